@@ -1,0 +1,40 @@
+# How plugins are built, and where they land.
+
+set(KRAIT_PLUGIN_DIR "${CMAKE_BINARY_DIR}/lib/krait/plugins")
+set(KRAIT_MODULE_DIR "${CMAKE_BINARY_DIR}/lib/krait/modules")
+set(KRAIT_EXPORTS "${CMAKE_CURRENT_LIST_DIR}/plugin.map")
+
+# Adds each folder that matches a pattern and has a CMakeLists.txt.
+function(krait_add_folders)
+  foreach(pattern IN LISTS ARGN)
+    file(GLOB lists CONFIGURE_DEPENDS "${pattern}/CMakeLists.txt")
+    foreach(list IN LISTS lists)
+      cmake_path(GET list PARENT_PATH folder)
+      add_subdirectory("${folder}")
+    endforeach()
+  endforeach()
+endfunction()
+
+# Builds the sources under `folder` into `destination`/`name`.so, which exports one symbol.
+function(krait_add_shared_object target name folder destination)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_library(${target} MODULE ${sources})
+  target_include_directories(${target} PRIVATE "${folder}")
+  target_link_libraries(${target} PRIVATE krait::sdk)
+  target_compile_definitions(${target} PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${KRAIT_EXPORTS}"
+                      "LINKER:-z,defs" "LINKER:--as-needed")
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY "${destination}" LINK_DEPENDS "${KRAIT_EXPORTS}")
+endfunction()
+
+# A stage of the pipeline, from the current folder.
+function(krait_add_plugin name)
+  krait_add_shared_object(${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}" "${KRAIT_PLUGIN_DIR}")
+endfunction()
+
+# A native Python module, from the folder of its name.
+function(krait_add_module name)
+  krait_add_shared_object(module_${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}"
+                          "${KRAIT_MODULE_DIR}")
+endfunction()
