@@ -1,0 +1,106 @@
+#include "plugin_file.h"
+
+#include <algorithm>
+#include <boost/dll/shared_library.hpp>
+#include <filesystem>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "elf_check.h"
+#include "load_error.h"
+
+namespace krait::core {
+namespace {
+
+constexpr const char* kDescriptorSymbol = "krait_plugin";
+
+// Boost wraps the loader's reason in text of its own, beside an error code that means nothing.
+std::string loader_reason(const std::string& message) {
+  const std::string marker = "(dlerror: ";
+  const size_t found = message.find(marker);
+  if (found == std::string::npos) {
+    return message;
+  }
+  const size_t start = found + marker.size();
+  return message.substr(start, message.rfind(')') - start);
+}
+
+// Never unloads: a plugin's tables and code may be in use until the last moment.
+const boost::dll::shared_library& open_library(const std::string& path) {
+  static auto* const libraries = new std::vector<boost::dll::shared_library>;
+  try {
+    return libraries->emplace_back(path, boost::dll::load_mode::rtld_now);
+  } catch (const std::system_error& error) {
+    throw LoadError(path, "cannot be loaded: " + loader_reason(error.what()));
+  }
+}
+
+bool is_complete(const KrPlugin& plugin) {
+  if (plugin.size < sizeof(KrPlugin) || !plugin.name || !plugin.version ||
+      (plugin.provided_count > 0 && !plugin.provided) ||
+      (plugin.required_count > 0 && !plugin.required)) {
+    return false;
+  }
+  return std::all_of(plugin.provided, plugin.provided + plugin.provided_count,
+                     [](const KrService* service) { return service && service->id; }) &&
+         std::all_of(plugin.required, plugin.required + plugin.required_count,
+                     [](const KrRequirement& need) { return need.service.id && need.table; });
+}
+
+const KrPlugin* read_descriptor(const std::string& path) {
+  if (!std::filesystem::exists(path)) {
+    throw LoadError(path, "the plugin is missing: no such file");
+  }
+  if (!std::filesystem::is_regular_file(path)) {
+    throw LoadError(path, "not a plugin: it is not a regular file");
+  }
+  check_whole_elf_file(path);
+
+  const boost::dll::shared_library& library = open_library(path);
+  if (!library.has(kDescriptorSymbol)) {
+    throw LoadError(path, std::string("not a plugin: it does not export ") + kDescriptorSymbol);
+  }
+  const auto& plugin = library.get<const KrPlugin>(kDescriptorSymbol);
+  if (plugin.abi_version != KR_ABI_VERSION) {
+    throw LoadError(path, "built for another ABI: it has version " +
+                              std::to_string(plugin.abi_version) + ", and this core has version " +
+                              std::to_string(KR_ABI_VERSION));
+  }
+  if (!is_complete(plugin)) {
+    throw LoadError(path, "not a plugin: its descriptor is incomplete");
+  }
+  return &plugin;
+}
+
+}  // namespace
+
+PluginFile::PluginFile(std::string path)
+    : path_(std::move(path)), descriptor_(read_descriptor(path_)) {}
+
+const KrService& PluginFile::service(const KrService& wanted) const {
+  const std::string id = wanted.id;
+  std::string other_revisions;
+  for (const KrService* offered : std::span(descriptor_->provided, descriptor_->provided_count)) {
+    if (offered->id != id) {
+      continue;
+    }
+    if (offered->revision != wanted.revision) {
+      other_revisions += (other_revisions.empty() ? "" : ", ") + std::to_string(offered->revision);
+      continue;
+    }
+    if (offered->size < wanted.size) {
+      throw LoadError(path_, "its table for the service '" + id + "' is too small: it has " +
+                                 std::to_string(offered->size) + " bytes and needs " +
+                                 std::to_string(wanted.size));
+    }
+    return *offered;
+  }
+  if (other_revisions.empty()) {
+    throw LoadError(path_, "does not provide the service '" + id + "'");
+  }
+  throw LoadError(path_, "provides the service '" + id + "' in revision " + other_revisions +
+                             ", not revision " + std::to_string(wanted.revision));
+}
+
+}  // namespace krait::core
