@@ -1,0 +1,25 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+
+add_executable(krait command_line.cpp main.cpp plugins.cpp settings.cpp)
+target_compile_definitions(krait PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(krait PRIVATE krait::core Boost::program_options)
+# A copy of bin/ and lib/ works wherever it is put.
+set_target_properties(krait PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+
+# The target `product` is the launcher and all that it loads, without the tests.
+add_custom_target(product)
+
+function(krait_add_to_product folder)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  list(REMOVE_ITEM targets product)
+  if(targets)
+    add_dependencies(product ${targets})
+  endif()
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    krait_add_to_product("${child}")
+  endforeach()
+endfunction()
+
+# Plugins and modules come before the frontends and tests after, so no test is among these yet.
+krait_add_to_product("${PROJECT_SOURCE_DIR}")

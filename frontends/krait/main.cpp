@@ -1,0 +1,105 @@
+// The `krait` command: reads the options, points the core at the plugins and starts the runtime.
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "command_line.h"
+#include "krait/abi/core.h"
+#include "krait/abi/launch.h"
+#include "plugins.h"
+#include "settings.h"
+#include "usage_error.h"
+
+namespace krait::launcher {
+namespace {
+
+constexpr int kUsageStatus = 2;
+
+// Where this copy of Krait is: bin/krait, with lib/krait beside it.
+struct Installation {
+  std::filesystem::path executable = std::filesystem::read_symlink("/proc/self/exe");
+  std::filesystem::path prefix = executable.parent_path().parent_path();
+  std::filesystem::path plugins = prefix / "lib/krait/plugins";
+  std::filesystem::path modules = prefix / "lib/krait/modules";
+};
+
+// Borrows `strings` as an array of C strings.
+std::vector<const char*> c_strings(const std::vector<std::string>& strings) {
+  std::vector<const char*> pointers;
+  pointers.reserve(strings.size());
+  for (const std::string& string : strings) {
+    pointers.push_back(string.c_str());
+  }
+  return pointers;
+}
+
+int launch(const CommandLine& line, KrStringList argv, const Settings& settings,
+           const Installation& installation) {
+  const std::string backend = load_backend(settings.backend);
+  const auto* runtime = static_cast<const KrLaunchService*>(
+      require_service("runtime", {KR_LAUNCH_SERVICE, KR_LAUNCH_REVISION, sizeof(KrLaunchService)}));
+
+  const auto arguments = c_strings(line.program.arguments);
+  const auto x_options = c_strings(line.x_options);
+  auto module_folders = c_strings(settings.plugin_folders);
+  module_folders.push_back(installation.modules.c_str());
+
+  const KrLaunch request = {
+      .size = sizeof(KrLaunch),
+      .kind = line.program.kind,
+      .program = line.program.text.c_str(),
+      .arguments = {arguments.data(), arguments.size()},
+      .original_arguments = argv,
+      .executable = installation.executable.c_str(),
+      .backend = backend.c_str(),
+      .module_folders = {module_folders.data(), module_folders.size()},
+      .x_options = {x_options.data(), x_options.size()},
+      .stats = settings.stats,
+  };
+  return runtime->run(&request);
+}
+
+int run(KrStringList argv) {
+  const CommandLine line = parse_command_line({argv.items + 1, argv.items + argv.count});
+  if (line.help) {
+    std::fputs(help_text().c_str(), stdout);
+    return EXIT_SUCCESS;
+  }
+  if (line.version) {
+    std::puts("Python 3.14.0 (krait " KRAIT_VERSION ")");
+    return EXIT_SUCCESS;
+  }
+
+  const Settings settings = settle(line);
+  const Installation installation;
+  kr_set_log_level(settings.log_level);
+  for (const std::string& folder : settings.plugin_folders) {
+    kr_add_plugin_folder(folder.c_str());
+  }
+  kr_add_plugin_folder(installation.plugins.c_str());
+
+  if (line.list_plugins) {
+    kr_add_plugin_folder(installation.modules.c_str());
+    return list_plugins() ? EXIT_SUCCESS : EXIT_FAILURE;
+  }
+  return launch(line, argv, settings, installation);
+}
+
+}  // namespace
+}  // namespace krait::launcher
+
+int main(int argc, char** argv) {
+  namespace launcher = krait::launcher;
+  try {
+    return launcher::run({argv, static_cast<size_t>(argc)});
+  } catch (const launcher::UsageError& error) {
+    std::fprintf(stderr, "krait: %s\nTry 'krait --help' for more information.\n", error.what());
+    return launcher::kUsageStatus;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "krait: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,52 @@
+"""Each way to name a program and each way for it to end, through the real runtime."""
+
+from support import BACKENDS, LauncherTest
+
+SHOW_ARGUMENTS = "import sys; print(__name__, sys.argv)"
+
+
+class Programs(LauncherTest):
+    def test_script(self):
+        (self.folder / "a b.py").write_text(SHOW_ARGUMENTS)
+        self.assert_prints(self.krait("a b.py", "-V"), "__main__ ['a b.py', '-V']\n")
+
+    def test_script_saved_on_windows(self):
+        (self.folder / "a.py").write_bytes("\ufeffif 1:\r\n\tprint('é')\r\n".encode())
+        self.assert_prints(self.krait("a.py"), "é\n")
+
+    def test_command(self):
+        self.assert_prints(self.krait("-c", SHOW_ARGUMENTS, "x"), "__main__ ['-c', 'x']\n")
+
+    def test_module(self):
+        file = self.folder / "tool.py"
+        file.write_text(SHOW_ARGUMENTS)
+        self.assert_prints(self.krait("-m", "tool", "x"), f"__main__ ['{file}', 'x']\n")
+
+    def test_stdin(self):
+        self.assert_prints(self.krait("-", "x", stdin=SHOW_ARGUMENTS), "__main__ ['-', 'x']\n")
+
+    def test_missing_program(self):
+        self.assert_fails(self.krait("gone.py"), 2, "can't open file", "gone.py", "No such file")
+        self.assert_fails(self.krait("-m", "gone"), 1, "No module named gone")
+
+    def test_exit_status(self):
+        self.assert_fails(self.krait("-c", "raise SystemExit(7)"), 7)
+        self.assert_fails(self.krait("-c", "raise SystemExit('why')"), 1, "why")
+        self.assert_fails(self.krait("-c", "1 / 0"), 1, "Traceback", "ZeroDivisionError")
+
+    def test_syntax_error(self):
+        (self.folder / "a.py").write_text("x = 1\ny = = 2\n")
+        self.assert_fails(self.krait("a.py"), 1, 'a.py", line 2', "y = = 2\n        ^\nSyntaxError")
+
+    def test_endless_recursion(self):
+        for backend in BACKENDS:
+            with self.subTest(backend):
+                result = self.krait("--eval", backend, "-c", "def f(): f()\nf()")
+                self.assert_fails(result, 1, "RecursionError")
+
+    def test_stats(self):
+        program = "def f(x):\n for i in range(9999): x = x + i\n return x\nprint(f(0))"
+        self.assert_prints(self.krait("-c", program), "49985001\n")
+        result = self.krait("--stats", "-c", program)
+        self.assertEqual((result.returncode, result.stdout), (0, "49985001\n"))
+        self.assertIn("BINARY_OP_ADD_INT", result.stderr)
