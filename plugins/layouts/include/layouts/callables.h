@@ -1,0 +1,168 @@
+// The layouts of code, functions and the descriptors that wrap them.
+#pragma once
+
+#include <layouts/type.h>
+
+namespace krait {
+
+// The objects that a code object's raw pointers lead into.
+struct CodeParts {
+  Ref name;
+  Ref qualified_name;
+  Ref filename;
+  Ref constants;       // tuple
+  Ref names;           // tuple of interned str
+  Ref variable_names;  // tuple of interned str
+  Ref variable_kinds;  // bytes, like the rest
+  Ref bytecode;
+  Ref location_table;
+  Ref exception_table;
+  int32_t first_line = 0;
+};
+
+struct Code : KrCode {
+  static constexpr uint8_t kKind = KR_KIND_CODE;
+
+  Code() : KrCode{} {}
+  Code(const Code&) = delete;
+  ~Code();
+
+  CodeParts parts;
+  uint32_t free_count = 0;
+};
+
+struct Cell : KrCell {
+  static constexpr uint8_t kKind = KR_KIND_CELL;
+
+  Cell() : KrCell{} {}
+  Cell(const Cell&) = delete;
+  ~Cell() { kr_release(value); }
+
+  void traverse(Visitor& visit) { visit(value); }
+};
+
+struct Function : Object {
+  static constexpr uint8_t kKind = KR_KIND_FUNCTION;
+
+  Ref code;
+  Ref globals;
+  Ref builtins;
+  Ref defaults;  // this and those below may be null
+  Ref keyword_defaults;
+  Ref closure;
+  Ref name;
+  Ref qualified_name;
+  Ref module_name;
+  Ref doc;
+  Ref annotate;
+  Ref annotations;
+  Ref type_parameters;
+  Ref attributes;
+
+  void traverse(Visitor& visit) {
+    visit(globals, builtins, defaults, keyword_defaults, closure, name, qualified_name, module_name,
+          doc, annotate, annotations, type_parameters, attributes);
+  }
+};
+
+// A function bound to an object.
+struct Method : KrMethod {
+  static constexpr uint8_t kKind = KR_KIND_METHOD;
+
+  Method() : KrMethod{} {}
+  Method(const Method&) = delete;
+  ~Method() {
+    kr_release(function);
+    kr_release(self);
+  }
+
+  void traverse(Visitor& visit) { visit(function, self); }
+};
+
+// A native function's definition. It is never freed.
+struct Native : KrFunctionSpec {
+  // With no keywords and a count in this range, `body` can be called as it is.
+  uint32_t fewest_direct;
+  uint32_t most_direct;
+  bool forwards_keywords;  // keywords need no matching either
+  bool may_return_absent;  // the caller must turn Absent into an exception
+  Value name;
+  Value owner;                      // the type, or the module's name
+  const struct Parameters* parsed;  // made by the first call that needs it
+
+  bool takes_directly(size_t count) const { return count >= fewest_direct && count <= most_direct; }
+};
+
+// `len`, or `[].append`.
+struct NativeFunction : Object {
+  static constexpr uint8_t kKind = kNativeFunctionKind;
+
+  Native* native = nullptr;
+  Ref self;  // null unless bound
+
+  void traverse(Visitor& visit) { visit(self); }
+};
+
+// `list.append`.
+struct NativeMethod : Object {
+  static constexpr uint8_t kKind = kNativeMethodKind;
+
+  Native* native = nullptr;
+};
+
+struct NativeProperty : Object {
+  static constexpr uint8_t kKind = kNativePropertyKind;
+
+  Native* getter = nullptr;
+  Native* setter = nullptr;
+};
+
+// One of `__slots__`, or a field of a built-in type.
+struct SlotDescriptor : Object {
+  static constexpr uint8_t kKind = kSlotDescriptorKind;
+
+  Ref name;
+  Ref owner;
+  uint32_t offset = 0;
+  bool defaults_to_none = false;
+
+  void traverse(Visitor& visit) { visit(owner); }
+};
+
+struct Property : Object {
+  static constexpr uint8_t kKind = kPropertyKind;
+
+  Ref getter;  // each may be null
+  Ref setter;
+  Ref deleter;
+  Ref doc;
+  Ref name;
+  bool doc_is_getters = false;
+
+  void traverse(Visitor& visit) { visit(getter, setter, deleter, doc, name); }
+};
+
+struct FunctionWrapper : Object {
+  Ref function;  // null until `__init__`
+  Ref attributes;
+
+  void traverse(Visitor& visit) { visit(function, attributes); }
+};
+
+struct ClassMethod : FunctionWrapper {
+  static constexpr uint8_t kKind = kClassMethodKind;
+};
+
+struct StaticMethod : FunctionWrapper {
+  static constexpr uint8_t kKind = kStaticMethodKind;
+};
+
+struct Module : Object {
+  static constexpr uint8_t kKind = KR_KIND_MODULE;
+
+  Ref attributes;  // never null
+
+  void traverse(Visitor& visit) { visit(attributes); }
+};
+
+}  // namespace krait

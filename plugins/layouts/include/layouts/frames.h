@@ -1,0 +1,112 @@
+// Threads, and the objects that hold frames.
+#pragma once
+
+#include <layouts/callables.h>
+
+namespace krait {
+
+enum Interrupt : uint32_t { kCollectionDue = 1 << 0, kSignalPending = 1 << 1 };
+
+enum FrameFlag : uint32_t {
+  kCalledInline = 1 << 0,  // its caller waits inside the backend that pushed it
+  kInGenerator = 1 << 1,
+  kFirstInChunk = 1 << 2,
+  kHasFrameObject = 1 << 3,
+  kHasLocalsMapping = 1 << 4,
+  kInitializer = 1 << 5  // an inline `__init__`, whose caller wants the instance
+};
+
+struct ThreadState : Thread {
+  int32_t calls_left = 0;  // before the recursion limit
+
+  // Frames are bump-allocated from a chain of chunks, so they never move.
+  KrValue* frame_top = nullptr;
+  KrValue* frame_limit = nullptr;
+  struct FrameChunk* chunk = nullptr;
+
+  KrHandledException outermost_handled{};
+  std::vector<Value> in_repr;
+};
+
+inline ThreadState& state_of(Thread& thread) { return static_cast<ThreadState&>(thread); }
+
+inline void interrupt(Thread& thread, Interrupt reason) {
+  __atomic_fetch_or(&thread.interrupts, reason, __ATOMIC_RELAXED);
+}
+
+inline size_t frame_words(const KrCode& code) {
+  return sizeof(KrFrame) / sizeof(Value) + code.variable_count + code.stack_size;
+}
+
+// What Python code sees of a frame. If it outlives the call, it takes the frame over.
+struct FrameObject : Object {
+  static constexpr uint8_t kKind = kFrameKind;
+
+  FrameObject() = default;
+  FrameObject(const FrameObject&) = delete;
+  ~FrameObject();
+
+  KrFrame* frame = nullptr;
+  bool owns_frame = false;
+  Ref caller;        // the caller's frame object, once the call has ended
+  Ref extra_locals;  // a dict of what `f_locals` got beyond the variables
+  Ref overwritten;   // a list of the values that `f_locals` replaced
+  Ref trace;
+
+  void traverse(Visitor& visit);
+  void clear_references();
+};
+
+// The common layout of generators, coroutines and asynchronous generators. The frame follows it.
+struct Resumable : Object {
+  enum State : uint8_t { kCreated, kSuspended, kRunning, kFinished };
+
+  Resumable() = default;
+  Resumable(const Resumable&) = delete;
+  ~Resumable();
+
+  Ref name;
+  Ref qualified_name;
+  Ref code;
+  KrHandledException handled{};
+  State state = kFinished;
+  bool is_awaited = false;  // an asynchronous generator is between `asend` and its result
+  bool is_closed = false;   // an asynchronous generator has been asked to close
+
+  KrFrame& frame() { return *reinterpret_cast<KrFrame*>(this + 1); }
+  static Resumable& holding(KrFrame& frame) { return reinterpret_cast<Resumable*>(&frame)[-1]; }
+
+  void traverse(Visitor& visit);
+  void clear_references();
+  bool needs_finalizing() const { return state != kFinished; }
+
+  // Makes the frame the thread's innermost. The caller has checked `calls_left`.
+  void enter(ThreadState& thread) {
+    state = kRunning;
+    handled.outer = std::exchange(thread.handled, &handled);
+    frame().caller = std::exchange(thread.frame, &frame());
+    --thread.calls_left;
+  }
+
+  void suspend(ThreadState& thread) {
+    state = kSuspended;
+    thread.handled = handled.outer;
+    thread.frame = std::exchange(frame().caller, nullptr);
+    frame().flags &= ~kCalledInline;
+    ++thread.calls_left;
+  }
+};
+
+struct Generator : Resumable {
+  static constexpr uint8_t kKind = KR_KIND_GENERATOR;
+};
+
+struct Coroutine : Resumable {
+  static constexpr uint8_t kKind = KR_KIND_COROUTINE;
+};
+
+struct AsyncGenerator : Resumable {
+  static constexpr uint8_t kKind = KR_KIND_ASYNC_GENERATOR;
+};
+
+}  // namespace krait

@@ -1,0 +1,117 @@
+// The state and the functions that `objects` shares with `runtime` and `eval_quicken`.
+#pragma once
+
+#include <layouts/dict.h>
+#include <layouts/exceptions.h>
+#include <layouts/frames.h>
+#include <layouts/numbers.h>
+#include <layouts/sequences.h>
+#include <layouts/text.h>
+
+namespace krait {
+
+// Puts an object that may be part of a cycle on its generation's circular list.
+struct GcLink {
+  GcLink* next;
+  GcLink* previous;
+
+  KrObject& object() { return *reinterpret_cast<KrObject*>(this + 1); }
+  static GcLink& of(KrObject& object) { return reinterpret_cast<GcLink*>(&object)[-1]; }
+
+  void append_to(GcLink& list) {
+    next = &list;
+    previous = list.previous;
+    previous->next = this;
+    list.previous = this;
+  }
+
+  void unlink() const {
+    previous->next = next;
+    next->previous = previous;
+  }
+};
+
+// Freed blocks of one size, kept for the next allocation.
+struct BlockCache {
+  static constexpr size_t kCapacity = 63;
+
+  size_t count;
+  void* blocks[kCapacity];
+};
+
+inline constexpr size_t kSizeClassStep = 16;
+inline constexpr size_t kSizeClassCount = 32;
+
+// One for the process, guarded by the GIL.
+struct World {
+  ThreadState* thread;  // the one that holds the GIL
+  GcLink young;
+  int64_t allocations_left;  // of tracked objects, until a collection is due
+  uint64_t last_version;
+  uint32_t destruction_depth;
+  Type* immediate_types[8];  // of None, False, True..., by their bits shifted right by three
+  Type* types[kKindCount];
+  Value builtins;  // the module
+  Value empty_tuple;
+  BlockCache caches[kSizeClassCount];
+};
+
+struct InternalsService {
+  KrService service;
+  World* world;
+#define KR_FUNCTION(result, name, parameters, arguments) result(*name) parameters;
+#include <layouts/internals.def>
+#undef KR_FUNCTION
+};
+
+#define KR_INTERNALS_SERVICE \
+  { "internals", 1, sizeof(krait::InternalsService) }
+
+#ifdef KRAIT_PROVIDES_OBJECTS
+
+extern World the_world;
+inline World& world() { return the_world; }
+#define KR_FUNCTION(result, name, parameters, arguments) result name parameters;
+
+#else
+
+inline const InternalsService* internals_service = nullptr;
+inline KrRequirement require_internals() {
+  return {KR_INTERNALS_SERVICE, "objects", reinterpret_cast<const void**>(&internals_service)};
+}
+inline World& world() { return *internals_service->world; }
+#define KR_FUNCTION(result, name, parameters, arguments) \
+  inline result name parameters { return internals_service->name arguments; }
+
+#endif
+
+#include <layouts/internals.def>
+#undef KR_FUNCTION
+
+// `type_of`, inline and typed.
+inline Type& class_of(Value value) {
+  if ((value.bits & 7) == 0) [[likely]] {
+    return heap_type_of(*value.object());
+  }
+  if (value.is_small_int()) {
+    return *world().types[KR_KIND_INT];
+  }
+  return value.is_immediate_float() ? *world().types[KR_KIND_FLOAT]
+                                    : *world().immediate_types[value.bits >> 3];
+}
+
+// A number that stays the dict's for as long as its keys do, and is never any other dict's.
+inline uint64_t keys_version(Dict& dict) {
+  if (dict.version == 0) {
+    dict.version = ++world().last_version;
+  }
+  return dict.version;
+}
+
+// Looks a name up in a dict of attributes or globals. Borrowed; null if there is none.
+inline Value find_name(Value dict, Value name) {
+  const int64_t index = dict_index_of(dict.as<Dict>(), name);
+  return index < 0 ? Value() : dict.as<Dict>().entries[index].value;
+}
+
+}  // namespace krait

@@ -1,0 +1,154 @@
+// Types, and how their instances are laid out:
+//
+//   [ GcLink ][ built-in struct ][ payload ][ fields ][ inline values ][ their order ]
+//             ^ the object's address
+//
+// The payload is the variable part of an int, str, bytes or tuple. Fields are what subclasses add:
+// native data, `__slots__`, and the pointer to a `__dict__`. Inline values hold the attributes of
+// an instance that has not needed a dict, at the indices that its type's Shape gives.
+#pragma once
+
+#include <krait/bind.h>
+#include <layouts/kinds.h>
+
+#include <vector>
+
+namespace krait {
+
+enum class Special : uint8_t {
+#define KR_SPECIAL(name, text, arguments) name,
+#include <layouts/specials.def>
+#undef KR_SPECIAL
+  Count
+};
+
+constexpr Special operator+(Special first, int distance) {
+  return static_cast<Special>(static_cast<int>(first) + distance);
+}
+
+// These continue KrTypeTrait.
+enum TypeFlag : uint32_t {
+  kHeapType = 1 << 8,  // made by a class statement or `type()`: mutable, and owned by its instances
+  kTrackedInstances = 1 << 9,
+  kAbstract = 1 << 10,
+  kPlainGetAttribute = 1 << 11,  // `__getattribute__` is object's
+  kPlainSetAttribute = 1 << 12,  // `__setattr__` and `__delattr__` are object's
+  kPlainNew = 1 << 13,           // `__new__` is object's
+  kPlainInit = 1 << 14           // `__init__` is object's
+};
+
+// What the object model knows of a built-in struct. Any of the functions may be null.
+struct Layout {
+  void (*destruct)(KrObject* object);
+  void (*traverse)(KrObject* object, Visitor& visit);
+  void (*clear)(KrObject* object);
+  size_t (*payload_size)(const KrObject* object);
+  void (*lend_buffer)(KrObject* object, KrBuffer* buffer);
+  void (*return_buffer)(KrObject* object);
+};
+
+// The data that a type from `make_type` adds.
+struct NativeLayer {
+  void (*traverse)(KrObject* object, KrVisitor* visitor);
+  void (*destroy)(KrObject* object);
+};
+
+// The attribute names that instances of one class have used. It only grows, and the type gets a
+// new version when it does.
+struct Shape {
+  static constexpr size_t kMostNames = 64;
+  static constexpr uint8_t kFirstSpare = 16;
+
+  std::vector<Ref> names;
+  uint8_t expected = 0;  // how many names the class body assigns through `self`
+  uint8_t spare = 0;     // room for names yet to come; it shrinks with each instance
+
+  int index_of(Value name) const {
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (names[i] == name) {
+        return static_cast<int>(i);
+      }
+    }
+    return -1;
+  }
+};
+
+// A built-in type starts as zeroed static memory, so zero must suit every member.
+struct Type : KrType {
+  static constexpr uint8_t kKind = KR_KIND_TYPE;
+
+  Type() = default;
+  Type(const Type&) = delete;
+  ~Type();
+
+  // Unique in the process, and replaced whenever this type or one of its bases changes. A cache
+  // that has checked it may use what it borrowed from the type.
+  uint64_t version = 0;
+  uint32_t flags = 0;
+  uint32_t instance_size = 0;  // the built-in struct and the fields
+  uint32_t dict_offset = 0;    // zero if instances have no `__dict__`
+  uint32_t data_offset = 0;    // where this type's own fields start
+  uint8_t instance_kind = 0;
+  bool has_shape = false;
+  Layout layout{};
+  Shape shape;
+
+  // For each Special: null if the type has none; else its native body, or a function that looks it
+  // up and calls it. Calling one takes self and the arguments in an array.
+  KrNativeBody specials[static_cast<size_t>(Special::Count)]{};
+  // One bit, from Special::Add on, for each operator that is a KR_ROLE_SEQUENCE_OPERATOR.
+  uint64_t sequence_operators = 0;
+
+  const char* display_name = nullptr;
+  Ref name;
+  Ref qualified_name;
+  Ref attributes;        // the class's dict
+  Type* base = nullptr;  // the one of `bases` whose layout this type extends
+  Ref bases;
+  Ref mro;
+  std::vector<Type*> subclasses;
+  std::vector<uint32_t> slot_offsets;  // of `__slots__`, the bases' included
+  std::vector<NativeLayer> layers;
+
+  bool has(uint32_t flag) const { return (flags & flag) != 0; }
+  KrNativeBody special(Special which) const { return specials[static_cast<size_t>(which)]; }
+
+  void traverse(Visitor& visit) { visit(attributes, bases, mro); }
+  void clear_references();
+};
+
+inline Type& heap_type_of(const KrObject& object) { return *static_cast<Type*>(object.type); }
+
+constexpr size_t round_up_to_word(size_t size) { return (size + 7) & ~size_t{7}; }
+
+// The field at `offset`, which does not count the payload.
+template <class T = KrValue>
+T& field_at(KrObject& object, uint32_t offset) {
+  const auto payload_size = heap_type_of(object).layout.payload_size;
+  const size_t payload = payload_size != nullptr ? round_up_to_word(payload_size(&object)) : 0;
+  return *reinterpret_cast<T*>(reinterpret_cast<char*>(&object) + payload + offset);
+}
+
+// The attributes of an instance whose type has a shape. `inline_capacity` values, null where unset,
+// are followed by a count and then by the indices of those that are set, oldest first.
+class InlineValues {
+ public:
+  explicit InlineValues(KrObject& object)
+      : values_(reinterpret_cast<KrValue*>(reinterpret_cast<char*>(&object) +
+                                           heap_type_of(object).instance_size)),
+        order_(reinterpret_cast<uint8_t*>(values_ + object.inline_capacity)) {}
+
+  static constexpr size_t size_for(size_t capacity) { return capacity * (sizeof(Value) + 1) + 1; }
+
+  KrValue& operator[](size_t index) const { return values_[index]; }
+  uint8_t& count() const { return order_[0]; }
+  uint8_t* order() const { return order_ + 1; }
+  // Call this when the value at `index` goes from null to set.
+  void note_added(uint8_t index) const { order_[++order_[0]] = index; }
+
+ private:
+  KrValue* values_;
+  uint8_t* order_;
+};
+
+}  // namespace krait

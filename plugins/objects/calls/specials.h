@@ -1,0 +1,55 @@
+// Calling the methods that operators look up in a type.
+#pragma once
+
+#include <layouts/internals.h>
+
+namespace krait {
+
+inline bool has_special(Value value, Special which) {
+  return class_of(value).special(which) != nullptr;
+}
+
+// `self` must have the method. Only `__next__` and `__getattribute__` may give Absent.
+template <class... Others>
+Ref call_special(Thread& thread, Special which, Value self, Others... others) {
+  const Value values[] = {self, others...};
+  return Ref::adopt(class_of(self).special(which)(&thread, values, std::size(values), Value()));
+}
+
+// `callable(first, *arguments)`.
+Ref call_with_first(Thread& thread, Value callable, Value first, Arguments arguments);
+
+// Tries `left.__op__(right)` and `right.__rop__(left)` in Python's order. May give NotImplemented.
+Ref try_binary_specials(Thread& thread, Special forward, Special reflected, Value left, Value right);
+
+// `bool(left < right)`, and so on.
+Result<bool> compare_as_bool(Thread& thread, KrComparison comparison, Value left, Value right);
+
+// `operator.length_hint`.
+Result<int64_t> length_hint(Thread& thread, Value value, int64_t fallback);
+
+// The hash of an object that is equal only to itself.
+inline int64_t identity_hash(Value value) { return static_cast<int64_t>(value.bits >> 4); }
+
+// `repr` of a container that may hold itself: `placeholder` if it is being printed already.
+template <class Body>
+Ref guarded_repr(Thread& thread, Value container, std::string_view placeholder, Body body) {
+  if (KR_TRY(enter_repr(thread, container))) {
+    return make_str(thread, placeholder);
+  }
+  Ref result = body();
+  leave_repr(thread, container);
+  return result;
+}
+
+// What each family of types gives the fast paths above. None of them can fail but the tuple's.
+int64_t str_hash(Str& str);
+int64_t int_hash(Value integer);
+int64_t double_hash(double number, Value identity);
+Result<int64_t> tuple_hash(Thread& thread, const Tuple& tuple);
+// The iterator that calls `__getitem__` with 0, 1, 2...
+Ref make_index_iterator(Thread& thread, Value sequence);
+// A read-only view of a mapping.
+Ref make_mapping_proxy(Thread& thread, Value mapping);
+
+}  // namespace krait

@@ -1,0 +1,28 @@
+// Attribute access, beyond what the SDK offers.
+#pragma once
+
+#include <layouts/internals.h>
+
+namespace krait {
+
+// `object.__getattribute__`, but Absent for a missing attribute.
+Ref plain_get_attribute(Thread& thread, Value object, Value name);
+// `object.__setattr__`; or, with Absent, `object.__delattr__`.
+Status plain_set_attribute(Thread& thread, Value object, Value name, Value value);
+Error raise_missing_attribute(Thread& thread, Value object, Value name);
+
+// The interned form of a name that came from Python code. Raises TypeError if it is no str.
+Ref attribute_name(Thread& thread, Value name);
+
+// What `attribute`, found in `owner`, gives for `instance`: its `__get__`, if it has one.
+// `instance` is null for an access through the class.
+Ref bind_attribute(Thread& thread, Value attribute, Value instance, Value owner);
+
+// The `__dict__` of an object whose type has a `dict_offset`, made on demand. Borrowed.
+Value instance_dict(Thread& thread, KrObject& object);
+// Adds the `__dict__` property to a type that has a `dict_offset`.
+void define_dict_property(const TypeBuilder& type);
+
+Ref make_method(Thread& thread, Value function, Value self);
+
+}  // namespace krait

@@ -1,0 +1,52 @@
+/* An eval backend runs frames. The runtime's driver passes each frame to one, and passes it on
+ * when the backend stops, so neither a call nor a change of backend recurses on the native stack. */
+#ifndef KRAIT_ABI_BACKEND_H
+#define KRAIT_ABI_BACKEND_H
+
+#include <krait/abi/frame.h>
+
+typedef enum KrEventKind {
+  /* From a backend: `thread->frame` is in portable form, and is to run from its `position`. It is
+   * a callee that was just pushed, or a frame that is handed over. To a backend: run it so. */
+  KR_EVENT_START,
+  /* From a backend: the frame returned `value`, and its stack is empty. To a backend: the
+   * instruction at `position`, a call or a yield, has the result `value`. */
+  KR_EVENT_RETURNED,
+  /* From a backend: the frame is in portable form, suspended at `position`. To a backend: a
+   * generator that the backend itself resumed has yielded `value`. */
+  KR_EVENT_YIELDED,
+  /* From a backend: the thread's exception has left the frame, whose stack is empty. To a backend:
+   * the instruction at `position` raises it. */
+  KR_EVENT_RAISED,
+  /* From a backend only: like KR_EVENT_START, but the frame is for the reference backend. */
+  KR_EVENT_DECLINED
+} KrEventKind;
+
+typedef struct KrEvent {
+  KrValue value; /* owned by whoever receives the event */
+  KrEventKind kind;
+} KrEvent;
+
+/* The service "eval". */
+struct KrBackend {
+  KrService service;
+  const char* name;
+
+  /* Runs `thread->frame`, which is in portable form or was left waiting for a callee by this
+   * backend. The event returned is about whichever frame is `thread->frame` by then: a backend may
+   * push frames by itself, and may leave those that it pushed. */
+  KrEvent (*run)(KrThread* thread, KrEvent event);
+
+  /* Optional. Something is about to write a variable of a frame that this backend owns, in the
+   * middle of an instruction. The variable's old value lives until the frame ends. */
+  void (*before_variable_write)(KrFrame* frame);
+
+  /* Optional. `start_statistics` comes before the first `run`; the report goes to stderr. */
+  void (*start_statistics)(void);
+  void (*report_statistics)(void);
+};
+
+#define KR_EVAL_SERVICE \
+  { "eval", 1, sizeof(KrBackend) }
+
+#endif

@@ -1,0 +1,160 @@
+/* Native functions, types and modules, and the small structs that the services pass around. */
+#ifndef KRAIT_ABI_NATIVE_H
+#define KRAIT_ABI_NATIVE_H
+
+#include <krait/abi/compilation.h>
+#include <krait/abi/frame.h>
+
+typedef enum KrBuiltinException {
+#define KR_EXCEPTION(name, base, doc) KR_##name,
+#include <krait/abi/exceptions.def>
+#undef KR_EXCEPTION
+} KrBuiltinException;
+
+/* Results that can fail. If `ok` is false, an exception is on the thread. */
+typedef struct KrBoolResult {
+  bool value;
+  bool ok;
+} KrBoolResult;
+
+typedef struct KrIntResult {
+  int64_t value;
+  bool ok;
+} KrIntResult;
+
+typedef struct KrFloatResult {
+  double value;
+  bool ok;
+} KrFloatResult;
+
+typedef struct KrTextResult {
+  KrText value;
+  bool ok;
+} KrTextResult;
+
+/* Borrowed values. */
+typedef struct KrItems {
+  const KrValue* values;
+  size_t count;
+} KrItems;
+
+/* The borrowed arguments of a call: `count` positional values, then one for each keyword. */
+typedef struct KrArguments {
+  const KrValue* values;
+  size_t count;
+  KrValue keywords; /* a tuple of str that is not empty; or null */
+} KrArguments;
+
+/* Code points, each `width` (1, 2 or 4) bytes wide. */
+typedef struct KrCharacters {
+  const void* data;
+  size_t length;
+  uint32_t width;
+} KrCharacters;
+
+/* An int as a sign and a magnitude, least significant limb first. Zero has no limbs. */
+typedef struct KrLimbs {
+  const uint64_t* data;
+  size_t count;
+  bool negative;
+} KrLimbs;
+
+/* A slice's indices, clamped to 64 bits, with the defaults filled in. */
+typedef struct KrSliceBounds {
+  int64_t start;
+  int64_t stop;
+  int64_t step;
+} KrSliceBounds;
+
+/* Contiguous memory that an object lends out. The owner cannot be resized meanwhile. */
+typedef struct KrBuffer {
+  KrValue owner;
+  void* data;
+  size_t size; /* in bytes */
+  size_t item_size;
+  const char* format; /* as in the `struct` module */
+  bool writable;
+} KrBuffer;
+
+/* What replaces one field in a pattern. `{}` takes text, an integer or str(value); `{!r}` takes
+ * repr(value), and `{!t}` the name of the value's type. `{{` and `}}` are single braces. */
+typedef struct KrPiece {
+  enum { KR_PIECE_TEXT, KR_PIECE_INTEGER, KR_PIECE_VALUE } kind;
+  union {
+    KrText text;
+    int64_t integer;
+    KrValue value;
+  };
+} KrPiece;
+
+/* The body of a native function. The arguments have been matched with its signature: first come
+ * the named parameters, in order, then what `*args` took, then what `**kwargs` took. An omitted
+ * parameter is Absent, or lies past `count`. Returns an owned value, or null with an exception.
+ * `__next__` and `__getattribute__` may return Absent. */
+typedef KrValue (*KrNativeBody)(KrThread* thread, const KrValue* values, size_t count,
+                                KrValue keywords);
+
+typedef enum KrFunctionRole {
+  KR_ROLE_FUNCTION,     /* of a module; or a static method */
+  KR_ROLE_METHOD,       /* the first argument is an instance of the type */
+  KR_ROLE_CLASS_METHOD, /* the first argument is the type or a subclass; `__new__` too */
+  KR_ROLE_GETTER,       /* (self) */
+  KR_ROLE_SETTER,       /* (self, value), with Absent to delete; defined after its getter */
+  /* A sequence's `__add__`, `__mul__`, `__rmul__`, `__iadd__` or `__imul__`. It raises for a wrong
+   * operand, so the operator tries it last. */
+  KR_ROLE_SEQUENCE_OPERATOR
+} KrFunctionRole;
+
+/* The strings must live as long as the process. */
+typedef struct KrFunctionSpec {
+  /* As in a `def`: "split(self, /, sep=None, maxsplit=-1)". A default only marks its parameter as
+   * optional; the body supplies the value. For a getter or a setter, the name alone. */
+  const char* signature;
+  const char* doc;
+  KrNativeBody body;
+  KrFunctionRole role;
+} KrFunctionSpec;
+
+/* Receives the address of each reference that an object owns, and may replace it with null. */
+typedef struct KrVisitor {
+  void (*visit)(struct KrVisitor* visitor, KrValue* reference);
+} KrVisitor;
+
+typedef enum KrTypeTrait {
+  KR_TYPE_SUBCLASSABLE = 1 << 0,
+  KR_TYPE_WEAKLY_REFERABLE = 1 << 1,
+  KR_TYPE_SEQUENCE = 1 << 2,    /* matches sequence patterns */
+  KR_TYPE_MAPPING = 1 << 3,     /* matches mapping patterns */
+  KR_TYPE_MATCHES_SELF = 1 << 4 /* a class pattern's one positional part matches the subject */
+} KrTypeTrait;
+
+/* A native type. Its methods, `__new__`, `__del__` and the operators included, are added by name
+ * with `define_function`; without a `__new__` Python code cannot instantiate it. */
+typedef struct KrTypeSpec {
+  uint32_t size;
+  uint32_t traits;  /* KrTypeTrait */
+  const char* name; /* "module.Name"; lives as long as the process */
+  const char* doc;
+  KrValue base;     /* a native type, or null for `object` */
+  size_t data_size; /* zeroed bytes, after the base's: see `instance_data` */
+
+  /* All optional. With `traverse`, instances take part in cycle collection, which clears one by
+   * nulling what it visits. `destroy` releases whatever the data still owns. */
+  void (*traverse)(KrObject* self, KrVisitor* visitor);
+  void (*destroy)(KrObject* self);
+  /* Fills in all but `owner`. `return_buffer` is called once for each `lend_buffer`. */
+  void (*lend_buffer)(KrObject* self, KrBuffer* buffer);
+  void (*return_buffer)(KrObject* self);
+} KrTypeSpec;
+
+/* The service "module", which makes a plugin importable. */
+typedef struct KrModuleService {
+  KrService service;
+  /* Fills in the new, empty module. False, with an exception, on failure. */
+  bool (*initialize)(KrThread* thread, KrValue module);
+} KrModuleService;
+
+#define KR_MODULE_SERVICE \
+  { "module", 1, sizeof(KrModuleService) }
+
+#endif

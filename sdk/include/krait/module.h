@@ -1,0 +1,100 @@
+// All that a native module needs:
+//
+//   struct Counter : Object { int64_t count = 0; };
+//
+//   KRAIT_MODULE(example, module) {
+//     module.function("twice(x, /)", "Return 2 * x.", [](double x) { return 2 * x; });
+//     TypeBuilder counter = module.type<Counter>("example.Counter", "Counts.");
+//     counter.constructor("__new__(cls, /)",
+//                         [](Thread& thread, Value cls) { return create<Counter>(thread, cls); });
+//   }
+#pragma once
+
+#include <krait/bind.h>
+
+#include <cstring>
+
+namespace krait {
+
+// A new T, as an instance of its native type or of a subclass.
+template <std::derived_from<Object> T>
+RefTo<T> create(Thread& thread, Value type = native_type<T>) {
+  Ref instance = KR_TRY(allocate_instance(thread, type));
+  const KrObject header = *instance.object();
+  static_cast<KrObject&>(*new (instance.object()) T()) = header;
+  return RefTo<T>(std::move(instance));
+}
+
+// Makes the native type whose instances are laid out as T. It uses T's `traverse(Visitor&)`,
+// `lend_buffer(KrBuffer&)` and `return_buffer()`, if there are any.
+template <std::derived_from<Object> T>
+TypeBuilder define_native_type(Thread& thread, const char* name, const char* doc,
+                               uint32_t traits = 0) {
+  KrTypeSpec spec{sizeof(KrTypeSpec), traits, name, doc, Value(), sizeof(T) - sizeof(Object)};
+  spec.destroy = [](KrObject* self) {
+    const KrObject header = *self;
+    static_cast<T*>(self)->~T();
+    new (self) KrObject(header);
+  };
+  if constexpr (Traversable<T>) {
+    spec.traverse = [](KrObject* self, KrVisitor* visitor) {
+      static_cast<T*>(self)->traverse(*static_cast<Visitor*>(visitor));
+    };
+  }
+  if constexpr (requires(T lender) { lender.return_buffer(); }) {
+    spec.lend_buffer = [](KrObject* self, KrBuffer* buffer) {
+      static_cast<T*>(self)->lend_buffer(*buffer);
+    };
+    spec.return_buffer = [](KrObject* self) { static_cast<T*>(self)->return_buffer(); };
+  }
+  // A module that is imported anew keeps its types, whose instances may still be alive.
+  if (!native_type<T> && !is_raising(thread)) {
+    native_type<T> = make_type(thread, &spec);
+  }
+  return {thread, native_type<T>};
+}
+
+class ModuleBuilder : public Builder {
+ public:
+  using Builder::Builder;
+
+  // Defines a type, "module.Name", and binds Name in the module.
+  template <class T>
+  TypeBuilder type(const char* name, const char* doc, uint32_t traits = 0) const {
+    const TypeBuilder result = define_native_type<T>(thread(), name, doc, traits);
+    attribute(std::strrchr(name, '.') + 1, result.owner());
+    return result;
+  }
+};
+
+namespace detail {
+
+template <void (*Define)(const ModuleBuilder&)>
+struct ModulePlugin {
+  static bool initialize(KrThread* thread, KrValue module) noexcept {
+    if (intern_static_names(*thread).ok()) {
+      Define(ModuleBuilder(*thread, module));
+    }
+    return !is_raising(*thread);
+  }
+
+  static KrPlugin describe(const char* name, const char* version) {
+    static const KrModuleService service{KR_MODULE_SERVICE, initialize};
+    static const KrService* const provided[] = {&service.service};
+    static const KrRequirement required[] = {require_objects(), require_runtime()};
+    return {KR_ABI_VERSION, sizeof(KrPlugin), name, version, 0, provided, 1, required, 2, nullptr};
+  }
+};
+
+}  // namespace detail
+}  // namespace krait
+
+#ifndef KRAIT_VERSION
+#define KRAIT_VERSION "unversioned"
+#endif
+
+#define KRAIT_MODULE(name, builder)                                                 \
+  static void krait_define_module(const krait::ModuleBuilder&);                     \
+  KR_EXPORT const KrPlugin krait_plugin =                                           \
+      krait::detail::ModulePlugin<krait_define_module>::describe(#name, KRAIT_VERSION); \
+  static void krait_define_module(const krait::ModuleBuilder& builder)
