@@ -20,7 +20,8 @@ Ref call_special(Thread& thread, Special which, Value self, Others... others) {
 Ref call_with_first(Thread& thread, Value callable, Value first, Arguments arguments);
 
 // Tries `left.__op__(right)` and `right.__rop__(left)` in Python's order. May give NotImplemented.
-Ref try_binary_specials(Thread& thread, Special forward, Special reflected, Value left, Value right);
+Ref try_binary_specials(Thread& thread, Special forward, Special reflected, Value left,
+                        Value right);
 
 // `bool(left < right)`, and so on.
 Result<bool> compare_as_bool(Thread& thread, KrComparison comparison, Value left, Value right);
@@ -29,7 +30,9 @@ Result<bool> compare_as_bool(Thread& thread, KrComparison comparison, Value left
 Result<int64_t> length_hint(Thread& thread, Value value, int64_t fallback);
 
 // The hash of an object that is equal only to itself.
-inline int64_t identity_hash(Value value) { return static_cast<int64_t>(value.bits >> 4); }
+inline int64_t identity_hash(Value value) {
+  return static_cast<int64_t>(value.bits >> 4);
+}
 
 // `repr` of a container that may hold itself: `placeholder` if it is being printed already.
 template <class Body>

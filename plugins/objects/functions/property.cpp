@@ -4,7 +4,9 @@
 namespace krait {
 namespace {
 
-Value null_if_none(Value value) { return value.is_absent_or_none() ? Value() : value; }
+Value null_if_none(Value value) {
+  return value.is_absent_or_none() ? Value() : value;
+}
 
 Status initialize(Thread& thread, Property& self, Value getter, Value setter, Value deleter,
                   Value doc) {

@@ -49,7 +49,8 @@ Type& lay_out_type() {
   type.flags |= Traversable<T> ? uint32_t{kTrackedInstances} : 0;
   if constexpr (requires(T self) { self.attributes; }) {
     auto* sample = reinterpret_cast<T*>(&type);
-    type.dict_offset = reinterpret_cast<char*>(&sample->attributes) - reinterpret_cast<char*>(sample);
+    type.dict_offset =
+        reinterpret_cast<char*>(&sample->attributes) - reinterpret_cast<char*>(sample);
   }
   if (T::kKind != KR_KIND_OTHER && world().types[T::kKind] == nullptr) {
     world().types[T::kKind] = &type;
@@ -85,7 +86,9 @@ Type* define_subtype(Thread& thread, const char* name, const char* doc, Type& ba
 uint32_t define_field(Thread& thread, Type& type, const char* name);
 
 // Adds to the module `builtins`.
-inline Builder builtins_module(Thread& thread) { return {thread, world().builtins}; }
+inline Builder builtins_module(Thread& thread) {
+  return {thread, world().builtins};
+}
 
 // Binds a type's name in `builtins`.
 void publish(const TypeBuilder& type);
@@ -97,6 +100,8 @@ void make_generic(const TypeBuilder& type);
 struct Bool : Object {};
 struct NoneType : Object {};
 
-inline Value or_none(Value value) { return value ? value : None; }
+inline Value or_none(Value value) {
+  return value ? value : None;
+}
 
 }  // namespace krait

@@ -65,7 +65,9 @@ template <class... Fields>
   return {};
 }
 
-inline bool is_raising(const Thread& thread) { return thread.exception.bits != KR_NULL_BITS; }
+inline bool is_raising(const Thread& thread) {
+  return thread.exception.bits != KR_NULL_BITS;
+}
 
 inline bool is_raising(const Thread& thread, KrBuiltinException type) {
   return is_raising(thread) && exception_matches(thread.exception, builtin_exception(type));

@@ -93,8 +93,8 @@ struct ModulePlugin {
 #define KRAIT_VERSION "unversioned"
 #endif
 
-#define KRAIT_MODULE(name, builder)                                                 \
-  static void krait_define_module(const krait::ModuleBuilder&);                     \
-  KR_EXPORT const KrPlugin krait_plugin =                                           \
+#define KRAIT_MODULE(name, builder)                                                     \
+  static void krait_define_module(const krait::ModuleBuilder&);                         \
+  KR_EXPORT const KrPlugin krait_plugin =                                               \
       krait::detail::ModulePlugin<krait_define_module>::describe(#name, KRAIT_VERSION); \
   static void krait_define_module(const krait::ModuleBuilder& builder)

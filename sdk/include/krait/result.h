@@ -38,9 +38,15 @@ class [[nodiscard]] Result {
 
 namespace detail {
 
-KR_ALWAYS_INLINE bool failed(const Value& value) { return !value; }
-KR_ALWAYS_INLINE bool failed(Status status) { return !status.ok(); }
-KR_ALWAYS_INLINE bool failed(const void* pointer) { return pointer == nullptr; }
+KR_ALWAYS_INLINE bool failed(const Value& value) {
+  return !value;
+}
+KR_ALWAYS_INLINE bool failed(Status status) {
+  return !status.ok();
+}
+KR_ALWAYS_INLINE bool failed(const void* pointer) {
+  return pointer == nullptr;
+}
 template <class T>
 KR_ALWAYS_INLINE bool failed(const Result<T>& result) {
   return !result.ok();

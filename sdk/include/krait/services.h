@@ -142,8 +142,8 @@ struct Imported<R(Parameters...)> {
 #define KR_ARGUMENTS Arguments
 
 #define KR_DECLARE(result, name, parameters, arguments) result name parameters;
-#define KR_FORWARD(result, name, parameters, arguments)                  \
-  inline result name parameters {                                        \
+#define KR_FORWARD(result, name, parameters, arguments)                   \
+  inline result name parameters {                                         \
     return detail::Imported<result parameters>{KR_TABLE->name} arguments; \
   }
 

@@ -158,7 +158,9 @@ class RefTo : public Ref {
 };
 
 // Stores into a raw slot that owns its value.
-inline void replace(KrValue& slot, Ref value) { kr_release(std::exchange(slot, value.leak())); }
+inline void replace(KrValue& slot, Ref value) {
+  kr_release(std::exchange(slot, value.leak()));
+}
 
 // A run of borrowed values. One made from braces lasts only to the end of the statement.
 class Items {

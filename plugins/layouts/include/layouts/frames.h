@@ -28,7 +28,9 @@ struct ThreadState : Thread {
   std::vector<Value> in_repr;
 };
 
-inline ThreadState& state_of(Thread& thread) { return static_cast<ThreadState&>(thread); }
+inline ThreadState& state_of(Thread& thread) {
+  return static_cast<ThreadState&>(thread);
+}
 
 inline void interrupt(Thread& thread, Interrupt reason) {
   __atomic_fetch_or(&thread.interrupts, reason, __ATOMIC_RELAXED);

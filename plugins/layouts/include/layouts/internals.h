@@ -70,7 +70,9 @@ struct InternalsService {
 #ifdef KRAIT_PROVIDES_OBJECTS
 
 extern World the_world;
-inline World& world() { return the_world; }
+inline World& world() {
+  return the_world;
+}
 #define KR_FUNCTION(result, name, parameters, arguments) result name parameters;
 
 #else
@@ -79,9 +81,13 @@ inline const InternalsService* internals_service = nullptr;
 inline KrRequirement require_internals() {
   return {KR_INTERNALS_SERVICE, "objects", reinterpret_cast<const void**>(&internals_service)};
 }
-inline World& world() { return *internals_service->world; }
+inline World& world() {
+  return *internals_service->world;
+}
 #define KR_FUNCTION(result, name, parameters, arguments) \
-  inline result name parameters { return internals_service->name arguments; }
+  inline result name parameters {                        \
+    return internals_service->name arguments;            \
+  }
 
 #endif
 

@@ -117,9 +117,13 @@ struct Type : KrType {
   void clear_references();
 };
 
-inline Type& heap_type_of(const KrObject& object) { return *static_cast<Type*>(object.type); }
+inline Type& heap_type_of(const KrObject& object) {
+  return *static_cast<Type*>(object.type);
+}
 
-constexpr size_t round_up_to_word(size_t size) { return (size + 7) & ~size_t{7}; }
+constexpr size_t round_up_to_word(size_t size) {
+  return (size + 7) & ~size_t{7};
+}
 
 // The field at `offset`, which does not count the payload.
 template <class T = KrValue>

@@ -1,5 +1,6 @@
 /* An eval backend runs frames. The runtime's driver passes each frame to one, and passes it on
- * when the backend stops, so neither a call nor a change of backend recurses on the native stack. */
+ * when the backend stops, so neither a call nor a change of backend recurses on the native stack.
+ */
 #ifndef KRAIT_ABI_BACKEND_H
 #define KRAIT_ABI_BACKEND_H
 

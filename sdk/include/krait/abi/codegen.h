@@ -27,7 +27,7 @@ struct KrCodeDescription {
   size_t constant_count;
   const KrText* names;
   size_t name_count;
-  const KrText* variable_names; /* locals, then cells that are no locals, then free variables */
+  const KrText* variable_names;  /* locals, then cells that are no locals, then free variables */
   const uint8_t* variable_kinds; /* KrVariableKind */
   size_t variable_count;
 };

@@ -77,9 +77,13 @@ struct KrType {
 
 #define KR_INLINE static inline __attribute__((always_inline, unused))
 
-KR_INLINE bool kr_is_heap(KrValue value) { return (value.bits & 7) == 0 && value.bits != 0; }
+KR_INLINE bool kr_is_heap(KrValue value) {
+  return (value.bits & 7) == 0 && value.bits != 0;
+}
 
-KR_INLINE KrObject* kr_object(KrValue value) { return (KrObject*)(uintptr_t)value.bits; }
+KR_INLINE KrObject* kr_object(KrValue value) {
+  return (KrObject*)(uintptr_t)value.bits;
+}
 
 KR_INLINE void kr_retain(KrValue value) {
   if (kr_is_heap(value)) {
