@@ -35,7 +35,7 @@ constexpr bool fits_small_int(int64_t number) {
 class Value : public KrValue {
  public:
   constexpr Value() : KrValue{KR_NULL_BITS} {}
-  constexpr Value(KrValue value) : KrValue(value) {}
+  constexpr Value(const KrValue& value) : KrValue(value) {}
   template <HeapObject T>
   Value(const T& object) : KrValue{reinterpret_cast<uintptr_t>(&object)} {}
 
@@ -118,7 +118,7 @@ class Ref : public Value {
  public:
   constexpr Ref() = default;
   constexpr Ref(Error /*unused*/) {}
-  Ref(KrValue value) : Value(value) { kr_retain(value); }
+  Ref(const KrValue& value) : Value(value) { kr_retain(value); }
   template <HeapObject T>
   Ref(const T& object) : Value(object) {
     ++this->object()->reference_count;
