@@ -1,0 +1,83 @@
+// Reprs, argument checks and pickling for the built-in containers.
+#include "containers/common.h"
+
+namespace krait {
+
+Status ReprWriter::item(Value value) {
+  if (pieces_.size() > 1) {
+    pieces_.emplace_back(", "_name);
+  }
+  pieces_.push_back(KR_TRY(repr_of(thread_, Ref(value))));
+  return Ok;
+}
+
+Status ReprWriter::entry(Value key, Value value) {
+  const Ref held = value;
+  KR_TRY(item(key));
+  pieces_.emplace_back(": "_name);
+  pieces_.push_back(KR_TRY(repr_of(thread_, held)));
+  return Ok;
+}
+
+Ref ReprWriter::enclose(Value open, Value close) {
+  pieces_.front() = open;
+  pieces_.emplace_back(close);
+  return concatenate_strs(thread_, pieces_);
+}
+
+Status refuse_keywords(Thread& thread, Type& base, Value cls, const Arguments& arguments) {
+  if (has_keywords(arguments) && !overrides(cls.as<Type>(), base, "__init__"_name)) {
+    return raise(thread, TypeError, "{}() takes no keyword arguments", type_name(base));
+  }
+  return Ok;
+}
+
+Status check_argument_count(Thread& thread, const char* function, size_t count, size_t least,
+                            size_t most) {
+  if (count >= least && count <= most) {
+    return Ok;
+  }
+  const size_t limit = count < least ? least : most;
+  const char* side = count < least ? "at least " : "at most ";
+  return raise(thread, TypeError, "{} expected {}{} argument{}, got {}", function,
+               least == most ? "" : side, limit, limit == 1 ? "" : "s", count);
+}
+
+Result<int64_t> to_clamped_int64(Thread& thread, Value value) {
+  if (value.is_small_int()) {
+    return value.small_int();
+  }
+  const Ref integer = KR_TRY(to_index(thread, value));
+  uint64_t scratch = 0;
+  const KrLimbs limbs = int_limbs(integer, &scratch);
+  if (limbs.count == 0) {
+    return 0;
+  }
+  if (limbs.count > 1 || limbs.data[0] > uint64_t{INT64_MAX}) {
+    return limbs.negative ? INT64_MIN : INT64_MAX;
+  }
+  const auto magnitude = static_cast<int64_t>(limbs.data[0]);
+  return limbs.negative ? -magnitude : magnitude;
+}
+
+Ref make_reduction(Thread& thread, Value callable, Items arguments, Value state) {
+  const Ref packed = KR_TRY(make_tuple(thread, arguments));
+  return state ? make_tuple(thread, {callable, packed, state})
+               : make_pair(thread, callable, packed);
+}
+
+Ref reduce_to_builtin(Thread& thread, Value name, Items arguments, Value state) {
+  // The lookup may run Python code, which may exhaust the iterator that lent the arguments.
+  const std::vector<Ref> held(arguments.begin(), arguments.end());
+  const Ref held_state = state;
+  const Ref function = KR_TRY(get_attribute(thread, world().builtins, name));
+  return make_reduction(thread, function, held, held_state);
+}
+
+Ref reduce_to_remainder(Thread& thread, Value copy) {
+  const Ref remainder = KR_TRY(make_list(thread, {}));
+  KR_TRY(list_extend(thread, remainder, copy));
+  return reduce_to_builtin(thread, "iter"_name, {remainder});
+}
+
+}  // namespace krait

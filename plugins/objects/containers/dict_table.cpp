@@ -1,0 +1,327 @@
+// The hash table of a dict. Its block holds 2**index_bits slots, and then the entries.
+//
+// A slot is 32 bits. The low `index_bits` say which entry it stands for, and the rest repeat those
+// bits of the hash, so most collisions are dismissed without a visit to the entry.
+#include "containers/dict.h"
+
+namespace krait {
+namespace {
+
+constexpr uint32_t kEmptySlot = 0;
+constexpr uint32_t kDeletedSlot = 1;
+constexpr uint32_t kFirstEntrySlot = 2;
+constexpr uint8_t kFewestIndexBits = 3;
+constexpr uint8_t kMostIndexBits = 31;
+
+constexpr size_t capacity_for(uint8_t index_bits) {
+  return (size_t{2} << index_bits) / 3;
+}
+
+uint32_t* slots_of(const Dict& dict) {
+  return reinterpret_cast<uint32_t*>(dict.entries) - (size_t{1} << dict.index_bits);
+}
+
+// Walks the slots where a hash may be. Each step stirs in higher bits of the hash; once those run
+// out, the recurrence visits every slot.
+class Probe {
+ public:
+  Probe(const Dict& dict, int64_t hash)
+      : slots_(slots_of(dict)),
+        mask_((uint32_t{1} << dict.index_bits) - 1),
+        tag_(static_cast<uint32_t>(hash) & ~mask_),
+        position_(hash & mask_),
+        unused_bits_(hash) {}
+
+  void advance() {
+    unused_bits_ >>= 5;
+    position_ = (position_ * 5 + unused_bits_ + 1) & mask_;
+  }
+
+  uint32_t& slot() const { return slots_[position_]; }
+  bool at_end() const { return slot() == kEmptySlot; }
+  bool at_entry() const { return (slot() & mask_) >= kFirstEntrySlot; }
+  bool at_candidate() const { return (slot() & ~mask_) == tag_ && at_entry(); }
+  uint32_t index() const { return (slot() & mask_) - kFirstEntrySlot; }
+  uint32_t slot_for(size_t index) const { return tag_ | (index + kFirstEntrySlot); }
+
+ private:
+  uint32_t* slots_;
+  uint32_t mask_;
+  uint32_t tag_;
+  size_t position_;
+  uint64_t unused_bits_;
+};
+
+// There must be room.
+KR_ALWAYS_INLINE void append_entry(Dict& dict, const DictEntry& entry) {
+  Probe probe(dict, entry.hash);
+  while (probe.at_entry()) {
+    probe.advance();
+  }
+  probe.slot() = probe.slot_for(dict.used);
+  dict.entries[dict.used++] = entry;
+}
+
+// Moves the entries, without the holes, to a new block with room for `count`.
+Status rebuild(Thread& thread, Dict& dict, size_t count) {
+  uint8_t bits = kFewestIndexBits;
+  while (capacity_for(bits) < count) {
+    ++bits;
+  }
+  const size_t slot_count = size_t{1} << bits;
+  const size_t size = slot_count * sizeof(uint32_t) + capacity_for(bits) * sizeof(DictEntry);
+  auto* slots = static_cast<uint32_t*>(bits <= kMostIndexBits ? allocate_memory(size) : nullptr);
+  if (slots == nullptr) {
+    return no_memory(thread);
+  }
+  std::fill_n(slots, slot_count, kEmptySlot);
+
+  void* old_block = dict.entries != nullptr ? slots_of(dict) : nullptr;
+  const DictEntry* old_entries = dict.entries;
+  const size_t old_used = std::exchange(dict.used, 0);
+  dict.entries = reinterpret_cast<DictEntry*>(slots + slot_count);
+  dict.index_bits = bits;
+  dict.capacity = capacity_for(bits);
+  dict.version = 0;
+  if (old_block != nullptr) {
+    for (size_t i = 0; i < old_used; ++i) {
+      if (old_entries[i].key) {
+        append_entry(dict, old_entries[i]);
+      }
+    }
+    free_memory(old_block);
+  }
+  return Ok;
+}
+
+// The general search. It starts again whenever a comparison has changed the table.
+[[gnu::noinline]] Result<int64_t> find_by_comparing(Thread& thread, Dict& dict, Value key,
+                                                    int64_t hash) {
+  while (dict.size != 0) {
+    const uint64_t version = keys_version(dict);
+    for (Probe probe(dict, hash); dict.version == version; probe.advance()) {
+      if (probe.at_end()) {
+        return -1;
+      }
+      const uint32_t index = probe.index();
+      if (probe.at_candidate() && dict.entries[index].hash == hash &&
+          KR_TRY(item_equals(thread, dict.entries[index].key, key))) {
+        if (dict.version == version) {
+          return index;
+        }
+      }
+    }
+  }
+  return -1;
+}
+
+// The common searches end here, where no call is made.
+KR_ALWAYS_INLINE Result<int64_t> find(Thread& thread, Dict& dict, Value key, int64_t hash) {
+  if (dict.size == 0) {
+    return -1;
+  }
+  for (Probe probe(dict, hash); !probe.at_end(); probe.advance()) {
+    if (probe.at_candidate()) {
+      const DictEntry& entry = dict.entries[probe.index()];
+      if (entry.key == key) {
+        return probe.index();
+      }
+      if (entry.hash == hash) {
+        return find_by_comparing(thread, dict, key, hash);
+      }
+    }
+  }
+  return -1;
+}
+
+// Fills an empty dict. The keys are known to differ, so none is compared.
+Status copy_entries(Thread& thread, Dict& target, const Dict& source) {
+  if (source.size == 0) {
+    return Ok;
+  }
+  KR_TRY(rebuild(thread, target, source.size));
+  for (size_t i = 0; i < source.used; ++i) {
+    const DictEntry& entry = source.entries[i];
+    if (entry.key) {
+      kr_retain(entry.key);
+      kr_retain(entry.value);
+      append_entry(target, entry);
+    }
+  }
+  target.size = source.size;
+  target.has_only_str_keys = source.has_only_str_keys;
+  return Ok;
+}
+
+Status merge(Thread& thread, Dict& target, Dict& source) {
+  if (&target == &source) {
+    return Ok;
+  }
+  if (target.size == 0) {
+    return copy_entries(thread, target, source);
+  }
+  const uint32_t used = source.used;
+  return for_each_entry(source, [&](Value key, int64_t hash, Value value) -> Status {
+    KR_TRY(store_entry(thread, target, key, hash, value));
+    return source.used == used ? Ok : raise(thread, RuntimeError, "dict mutated during update");
+  });
+}
+
+}  // namespace
+
+Dict::~Dict() {
+  clear_references();
+}
+
+// The dict is empty before the first release, since a finalizer may use it.
+void Dict::clear_references() {
+  if (entries == nullptr) {
+    return;
+  }
+  void* block = slots_of(*this);
+  const DictEntry* old_entries = std::exchange(entries, nullptr);
+  const size_t old_used = std::exchange(used, 0);
+  version = 0;
+  size = 0;
+  capacity = 0;
+  index_bits = 0;
+  has_only_str_keys = true;
+  for (size_t i = 0; i < old_used; ++i) {
+    kr_release(old_entries[i].key);
+    kr_release(old_entries[i].value);
+  }
+  free_memory(block);
+}
+
+Result<int64_t> find_entry(Thread& thread, Dict& dict, Value key, int64_t hash) {
+  return find(thread, dict, key, hash);
+}
+
+int64_t dict_index_of(const Dict& dict, Value name) {
+  if (dict.size == 0) {
+    return -1;
+  }
+  Str& text = name.as<Str>();
+  const int64_t hash = text.hash != Str::kNoHash ? text.hash : str_hash(text);
+  for (Probe probe(dict, hash); !probe.at_end(); probe.advance()) {
+    if (probe.at_candidate()) {
+      const Value key = dict.entries[probe.index()].key;
+      if (key == name || (key.is_exact<Str>() && key.as<Str>().has_same_text(text))) {
+        return probe.index();
+      }
+    }
+  }
+  return -1;
+}
+
+Status add_entry(Thread& thread, Dict& dict, Value key, int64_t hash, Value value) {
+  if (dict.used == dict.capacity) [[unlikely]] {
+    KR_TRY(rebuild(thread, dict, size_t{2} * dict.size));
+  }
+  kr_retain(key);
+  kr_retain(value);
+  append_entry(dict, {hash, key, value});
+  ++dict.size;
+  dict.version = 0;
+  dict.has_only_str_keys = dict.has_only_str_keys && key.is_exact<Str>();
+  return Ok;
+}
+
+Status store_entry(Thread& thread, Dict& dict, Value key, int64_t hash, Value value) {
+  // A comparison may drop the caller's source of the value.
+  Ref held = value;
+  const int64_t index = KR_TRY(find(thread, dict, key, hash));
+  if (index < 0) {
+    return add_entry(thread, dict, key, hash, held);
+  }
+  replace(dict.entries[index].value, std::move(held));
+  return Ok;
+}
+
+RemovedEntry remove_entry(Dict& dict, size_t index) {
+  DictEntry& entry = dict.entries[index];
+  Probe probe(dict, entry.hash);
+  while (probe.slot() != probe.slot_for(index)) {
+    probe.advance();
+  }
+  probe.slot() = kDeletedSlot;
+  --dict.size;
+  dict.version = 0;
+  return {Ref::adopt(std::exchange(entry.key, Value())),
+          Ref::adopt(std::exchange(entry.value, Value()))};
+}
+
+RemovedEntry remove_last_entry(Dict& dict) {
+  uint32_t index = dict.used - 1;
+  while (!dict.entries[index].key) {
+    --index;
+  }
+  // The entries can be used again but their slots stay deleted, so the room left does not grow.
+  dict.capacity -= dict.used - index;
+  dict.used = index;
+  return remove_entry(dict, index);
+}
+
+size_t table_size(const Dict& dict) {
+  if (dict.entries == nullptr) {
+    return 0;
+  }
+  return (sizeof(uint32_t) << dict.index_bits) + capacity_for(dict.index_bits) * sizeof(DictEntry);
+}
+
+Ref make_dict(Thread& thread) {
+  return allocate<Dict>(thread);
+}
+
+Ref copy_dict(Thread& thread, Dict& dict) {
+  Ref copy = KR_TRY(make_dict(thread));
+  KR_TRY(dict_update(thread, copy, dict));
+  return copy;
+}
+
+size_t dict_size(Value dict) {
+  return dict.as<Dict>().size;
+}
+
+Ref dict_get(Thread& thread, Value dict, Value key) {
+  Dict& self = dict.as<Dict>();
+  const int64_t index = KR_TRY(find(thread, self, key, KR_TRY(hash_dict_key(thread, key))));
+  return index < 0 ? Absent : self.entries[index].value;
+}
+
+Status dict_set(Thread& thread, Value dict, Value key, Value value) {
+  return store_entry(thread, dict.as<Dict>(), key, KR_TRY(hash_dict_key(thread, key)), value);
+}
+
+Ref dict_pop(Thread& thread, Value dict, Value key) {
+  Dict& self = dict.as<Dict>();
+  const int64_t index = KR_TRY(find_entry(thread, self, key, KR_TRY(hash_dict_key(thread, key))));
+  return index < 0 ? Ref(Absent) : remove_entry(self, index).value;
+}
+
+bool dict_next(Value dict, size_t* cursor, KrValue* key, KrValue* value) {
+  const Dict& self = dict.as<Dict>();
+  while (*cursor < self.used) {
+    const DictEntry& entry = self.entries[(*cursor)++];
+    if (entry.key) {
+      *key = entry.key;
+      *value = entry.value;
+      return true;
+    }
+  }
+  return false;
+}
+
+Status dict_update(Thread& thread, Value dict, Value mapping) {
+  if (mapping.is_dict() &&
+      class_of(mapping).special(Special::Iter) == builtin<Dict>().special(Special::Iter)) {
+    return merge(thread, dict.as<Dict>(), mapping.as<Dict>());
+  }
+  const Ref keys = KR_TRY(to_tuple(thread, KR_TRY(call_method(thread, "keys"_name, {mapping}))));
+  for (const Value key : tuple_items(keys)) {
+    KR_TRY(dict_set(thread, dict, key, KR_TRY(get_item(thread, mapping, key))));
+  }
+  return Ok;
+}
+
+}  // namespace krait

@@ -1,0 +1,173 @@
+// list: a mutable sequence.
+#include "containers/list.h"
+
+#include "containers/sequence.h"
+
+namespace krait {
+namespace {
+
+Status initialize(Thread& thread, List& self, Arguments arguments) {
+  if (has_keywords(arguments) && !overrides(class_of(self), builtin<List>(), "__new__"_name)) {
+    return raise(thread, TypeError, "list() takes no keyword arguments");
+  }
+  KR_TRY(check_argument_count(thread, "list", arguments.size(), 0, 1));
+  self.clear_references();
+  return arguments.empty() ? Ok : list_extend(thread, self, arguments[0]);
+}
+
+Ref subscript(Thread& thread, List& self, Value key) {
+  if (key.is_exact<Slice>()) {
+    SliceBounds bounds{};
+    KR_TRY(unpack_slice(thread, key, &bounds));
+    return slice_list(thread, self, bounds);
+  }
+  const int64_t index = KR_TRY(to_subscript(thread, key, "list"));
+  const size_t position = position_of(index, self.size);
+  if (position >= self.size) {
+    return raise(thread, IndexError, "list index out of range");
+  }
+  return self.slots[position];
+}
+
+// A `value` of Absent deletes.
+Status assign(Thread& thread, List& self, Value key, Value value) {
+  if (key.is_exact<Slice>()) {
+    return assign_slice(thread, self, key, value);
+  }
+  const int64_t index = KR_TRY(to_subscript(thread, key, "list"));
+  const size_t position = position_of(index, self.size);
+  if (position >= self.size) {
+    return raise(thread, IndexError, "list assignment index out of range");
+  }
+  if (value.is_absent()) {
+    remove_at(self, position);
+  } else {
+    replace(self.slots[position], value);
+  }
+  return Ok;
+}
+
+Ref concatenate(Thread& thread, List& self, Value other) {
+  if (!other.is_list()) {
+    return raise(thread, TypeError, "can only concatenate list (not \"{!t}\") to list", other);
+  }
+  const Items tail = list_items(other);
+  RefTo<List> result = KR_TRY(allocate_list(thread, self.size + tail.size()));
+  copy_retaining(self.items(), result->slots);
+  copy_retaining(tail, result->slots + self.size);
+  result->size = self.size + tail.size();
+  return result;
+}
+
+Ref repeat(Thread& thread, List& self, Value count) {
+  const int64_t times = KR_TRY(to_repetitions(thread, count));
+  const size_t total = KR_TRY(repeated_size(thread, self.size, times));
+  RefTo<List> result = KR_TRY(allocate_list(thread, total));
+  copy_repeatedly(self.items(), total, result->slots);
+  result->size = total;
+  return result;
+}
+
+Ref repeat_in_place(Thread& thread, List& self, Value count) {
+  const int64_t times = KR_TRY(to_repetitions(thread, count));
+  const size_t total = KR_TRY(repeated_size(thread, self.size, times));
+  if (total == 0) {
+    self.clear_references();
+    return self;
+  }
+  KR_TRY(reserve(thread, self, total));
+  copy_repeatedly(self.items(), total - self.size, self.slots + self.size);
+  self.size = total;
+  return self;
+}
+
+Status insert(Thread& thread, List& self, int64_t index, Value item) {
+  KR_TRY(reserve(thread, self, self.size + 1));
+  const auto size = static_cast<int64_t>(self.size);
+  Value* slot = self.slots + std::clamp<int64_t>(index < 0 ? index + size : index, 0, size);
+  std::copy_backward(slot, self.slots + size, self.slots + size + 1);
+  *slot = Ref(item).leak();
+  ++self.size;
+  return Ok;
+}
+
+Ref pop(Thread& thread, List& self, std::optional<int64_t> index) {
+  const size_t position = position_of(index.value_or(-1), self.size);
+  if (position >= self.size) {
+    return raise(thread, IndexError,
+                 self.size == 0 ? "pop from empty list" : "pop index out of range");
+  }
+  return remove_at(self, position);
+}
+
+Status remove_first(Thread& thread, List& self, Value item) {
+  const int64_t position = KR_TRY(find_item(thread, self, item));
+  if (position < 0) {
+    return raise(thread, ValueError, "list.remove(x): x not in list");
+  }
+  if (static_cast<size_t>(position) < self.size) {
+    remove_at(self, position);
+  }
+  return Ok;
+}
+
+Ref represent(Thread& thread, List& self) {
+  return guarded_repr(thread, self, "[...]",
+                      [&] { return sequence_repr(thread, self, "["_name, "]"_name); });
+}
+
+}  // namespace
+
+KR_AT_BOOT(thread) {
+  const TypeBuilder type =
+      define_type<List>(thread, "list", "A mutable sequence of the items of an iterable.",
+                        KR_TYPE_SUBCLASSABLE | KR_TYPE_SEQUENCE | KR_TYPE_MATCHES_SELF);
+  publish(type);
+  make_generic(type);
+  define_sequence_methods<List, ListIterator>(type);
+
+  type.constructor("__new__(cls, /, *args, **kwargs)", [](Thread& thread, Value cls, Arguments) {
+    return allocate_as<List>(thread, cls);
+  });
+  type.special("__init__(self, /, *args, **kwargs)", named<initialize>);
+  type.special("__repr__(self, /)", named<represent>);
+  type.attribute("__hash__", None);
+  type.special("__sizeof__(self, /)", [](List& self) {
+    return class_of(self).instance_size + self.capacity * sizeof(Value);
+  });
+
+  type.special("__getitem__(self, index, /)", named<subscript>);
+  type.special("__setitem__(self, key, value, /)", named<assign>);
+  type.special("__delitem__(self, key, /)", [](Thread& thread, List& self, Value key) {
+    return assign(thread, self, key, Absent);
+  });
+  type.sequence_operator("__add__(self, value, /)", named<concatenate>);
+  type.sequence_operator("__mul__(self, value, /)", named<repeat>);
+  type.sequence_operator("__rmul__(self, value, /)", named<repeat>);
+  type.sequence_operator("__imul__(self, value, /)", named<repeat_in_place>);
+  type.sequence_operator("__iadd__(self, value, /)",
+                         [](Thread& thread, Value self, Value iterable) -> Ref {
+                           KR_TRY(list_extend(thread, self, iterable));
+                           return self;
+                         });
+
+  type.method("append(self, object, /)", "Add object at the end.", named<list_append>);
+  type.method("extend(self, iterable, /)", "Add the items of iterable at the end.",
+              named<list_extend>);
+  type.method("insert(self, index, object, /)", "Put object before index.", named<insert>);
+  type.method("pop(self, index=-1, /)", "Remove the item at index and return it.", named<pop>);
+  type.method("remove(self, value, /)", "Remove the first item that equals value.",
+              named<remove_first>);
+  type.method("clear(self, /)", "Remove every item.", [](List& self) { self.clear_references(); });
+  type.method("copy(self, /)", "Return a new list of the same items.",
+              [](Thread& thread, List& self) { return make_list(thread, self.items()); });
+  type.method("reverse(self, /)", "Reverse the order of the items, in place.",
+              [](List& self) { std::reverse(self.slots, self.slots + self.size); });
+  type.method("sort(self, /, *, key=None, reverse=False)",
+              "Sort in place, by key(item) if key is given. Equal items keep their order.",
+              [](Thread& thread, List& self, Value key, std::optional<bool> reverse) {
+                return sort_list(thread, self, key, reverse.value_or(false));
+              });
+}
+
+}  // namespace krait
