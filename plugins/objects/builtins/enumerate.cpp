@@ -29,7 +29,7 @@ Ref next(Thread& thread, Enumerate& self) {
   }
   Ref pair = KR_TRY(make_pair(thread, self.count, item));
   self.count = KR_TRY(self.count.is_small_int() ? make_int(thread, self.count.small_int() + 1)
-                                                : add_ints(thread, self.count, kOne));
+                                                : int_add(thread, self.count, kOne));
   return pair;
 }
 

@@ -1,6 +1,8 @@
 // Reprs, argument checks and pickling for the built-in containers.
 #include "containers/common.h"
 
+#include "numbers/int.h"
+
 namespace krait {
 
 Status ReprWriter::item(Value value) {
@@ -47,17 +49,7 @@ Result<int64_t> to_clamped_int64(Thread& thread, Value value) {
   if (value.is_small_int()) {
     return value.small_int();
   }
-  const Ref integer = KR_TRY(to_index(thread, value));
-  uint64_t scratch = 0;
-  const KrLimbs limbs = int_limbs(integer, &scratch);
-  if (limbs.count == 0) {
-    return 0;
-  }
-  if (limbs.count > 1 || limbs.data[0] > uint64_t{INT64_MAX}) {
-    return limbs.negative ? INT64_MIN : INT64_MAX;
-  }
-  const auto magnitude = static_cast<int64_t>(limbs.data[0]);
-  return limbs.negative ? -magnitude : magnitude;
+  return clamp_to_int64(KR_TRY(to_index(thread, value)));
 }
 
 Ref make_reduction(Thread& thread, Value callable, Items arguments, Value state) {

@@ -124,7 +124,7 @@ KR_AT_BOOT(thread) {
                         KR_TYPE_SUBCLASSABLE | KR_TYPE_SEQUENCE | KR_TYPE_MATCHES_SELF);
   publish(type);
   make_generic(type);
-  define_sequence_methods<List, ListIterator>(type);
+  define_reading_methods<List, ListIterator>(type);
 
   type.constructor("__new__(cls, /, *args, **kwargs)", [](Thread& thread, Value cls, Arguments) {
     return allocate_as<List>(thread, cls);

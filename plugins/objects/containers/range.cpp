@@ -16,9 +16,9 @@ Ref count_steps(Thread& thread, Value start, Value stop, Value step) {
     return make_int(thread, stride == 1 ? distance : (distance - 1) / stride + 1);
   }
   // The ceiling of (stop - start) / step is minus the floor of its negation.
-  const Ref backwards = KR_TRY(subtract_ints(thread, start, stop));
-  const Ref floor = KR_TRY(binary_operation(thread, KR_FLOOR_DIVIDE, backwards, step));
-  return is_negative(floor) ? subtract_ints(thread, kZero, floor) : Ref(kZero);
+  const Ref backwards = KR_TRY(int_subtract(thread, start, stop));
+  const Ref floor = KR_TRY(int_floor_divide(thread, backwards, step));
+  return is_negative(floor) ? int_negate(thread, floor) : Ref(kZero);
 }
 
 KR_ALWAYS_INLINE Ref to_bound(Thread& thread, Value value) {
@@ -49,7 +49,7 @@ Ref subscript(Thread& thread, Range& self, Value key) {
     const SliceIndices indices = KR_TRY(indices_of(thread, key.as<Slice>(), self.length));
     const Ref start = KR_TRY(item_at(thread, self, indices.start));
     const Ref stop = KR_TRY(item_at(thread, self, indices.stop));
-    const Ref step = KR_TRY(binary_operation(thread, KR_MULTIPLY, self.step, indices.step));
+    const Ref step = KR_TRY(int_multiply(thread, self.step, indices.step));
     return make_range(thread, start, stop, step);
   }
   if (!has_special(key, Special::Index)) {
@@ -57,9 +57,9 @@ Ref subscript(Thread& thread, Range& self, Value key) {
   }
   Ref index = KR_TRY(to_bound(thread, key));
   if (is_negative(index)) {
-    index = KR_TRY(add_ints(thread, index, self.length));
+    index = KR_TRY(int_add(thread, index, self.length));
   }
-  if (is_negative(index) || !KR_TRY(compare_as_bool(thread, KR_LESS, index, self.length))) {
+  if (is_negative(index) || order_of_ints(index, self.length) >= 0) {
     return raise(thread, IndexError, "range object index out of range");
   }
   return item_at(thread, self, index);
@@ -71,11 +71,10 @@ bool is_plain_int(Value value) {
 
 // Absent if the range lacks `number`, which is a plain int.
 Ref index_of_int(Thread& thread, Range& self, Value number) {
-  const Ref distance = KR_TRY(subtract_ints(thread, number, self.start));
-  const Ref index = KR_TRY(binary_operation(thread, KR_FLOOR_DIVIDE, distance, self.step));
-  const bool is_member =
-      !is_negative(index) && KR_TRY(compare_as_bool(thread, KR_LESS, index, self.length)) &&
-      KR_TRY(binary_operation(thread, KR_REMAINDER, distance, self.step)) == kZero;
+  const Ref distance = KR_TRY(int_subtract(thread, number, self.start));
+  const Ref index = KR_TRY(int_floor_divide(thread, distance, self.step));
+  const bool is_member = !is_negative(index) && order_of_ints(index, self.length) < 0 &&
+                         KR_TRY(int_remainder(thread, distance, self.step)) == kZero;
   return is_member ? Value(index) : Absent;
 }
 
@@ -137,10 +136,10 @@ Ref test_equality(Thread& thread, Range& self, Value other) {
 }
 
 Ref iterate_backwards(Thread& thread, Range& self) {
-  const Ref step = KR_TRY(subtract_ints(thread, kZero, self.step));
+  const Ref step = KR_TRY(int_negate(thread, self.step));
   const Ref end = KR_TRY(item_at(thread, self, self.length));
-  const Ref start = KR_TRY(add_ints(thread, end, step));
-  const Ref stop = KR_TRY(add_ints(thread, self.start, step));
+  const Ref start = KR_TRY(int_add(thread, end, step));
+  const Ref stop = KR_TRY(int_add(thread, self.start, step));
   const Ref reversed = KR_TRY(make_range(thread, start, stop, step));
   return make_range_iterator(thread, reversed.as<Range>());
 }

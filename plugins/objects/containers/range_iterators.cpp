@@ -41,7 +41,7 @@ void define_short_iterator(Thread& thread) {
 
 Status skip(Thread& thread, LongRangeIterator& self, Value count) {
   Ref next = KR_TRY(take_steps(thread, self.next, count, self.step));
-  self.remaining = KR_TRY(subtract_ints(thread, self.remaining, count));
+  self.remaining = KR_TRY(int_subtract(thread, self.remaining, count));
   self.next = std::move(next);
   return Ok;
 }
@@ -53,7 +53,7 @@ Status set_long_state(Thread& thread, LongRangeIterator& self, Value state) {
   if (is_negative(state)) {
     return Ok;
   }
-  const bool overshoots = KR_TRY(compare_as_bool(thread, KR_GREATER, state, self.remaining));
+  const bool overshoots = order_of_ints(state, self.remaining) > 0;
   return skip(thread, self, overshoots ? self.remaining : Ref(state));
 }
 

@@ -136,7 +136,7 @@ Ref make_sequence_iterator(Thread& thread, Value sequence) {
 
 // Adds the methods that only read a sequence.
 template <class T, class Iterator>
-void define_sequence_methods(const TypeBuilder& type) {
+void define_reading_methods(const TypeBuilder& type) {
   type.special("__len__(self, /)", [](T& self) { return self.size; });
   type.special("__contains__(self, key, /)", named<sequence_contains<T>>);
   type.special("__iter__(self, /)", named<make_sequence_iterator<Iterator>>);

@@ -91,17 +91,17 @@ Result<SliceIndices> indices_of(Thread& thread, const Slice& slice, Value length
   }
   const bool descends = is_negative(step);
   const Value lowest = descends ? kMinusOne : kZero;
-  const Ref highest = KR_TRY(add_ints(thread, length, lowest));
+  const Ref highest = KR_TRY(int_add(thread, length, lowest));
   const auto clip = [&](Value bound, Value fallback) -> Ref {
     if (bound.is_none()) {
       return fallback;
     }
     const Ref index = KR_TRY(to_exact_bound(thread, bound));
     if (is_negative(index)) {
-      const Ref from_start = KR_TRY(add_ints(thread, index, length));
+      const Ref from_start = KR_TRY(int_add(thread, index, length));
       return is_negative(from_start) ? lowest : Value(from_start);
     }
-    return KR_TRY(compare_as_bool(thread, KR_GREATER, index, highest)) ? highest : index;
+    return order_of_ints(index, highest) > 0 ? highest : index;
   };
   Ref start = KR_TRY(clip(slice.start, descends ? Value(highest) : lowest));
   Ref stop = KR_TRY(clip(slice.stop, descends ? lowest : Value(highest)));

@@ -137,7 +137,7 @@ KR_AT_BOOT(thread) {
                          KR_TYPE_SUBCLASSABLE | KR_TYPE_SEQUENCE | KR_TYPE_MATCHES_SELF);
   publish(type);
   make_generic(type);
-  define_sequence_methods<Tuple, TupleIterator>(type);
+  define_reading_methods<Tuple, TupleIterator>(type);
 
   type.constructor("__new__(cls, /, *args, **kwargs)", named<construct>);
   type.special("__repr__(self, /)", named<represent>);
