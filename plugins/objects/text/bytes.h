@@ -31,6 +31,7 @@ struct ByteArray : Object {
 
 // The caller must write all the bytes.
 RefTo<Bytes> allocate_bytes(Thread& thread, size_t size);
+RefTo<ByteArray> allocate_bytearray(Thread& thread, size_t size);
 Ref make_bytearray(Thread& thread, std::string_view bytes);
 
 // Whether `acquire_buffer` accepts the value.
@@ -51,7 +52,7 @@ Ref bytes_from_arguments(Thread& thread, Value source, OptionalName encoding, Op
                          std::string_view target);
 
 // An int from 0 to 255, through `__index__`.
-Result<uint8_t> to_byte(Thread& thread, Value value);
+Result<uint8_t> to_byte(Thread& thread, Value value, std::string_view name = "byte");
 void write_bytes_repr(StrBuilder& out, std::string_view bytes, bool always_escapes_apostrophe);
 
 // The methods that bytes and bytearray have, and str has not or has in another form.

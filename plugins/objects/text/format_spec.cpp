@@ -28,17 +28,6 @@ Result<char> take_grouping(Thread& thread, TextView& text) {
   return grouping;
 }
 
-Ref show_code(Thread& thread, uint32_t code) {
-  StrBuilder text;
-  if (code > ' ' && code < 0x80) {
-    text.append_character(code);
-  } else {
-    text.append("\\x");
-    text.append_hex(code, (35 - __builtin_clz(code | 1)) / 4);
-  }
-  return text.finish(thread);
-}
-
 Status check_grouping(Thread& thread, const FormatSpec& spec) {
   char misplaced = spec.type == 'n' ? spec.fraction_grouping : '\0';
   if (spec.grouping != 0 && spec.type != 0 && !is_one_of(spec.type, "deEfFgG%") &&
@@ -49,7 +38,7 @@ Status check_grouping(Thread& thread, const FormatSpec& spec) {
     return Ok;
   }
   return raise(thread, ValueError, "Cannot specify '{}' with '{}'.",
-               std::string_view(&misplaced, 1), KR_TRY(show_code(thread, spec.type)));
+               std::string_view(&misplaced, 1), KR_TRY(show_format_code(thread, spec.type)));
 }
 
 // Null if a str can be formatted so.
@@ -118,9 +107,20 @@ Result<FormatSpec> parse_format_spec(Thread& thread, TextView text, Value subjec
   return spec;
 }
 
+Ref show_format_code(Thread& thread, uint32_t code) {
+  StrBuilder text;
+  if (code > ' ' && code < 0x80) {
+    text.append_character(code);
+  } else {
+    text.append("\\x");
+    text.append_hex(code, (35 - __builtin_clz(code | 1)) / 4);
+  }
+  return text.finish(thread);
+}
+
 Error raise_unknown_format_code(Thread& thread, uint32_t type, Value subject) {
   return raise(thread, ValueError, "Unknown format code '{}' for object of type '{!t}'",
-               KR_TRY(show_code(thread, type)), subject);
+               KR_TRY(show_format_code(thread, type)), subject);
 }
 
 Padding padding_for(const FormatSpec& spec, int64_t length) {

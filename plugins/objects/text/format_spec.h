@@ -24,6 +24,8 @@ struct FormatSpec {
 Result<FormatSpec> parse_format_spec(Thread& thread, TextView text, Value subject,
                                      uint32_t default_type, char default_align);
 Error raise_unknown_format_code(Thread& thread, uint32_t type, Value subject);
+// A character as an error message shows it.
+Ref show_format_code(Thread& thread, uint32_t code);
 // Takes decimal digits off the front of `text`. It gives -1 if there are none.
 Result<int64_t> take_decimal(Thread& thread, TextView& text);
 
