@@ -3,6 +3,8 @@
 
 #include <layouts/internals.h>
 
+#include <string>
+
 namespace krait {
 
 inline bool has_special(Value value, Special which) {
@@ -16,8 +18,25 @@ Ref call_special(Thread& thread, Special which, Value self, Others... others) {
   return Ref::adopt(class_of(self).special(which)(&thread, values, std::size(values), Value()));
 }
 
+// The operator's bit in `Type::sequence_operators`.
+constexpr uint64_t sequence_operator_bit(Special which) {
+  return uint64_t{1} << (static_cast<int>(which) - static_cast<int>(Special::Add));
+}
+
+// As a `repr` shows it: "0x7f...".
+std::string address_of(Value object);
+
 // `callable(first, *arguments)`.
 Ref call_with_first(Thread& thread, Value callable, Value first, Arguments arguments);
+
+// For `__call__` and `__init__`, which take any arguments.
+Ref call_special_with(Thread& thread, Special which, Value self, Arguments arguments);
+
+// Runs the function of a class body, or of a module, with `locals` as its namespace.
+Ref run_with_locals(Thread& thread, Value function, Value locals);
+
+// The dict that an `__annotate__` function gives. An empty one if `function` is not callable.
+Ref evaluate_annotations(Thread& thread, Value function);
 
 // Tries `left.__op__(right)` and `right.__rop__(left)` in Python's order. May give NotImplemented.
 Ref try_binary_specials(Thread& thread, Special forward, Special reflected, Value left,
@@ -52,6 +71,8 @@ int64_t double_hash(double number, Value identity);
 Result<int64_t> tuple_hash(Thread& thread, const Tuple& tuple);
 // The iterator that calls `__getitem__` with 0, 1, 2...
 Ref make_index_iterator(Thread& thread, Value sequence);
+// `origin[arguments]`, as for `list[int]`.
+Ref make_generic_alias(Thread& thread, Value origin, Value arguments);
 // A read-only view of a mapping.
 Ref make_mapping_proxy(Thread& thread, Value mapping);
 

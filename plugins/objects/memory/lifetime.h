@@ -70,6 +70,10 @@ KR_ALWAYS_INLINE void free_block(void* block, uint8_t size_class) {
 bool finalize_before_destruction(KrObject& object);
 // Clears the weak references to a dying object, and calls their callbacks.
 void clear_weak_references(KrObject& object);
+// `__weakref__`.
+Ref first_weak_reference(Value object);
+// Reports and clears the exception of a finalizer or a callback. `pattern` takes `subject`.
+void report_ignored(Thread& thread, const char* pattern, Value subject);
 // Destroying an object releases what it holds. Past a modest depth, tracked objects are queued
 // instead, so that a long chain does not exhaust the native stack.
 void postpone_destruction(KrObject& object);

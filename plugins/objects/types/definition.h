@@ -71,10 +71,13 @@ TypeBuilder define_type(Thread& thread, const char* name, const char* doc, uint3
   return describe_type(thread, lay_out_type<T>(), name, doc, traits, base);
 }
 
+// Makes the zeroed storage of a built-in type a live object, if it is not one yet.
+Type& awaken(Thread& thread, Type& type);
+
 // For a type whose methods fill more than one file.
 template <class T>
 TypeBuilder extend_type(Thread& thread) {
-  return {thread, builtin<T>()};
+  return {thread, awaken(thread, builtin<T>())};
 }
 
 // A further built-in type with the layout of `base`, which must be complete: an exception class.

@@ -45,6 +45,7 @@ struct Function : Object {
   static constexpr uint8_t kKind = KR_KIND_FUNCTION;
 
   Ref code;
+  Ref former_code;  // a list of what `__code__` was, since running frames only borrow theirs
   Ref globals;
   Ref builtins;
   Ref defaults;  // this and those below may be null

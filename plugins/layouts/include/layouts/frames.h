@@ -40,6 +40,21 @@ inline size_t frame_words(const KrCode& code) {
   return sizeof(KrFrame) / sizeof(Value) + code.variable_count + code.stack_size;
 }
 
+// Fills in all but the slots. The frame owns the function, and borrows the rest through it.
+KR_ALWAYS_INLINE void start_frame(KrFrame& frame, KrFrame* caller, Function& function, Code& code,
+                                  uint32_t flags) {
+  frame.caller = caller;
+  frame.backend = nullptr;
+  frame.function = Ref(function).leak();
+  frame.code = &code;
+  frame.globals = function.globals;
+  frame.locals = Value();
+  frame.object = Value();
+  frame.position = 0;
+  frame.stack_depth = 0;
+  frame.flags = flags;
+}
+
 // What Python code sees of a frame. If it outlives the call, it takes the frame over.
 struct FrameObject : Object {
   static constexpr uint8_t kKind = kFrameKind;
@@ -50,10 +65,8 @@ struct FrameObject : Object {
 
   KrFrame* frame = nullptr;
   bool owns_frame = false;
-  Ref caller;        // the caller's frame object, once the call has ended
-  Ref extra_locals;  // a dict of what `f_locals` got beyond the variables
-  Ref overwritten;   // a list of the values that `f_locals` replaced
-  Ref trace;
+  Ref caller;  // the caller's frame object, once the call has ended
+  Ref code;    // kept for as long as `frame` is, even if the collector clears the function
 
   void traverse(Visitor& visit);
   void clear_references();
@@ -73,7 +86,6 @@ struct Resumable : Object {
   KrHandledException handled{};
   State state = kFinished;
   bool is_awaited = false;  // an asynchronous generator is between `asend` and its result
-  bool is_closed = false;   // an asynchronous generator has been asked to close
 
   KrFrame& frame() { return *reinterpret_cast<KrFrame*>(this + 1); }
   static Resumable& holding(KrFrame& frame) { return reinterpret_cast<Resumable*>(&frame)[-1]; }

@@ -114,6 +114,17 @@ inline uint64_t keys_version(Dict& dict) {
   return dict.version;
 }
 
+inline size_t keyword_count(Arguments arguments) {
+  return arguments.keywords ? arguments.keywords.as<Tuple>().size : 0;
+}
+
+// Whether calling the attribute with an instance first is the same as binding it and calling that.
+inline bool binds_as_method(Value attribute) {
+  return attribute.is_exact<Function>() ||
+         (attribute.is_exact<NativeMethod>() &&
+          attribute.as<NativeMethod>().native->role != KR_ROLE_CLASS_METHOD);
+}
+
 // Looks a name up in a dict of attributes or globals. Borrowed; null if there is none.
 inline Value find_name(Value dict, Value name) {
   const int64_t index = dict_index_of(dict.as<Dict>(), name);

@@ -11,6 +11,7 @@
 #include <krait/bind.h>
 #include <layouts/kinds.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace krait {
@@ -34,7 +35,8 @@ enum TypeFlag : uint32_t {
   kPlainGetAttribute = 1 << 11,  // `__getattribute__` is object's
   kPlainSetAttribute = 1 << 12,  // `__setattr__` and `__delattr__` are object's
   kPlainNew = 1 << 13,           // `__new__` is object's
-  kPlainInit = 1 << 14           // `__init__` is object's
+  kPlainInit = 1 << 14,          // `__init__` is object's
+  kUnionableInstances = 1 << 15  // they may be members of a `typing.Union`
 };
 
 // What the object model knows of a built-in struct. Any of the functions may be null.
@@ -62,6 +64,15 @@ struct Shape {
   std::vector<Ref> names;
   uint8_t expected = 0;  // how many names the class body assigns through `self`
   uint8_t spare = 0;     // room for names yet to come; it shrinks with each instance
+
+  // How many inline values the next instance gets.
+  size_t next_capacity() {
+    if (spare == 0) [[likely]] {
+      return names.size();
+    }
+    --spare;
+    return std::min(std::max<size_t>(names.size(), expected) + spare + 1, kMostNames);
+  }
 
   int index_of(Value name) const {
     for (size_t i = 0; i < names.size(); ++i) {
@@ -100,6 +111,7 @@ struct Type : KrType {
   uint64_t sequence_operators = 0;
 
   const char* display_name = nullptr;
+  const char* doc = nullptr;  // of a native type
   Ref name;
   Ref qualified_name;
   Ref attributes;        // the class's dict

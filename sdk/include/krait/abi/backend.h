@@ -8,7 +8,8 @@
 
 typedef enum KrEventKind {
   /* From a backend: `thread->frame` is in portable form, and is to run from its `position`. It is
-   * a callee that was just pushed, or a frame that is handed over. To a backend: run it so. */
+   * a callee that was just pushed, or a frame that is handed over: its `backend` names the next
+   * owner, or is null for the default. To a backend: run it so. */
   KR_EVENT_START,
   /* From a backend: the frame returned `value`, and its stack is empty. To a backend: the
    * instruction at `position`, a call or a yield, has the result `value`. */
@@ -18,9 +19,7 @@ typedef enum KrEventKind {
   KR_EVENT_YIELDED,
   /* From a backend: the thread's exception has left the frame, whose stack is empty. To a backend:
    * the instruction at `position` raises it. */
-  KR_EVENT_RAISED,
-  /* From a backend only: like KR_EVENT_START, but the frame is for the reference backend. */
-  KR_EVENT_DECLINED
+  KR_EVENT_RAISED
 } KrEventKind;
 
 typedef struct KrEvent {

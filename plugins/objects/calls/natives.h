@@ -1,0 +1,37 @@
+// Calling native functions.
+#pragma once
+
+#include <layouts/internals.h>
+
+namespace krait {
+
+// Works out from the signature which calls need no matching.
+void study_signature(Native& native);
+// Matches the arguments with the signature, and calls the body. The result may be Absent.
+Ref match_and_call(Thread& thread, Native& native, Arguments arguments);
+// The first argument of a method has been checked.
+Ref call_native(Thread& thread, Native& native, Arguments arguments);
+// Checks the first argument of a method, a class method or `__new__`.
+Status check_receiver(Thread& thread, const Native& native, Items arguments);
+// "list.append", or "len".
+std::string qualified_name_of(const Native& native);
+
+// Calls `callee` with `first` and then the arguments, copied into one array.
+template <class Callee>
+KR_ALWAYS_INLINE Ref with_first(Value first, Arguments arguments, Callee callee) {
+  constexpr size_t kFew = 8;
+  const size_t total = arguments.size() + keyword_count(arguments);
+  if (total >= kFew) [[unlikely]] {
+    std::vector<Value> values{first};
+    values.insert(values.end(), arguments.begin(), arguments.begin() + total);
+    return callee(Arguments(values.data(), arguments.size() + 1, arguments.keywords));
+  }
+  KrValue values[kFew];
+  values[0] = first;
+  for (size_t i = 0; i < total; ++i) {
+    values[i + 1] = arguments[i];
+  }
+  return callee(Arguments(values, arguments.size() + 1, arguments.keywords));
+}
+
+}  // namespace krait

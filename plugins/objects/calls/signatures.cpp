@@ -1,0 +1,229 @@
+// The signatures of native functions, which say how arguments reach the body.
+#include "calls/natives.h"
+#include "model.h"
+
+namespace krait {
+
+struct Parameters {
+  struct Parameter {
+    std::string_view name;
+    bool is_optional;
+  };
+  static constexpr size_t kMost = 16;
+
+  Parameter named[kMost];
+  size_t count = 0;
+  size_t positional_only = 0;
+  size_t positional = 0;
+  size_t required_positional = 0;
+  bool takes_rest = false;
+  bool takes_keywords = false;
+};
+
+namespace {
+
+// The length of the first parameter's text. A default may hold commas in quotes or brackets.
+size_t parameter_length(std::string_view text) {
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\'') {
+      i = std::min(text.find('\'', i + 1), text.size());
+    } else if (text[i] == '(' || text[i] == ')') {
+      depth += text[i] == '(' ? 1 : -1;
+    } else if (text[i] == ',' && depth == 0) {
+      return i;
+    }
+  }
+  return text.size();
+}
+
+Parameters parse(std::string_view signature) {
+  Parameters parameters;
+  const size_t open = signature.find('(');
+  std::string_view rest = signature.substr(open + 1, signature.rfind(')') - open - 1);
+  bool is_keyword_only = false;
+  while (!rest.empty() && parameters.count < Parameters::kMost) {
+    const std::string_view text = rest.substr(0, parameter_length(rest));
+    rest.remove_prefix(std::min(rest.find_first_not_of(", ", text.size()), rest.size()));
+    if (text == "/") {
+      parameters.positional_only = parameters.count;
+    } else if (text.starts_with("**")) {
+      parameters.takes_keywords = true;
+    } else if (text.starts_with('*')) {
+      parameters.takes_rest = text.size() > 1;
+      is_keyword_only = true;
+    } else {
+      const size_t equals = text.find('=');
+      const bool is_optional = equals != std::string_view::npos;
+      parameters.named[parameters.count++] = {text.substr(0, equals), is_optional};
+      parameters.positional += is_keyword_only ? 0 : 1;
+      parameters.required_positional += is_keyword_only || is_optional ? 0 : 1;
+    }
+  }
+  return parameters;
+}
+
+// A constructor is known to its callers by the name of its class.
+std::string title_of(const Native& native) {
+  const bool is_constructor = native.name == "__new__"_name || native.name == "__init__"_name;
+  const Value name =
+      is_constructor && native.owner.is_type() ? Value(native.owner.as<Type>().name) : native.name;
+  return {static_cast<const char*>(name.as<Str>().data()), name.as<Str>().length};
+}
+
+// Counts leave out `self`, as the caller sees them.
+Error raise_wrong_count(Thread& thread, const Native& native, const Parameters& parameters,
+                        size_t count) {
+  const size_t hidden = native.role == KR_ROLE_FUNCTION ? 0 : 1;
+  const size_t given = count - hidden;
+  const size_t fewest = parameters.required_positional - hidden;
+  const size_t most = parameters.positional - hidden;
+  const bool is_exact = fewest == most && !parameters.takes_rest;
+  const bool is_plain = parameters.positional_only == parameters.count;
+  if (is_exact && most <= 1 && parameters.count == parameters.positional &&
+      (is_plain || most == 0)) {
+    return raise(thread, TypeError, "{}() takes {} ({} given)", qualified_name_of(native),
+                 most == 0 ? "no arguments" : "exactly one argument", given);
+  }
+  const size_t limit = given < fewest ? fewest : most;
+  const char* bound = given < fewest ? "at least " : "at most ";
+  const char* plural = limit == 1 ? "" : "s";
+  if (is_plain) {
+    return raise(thread, TypeError, "{} expected {}{} argument{}, got {}", title_of(native),
+                 is_exact ? "" : bound, limit, plural, given);
+  }
+  const bool has_keyword_only = parameters.count != parameters.positional;
+  return raise(thread, TypeError, "{}() takes {}{} {}argument{} ({} given)", title_of(native),
+               bound, limit, has_keyword_only || given < fewest ? "positional " : "", plural,
+               given);
+}
+
+class Matcher {
+ public:
+  Matcher(Thread& thread, const Native& native, Arguments arguments)
+      : thread_(thread), native_(native), parameters_(*native.parsed), arguments_(arguments) {}
+
+  Ref call() {
+    if (arguments_.keywords && !parameters_.takes_keywords &&
+        parameters_.positional_only == parameters_.count) {
+      return raise(thread_, TypeError, "{}() takes no keyword arguments",
+                   qualified_name_of(native_));
+    }
+    KR_TRY(match_positional());
+    const size_t count = values_.size();
+    for (size_t i = 0; i < keyword_count(arguments_); ++i) {
+      KR_TRY(match_keyword(tuple_items(arguments_.keywords)[i], arguments_.end()[i]));
+    }
+    KR_TRY(check_required());
+    const Ref keywords = unmatched_.empty() ? Ref() : KR_TRY(make_tuple(thread_, unmatched_));
+    return Ref::adopt(native_.body(&thread_, values_.data(), count, keywords));
+  }
+
+ private:
+  Status match_positional() {
+    const size_t taken = std::min(arguments_.size(), parameters_.positional);
+    if (taken < arguments_.size() && !parameters_.takes_rest) {
+      return raise_wrong_count(thread_, native_, parameters_, arguments_.size());
+    }
+    values_.reserve(parameters_.count + arguments_.size() + keyword_count(arguments_));
+    values_.assign(arguments_.begin(), arguments_.begin() + taken);
+    values_.resize(parameters_.count, Absent);
+    values_.insert(values_.end(), arguments_.begin() + taken, arguments_.end());
+    return Ok;
+  }
+
+  Status match_keyword(Value name, Value value) {
+    const std::string_view text = KR_TRY(str_text(thread_, name));
+    for (size_t i = parameters_.positional_only; i < parameters_.count; ++i) {
+      if (parameters_.named[i].name != text) {
+        continue;
+      }
+      if (!std::exchange(values_[i], value).is_absent()) {
+        return raise(thread_, TypeError, "argument for {}() given by name ('{}') and position ({})",
+                     title_of(native_), text, position_of(i));
+      }
+      return Ok;
+    }
+    if (!parameters_.takes_keywords) {
+      return raise(thread_, TypeError, "{}() got an unexpected keyword argument '{}'",
+                   title_of(native_), text);
+    }
+    unmatched_.push_back(name);
+    values_.push_back(value);
+    return Ok;
+  }
+
+  Status check_required() const {
+    for (size_t i = 0; i < parameters_.count; ++i) {
+      if (!values_[i].is_absent() || parameters_.named[i].is_optional) {
+        continue;
+      }
+      if (i < parameters_.positional_only) {
+        return raise_wrong_count(thread_, native_, parameters_, arguments_.size());
+      }
+      return raise(thread_, TypeError, "{}() missing required argument '{}' (pos {})",
+                   title_of(native_), parameters_.named[i].name, position_of(i));
+    }
+    return Ok;
+  }
+
+  size_t position_of(size_t index) const {
+    return native_.role == KR_ROLE_FUNCTION ? index + 1 : index;
+  }
+
+  Thread& thread_;
+  const Native& native_;
+  const Parameters& parameters_;
+  Arguments arguments_;
+  std::vector<Value> values_;
+  std::vector<Value> unmatched_;
+};
+
+}  // namespace
+
+void study_signature(Native& native) {
+  const Parameters parameters = parse(native.signature);
+  const bool has_keyword_only = parameters.count != parameters.positional;
+  const bool requires_keyword =
+      std::any_of(parameters.named + parameters.positional, parameters.named + parameters.count,
+                  [](const Parameters::Parameter& parameter) { return !parameter.is_optional; });
+  native.fewest_direct = requires_keyword ? UINT32_MAX : parameters.required_positional;
+  native.most_direct =
+      parameters.takes_rest && !has_keyword_only ? UINT32_MAX : parameters.positional;
+  // With an optional parameter omitted, the body could not tell where the keywords' values start.
+  native.forwards_keywords = parameters.takes_keywords &&
+                             parameters.positional_only == parameters.count &&
+                             parameters.required_positional == parameters.count;
+}
+
+Ref match_and_call(Thread& thread, Native& native, Arguments arguments) {
+  if (native.parsed == nullptr) {
+    native.parsed = new Parameters(parse(native.signature));
+  }
+  return Matcher(thread, native, arguments).call();
+}
+
+void raise_wrong_argument(Thread& thread, const char* signature, size_t index, const char* expected,
+                          Value value) {
+  const std::string_view text = signature;
+  const std::string_view name = text.substr(0, text.find('('));
+  if (name == text) {
+    raise(thread, TypeError, "{} must be {}, not {!t}", name, expected, value);
+    return;
+  }
+  const Parameters parameters = parse(text);
+  const bool has_self = parameters.named[0].name == "self" || parameters.named[0].name == "cls";
+  const size_t hidden = has_self ? 1 : 0;
+  const char* actual = value.is_none() ? "None" : type_name(type_of(value));
+  if (index >= parameters.positional_only && index < parameters.count) {
+    raise(thread, TypeError, "{}() argument '{}' must be {}, not {}", name,
+          parameters.named[index].name, expected, actual);
+  } else if (parameters.count == hidden + 1) {
+    raise(thread, TypeError, "{}() argument must be {}, not {}", name, expected, actual);
+  } else {
+    raise(thread, TypeError, "{}() argument {} must be {}, not {}", name, index + 1 - hidden,
+          expected, actual);
+  }
+}
+
+}  // namespace krait

@@ -1,0 +1,232 @@
+// Functions written in Python.
+#include "model.h"
+
+namespace krait {
+namespace {
+
+enum FunctionAttribute : uint32_t {
+  kDefaults = 1,
+  kKeywordDefaults = 2,
+  kAnnotations = 4,
+  kClosure = 8,
+  kAnnotate = 16
+};
+
+Value builtins_for(Thread& thread, Value globals) {
+  if (thread.frame != nullptr && Value(thread.frame->globals) == globals &&
+      (thread.frame->code->flags & KR_CODE_OPTIMIZED) != 0) {
+    return frame_builtins(thread.frame);
+  }
+  Value builtins = find_name(globals, "__builtins__"_name);
+  if (!builtins) {
+    builtins = thread.frame != nullptr ? frame_builtins(thread.frame) : world().builtins;
+  }
+  return builtins.is<Module>() ? Value(builtins.as<Module>().attributes) : builtins;
+}
+
+Status check_closure(Thread& thread, const Code& code, Value closure) {
+  if (!closure.is_none() && !closure.is_tuple()) {
+    return raise(thread, TypeError, "arg 5 (closure) must be None or tuple");
+  }
+  const Items cells = closure.is_tuple() ? tuple_items(closure) : Items();
+  if (cells.size() != code.free_count) {
+    return raise(thread, ValueError, "{} requires closure of length {}, not {}", code.parts.name,
+                 code.free_count, cells.size());
+  }
+  for (const Value cell : cells) {
+    if (!cell.is<Cell>()) {
+      return raise(thread, TypeError, "arg 5 (closure) expected cell, found {!t}", cell);
+    }
+  }
+  return Ok;
+}
+
+// Sets a member that is a `kKind` or else unset.
+template <Ref Function::*kMember, KrKind kKind, detail::Literal kName>
+Status set_optional(Thread& thread, Function& self, Value value) {
+  if (!value.is_absent_or_none() && !value.has_kind(kKind)) {
+    return raise(thread, TypeError, "{} must be set to a {} object", kName.text,
+                 type_name(builtin_type(kKind)));
+  }
+  self.*kMember = value.is_absent_or_none() ? Value() : value;
+  return Ok;
+}
+
+template <Ref Function::*kMember, detail::Literal kName>
+Status set_text(Thread& thread, Function& self, Value value) {
+  if (!value.is_str()) {
+    return raise(thread, TypeError, "{} must be set to a string object", kName.text);
+  }
+  self.*kMember = value;
+  return Ok;
+}
+
+template <Ref Function::*kMember>
+Value get_member(Function& self) {
+  return or_none(self.*kMember);
+}
+
+template <Ref Function::*kMember>
+void set_member(Function& self, Value value) {
+  self.*kMember = value.or_else({});
+}
+
+constexpr auto set_defaults = set_optional<&Function::defaults, KR_KIND_TUPLE, "__defaults__">;
+constexpr auto set_keyword_defaults =
+    set_optional<&Function::keyword_defaults, KR_KIND_DICT, "__kwdefaults__">;
+constexpr auto set_name = set_text<&Function::name, "__name__">;
+
+Ref construct(Thread& thread, Value /*cls*/, Code& code, Dict& globals, Value name, Value defaults,
+              Value closure, Value keyword_defaults) {
+  KR_TRY(check_closure(thread, code, closure.or_else(None)));
+  RefTo<Function> function(KR_TRY(make_function(thread, code, globals)));
+  if (!name.is_absent_or_none()) {
+    KR_TRY(set_name(thread, *function, name));
+  }
+  KR_TRY(set_defaults(thread, *function, defaults));
+  KR_TRY(set_keyword_defaults(thread, *function, keyword_defaults));
+  function->closure = closure.is_tuple() ? closure : Value();
+  return function;
+}
+
+Status set_code(Thread& thread, Function& self, Value code) {
+  if (!code.is<Code>()) {
+    return raise(thread, TypeError, "__code__ must be set to a code object");
+  }
+  const uint32_t free_count = self.code.as<Code>().free_count;
+  if (code.as<Code>().free_count != free_count) {
+    return raise(thread, ValueError, "{}() requires a code object with {} free vars, not {}",
+                 self.name, free_count, code.as<Code>().free_count);
+  }
+  if (!self.former_code) {
+    self.former_code = KR_TRY(make_list(thread, {}));
+  }
+  const Items former = list_items(self.former_code);
+  if (std::find(former.begin(), former.end(), self.code) == former.end()) {
+    KR_TRY(list_append(thread, self.former_code, self.code));
+  }
+  self.code = code;
+  return Ok;
+}
+
+Ref annotations(Thread& thread, Function& self) {
+  if (!self.annotations) {
+    self.annotations = KR_TRY(evaluate_annotations(thread, Ref(or_none(self.annotate))));
+  }
+  return self.annotations;
+}
+
+Status set_annotations(Thread& thread, Function& self, Value value) {
+  KR_TRY(
+      set_optional<&Function::annotations, KR_KIND_DICT, "__annotations__">(thread, self, value));
+  self.annotate.reset();
+  return Ok;
+}
+
+Status set_annotate(Thread& thread, Function& self, Value value) {
+  if (value.is_absent()) {
+    return raise(thread, TypeError, "__annotate__ cannot be deleted");
+  }
+  if (!value.is_none() && !is_callable(value)) {
+    return raise(thread, TypeError, "__annotate__ must be callable or None");
+  }
+  self.annotate = value;
+  if (!value.is_none()) {
+    self.annotations.reset();
+  }
+  return Ok;
+}
+
+template <Ref Function::*kMember, auto kSetter = set_member<kMember>>
+void define_member(const TypeBuilder& type, const char* name) {
+  type.property(name, nullptr, named<get_member<kMember>>, named<kSetter>);
+}
+
+}  // namespace
+
+Ref make_function(Thread& thread, Value code, Value globals) {
+  RefTo<Function> function = KR_TRY(allocate<Function>(thread));
+  const Code& source = code.as<Code>();
+  function->code = code;
+  function->globals = globals;
+  function->builtins = builtins_for(thread, globals);
+  function->name = source.parts.name;
+  function->qualified_name = source.parts.qualified_name;
+  function->module_name = find_name(globals, "__name__"_name);
+  if ((source.flags & KR_CODE_HAS_DOCSTRING) != 0) {
+    function->doc = source.constants[0];
+  }
+  return function;
+}
+
+void set_function_attribute(Value function, uint32_t which, Value value) {
+  Function& self = function.as<Function>();
+  switch (which) {
+    case kDefaults:
+      self.defaults = value;
+      break;
+    case kKeywordDefaults:
+      self.keyword_defaults = value;
+      break;
+    case kAnnotations:
+      self.annotations = value;
+      break;
+    case kClosure:
+      self.closure = value;
+      break;
+    default:
+      self.annotate = value;
+  }
+}
+
+Ref evaluate_annotations(Thread& thread, Value function) {
+  if (!is_callable(function)) {
+    return make_dict(thread);
+  }
+  constexpr Value kValueFormat = Value::from_small_int(1);
+  Ref result = KR_TRY(call(thread, function, {kValueFormat}));
+  if (!result.is_dict()) {
+    return raise(thread, TypeError, "__annotate__ returned non-dict of type '{!t}'", result);
+  }
+  return result;
+}
+
+KR_AT_BOOT(thread) {
+  const TypeBuilder type =
+      define_type<Function>(thread, "function", "Code, with the globals and the cells it runs in.",
+                            KR_TYPE_WEAKLY_REFERABLE);
+  define_dict_property(type);
+  type.constructor(
+      "__new__(cls, /, code, globals, name=None, argdefs=None, closure=None, kwdefaults=None)",
+      named<construct>);
+  type.special("__call__(self, /, *args, **kwargs)", named<call>);
+  type.special("__get__(self, instance, owner=None, /)",
+               [](Thread& thread, Value self, Value instance) {
+                 return instance.is_none() ? Ref(self) : make_method(thread, self, instance);
+               });
+  type.special("__repr__(self, /)", [](Thread& thread, Function& self) {
+    return format(thread, "<function {} at {}>", self.qualified_name, address_of(self));
+  });
+
+  type.property("__globals__", nullptr, named<get_member<&Function::globals>>);
+  type.property("__builtins__", nullptr, named<get_member<&Function::builtins>>);
+  type.property("__closure__", nullptr, named<get_member<&Function::closure>>);
+  define_member<&Function::code, set_code>(type, "__code__");
+  define_member<&Function::name, set_name>(type, "__name__");
+  define_member<&Function::qualified_name, set_text<&Function::qualified_name, "__qualname__">>(
+      type, "__qualname__");
+  define_member<&Function::module_name>(type, "__module__");
+  define_member<&Function::doc>(type, "__doc__");
+  define_member<&Function::defaults, set_defaults>(type, "__defaults__");
+  define_member<&Function::keyword_defaults, set_keyword_defaults>(type, "__kwdefaults__");
+  define_member<&Function::annotate, set_annotate>(type, "__annotate__");
+  type.property("__annotations__", nullptr, named<annotations>, named<set_annotations>);
+  type.property(
+      "__type_params__", nullptr,
+      [](Function& self) {
+        return self.type_parameters ? Value(self.type_parameters) : world().empty_tuple;
+      },
+      named<set_optional<&Function::type_parameters, KR_KIND_TUPLE, "__type_params__">>);
+}
+
+}  // namespace krait

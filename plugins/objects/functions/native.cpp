@@ -1,0 +1,193 @@
+// Native functions, methods and properties.
+#include <deque>
+
+#include "calls/natives.h"
+#include "model.h"
+#include "types/hierarchy.h"
+#include "types/instance_attributes.h"
+
+namespace krait {
+namespace {
+
+std::string_view ascii_text(Value name) {
+  return {static_cast<const char*>(name.as<Str>().data()), name.as<Str>().length};
+}
+
+Ref make_native_function(Thread& thread, Native& native, Value self) {
+  RefTo<NativeFunction> function = KR_TRY(allocate<NativeFunction>(thread));
+  function->native = &native;
+  function->self = self;
+  return function;
+}
+
+Ref wrap(Thread& thread, Native& native) {
+  if (native.role == KR_ROLE_FUNCTION || native.name == "__new__"_name) {
+    return make_native_function(thread, native, {});
+  }
+  if (native.role == KR_ROLE_GETTER) {
+    RefTo<NativeProperty> property = KR_TRY(allocate<NativeProperty>(thread));
+    property->getter = &native;
+    return property;
+  }
+  RefTo<NativeMethod> method = KR_TRY(allocate<NativeMethod>(thread));
+  method->native = &native;
+  return method;
+}
+
+Status set_property(Thread& thread, NativeProperty& self, Value instance, Value value) {
+  KR_TRY(check_receiver(thread, *self.getter, {instance}));
+  if (self.setter == nullptr) {
+    return raise(thread, AttributeError, "attribute '{}' of '{}' objects is not writable",
+                 self.getter->name, type_name(self.getter->owner));
+  }
+  const Value values[] = {instance, value};
+  KR_TRY(Ref::adopt(self.setter->body(&thread, values, 2, Value())));
+  return Ok;
+}
+
+template <class T>
+Ref get_through(Thread& thread, T& self, Value instance, Value owner) {
+  return bind_native(thread, self, instance.is_none() ? Value() : instance, owner.or_else(None));
+}
+
+// The members that describe a native definition, which each of its wrappers has.
+template <class T, Native* T::*kNative>
+void define_description(const TypeBuilder& type) {
+  type.property("__name__", nullptr, [](T& self) { return (self.*kNative)->name; });
+  type.property("__qualname__", nullptr,
+                [](T& self) { return qualified_name_of(*(self.*kNative)); });
+  type.property("__doc__", nullptr, [](Thread& thread, T& self) {
+    const char* doc = (self.*kNative)->doc;
+    return doc != nullptr ? make_str(thread, doc) : Ref(None);
+  });
+}
+
+Ref describe_function(Thread& thread, NativeFunction& self) {
+  const Native& native = *self.native;
+  if (!native.owner.is_type()) {
+    return format(thread, "<built-in function {}>", native.name);
+  }
+  const Value receiver = self.self ? Value(self.self) : native.owner;
+  return format(thread, "<built-in method {} of {!t} object at {}>", native.name, receiver,
+                address_of(receiver));
+}
+
+void define_functions(Thread& thread) {
+  const TypeBuilder type = define_type<NativeFunction>(thread, "builtin_function_or_method",
+                                                       nullptr, KR_TYPE_WEAKLY_REFERABLE);
+  define_description<NativeFunction, &NativeFunction::native>(type);
+  type.special("__call__(self, /, *args, **kwargs)", named<call>);
+  type.special("__repr__(self, /)", named<describe_function>);
+  type.special("__eq__(self, value, /)", [](NativeFunction& self, Value other) {
+    if (!other.is<NativeFunction>()) {
+      return NotImplemented;
+    }
+    const auto& that = other.as<NativeFunction>();
+    return Value::from_bool(self.native == that.native && self.self == that.self);
+  });
+  type.special("__hash__(self, /)", [](NativeFunction& self) {
+    return identity_hash(self.self) ^ identity_hash(self.native->name);
+  });
+  type.property("__self__", nullptr, [](NativeFunction& self) { return or_none(self.self); });
+  type.property("__module__", nullptr, [](NativeFunction& self) {
+    return self.native->owner.is_str() ? self.native->owner : None;
+  });
+}
+
+void define_methods(Thread& thread) {
+  const TypeBuilder type = define_type<NativeMethod>(thread, "method_descriptor", nullptr);
+  define_description<NativeMethod, &NativeMethod::native>(type);
+  type.special("__call__(self, /, *args, **kwargs)", named<call>);
+  type.special("__get__(self, instance, owner=None, /)", named<get_through<NativeMethod>>);
+  type.special("__repr__(self, /)", [](Thread& thread, NativeMethod& self) {
+    const bool is_special = self.native->name.as<Str>().special != 0;
+    return format(thread, "<{} '{}' of '{}' objects>", is_special ? "slot wrapper" : "method",
+                  self.native->name, type_name(self.native->owner));
+  });
+  type.property("__objclass__", nullptr, [](NativeMethod& self) { return self.native->owner; });
+}
+
+void define_properties(Thread& thread) {
+  const TypeBuilder type = define_type<NativeProperty>(thread, "getset_descriptor", nullptr);
+  define_description<NativeProperty, &NativeProperty::getter>(type);
+  type.special("__get__(self, instance, owner=None, /)", named<get_through<NativeProperty>>);
+  type.special("__set__(self, instance, value, /)", named<set_property>);
+  type.special("__delete__(self, instance, /)",
+               [](Thread& thread, NativeProperty& self, Value instance) {
+                 return set_property(thread, self, instance, Absent);
+               });
+  type.special("__repr__(self, /)", [](Thread& thread, NativeProperty& self) {
+    return format(thread, "<attribute '{}' of '{}' objects>", self.getter->name,
+                  type_name(self.getter->owner));
+  });
+  type.property("__objclass__", nullptr, [](NativeProperty& self) { return self.getter->owner; });
+}
+
+// Definitions are never freed, so that callers may hold plain pointers to them.
+Native& keep_definition(const KrFunctionSpec& spec) {
+  static auto* const definitions = new std::deque<Native>;
+  return definitions->emplace_back(Native{spec});
+}
+
+}  // namespace
+
+std::string qualified_name_of(const Native& native) {
+  const bool is_constructor = native.name == "__new__"_name || native.name == "__init__"_name;
+  if (!native.owner.is_type()) {
+    return std::string(ascii_text(native.name));
+  }
+  const std::string owner(ascii_text(native.owner.as<Type>().name));
+  return is_constructor ? owner : owner + "." + std::string(ascii_text(native.name));
+}
+
+Ref bind_native(Thread& thread, Value descriptor, Value instance, Value owner) {
+  const bool is_property = descriptor.is<NativeProperty>();
+  Native& native =
+      is_property ? *descriptor.as<NativeProperty>().getter : *descriptor.as<NativeMethod>().native;
+  Value receiver = instance;
+  if (native.role == KR_ROLE_CLASS_METHOD) {
+    receiver = owner.is_none() && instance ? type_of(instance) : owner;
+  } else if (!instance) {
+    return descriptor;
+  }
+  KR_TRY(check_receiver(thread, native, {receiver}));
+  return is_property ? Ref::adopt(native.body(&thread, &receiver, 1, Value()))
+                     : make_native_function(thread, native, receiver);
+}
+
+Status define_function(Thread& thread, Value owner, const KrFunctionSpec* spec) {
+  const std::string_view signature = spec->signature;
+  Native& native = keep_definition(*spec);
+  native.name = KR_TRY(intern(thread, signature.substr(0, signature.find('(')))).leak();
+  native.may_return_absent =
+      native.name == "__next__"_name || native.name == "__getattribute__"_name;
+  const bool is_module = owner.is<Module>();
+  const Value attributes = is_module ? owner.as<Module>().attributes : owner.as<Type>().attributes;
+  native.owner = Ref(is_module ? or_none(find_name(attributes, "__name__"_name)) : owner).leak();
+
+  if (spec->role == KR_ROLE_SETTER) {
+    const Value property = find_name(attributes, native.name);
+    if (!property.is<NativeProperty>()) {
+      return raise(thread, SystemError, "the setter of '{}' has no getter", native.name);
+    }
+    property.as<NativeProperty>().setter = &native;
+    return Ok;
+  }
+  if (spec->role != KR_ROLE_GETTER) {
+    study_signature(native);
+  }
+  const Ref wrapper = KR_TRY(wrap(thread, native));
+  if (is_module) {
+    return dict_set(thread, attributes, native.name, wrapper);
+  }
+  KR_TRY(store_in_type(thread, owner.as<Type>(), native.name, wrapper));
+  return Ok;
+}
+
+KR_AT_BOOT(thread) {
+  define_functions(thread);
+  define_methods(thread);
+  define_properties(thread);
+}
+
+}  // namespace krait

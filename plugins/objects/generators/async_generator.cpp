@@ -1,0 +1,197 @@
+// Asynchronous generators, and the awaitables that drive them.
+#include "exceptions/stop_iteration.h"
+#include "generators/resumable.h"
+#include "model.h"
+
+namespace krait {
+namespace {
+
+struct YieldedValue : Object {
+  Ref value;
+
+  void traverse(Visitor& visit) { visit(value); }
+};
+
+// One call of `asend`, `athrow` or `aclose`. Awaiting it runs the generator to its next `yield`.
+struct Request : Object {
+  enum Action : uint8_t { kSend, kThrow, kClose };
+  enum Progress : uint8_t { kNew, kStarted, kDone };
+
+  Ref generator;
+  Ref argument;  // the value to send, or the exception to throw
+  Action action = kSend;
+  Progress progress = kNew;
+
+  Resumable& target() const { return generator.as<Resumable>(); }
+  void traverse(Visitor& visit) { visit(generator, argument); }
+};
+
+struct SendRequest : Request {};
+struct ThrowRequest : Request {};
+
+template <class T>
+Ref make_request(Thread& thread, Value generator, Request::Action action, Value argument) {
+  RefTo<T> request = KR_TRY(allocate<T>(thread));
+  request->generator = generator;
+  request->action = action;
+  request->argument = argument;
+  return request;
+}
+
+Error raise_exhausted(Thread& thread) {
+  raise_exception(thread, KR_TRY(call(thread, builtin_exception(StopAsyncIteration), {})));
+  return {};
+}
+
+// What the generator awaits passes through. Anything else completes the request.
+Ref interpret(Thread& thread, Request& self, Step step) {
+  const bool has_yielded = step.value && has_type(step.value, builtin<YieldedValue>());
+  if (step.value && !step.has_returned && !has_yielded) {
+    return std::move(step.value);
+  }
+  self.progress = Request::kDone;
+  self.target().is_awaited = false;
+  if (self.action != Request::kClose) {
+    if (has_yielded) {
+      return raise_stop_iteration(thread, step.value.as<YieldedValue>().value);
+    }
+    return step.value ? raise_exhausted(thread) : Error{};
+  }
+  if (has_yielded) {
+    return raise(thread, RuntimeError, "async generator ignored GeneratorExit");
+  }
+  const bool has_closed = step.value || catch_exception(thread, GeneratorExit) ||
+                          catch_exception(thread, StopAsyncIteration);
+  return has_closed ? raise_stop_iteration(thread, None) : Error{};
+}
+
+// Returns whether this is the request's first step.
+Result<bool> claim(Thread& thread, Request& self) {
+  const bool sends = self.action == Request::kSend;
+  if (self.progress == Request::kDone) {
+    return raise(thread, RuntimeError, "cannot reuse already awaited {}",
+                 sends ? "__anext__()/asend()" : "aclose()/athrow()");
+  }
+  if (self.progress == Request::kStarted) {
+    return false;
+  }
+  if (self.target().is_awaited) {
+    self.progress = Request::kDone;
+    const char* prefix = self.action == Request::kClose ? "aclose(): " : "athrow(): ";
+    return raise(thread, RuntimeError, "{}asynchronous generator is already running",
+                 sends ? "" : prefix);
+  }
+  self.progress = Request::kStarted;
+  self.target().is_awaited = true;
+  return true;
+}
+
+Ref send(Thread& thread, Request& self, Value value) {
+  const bool is_first = KR_TRY(claim(thread, self));
+  Resumable& target = self.target();
+  if (!is_first || self.action == Request::kSend) {
+    const Value sent = is_first && value.is_none() ? Value(self.argument) : value;
+    return interpret(thread, self, send_into(thread, target, sent));
+  }
+  if (target.state == Resumable::kFinished) {
+    self.action = Request::kClose;
+    return interpret(thread, self, {None, true});
+  }
+  return interpret(thread, self, throw_into(thread, target, self.argument, false));
+}
+
+Ref throw_exception(Thread& thread, Request& self, Value type, Value value, Value traceback) {
+  const Ref exception = KR_TRY(exception_to_throw(thread, type, value, traceback));
+  KR_TRY(claim(thread, self));
+  return interpret(thread, self, throw_into(thread, self.target(), exception));
+}
+
+Status close_request(Thread& thread, Request& self) {
+  if (self.progress == Request::kDone) {
+    return Ok;
+  }
+  if (throw_exception(thread, self, builtin_exception(GeneratorExit), Absent, Absent)) {
+    return raise(thread, RuntimeError, "coroutine ignored GeneratorExit");
+  }
+  return Status(catch_exception(thread, GeneratorExit) || catch_exception(thread, StopIteration) ||
+                catch_exception(thread, StopAsyncIteration));
+}
+
+void define_request(const TypeBuilder& type) {
+  type.iterator([](Thread& thread, Request& self) { return send(thread, self, None); });
+  type.special("__await__(self, /)", [](Value self) { return self; });
+  type.method("send(self, value, /)", "Resume the generator.", named<send>);
+  type.method("throw(self, type, value=None, traceback=None, /)",
+              "Raise an exception in the generator.", named<throw_exception>);
+  type.method("close(self, /)", "Raise GeneratorExit in the generator.", named<close_request>);
+}
+
+Ref request_send(Thread& thread, Value self, Value value) {
+  return make_request<SendRequest>(thread, self, Request::kSend, value.or_else(None));
+}
+
+}  // namespace
+
+Ref wrap_async_yield(Thread& thread, Value value) {
+  RefTo<YieldedValue> wrapped = KR_TRY(allocate<YieldedValue>(thread));
+  wrapped->value = value;
+  return wrapped;
+}
+
+Ref get_async_iterator(Thread& thread, Value value) {
+  if (!has_special(value, Special::AIter)) {
+    return raise(thread, TypeError,
+                 "'async for' requires an object with __aiter__ method, got {!t}", value);
+  }
+  Ref iterator = KR_TRY(call_special(thread, Special::AIter, value));
+  if (!has_special(iterator, Special::ANext)) {
+    return raise(
+        thread, TypeError,
+        "'async for' received an object from __aiter__ that does not implement __anext__: {!t}",
+        iterator);
+  }
+  return iterator;
+}
+
+Ref get_async_next(Thread& thread, Value iterator) {
+  if (!has_special(iterator, Special::ANext)) {
+    return raise(thread, TypeError,
+                 "'async for' requires an iterator with __anext__ method, got {!t}", iterator);
+  }
+  const Ref next = KR_TRY(call_special(thread, Special::ANext, iterator));
+  if (Ref awaitable = get_awaitable(thread, next, 0)) {
+    return awaitable;
+  }
+  const Ref cause = take_exception(thread);
+  raise(thread, TypeError, "'async for' received an invalid object from __anext__: {!t}", next);
+  return with_cause(thread, cause);
+}
+
+KR_AT_BOOT(thread) {
+  define_type<YieldedValue>(thread, "async_generator_wrapped_value", nullptr);
+  define_request(define_type<SendRequest>(thread, "async_generator_asend", nullptr));
+  define_request(define_type<ThrowRequest>(thread, "async_generator_athrow", nullptr));
+
+  const TypeBuilder type = define_type<AsyncGenerator>(
+      thread, "async_generator", "A generator that can also await.", KR_TYPE_WEAKLY_REFERABLE);
+  define_resumable_attributes(type,
+                              {"ag_frame", "ag_code", "ag_running", "ag_suspended", "ag_await"});
+  type.special("__aiter__(self, /)", [](Value self) { return self; });
+  type.special("__anext__(self, /)", named<request_send>);
+  type.special("__del__(self, /)", named<finalize>);
+  type.method("asend(self, value, /)", "Return an awaitable that resumes with a value.",
+              named<request_send>);
+  type.method("athrow(self, type, value=None, traceback=None, /)",
+              "Return an awaitable that resumes by raising an exception.",
+              [](Thread& thread, Value self, Value cls, Value value, Value traceback) -> Ref {
+                const Ref exception = KR_TRY(exception_to_throw(thread, cls, value, traceback));
+                return make_request<ThrowRequest>(thread, self, Request::kThrow, exception);
+              });
+  type.method("aclose(self, /)", "Return an awaitable that finishes the generator.",
+              [](Thread& thread, Value self) -> Ref {
+                const Ref exit = KR_TRY(call(thread, builtin_exception(GeneratorExit), {}));
+                return make_request<ThrowRequest>(thread, self, Request::kClose, exit);
+              });
+}
+
+}  // namespace krait

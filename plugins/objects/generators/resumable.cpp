@@ -1,0 +1,288 @@
+// Resuming a frame that lies inside an object: send, throw and close.
+#include "generators/resumable.h"
+
+#include <krait/instructions.h>
+
+#include "exceptions/stop_iteration.h"
+#include "frames/frames.h"
+#include "model.h"
+
+namespace krait {
+namespace {
+
+const char* noun_for(const Resumable& self) {
+  if (self.kind == KR_KIND_GENERATOR) {
+    return "generator";
+  }
+  return self.kind == KR_KIND_COROUTINE ? "coroutine" : "async generator";
+}
+
+Step run(Thread& thread, Resumable& self, KrEvent event) {
+  if (state_of(thread).calls_left <= 0 || !check_stack(thread).ok()) [[unlikely]] {
+    kr_release(event.value);
+    take_exception(thread);
+    return raise(thread, RecursionError, "maximum recursion depth exceeded");
+  }
+  self.enter(state_of(thread));
+  self.frame().backend = nullptr;
+  const KrEvent outcome = run_frame(thread, event);
+  return {Ref::adopt(outcome.value), outcome.kind == KR_EVENT_RETURNED};
+}
+
+Error raise_running(Thread& thread, const Resumable& self) {
+  return raise(thread, ValueError, "{} already executing", noun_for(self));
+}
+
+Error raise_reused(Thread& thread) {
+  return raise(thread, RuntimeError, "cannot reuse already awaited coroutine");
+}
+
+// Raises the thread's exception where the frame is suspended.
+Step raise_inside(Thread& thread, Resumable& self) {
+  if (self.state == Resumable::kFinished) {
+    return Error{};
+  }
+  // Raising it anew gives it the context of the `except` block that the frame is in.
+  if (const Value handled = self.handled.exception; handled && !handled.is_none()) {
+    self.handled.outer = std::exchange(thread.handled, &self.handled);
+    raise_exception(thread, take_exception(thread));
+    thread.handled = self.handled.outer;
+  }
+  return run(thread, self, {Value(), KR_EVENT_RAISED});
+}
+
+// Runs `action` with the generator marked as running, as it is while its delegate works.
+template <class Action>
+auto while_running(Resumable& self, Action action) {
+  self.state = Resumable::kRunning;
+  auto result = action();
+  self.state = Resumable::kSuspended;
+  return result;
+}
+
+Status close_delegate(Thread& thread, Resumable& self, Value delegate) {
+  KR_TRY(check_stack(thread));
+  return while_running(self, [&]() -> Status {
+    const Ref method = KR_TRY(find_attribute(thread, delegate, "close"_name));
+    if (!method.is_absent()) {
+      KR_TRY(call(thread, method, {}));
+    }
+    return Ok;
+  });
+}
+
+// What the delegate yields; or Absent if it has no `throw`.
+Ref throw_into_delegate(Thread& thread, Value delegate, Value exception, bool closes_delegate) {
+  KR_TRY(check_stack(thread));
+  if (delegate.is<Generator>() || delegate.is<Coroutine>()) {
+    return result_of(thread,
+                     throw_into(thread, delegate.as<Resumable>(), exception, closes_delegate));
+  }
+  Ref method = KR_TRY(find_attribute(thread, delegate, "throw"_name));
+  return method.is_absent() ? method : call(thread, method, {exception});
+}
+
+template <class T>
+Ref adopt_frame(Thread& thread, KrFrame& source) {
+  const size_t size = frame_words(*source.code) * sizeof(Value);
+  RefTo<T> generator = KR_TRY(allocate<T>(thread, size));
+  const Function& function = Value(source.function).as<Function>();
+  generator->name = function.name;
+  generator->qualified_name = function.qualified_name;
+  generator->code = *source.code;
+  generator->state = Resumable::kCreated;
+
+  KrFrame& frame = generator->frame();
+  frame = source;
+  frame.caller = nullptr;
+  frame.backend = nullptr;
+  frame.object = Value();
+  frame.stack_depth = 0;
+  frame.flags = kInGenerator;
+  kr_retain(frame.function);
+  kr_retain(frame.locals);
+  for (size_t i = 0; i < source.code->variable_count; ++i) {
+    frame.slots[i] = std::exchange(source.slots[i], Value());
+  }
+  return generator;
+}
+
+template <Ref Resumable::*kMember>
+Status set_name(Thread& thread, Resumable& self, Value name) {
+  if (!name.is_str()) {
+    return raise(thread, TypeError, "{} must be set to a string object",
+                 kMember == &Resumable::name ? "__name__" : "__qualname__");
+  }
+  self.*kMember = name;
+  return Ok;
+}
+
+}  // namespace
+
+Resumable::~Resumable() {
+  clear_references();
+}
+
+// A running frame's stack is its backend's affair, and all that it holds is alive anyway.
+void Resumable::traverse(Visitor& visit) {
+  if (state == kCreated || state == kSuspended) {
+    KrFrame& own = frame();
+    traverse_frame(own, visit);
+    visit(own.object, handled.exception);
+    for (size_t i = 0; i < own.stack_depth; ++i) {
+      visit(own.slots[own.code->variable_count + i]);
+    }
+  }
+}
+
+void Resumable::clear_references() {
+  if (state == kCreated || state == kSuspended) {
+    finish(*this);
+  }
+}
+
+void finish(Resumable& generator) {
+  generator.state = Resumable::kFinished;
+  KrFrame& frame = generator.frame();
+  while (frame.stack_depth != 0) {
+    kr_release(frame.slots[frame.code->variable_count + --frame.stack_depth]);
+  }
+  release_frame(frame);
+  replace(generator.handled.exception, {});
+}
+
+Ref make_generator(Thread& thread, KrFrame* frame) {
+  if ((frame->code->flags & KR_CODE_COROUTINE) != 0) {
+    return adopt_frame<Coroutine>(thread, *frame);
+  }
+  if ((frame->code->flags & KR_CODE_ASYNC_GENERATOR) != 0) {
+    return adopt_frame<AsyncGenerator>(thread, *frame);
+  }
+  return adopt_frame<Generator>(thread, *frame);
+}
+
+Value delegate_of(Resumable& self) {
+  if (self.state != Resumable::kSuspended) {
+    return {};
+  }
+  const KrFrame& frame = self.frame();
+  const bool is_delegating = decode_instruction(frame.code->bytecode, frame.position).argument != 0;
+  return is_delegating ? Value(frame.slots[frame.code->variable_count + frame.stack_depth - 1])
+                       : Value();
+}
+
+Step send_into(Thread& thread, Resumable& self, Value value) {
+  if (self.state == Resumable::kRunning) {
+    return raise_running(thread, self);
+  }
+  if (self.state == Resumable::kFinished) {
+    return self.kind == KR_KIND_COROUTINE ? Step(raise_reused(thread)) : Step(None, true);
+  }
+  if (self.state == Resumable::kCreated && !value.is_none()) {
+    return raise(thread, TypeError, "can't send non-None value to a just-started {}",
+                 noun_for(self));
+  }
+  return run(thread, self, {Ref(value).leak(), KR_EVENT_RETURNED});
+}
+
+Step throw_into(Thread& thread, Resumable& self, Value exception, bool closes_delegate) {
+  if (self.state == Resumable::kRunning) {
+    return raise_running(thread, self);
+  }
+  if (self.state == Resumable::kFinished && self.kind == KR_KIND_COROUTINE) {
+    return raise_reused(thread);
+  }
+  if (const Ref delegate = delegate_of(self)) {
+    if (closes_delegate && exception_matches(exception, builtin_exception(GeneratorExit))) {
+      if (!close_delegate(thread, self, delegate).ok()) {
+        return raise_inside(thread, self);
+      }
+    } else {
+      Ref yielded = while_running(
+          self, [&] { return throw_into_delegate(thread, delegate, exception, closes_delegate); });
+      // The handler around the `yield from` turns a StopIteration into its result.
+      if (!yielded.is_absent()) {
+        return yielded ? Step(std::move(yielded), false) : raise_inside(thread, self);
+      }
+    }
+  }
+  restore_exception(thread, exception);
+  return raise_inside(thread, self);
+}
+
+Ref close(Thread& thread, Resumable& self) {
+  if (self.state == Resumable::kCreated) {
+    finish(self);
+  }
+  if (self.state == Resumable::kFinished) {
+    return None;
+  }
+  Step step = throw_into(thread, self, KR_TRY(call(thread, builtin_exception(GeneratorExit), {})));
+  if (!step.value) {
+    return catch_exception(thread, GeneratorExit) ? Ref(None) : Error{};
+  }
+  if (!step.has_returned) {
+    return raise(thread, RuntimeError, "{} ignored GeneratorExit", noun_for(self));
+  }
+  return std::move(step.value);
+}
+
+Status finalize(Thread& thread, Resumable& self) {
+  KR_TRY(close(thread, self));
+  return Ok;
+}
+
+Ref result_of(Thread& thread, Step step) {
+  return step.has_returned ? raise_stop_iteration(thread, step.value) : std::move(step.value);
+}
+
+Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback) {
+  if (!traceback.is_absent_or_none() && !traceback.is<Traceback>()) {
+    return raise(thread, TypeError, "throw() third argument must be a traceback object");
+  }
+  Ref exception = type;
+  if (type.is_type() && is_subtype(type, builtin_exception(BaseException))) {
+    const Items arguments =
+        value.is_tuple() ? tuple_items(value) : Items(&value, value.is_absent_or_none() ? 0 : 1);
+    const bool is_instance = !value.is_absent() && has_type(value, type);
+    exception = is_instance ? Ref(value) : KR_TRY(call(thread, type, arguments));
+  } else if (type.is<ExceptionObject>() && !value.is_absent_or_none()) {
+    return raise(thread, TypeError, "instance exception may not have a separate value");
+  }
+  if (!exception.is<ExceptionObject>()) {
+    return raise(thread, TypeError,
+                 "exceptions must be classes or instances deriving from BaseException, not {!t}",
+                 exception);
+  }
+  if (traceback.is<Traceback>()) {
+    exception.as<ExceptionObject>().traceback = traceback;
+  }
+  return exception;
+}
+
+void define_resumable_attributes(const TypeBuilder& type, const AttributeNames& names) {
+  make_generic(type);
+  type.property(
+      "__name__", nullptr, [](Resumable& self) { return self.name; },
+      named<set_name<&Resumable::name>>);
+  type.property(
+      "__qualname__", nullptr, [](Resumable& self) { return self.qualified_name; },
+      named<set_name<&Resumable::qualified_name>>);
+  type.special("__repr__(self, /)", [](Thread& thread, Resumable& self) {
+    return format(thread, "<{!t} object {} at {}>", Value(self), self.qualified_name,
+                  address_of(self));
+  });
+  type.property(names.frame, nullptr, [](Thread& thread, Resumable& self) {
+    return self.state == Resumable::kFinished ? Ref(None) : frame_object_of(thread, self.frame());
+  });
+  type.property(names.code, nullptr, [](Resumable& self) { return self.code; });
+  type.property(names.running, nullptr, [](Resumable& self) {
+    return self.state == Resumable::kRunning || self.is_awaited;
+  });
+  type.property(names.suspended, nullptr,
+                [](Resumable& self) { return self.state == Resumable::kSuspended; });
+  type.property(names.delegate, nullptr,
+                [](Resumable& self) { return or_none(delegate_of(self)); });
+}
+
+}  // namespace krait

@@ -1,0 +1,70 @@
+// Raw memory. It comes from mimalloc, except where a sanitizer must watch each block.
+#include <malloc.h>
+#include <mimalloc.h>
+
+#include <cstdlib>
+
+#include "model.h"
+
+namespace krait {
+
+#ifdef KRAIT_SANITIZE
+
+void* allocate_memory(size_t size) {
+  return std::malloc(size);
+}
+void* reallocate_memory(void* memory, size_t size) {
+  return std::realloc(memory, size);
+}
+void free_memory(void* memory) {
+  std::free(memory);
+}
+size_t usable_size(void* memory) {
+  return malloc_usable_size(memory);
+}
+
+#else
+
+namespace {
+
+// mimalloc reserves address space without committing it, so it grants sizes that could never be
+// filled. The system's allocator does not, so it is asked first about a large block.
+bool is_plausible(size_t size) {
+  constexpr size_t kLarge = size_t{1} << 28;
+  if (size < kLarge) [[likely]] {
+    return true;
+  }
+  void* volatile probe = std::malloc(size);
+  const bool granted = probe != nullptr;
+  std::free(probe);
+  return granted;
+}
+
+}  // namespace
+
+void* allocate_memory(size_t size) {
+  return is_plausible(size) ? mi_malloc(size) : nullptr;
+}
+
+void* reallocate_memory(void* memory, size_t size) {
+  return is_plausible(size) ? mi_realloc(memory, size) : nullptr;
+}
+
+void free_memory(void* memory) {
+  mi_free(memory);
+}
+size_t usable_size(void* memory) {
+  return mi_usable_size(memory);
+}
+
+#endif
+
+void* allocate_uncached(Thread& thread, size_t size) {
+  void* block = allocate_memory(size);
+  if (block == nullptr) [[unlikely]] {
+    raise_no_memory(thread);
+  }
+  return block;
+}
+
+}  // namespace krait

@@ -1,0 +1,262 @@
+// The cycle collector. Reference counting frees everything but cycles, and this finds those.
+//
+// Take a generation, and subtract from each object's count the references that come from inside
+// the generation. An object with some count left is held from outside: by a frame, by native code
+// or by an older object. Whatever those do not reach is garbage. So no list of roots is needed.
+#include "memory/collector.h"
+
+#include "model.h"
+#include "types/hierarchy.h"
+
+namespace krait {
+
+CollectorSettings collector_settings;
+
+namespace {
+
+GcLink older_generations[kGenerationCount - 1];
+int64_t collections_since[kGenerationCount];  // of the next younger generation
+size_t long_lived = 0;                        // survivors of the last full collection
+size_t promoted_since = 0;                    // objects that have joined them
+bool is_collecting = false;
+
+GcLink& list_of(int generation) {
+  return generation == 0 ? world().young : older_generations[generation - 1];
+}
+
+void make_empty(GcLink& list) {
+  list = {&list, &list};
+}
+bool is_empty(const GcLink& list) {
+  return list.next == &list;
+}
+
+void move_all(GcLink& from, GcLink& to) {
+  if (!is_empty(from)) {
+    from.next->previous = to.previous;
+    to.previous->next = from.next;
+    from.previous->next = &to;
+    to.previous = from.previous;
+    make_empty(from);
+  }
+}
+
+// The action must leave the list alone.
+template <class Action>
+void for_each_object(GcLink& list, Action action) {
+  for (GcLink* link = list.next; link != &list; link = link->next) {
+    action(link->object());
+  }
+}
+
+// While the collector counts, an object's `previous` holds the references not yet accounted for.
+uintptr_t& outside_references(KrObject& object) {
+  return reinterpret_cast<uintptr_t&>(GcLink::of(object).previous);
+}
+
+bool is_in_doubt(const KrObject& object) {
+  return (object.flags & kBeingCollected) != 0;
+}
+
+void count_outside_references(GcLink& list) {
+  for_each_object(list, [](KrObject& object) {
+    object.flags |= kBeingCollected;
+    outside_references(object) = object.reference_count;
+  });
+  Visitor subtract{{[](KrVisitor* /*visitor*/, KrValue* reference) {
+    KrObject& target = *kr_object(*reference);
+    if (is_in_doubt(target)) {
+      --outside_references(target);
+    }
+  }}};
+  for_each_object(list, [&](KrObject& object) { traverse_object(object, subtract); });
+}
+
+// Clears the doubt from all that a root reaches. Objects yet to be traversed are stacked through
+// their `previous`, so marking needs neither memory nor recursion.
+struct Marker : Visitor {
+  Marker() : Visitor{{mark}} {}
+
+  static void mark(KrVisitor* visitor, KrValue* reference) {
+    KrObject& target = *kr_object(*reference);
+    if (is_in_doubt(target)) {
+      static_cast<Marker*>(visitor)->push(target);
+    }
+  }
+
+  void push(KrObject& object) {
+    object.flags &= ~kBeingCollected;
+    GcLink& link = GcLink::of(object);
+    link.previous = std::exchange(stack, &link);
+  }
+
+  void mark_from(KrObject& root) {
+    push(root);
+    while (GcLink* link = stack) {
+      stack = link->previous;
+      traverse_object(link->object(), *this);
+    }
+  }
+
+  GcLink* stack = nullptr;
+};
+
+// Empties `list` into `survivors` and `garbage`, whose objects keep kBeingCollected. Returns how
+// many survived.
+size_t separate_garbage(GcLink& list, GcLink& survivors, GcLink& garbage) {
+  count_outside_references(list);
+  Marker marker;
+  for_each_object(list, [&](KrObject& object) {
+    if (is_in_doubt(object) && outside_references(object) != 0) {
+      marker.mark_from(object);
+    }
+  });
+  size_t survived = 0;
+  for (GcLink* link = list.next; link != &list;) {
+    GcLink& current = *std::exchange(link, link->next);
+    const bool is_garbage = is_in_doubt(current.object());
+    current.append_to(is_garbage ? garbage : survivors);
+    survived += is_garbage ? 0 : 1;
+  }
+  make_empty(list);
+  return survived;
+}
+
+// Moves each object to `done` and then acts on it. The action may free any object of either list.
+template <class Action>
+void drain(GcLink& list, GcLink& done, Action action) {
+  while (!is_empty(list)) {
+    GcLink& link = *list.next;
+    link.unlink();
+    link.append_to(done);
+    const Ref keep = link.object();
+    action(link.object());
+  }
+}
+
+// A weak reference that is itself garbage gets no callback: the callback could reach the garbage.
+void clear_weak_references_to(GcLink& garbage) {
+  std::vector<Ref> pending;
+  for_each_object(garbage, [&](KrObject& object) {
+    if ((object.flags & kWeaklyReferenced) != 0) {
+      detach_weak_references(object, pending);
+    }
+  });
+  for_each_object(garbage, [](KrObject& object) { object.flags &= ~kBeingCollected; });
+  call_weak_callbacks(pending);
+}
+
+size_t dispose_of(GcLink& garbage, GcLink& survivors) {
+  size_t found = 0;
+  for_each_object(garbage, [&](KrObject& /*object*/) { ++found; });
+  clear_weak_references_to(garbage);
+
+  GcLink finalized;
+  make_empty(finalized);
+  drain(garbage, finalized, run_finalizer);
+  // A finalizer may have made some of it reachable again.
+  found -= separate_garbage(finalized, survivors, garbage);
+  clear_weak_references_to(garbage);
+
+  // Caches borrow from a class's dict, which may be cleared before the class is.
+  for_each_object(garbage, [](KrObject& object) {
+    if (Value(object).is_type()) {
+      invalidate(Value(object).as<Type>());
+    }
+  });
+  drain(garbage, survivors, clear_object);
+  return found;
+}
+
+// A full collection waits until the heap has grown by a quarter, which keeps the total work linear.
+int generation_due() {
+  const int64_t* thresholds = collector_settings.thresholds;
+  if (collections_since[2] > thresholds[2] && promoted_since >= long_lived / 4) {
+    return 2;
+  }
+  return collections_since[1] > thresholds[1] ? 1 : 0;
+}
+
+void restart_countdown() {
+  world().allocations_left = std::max<int64_t>(collector_settings.thresholds[0], 1);
+}
+
+}  // namespace
+
+void start_collector() {
+  for (int generation = 0; generation < kGenerationCount; ++generation) {
+    make_empty(list_of(generation));
+  }
+  restart_countdown();
+}
+
+size_t collect_generation(Thread& thread, int generation) {
+  if (is_collecting) {
+    restart_countdown();
+    return 0;
+  }
+  is_collecting = true;
+  Ref pending = take_exception(thread);
+
+  GcLink candidates;
+  GcLink garbage;
+  make_empty(candidates);
+  make_empty(garbage);
+  for (int younger = generation; younger >= 0; --younger) {
+    move_all(list_of(younger), candidates);
+    collections_since[younger] = 0;
+  }
+  const int next = std::min(generation + 1, kGenerationCount - 1);
+  const size_t survived = separate_garbage(candidates, list_of(next), garbage);
+  if (next == generation) {
+    long_lived = survived;
+    promoted_since = 0;
+  } else {
+    ++collections_since[next];
+    promoted_since += next == kGenerationCount - 1 ? survived : 0;
+  }
+  const size_t found = is_empty(garbage) ? 0 : dispose_of(garbage, list_of(next));
+
+  restore_exception(thread, std::move(pending));
+  restart_countdown();
+  is_collecting = false;
+  return found;
+}
+
+size_t collect_garbage(Thread& thread, bool everything) {
+  if (everything) {
+    return collect_generation(thread, kGenerationCount - 1);
+  }
+  if (!collector_settings.enabled || collector_settings.thresholds[0] == 0) {
+    restart_countdown();
+    return 0;
+  }
+  return collect_generation(thread, generation_due());
+}
+
+int64_t generation_count(int generation) {
+  if (generation == 0) {
+    return std::max<int64_t>(collector_settings.thresholds[0] - world().allocations_left, 0);
+  }
+  return collections_since[generation];
+}
+
+std::vector<Ref> tracked_objects() {
+  std::vector<Ref> objects;
+  for (int generation = 0; generation < kGenerationCount; ++generation) {
+    for_each_object(list_of(generation), [&](KrObject& object) { objects.emplace_back(object); });
+  }
+  return objects;
+}
+
+void forget_tracked_objects() {
+  for (int generation = 0; generation < kGenerationCount; ++generation) {
+    GcLink& list = list_of(generation);
+    for (GcLink* link = list.next; link != &list;) {
+      *std::exchange(link, link->next) = {};
+    }
+    make_empty(list);
+  }
+}
+
+}  // namespace krait

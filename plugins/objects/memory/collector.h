@@ -1,0 +1,37 @@
+// What the rest of the memory system and the module `gc` use of the cycle collector.
+#pragma once
+
+#include <layouts/internals.h>
+
+#include <vector>
+
+namespace krait {
+
+inline constexpr int kGenerationCount = 3;
+
+struct CollectorSettings {
+  bool enabled = true;
+  // Allocations until the youngest generation is collected; then collections of each generation
+  // until the next is.
+  int64_t thresholds[kGenerationCount] = {2000, 10, 10};
+};
+
+extern CollectorSettings collector_settings;
+
+void start_collector();
+// Collects `generation` and those younger. Returns how many objects were unreachable.
+size_t collect_generation(Thread& thread, int generation);
+// How far each generation is towards its threshold.
+int64_t generation_count(int generation);
+std::vector<Ref> tracked_objects();
+// Empties the collector's lists, so that a leak checker does not find leaked objects through them.
+void forget_tracked_objects();
+
+// Calls `__del__`, if the object has one that has not run.
+void run_finalizer(KrObject& object);
+
+// Clears the weak references to `object`, and adds those with a callback to `pending`.
+void detach_weak_references(KrObject& object, std::vector<Ref>& pending);
+void call_weak_callbacks(const std::vector<Ref>& pending);
+
+}  // namespace krait

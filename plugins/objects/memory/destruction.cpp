@@ -1,0 +1,56 @@
+// Finalizers, and the queue that keeps destruction from recursing.
+#include "memory/collector.h"
+#include "model.h"
+
+namespace krait {
+
+GcLink* postponed_objects = nullptr;
+
+void run_finalizer(KrObject& object) {
+  const Value self = object;
+  if ((object.flags & kFinalized) != 0 || !has_special(self, Special::Del)) {
+    return;
+  }
+  object.flags |= kFinalized;
+  Thread& thread = *world().thread;
+  Ref pending = take_exception(thread);
+  const Ref finalizer = find_in_type(class_of(self), "__del__"_name);
+  if (!call_special(thread, Special::Del, self)) {
+    if (finalizer.is<NativeMethod>()) {
+      report_ignored(thread, "Exception ignored while finalizing {!r}", self);
+    } else {
+      report_ignored(thread, "Exception ignored while calling deallocator {!r}", finalizer);
+    }
+  }
+  restore_exception(thread, std::move(pending));
+}
+
+void report_ignored(Thread& thread, const char* pattern, Value subject) {
+  Ref exception = take_exception(thread);
+  const Ref context = format(thread, pattern, subject);
+  restore_exception(thread, std::move(exception));
+  report_unraisable(thread, context ? Value(context) : "Exception ignored"_name);
+}
+
+bool finalize_before_destruction(KrObject& object) {
+  object.reference_count = 1;
+  run_finalizer(object);
+  return --object.reference_count != 0;
+}
+
+void postpone_destruction(KrObject& object) {
+  GcLink& link = GcLink::of(object);
+  link.next = std::exchange(postponed_objects, &link);
+}
+
+void destroy_postponed() {
+  ++world().destruction_depth;
+  while (GcLink* link = postponed_objects) {
+    postponed_objects = link->next;
+    *link = {link, link};  // `destroy` unlinks it once more
+    link->object().type->destroy(&link->object());
+  }
+  --world().destruction_depth;
+}
+
+}  // namespace krait

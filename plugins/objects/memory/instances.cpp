@@ -1,0 +1,115 @@
+// The life of an instance of a subclass, whose layout is known only through its type.
+#include "model.h"
+
+namespace krait {
+namespace {
+
+// Calls `action` on each reference in the fields and the inline values.
+template <class Action>
+KR_ALWAYS_INLINE void for_each_field(KrObject& object, const Type& type, Action action) {
+  for (const uint32_t offset : type.slot_offsets) {
+    action(field_at(object, offset));
+  }
+  const InlineValues values(object);
+  for (size_t i = 0; i < object.inline_capacity; ++i) {
+    action(values[i]);
+  }
+}
+
+void destruct(KrObject& object, Type& type) {
+  for_each_field(object, type, [](KrValue& field) { kr_release(field); });
+  for (size_t i = type.layers.size(); i-- > 0;) {
+    if (type.layers[i].destroy != nullptr) {
+      type.layers[i].destroy(&object);
+    }
+  }
+  if (type.layout.destruct != nullptr) {
+    type.layout.destruct(&object);
+  }
+  kr_release(Value(type));
+}
+
+}  // namespace
+
+KrObject* allocate_subclass_instance(Thread& thread, Type& type, size_t payload) {
+  const bool tracked = type.has(kTrackedInstances);
+  const size_t prefix = tracked ? sizeof(GcLink) : 0;
+  const size_t capacity = type.has_shape ? type.shape.next_capacity() : 0;
+  const size_t inline_size = type.has_shape ? InlineValues::size_for(capacity) : 0;
+  const size_t size = prefix + type.instance_size + round_up_to_word(payload) + inline_size;
+
+  char* block = static_cast<char*>(allocate_block(thread, size));
+  if (block == nullptr) {
+    return nullptr;
+  }
+  std::memset(block, 0, size);
+  auto* object = reinterpret_cast<KrObject*>(block + prefix);
+  const uint8_t flags = tracked ? kHasLink : 0;
+  *object = {1,    type.instance_kind, flags, size_class_of(size), static_cast<uint8_t>(capacity),
+             &type};
+  ++type.header.reference_count;
+  if (tracked) {
+    track(thread, *object);
+  }
+  return object;
+}
+
+void destroy_subclass_instance(KrObject* object) {
+  if (heap_type_of(*object).special(Special::Del) != nullptr) [[unlikely]] {
+    if (finalize_before_destruction(*object)) {
+      return;
+    }
+  }
+  Type& type = heap_type_of(*object);  // the finalizer may have changed `__class__`
+  if ((object->flags & kHasLink) != 0) [[likely]] {
+    destroy_tracked(*object, [&] { destruct(*object, type); });
+    return;
+  }
+  if ((object->flags & kWeaklyReferenced) != 0) {
+    clear_weak_references(*object);
+  }
+  const uint8_t size_class = object->size_class;
+  destruct(*object, type);
+  free_block(object, size_class);
+}
+
+void traverse_object(KrObject& object, Visitor& visit) {
+  Type& type = heap_type_of(object);
+  if (type.layout.traverse != nullptr) {
+    type.layout.traverse(&object, visit);
+  }
+  if (type.destroy != destroy_subclass_instance) {
+    return;
+  }
+  for_each_field(object, type, [&](KrValue& field) { visit(field); });
+  for (const NativeLayer& layer : type.layers) {
+    if (layer.traverse != nullptr) {
+      layer.traverse(&object, &visit);
+    }
+  }
+  if (type.has(kHeapType)) {
+    Value copy = type;
+    visit(copy);
+  }
+}
+
+void clear_object(KrObject& object) {
+  Visitor drop{{[](KrVisitor* /*visitor*/, KrValue* reference) { replace(*reference, {}); }}};
+  Type& type = heap_type_of(object);
+  if (type.has_shape && object.inline_capacity != 0) {
+    InlineValues(object).count() = 0;
+  }
+  for_each_field(object, type, [&](KrValue& field) { drop(field); });
+  for (const NativeLayer& layer : type.layers) {
+    if (layer.traverse != nullptr) {
+      layer.traverse(&object, &drop);
+    }
+  }
+  if (type.layout.clear != nullptr) {
+    type.layout.clear(&object);
+  } else if (type.layout.traverse != nullptr) {
+    type.layout.traverse(&object, drop);
+  }
+}
+
+}  // namespace krait

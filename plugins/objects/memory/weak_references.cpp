@@ -1,0 +1,198 @@
+// Weak references, and the module `_weakref`. Few objects have any, so they are kept in a side
+// table and cost the rest one header bit.
+#include <unordered_map>
+
+#include "memory/collector.h"
+#include "model.h"
+
+namespace krait {
+namespace {
+
+struct WeakReference : Object {
+  static constexpr uint8_t kKind = kWeakReferenceKind;
+
+  WeakReference() = default;
+  WeakReference(const WeakReference&) = delete;
+  ~WeakReference() { detach(); }
+
+  KrObject* referent = nullptr;
+  Ref callback;
+  int64_t hash = -1;
+  WeakReference* older = nullptr;  // the references to one object form a list
+  WeakReference* newer = nullptr;
+
+  // A referent may linger with a count of zero, while its destruction is under way.
+  Ref get() const {
+    return referent != nullptr && referent->reference_count != 0 ? Value(*referent) : None;
+  }
+  void attach(KrObject& object);
+  void detach();
+  void traverse(Visitor& visit) { visit(callback); }
+};
+
+// The newest reference to each object. It is never destroyed, since objects may die during exit.
+std::unordered_map<KrObject*, WeakReference*>& newest_references() {
+  static auto* const table = new std::unordered_map<KrObject*, WeakReference*>;
+  return *table;
+}
+
+WeakReference* newest_reference_to(Value object) {
+  const bool has_any = object.is_heap() && (object.object()->flags & kWeaklyReferenced) != 0;
+  return has_any ? newest_references()[object.object()] : nullptr;
+}
+
+void WeakReference::attach(KrObject& object) {
+  older = std::exchange(newest_references()[&object], this);
+  if (older != nullptr) {
+    older->newer = this;
+  }
+  referent = &object;
+  object.flags |= kWeaklyReferenced;
+}
+
+void WeakReference::detach() {
+  if (referent == nullptr) {
+    return;
+  }
+  if (older != nullptr) {
+    older->newer = newer;
+  }
+  if (newer != nullptr) {
+    newer->older = older;
+  } else if (older != nullptr) {
+    newest_references()[referent] = older;
+  } else {
+    newest_references().erase(referent);
+    referent->flags &= ~kWeaklyReferenced;
+  }
+  referent = nullptr;
+  older = nullptr;
+  newer = nullptr;
+}
+
+std::vector<Ref> references_to(Value object) {
+  std::vector<Ref> found;
+  for (WeakReference* link = newest_reference_to(object); link != nullptr; link = link->older) {
+    if (link->reference_count != 0) {
+      found.emplace_back(*link);
+    }
+  }
+  return found;
+}
+
+Ref construct(Thread& thread, Value cls, Value object, Value callback, Arguments /*rest*/) {
+  if (!object.is_heap() || !class_of(object).has(KR_TYPE_WEAKLY_REFERABLE)) {
+    return raise(thread, TypeError, "cannot create weak reference to '{!t}' object", object);
+  }
+  // References with no callback are all alike, so one is shared.
+  if (callback.is_absent_or_none() && cls == builtin<WeakReference>()) {
+    for (WeakReference* link = newest_reference_to(object); link != nullptr; link = link->older) {
+      if (!link->callback && link->reference_count != 0 && Value(*link).is_exact<WeakReference>()) {
+        return *link;
+      }
+    }
+  }
+  RefTo<WeakReference> reference = KR_TRY(allocate_as<WeakReference>(thread, cls));
+  reference->callback = callback.is_absent_or_none() ? Value() : callback;
+  reference->attach(*object.object());
+  return reference;
+}
+
+Result<int64_t> hash(Thread& thread, WeakReference& self) {
+  if (self.hash == -1) {
+    const Ref referent = self.get();
+    if (referent.is_none()) {
+      return raise(thread, TypeError, "weak object has gone away");
+    }
+    self.hash = KR_TRY(hash_of(thread, referent));
+  }
+  return self.hash;
+}
+
+template <KrComparison kComparison>
+Ref compare_referents(Thread& thread, WeakReference& self, Value other) {
+  if (!other.is<WeakReference>()) {
+    return NotImplemented;
+  }
+  const Ref left = self.get();
+  const Ref right = other.as<WeakReference>().get();
+  if (left.is_none() || right.is_none()) {
+    return Value::from_bool((Value(self) == other) == (kComparison == KR_EQUAL));
+  }
+  return compare(thread, kComparison, left, right);
+}
+
+Ref repr(Thread& thread, WeakReference& self) {
+  const Ref referent = self.get();
+  if (referent.is_none()) {
+    return format(thread, "<weakref at {}; dead>", address_of(self));
+  }
+  return format(thread, "<weakref at {}; to '{!t}' at {}>", address_of(self), referent,
+                address_of(referent));
+}
+
+void define_module(const Builder& module) {
+  module.attribute("ref", Value(builtin<WeakReference>()));
+  module.attribute("ReferenceType", Value(builtin<WeakReference>()));
+  module.function("getweakrefcount(object, /)", "Return how many weak references the object has.",
+                  [](Value object) { return references_to(object).size(); });
+  module.function(
+      "getweakrefs(object, /)", "Return the weak references to the object.",
+      [](Thread& thread, Value object) { return make_list(thread, references_to(object)); });
+}
+
+const ObjectModelModule weakref_module("_weakref", define_module);
+
+}  // namespace
+
+void detach_weak_references(KrObject& object, std::vector<Ref>& pending) {
+  while (WeakReference* reference = newest_reference_to(object)) {
+    reference->detach();
+    const bool is_alive =
+        reference->reference_count != 0 && (reference->flags & kBeingCollected) == 0;
+    if (reference->callback && is_alive) {
+      pending.emplace_back(*reference);
+    }
+  }
+}
+
+void call_weak_callbacks(const std::vector<Ref>& pending) {
+  Thread& thread = *world().thread;
+  Ref exception = take_exception(thread);
+  for (const Ref& reference : pending) {
+    const Ref callback = std::move(reference.as<WeakReference>().callback);
+    if (callback && !call(thread, callback, {reference})) {
+      report_ignored(thread, "Exception ignored while calling weakref callback {!r}", callback);
+    }
+  }
+  restore_exception(thread, std::move(exception));
+}
+
+void clear_weak_references(KrObject& object) {
+  std::vector<Ref> pending;
+  detach_weak_references(object, pending);
+  call_weak_callbacks(pending);
+}
+
+Ref first_weak_reference(Value object) {
+  const std::vector<Ref> references = references_to(object);
+  return references.empty() ? None : Value(references.back());
+}
+
+KR_AT_BOOT(thread) {
+  const TypeBuilder type = define_type<WeakReference>(
+      thread, "weakref.ReferenceType", "A reference that does not keep its object alive.",
+      KR_TYPE_SUBCLASSABLE);
+  make_generic(type);
+  type.constructor("__new__(cls, object, callback=None, /, **kwargs)", named<construct>);
+  type.special("__init__(self, object, callback=None, /)", [](WeakReference& /*self*/) {});
+  type.special("__call__(self, /)", [](WeakReference& self) { return self.get(); });
+  type.special("__hash__(self, /)", named<hash>);
+  type.special("__eq__(self, value, /)", named<compare_referents<KR_EQUAL>>);
+  type.special("__ne__(self, value, /)", named<compare_referents<KR_NOT_EQUAL>>);
+  type.special("__repr__(self, /)", named<repr>);
+  type.property("__callback__", nullptr,
+                [](WeakReference& self) { return or_none(self.callback); });
+}
+
+}  // namespace krait

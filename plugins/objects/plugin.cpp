@@ -1,0 +1,99 @@
+// The plugin `objects`: its services, and how the object model starts and ends.
+#include <krait/provide.h>
+#include <layouts/id.h>
+
+#include "frames/frames.h"
+#include "memory/collector.h"
+#include "model.h"
+#include "types/hierarchy.h"
+
+namespace krait {
+
+World the_world;
+
+namespace {
+
+// Defining any type makes objects of these, so they must be usable before they are described.
+template <class... Layouts>
+void lay_out_types() {
+  (lay_out_type<Layouts>(), ...);
+}
+
+}  // namespace
+
+Status boot_objects(ThreadState& thread) {
+  world().thread = &thread;
+  start_collector();
+  lay_out_types<Object, Type, Str, Bytes, Int, Float, Tuple, List, Dict, Module, NativeFunction,
+                NativeMethod, NativeProperty, SlotDescriptor>();
+  world().immediate_types[KR_FALSE_BITS >> 3] = &builtin<Bool>();
+  world().immediate_types[KR_TRUE_BITS >> 3] = &builtin<Bool>();
+  world().empty_tuple = KR_TRY(allocate<Tuple>(thread)).leak();
+  world().empty_tuple.object()->reference_count = kImmortalCount;
+  KR_TRY(intern_static_names(thread));
+  KR_TRY(name_specials(thread));
+  awaken(thread, builtin<Object>());
+  world().builtins = KR_TRY(make_module(thread, "builtins"_name)).leak();
+
+  for (const BootStep* step = BootStep::first; step != nullptr; step = step->next) {
+    step->run(thread);
+    KR_TRY(Status(!is_raising(thread)));
+  }
+  return finish_builtin_types(thread);
+}
+
+void shut_down_objects(ThreadState& thread) {
+  clear_lookup_cache();
+  free_frame_stack(thread);
+  forget_tracked_objects();
+}
+
+Ref make_object_model_module(Thread& thread, std::string_view name) {
+  for (const auto* known = ObjectModelModule::first; known != nullptr; known = known->next) {
+    if (name == known->name) {
+      Ref module = KR_TRY(make_module(thread, KR_TRY(intern(thread, name))));
+      known->define(Builder(thread, module));
+      return is_raising(thread) ? Error{} : std::move(module);
+    }
+  }
+  return Absent;
+}
+
+namespace {
+
+#define KR_FUNCTION KR_TABLE_ENTRY
+const KrObjectsService objects_table{
+    KR_OBJECTS_SERVICE,
+#include <krait/abi/objects.def>
+};
+const KrExecutionService execution_table{
+    KR_EXECUTION_SERVICE,
+#include <krait/abi/execution.def>
+};
+#undef KR_FUNCTION
+
+#define KR_FUNCTION(result, name, parameters, arguments) name,
+const InternalsService internals_table{
+    KR_INTERNALS_SERVICE,
+    &the_world,
+#include <layouts/internals.def>
+};
+#undef KR_FUNCTION
+
+const KrService* const provided[] = {&objects_table.service, &execution_table.service,
+                                     &internals_table.service};
+const KrRequirement required[] = {require_runtime()};
+
+}  // namespace
+}  // namespace krait
+
+KR_EXPORT const KrPlugin krait_plugin{KR_ABI_VERSION,
+                                      sizeof(KrPlugin),
+                                      "objects",
+                                      KRAIT_VERSION,
+                                      KRAIT_LAYOUT_ID,
+                                      krait::provided,
+                                      std::size(krait::provided),
+                                      krait::required,
+                                      std::size(krait::required),
+                                      nullptr};

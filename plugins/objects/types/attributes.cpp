@@ -1,0 +1,159 @@
+// Getting and setting attributes: the descriptor protocol, and the hooks that replace it.
+#include "exceptions/exception.h"
+#include "model.h"
+#include "types/instance_attributes.h"
+
+namespace krait {
+namespace {
+
+bool is_data_descriptor(Value attribute) {
+  return has_special(attribute, Special::Set) || has_special(attribute, Special::Delete);
+}
+
+// A missing attribute is Absent, or an AttributeError from user code.
+Ref look_up(Thread& thread, Value object, Value name) {
+  const Type& type = class_of(object);
+  const bool has_fallback = type.special(Special::GetAttr) != nullptr;
+  Ref result = type.has(kPlainGetAttribute)
+                   ? plain_get_attribute(thread, object, name)
+                   : call_special(thread, Special::GetAttribute, object, name);
+  if (has_fallback && has_special(object, Special::GetAttr) &&
+      (result.is_absent() || (!result && catch_exception(thread, AttributeError)))) {
+    return call_special(thread, Special::GetAttr, object, name);
+  }
+  return result;
+}
+
+Error raise_cannot_store(Thread& thread, Value object, Value name, Value in_type) {
+  if (in_type) {
+    return raise(thread, AttributeError, "'{!t}' object attribute '{}' is read-only", object, name);
+  }
+  if (class_of(object).has(kPlainSetAttribute)) {
+    return raise(thread, AttributeError,
+                 "'{!t}' object has no attribute '{}' and no __dict__ for setting new attributes",
+                 object, name);
+  }
+  return raise_missing_attribute(thread, object, name);
+}
+
+void raise_missing_message(Thread& thread, Value object, Value name) {
+  if (object.is_type()) {
+    raise(thread, AttributeError, "type object '{}' has no attribute '{}'", type_name(object),
+          name);
+  } else if (!object.is<Module>()) {
+    raise(thread, AttributeError, "'{!t}' object has no attribute '{}'", object, name);
+  } else if (const Value title = find_name(object.as<Module>().attributes, "__name__"_name);
+             title.is_str()) {
+    raise(thread, AttributeError, "module '{}' has no attribute '{}'", title, name);
+  } else {
+    raise(thread, AttributeError, "module has no attribute '{}'", name);
+  }
+}
+
+}  // namespace
+
+Error raise_missing_attribute(Thread& thread, Value object, Value name) {
+  raise_missing_message(thread, object, name);
+  return raise_with_missing_name(thread, name, object);
+}
+
+Ref attribute_name(Thread& thread, Value name) {
+  if (!name.is_str()) {
+    return raise(thread, TypeError, "attribute name must be string, not '{!t}'", name);
+  }
+  return name.as<Str>().is_interned ? Ref(name) : intern_str(thread, name);
+}
+
+Ref bind_attribute(Thread& thread, Value attribute, Value instance, Value owner) {
+  if (attribute.is_exact<Function>()) {
+    return instance ? make_method(thread, attribute, instance) : Ref(attribute);
+  }
+  if (!has_special(attribute, Special::Get)) {
+    return attribute;
+  }
+  // `__get__` takes None to mean the class, so None's own attributes are bound here.
+  if (instance.is_none() && (attribute.is<NativeMethod>() || attribute.is<NativeProperty>())) {
+    return bind_native(thread, attribute, instance, owner);
+  }
+  const Ref keep_attribute = attribute;
+  const Ref keep_owner = owner;
+  return call_special(thread, Special::Get, attribute, or_none(instance), owner);
+}
+
+Ref plain_get_attribute(Thread& thread, Value object, Value name) {
+  Type& type = class_of(object);
+  const Value in_type = find_in_type(type, name);
+  if (in_type && is_data_descriptor(in_type) && has_special(in_type, Special::Get)) {
+    return bind_attribute(thread, in_type, object, type);
+  }
+  if (const Value own = find_own_attribute(object, type, name)) {
+    return own;
+  }
+  return in_type ? bind_attribute(thread, in_type, object, type) : Ref(Absent);
+}
+
+Status store_through_descriptor(Thread& thread, Value descriptor, Value object, Value value) {
+  const Ref keep = descriptor;
+  const Special special = value.is_absent() ? Special::Delete : Special::Set;
+  if (!has_special(descriptor, special)) {
+    return raise_with(thread, AttributeError,
+                      value.is_absent() ? "__delete__"_name : "__set__"_name);
+  }
+  KR_TRY(value.is_absent() ? call_special(thread, special, descriptor, object)
+                           : call_special(thread, special, descriptor, object, value));
+  return Ok;
+}
+
+Value find_data_descriptor(Type& type, Value name) {
+  const Value attribute = find_in_type(type, name);
+  return attribute && is_data_descriptor(attribute) ? attribute : Value();
+}
+
+Status plain_set_attribute(Thread& thread, Value object, Value name, Value value) {
+  Type& type = class_of(object);
+  if (const Value descriptor = find_data_descriptor(type, name)) {
+    return store_through_descriptor(thread, descriptor, object, value);
+  }
+  if (type.dict_offset == 0) {
+    return raise_cannot_store(thread, object, name, find_in_type(type, name));
+  }
+  if (!value.is_absent()) {
+    return store_own_attribute(thread, *object.object(), name, value);
+  }
+  const Ref removed = KR_TRY(remove_own_attribute(thread, *object.object(), name));
+  return removed.is_absent() ? raise_missing_attribute(thread, object, name) : Ok;
+}
+
+Ref get_attribute(Thread& thread, Value object, Value name) {
+  Ref result = look_up(thread, object, name);
+  return result.is_absent() ? raise_missing_attribute(thread, object, name) : std::move(result);
+}
+
+Ref find_attribute(Thread& thread, Value object, Value name) {
+  Ref result = look_up(thread, object, name);
+  return !result && catch_exception(thread, AttributeError) ? Ref(Absent) : std::move(result);
+}
+
+Status set_attribute(Thread& thread, Value object, Value name, Value value) {
+  if (class_of(object).has(kPlainSetAttribute)) {
+    return plain_set_attribute(thread, object, name, value);
+  }
+  KR_TRY(value.is_absent() ? call_special(thread, Special::DelAttr, object, name)
+                           : call_special(thread, Special::SetAttr, object, name, value));
+  return Ok;
+}
+
+Ref find_special_method(Thread& thread, Value object, Value name) {
+  Type& type = class_of(object);
+  const Value method = find_in_type(type, name);
+  return method ? bind_attribute(thread, method, object, type) : Ref(Absent);
+}
+
+Ref load_method(Thread& thread, Value object, Value name, bool* unbound) {
+  Type& type = class_of(object);
+  const Value method = type.has(kPlainGetAttribute) ? find_in_type(type, name) : Value();
+  *unbound = binds_as_method(method) && !find_own_attribute(object, type, name);
+  return *unbound ? Ref(method) : get_attribute(thread, object, name);
+}
+
+}  // namespace krait

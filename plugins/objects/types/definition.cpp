@@ -1,0 +1,137 @@
+// Making built-in and native types.
+#include "model.h"
+#include "types/hierarchy.h"
+
+namespace krait {
+namespace {
+
+// Every type that is never freed. The list is not destroyed either.
+std::vector<Type*>& permanent_types() {
+  static auto* const types = new std::vector<Type*>;
+  return *types;
+}
+
+bool has_booted = false;
+
+Status set_default(Thread& thread, Type& type, Value name, Value value) {
+  return find_name(type.attributes, name) ? Ok : dict_set(thread, type.attributes, name, value);
+}
+
+Status finish(Thread& thread, Type& type) {
+  if (type.mro) {
+    return Ok;
+  }
+  if (!type.bases) {
+    type.bases =
+        KR_TRY(type.base != nullptr ? make_tuple(thread, {*type.base}) : Ref(world().empty_tuple));
+  }
+  for (const Value base : type.bases.as<Tuple>().items()) {
+    KR_TRY(finish(thread, base.as<Type>()));
+  }
+  const Ref doc = type.doc != nullptr ? KR_TRY(make_str(thread, type.doc)) : Ref(None);
+  KR_TRY(set_default(thread, type, "__doc__"_name, doc));
+  return ready_type(thread, type);
+}
+
+Type& make_permanent_type(Thread& thread, Type& base) {
+  Type& type = awaken(thread, *new Type());
+  inherit_layout(type, base);
+  return type;
+}
+
+}  // namespace
+
+Type& awaken(Thread& thread, Type& type) {
+  if (type.header.type == nullptr) {
+    type.header = {kImmortalCount, KR_KIND_TYPE, 0, 0, 0, &builtin<Type>()};
+    type.attributes = make_dict(thread);
+    type.version = ++world().last_version;
+    permanent_types().push_back(&type);
+  }
+  return type;
+}
+
+TypeBuilder describe_type(Thread& thread, Type& type, const char* name, const char* doc,
+                          uint32_t traits, Type* base) {
+  awaken(thread, type);
+  if (&type != &builtin<Object>()) {
+    type.base = &awaken(thread, base != nullptr ? *base : builtin<Object>());
+  }
+  const char* dot = std::strrchr(name, '.');
+  type.flags |= traits;
+  type.display_name = name;
+  type.doc = doc;
+  type.name = intern(thread, dot != nullptr ? dot + 1 : name);
+  type.qualified_name = type.name;
+  if (has_booted && !is_raising(thread)) {
+    (void)finish(thread, type);
+  }
+  return {thread, type};
+}
+
+Status finish_builtin_types(Thread& thread) {
+  for (Type* type : permanent_types()) {
+    if (type->display_name != nullptr) {
+      KR_TRY(finish(thread, *type));
+    }
+  }
+  has_booted = true;
+  return Ok;
+}
+
+Type* define_subtype(Thread& thread, const char* name, const char* doc, Type& base) {
+  Type& type = make_permanent_type(thread, base);
+  describe_type(thread, type, name, doc, KR_TYPE_SUBCLASSABLE, &base);
+  return is_raising(thread) ? nullptr : &type;
+}
+
+uint32_t define_field(Thread& thread, Type& type, const char* name) {
+  const uint32_t offset = type.instance_size;
+  type.instance_size += sizeof(Value);
+  type.slot_offsets.push_back(offset);
+  const Ref interned = intern(thread, name);
+  if (const Ref field = interned ? make_slot_descriptor(thread, type, interned, offset) : Ref()) {
+    field.as<SlotDescriptor>().defaults_to_none = true;
+    (void)define_attribute(thread, type, name, field);
+  }
+  return offset;
+}
+
+void publish(const TypeBuilder& type) {
+  builtins_module(type.thread()).attribute(type_name(type.owner()), type.owner());
+}
+
+Value make_type(Thread& thread, const KrTypeSpec* spec) {
+  Type& base = Value(spec->base) ? Value(spec->base).as<Type>() : builtin<Object>();
+  Type& type = make_permanent_type(thread, base);
+  type.instance_size += round_up_to_word(spec->data_size);
+  type.layers.push_back({spec->traverse, spec->destroy});
+  if (spec->traverse != nullptr) {
+    type.flags |= kTrackedInstances;
+  }
+  if (spec->lend_buffer != nullptr) {
+    type.layout.lend_buffer = spec->lend_buffer;
+    type.layout.return_buffer = spec->return_buffer;
+  }
+  describe_type(thread, type, spec->name, spec->doc, spec->traits & (kHeapType - 1), &base);
+  return is_raising(thread) ? Value() : Value(type);
+}
+
+Status define_attribute(Thread& thread, Value owner, const char* name, Value value) {
+  const Ref key = KR_TRY(intern(thread, name));
+  if (owner.is<Module>()) {
+    return dict_set(thread, owner.as<Module>().attributes, key, value);
+  }
+  KR_TRY(store_in_type(thread, owner.as<Type>(), key, value));
+  return Ok;
+}
+
+Ref allocate_instance(Thread& thread, Value type) {
+  return Ref::adopt(Value(*KR_TRY(allocate_subclass_instance(thread, type.as<Type>(), 0))));
+}
+
+void* instance_data(Value instance, Value type) {
+  return &field_at<char>(*instance.object(), type.as<Type>().data_offset);
+}
+
+}  // namespace krait

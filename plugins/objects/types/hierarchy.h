@@ -1,0 +1,55 @@
+// How a type takes its place among the others, and what must follow when it changes.
+#pragma once
+
+#include <layouts/internals.h>
+
+namespace krait {
+
+// Gives a type that has its `bases` an MRO, its special methods and a version.
+Status ready_type(Thread& thread, Type& type);
+// The C3 order of the type and its ancestors, as a list.
+Ref linearize(Thread& thread, Type& type);
+Status assign_bases(Thread& thread, Type& type, Value bases);
+// The one of `bases` whose layout contains those of all the others. Null on failure.
+Type* best_base(Thread& thread, Items bases);
+// The most derived of `metaclass` and the metaclasses of `bases`. Borrowed.
+Value winning_metaclass(Thread& thread, Value metaclass, Items bases);
+// Whether an instance of one type could be treated as an instance of the other.
+bool have_same_layout(const Type& left, const Type& right);
+// The type itself, or its nearest base that is native and has a layout of its own.
+Type& native_base(Type& type);
+// Makes `type` start with the layout of `base`.
+void inherit_layout(Type& type, Type& base);
+
+// Gives the type and all its subclasses new versions. Call it before releasing what they held.
+void invalidate(Type& type);
+void clear_lookup_cache();
+
+// Interns the names of the special methods, and marks them as such.
+Status name_specials(Thread& thread);
+Value name_of(Special special);
+// Recomputes `specials` and the flags that follow from them, in the type and its subclasses.
+void refresh_specials(Type& type);
+
+// Stores in a class's dict, or with Absent deletes. The result says whether the name was there.
+Result<bool> store_in_type(Thread& thread, Type& type, Value name, Value value);
+
+// Readies the built-in types, once all the boot blocks have run.
+Status finish_builtin_types(Thread& thread);
+
+// `type(name, bases, namespace)`.
+Ref make_class(Thread& thread, Value metaclass, Arguments arguments);
+// Gives a new class the fields that its `__slots__` asks for, or a `__dict__`.
+Status lay_out_class(Thread& thread, Type& type);
+// `type.__call__`.
+Ref instantiate(Thread& thread, Type& type, Arguments arguments);
+// "module.Outer.Name", or just the qualified name for a built-in.
+Ref full_name(Thread& thread, Type& type);
+
+Ref make_slot_descriptor(Thread& thread, Type& owner, Value name, uint32_t offset);
+// `left | right`, for types and their like. May give NotImplemented.
+Ref make_union(Thread& thread, Value left, Value right);
+// The members of a union; null if `value` is none.
+Value union_members(Value value);
+
+}  // namespace krait

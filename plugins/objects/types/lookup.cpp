@@ -1,0 +1,116 @@
+// Finding an attribute in a type and its ancestors, through one cache for the whole process.
+#include "model.h"
+#include "types/hierarchy.h"
+
+namespace krait {
+namespace {
+
+struct CacheEntry {
+  uint64_t version;
+  KrValue name;   // owned, so that no other name can come to have its address
+  KrValue value;  // borrowed from the type, which has not changed while it has this version
+};
+
+constexpr size_t kCacheSize = 4096;
+CacheEntry lookup_cache[kCacheSize];
+
+Value find_among(Items types, Value name) {
+  for (const Value ancestor : types) {
+    const Value attributes = ancestor.as<Type>().attributes;
+    if (const Value found = attributes ? find_name(attributes, name) : Value()) {
+      return found;
+    }
+  }
+  return {};
+}
+
+// Empty while the type is being made or torn down.
+Items mro_of(const Type& type) {
+  return type.mro ? type.mro.as<Tuple>().items() : Items();
+}
+
+}  // namespace
+
+Value find_in_type(Type& type, Value name) {
+  CacheEntry& entry = lookup_cache[(type.version * 37 ^ name.bits >> 4) % kCacheSize];
+  if (entry.version != type.version || entry.name.bits != name.bits) [[unlikely]] {
+    entry.version = type.version;
+    entry.value = find_among(mro_of(type), name);
+    replace(entry.name, name);
+  }
+  return entry.value;
+}
+
+Value find_after(Type& type, Value start, Value name) {
+  const Items mro = mro_of(type);
+  const Value* position = std::find(mro.begin(), mro.end(), start);
+  return position == mro.end() ? Value() : find_among(mro.from(position - mro.begin() + 1), name);
+}
+
+void invalidate(Type& type) {
+  // A worklist, since a chain of subclasses may be of any length.
+  const uint64_t before = world().last_version;
+  type.version = ++world().last_version;
+  std::vector<Type*> pending = type.subclasses;
+  while (!pending.empty()) {
+    Type& subclass = *pending.back();
+    pending.pop_back();
+    if (subclass.version <= before) {
+      subclass.version = ++world().last_version;
+      pending.insert(pending.end(), subclass.subclasses.begin(), subclass.subclasses.end());
+    }
+  }
+}
+
+void clear_lookup_cache() {
+  for (CacheEntry& entry : lookup_cache) {
+    kr_release(std::exchange(entry, {}).name);
+  }
+}
+
+Result<bool> store_in_type(Thread& thread, Type& type, Value name, Value value) {
+  const Ref old = find_name(type.attributes, name);
+  if (value.is_absent()) {
+    KR_TRY(dict_pop(thread, type.attributes, name));
+  } else {
+    KR_TRY(dict_set(thread, type.attributes, name, value));
+  }
+  invalidate(type);
+  if (name.as<Str>().special != 0 && type.mro) {
+    refresh_specials(type);
+  }
+  return static_cast<bool>(old);
+}
+
+bool is_subtype(Value type, Value base) {
+  if (type == base) {
+    return true;
+  }
+  if (const Items mro = mro_of(type.as<Type>()); !mro.empty()) {
+    return std::find(mro.begin(), mro.end(), base) != mro.end();
+  }
+  for (const Type* ancestor = &type.as<Type>(); ancestor != nullptr; ancestor = ancestor->base) {
+    if (Value(*ancestor) == base) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Value type_of(Value value) {
+  return class_of(value);
+}
+
+Value builtin_type(KrKind kind) {
+  return kind == KR_KIND_OTHER ? builtin<Object>() : *world().types[kind];
+}
+
+const char* type_name(Value type) {
+  return type.as<Type>().display_name;
+}
+
+uint32_t type_traits(Value type) {
+  return type.as<Type>().flags & (kHeapType - 1);
+}
+
+}  // namespace krait
