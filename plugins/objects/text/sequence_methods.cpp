@@ -1,4 +1,5 @@
 // Indexing, slicing, adding, repeating, comparing and iterating text.
+#include "containers/common.h"
 #include "text/text.h"
 
 namespace krait {
@@ -160,12 +161,11 @@ size_t full_length(const SequenceIterator& iterator) {
 }
 
 Ref reduce(Thread& thread, SequenceIterator& self) {
-  const Ref iter = KR_TRY(get_attribute(thread, world().builtins, "iter"_name));
   if (!self.sequence) {
-    return make_tuple(thread, {iter, KR_TRY(make_tuple(thread, {world().empty_tuple}))});
+    return reduce_to_builtin(thread, "iter"_name, {world().empty_tuple});
   }
-  const Value index = Value::from_small_int(static_cast<int64_t>(self.index));
-  return make_tuple(thread, {iter, KR_TRY(make_tuple(thread, {self.sequence})), index});
+  return reduce_to_builtin(thread, "iter"_name, {Ref(self.sequence)},
+                           Value::from_small_int(static_cast<int64_t>(self.index)));
 }
 
 void define_iterator(const TypeBuilder& type) {
