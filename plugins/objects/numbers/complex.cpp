@@ -136,7 +136,11 @@ Parts whole_power(Parts base, unsigned exponent) {
   return result;
 }
 
-Parts polar_power(Parts base, Parts exponent) {
+Error raise_power_of_zero(Thread& thread) {
+  return raise(thread, ZeroDivisionError, "zero to a negative or complex power");
+}
+
+Result<Parts> polar_power(Thread& thread, Parts base, Parts exponent) {
   const double radius = std::hypot(base.real, base.imaginary);
   const double angle = std::atan2(base.imaginary, base.real);
   double length = std::pow(radius, exponent.real);
@@ -145,11 +149,11 @@ Parts polar_power(Parts base, Parts exponent) {
     length *= std::exp(-angle * exponent.imaginary);
     phase += exponent.imaginary * std::log(radius);
   }
-  return {length * std::cos(phase), length * std::sin(phase)};
-}
-
-Error raise_power_of_zero(Thread& thread) {
-  return raise(thread, ZeroDivisionError, "zero to a negative or complex power");
+  if (std::isinf(phase)) {
+    // CPython reports every domain error so.
+    return raise_power_of_zero(thread);
+  }
+  return Parts{length * std::cos(phase), length * std::sin(phase)};
 }
 
 Ref raise_to(Thread& thread, Parts base, Parts exponent) {
@@ -164,7 +168,7 @@ Ref raise_to(Thread& thread, Parts base, Parts exponent) {
       result = quotient({1, 0}, result);
     }
   } else if (!base.is_zero()) {
-    result = polar_power(base, exponent);
+    result = KR_TRY(polar_power(thread, base, exponent));
   } else if (exponent.imaginary != 0 || exponent.real < 0) {
     return raise_power_of_zero(thread);
   }

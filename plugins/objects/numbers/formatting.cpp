@@ -139,7 +139,10 @@ Status write_as_character(Thread& thread, StrBuilder& out, Value integer, const 
     return raise(thread, ValueError, "{} not allowed with integer format specifier 'c'",
                  spec.sign != 0 ? "Sign" : "Alternate form (#)");
   }
-  const int64_t code = KR_TRY(to_int64(thread, integer));
+  if (IntView(integer).bit_length() > 63) {
+    return raise(thread, OverflowError, "Python int too large to convert to C long");
+  }
+  const int64_t code = clamp_to_int64(integer);
   if (code < 0 || code > kLastCharacter) {
     return raise(thread, OverflowError, "%c arg not in range(0x110000)");
   }

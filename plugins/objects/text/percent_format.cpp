@@ -156,10 +156,7 @@ class PercentFormatter {
       case 'F':
       case 'g':
       case 'G':
-        if (!pattern_.is_str() && !is_real_number(value)) {
-          return raise(thread_, TypeError, "float argument required, not {!t}", value);
-        }
-        write_double(out_, KR_TRY(to_double(thread_, value)), spec);
+        write_double(out_, KR_TRY(as_double(value)), spec);
         return Ok;
       case 'c': {
         const uint32_t character = KR_TRY(as_character(value));
@@ -214,6 +211,14 @@ class PercentFormatter {
     const auto shown = static_cast<char>(type);
     return raise(thread_, TypeError, "%{} format: {} is required, not {!t}",
                  std::string_view(&shown, 1), is_decimal ? "a real number" : "an integer", value);
+  }
+
+  Result<double> as_double(Value value) {
+    const Result<double> number = to_double(thread_, value);
+    if (!number.ok() && !pattern_.is_str() && catch_exception(thread_, Exception)) {
+      return raise(thread_, TypeError, "float argument required, not {!t}", value);
+    }
+    return number;
   }
 
   Result<uint32_t> as_character(Value value) {
