@@ -13,6 +13,9 @@ World the_world;
 
 namespace {
 
+// What the compiler may refer to, whatever a program has since bound to these names.
+Value common_constants[5];
+
 // Defining any type makes objects of these, so they must be usable before they are described.
 template <class... Layouts>
 void lay_out_types() {
@@ -39,7 +42,16 @@ Status boot_objects(ThreadState& thread) {
     step->run(thread);
     KR_TRY(Status(!is_raising(thread)));
   }
+  Value* constant = common_constants;
+  for (const Value name :
+       {"AssertionError"_name, "NotImplementedError"_name, "tuple"_name, "all"_name, "any"_name}) {
+    *constant++ = Ref(find_name(world().builtins.as<Module>().attributes, name)).leak();
+  }
   return finish_builtin_types(thread);
+}
+
+Value common_constant(uint32_t which) {
+  return common_constants[which];
 }
 
 void shut_down_objects(ThreadState& thread) {

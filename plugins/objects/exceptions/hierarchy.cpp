@@ -53,15 +53,12 @@ Status define_class(Thread& thread, size_t number) {
 }
 
 // ExceptionGroup is the one built-in class with two bases. Exception adds no member or field, so
-// only the lists of bases have to know.
+// only the tuple of bases has to know.
 Status add_second_base(Thread& thread) {
   Type& group = *classes[ExceptionGroup];
   Type& first = *classes[BaseExceptionGroup];
   Type& second = *classes[Exception];
-  Type& root = *classes[BaseException];
   group.bases = KR_TRY(make_tuple(thread, {first, second}));
-  group.mro = KR_TRY(make_tuple(thread, {group, first, second, root, *root.base}));
-  second.subclasses.push_back(&group);
   return Ok;
 }
 

@@ -24,7 +24,6 @@ Step run(Thread& thread, Resumable& self, KrEvent event) {
     return raise(thread, RecursionError, "maximum recursion depth exceeded");
   }
   self.enter(state_of(thread));
-  self.frame().backend = nullptr;
   const KrEvent outcome = run_frame(thread, event);
   return {Ref::adopt(outcome.value), outcome.kind == KR_EVENT_RETURNED};
 }
@@ -95,7 +94,6 @@ Ref adopt_frame(Thread& thread, KrFrame& source) {
   KrFrame& frame = generator->frame();
   frame = source;
   frame.caller = nullptr;
-  frame.backend = nullptr;
   frame.object = Value();
   frame.stack_depth = 0;
   frame.flags = kInGenerator;

@@ -12,8 +12,7 @@ enum FrameFlag : uint32_t {
   kInGenerator = 1 << 1,
   kFirstInChunk = 1 << 2,
   kHasFrameObject = 1 << 3,
-  kHasLocalsMapping = 1 << 4,
-  kInitializer = 1 << 5  // an inline `__init__`, whose caller wants the instance
+  kHasLocalsMapping = 1 << 4
 };
 
 struct ThreadState : Thread {
@@ -53,6 +52,7 @@ KR_ALWAYS_INLINE void start_frame(KrFrame& frame, KrFrame* caller, Function& fun
   frame.position = 0;
   frame.stack_depth = 0;
   frame.flags = flags;
+  frame.backend_word = 0;
 }
 
 // What Python code sees of a frame. If it outlives the call, it takes the frame over.

@@ -32,14 +32,13 @@ struct KrBackend {
   KrService service;
   const char* name;
 
+  /* Called once, before the first `run`. False, with an exception, on failure. */
+  bool (*start)(KrThread* thread);
+
   /* Runs `thread->frame`, which is in portable form or was left waiting for a callee by this
    * backend. The event returned is about whichever frame is `thread->frame` by then: a backend may
    * push frames by itself, and may leave those that it pushed. */
   KrEvent (*run)(KrThread* thread, KrEvent event);
-
-  /* Optional. Something is about to write a variable of a frame that this backend owns, in the
-   * middle of an instruction. The variable's old value lives until the frame ends. */
-  void (*before_variable_write)(KrFrame* frame);
 
   /* Optional. `start_statistics` comes before the first `run`; the report goes to stderr. */
   void (*start_statistics)(void);

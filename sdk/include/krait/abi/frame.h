@@ -54,7 +54,8 @@ typedef struct KrMethod {
  *
  * A frame that no backend owns is in *portable form*: every variable, and the first `stack_depth`
  * values of the stack, are owned references or null. While a backend owns a frame, it must keep the
- * variables so, and `position` true whenever other code may run; the stack is its own affair. */
+ * variables so, and `position` true whenever other code may run; the stack is its own affair.
+ * A suspended generator's frame is in portable form, but still names the backend that ran it. */
 struct KrFrame {
   KrFrame* caller;
   const KrBackend* backend; /* the owner, or null */

@@ -1,0 +1,84 @@
+// The reference backend: decode an instruction, do what it means, and go on. It keeps no state of
+// its own, so its frames are in portable form after every instruction.
+#include <semantics/semantics.h>
+
+#include <iterator>
+
+namespace krait {
+namespace {
+
+using semantics::Activation;
+using semantics::Flow;
+
+extern const KrBackend backend;
+
+// Turns the event that resumes a frame into the outcome of the instruction that it waited in.
+Flow receive(Activation& now, KrEvent event) {
+  return event.kind == KR_EVENT_RAISED ? Flow::kRaise : now.push(Ref::adopt(event.value));
+}
+
+KrEvent stop(Activation& now, KrEventKind kind, Ref value = {}) {
+  now.frame.stack_depth = now.depth();
+  return {value.leak(), kind};
+}
+
+KrEvent run(KrThread* thread, KrEvent event) {
+  KrFrame& frame = *thread->frame;
+  frame.backend = &backend;
+  Activation now(*thread, frame, frame.stack_depth);
+  Instruction instruction = decode_instruction(frame.code->bytecode, frame.position);
+
+  const auto step_to = [&](uint32_t position) {
+    instruction = decode_instruction(frame.code->bytecode, position);
+    frame.position = instruction.position;
+    return semantics::execute(now, instruction.opcode, instruction.argument);
+  };
+
+  Flow flow = event.kind == KR_EVENT_START ? step_to(frame.position) : receive(now, event);
+  while (true) {
+    switch (flow.kind) {
+      case Flow::kNext:
+        flow = step_to(instruction.next());
+        break;
+      case Flow::kJump:
+        flow = step_to(instruction.target());
+        break;
+      case Flow::kRaise:
+        add_traceback(*thread, &frame);
+        [[fallthrough]];
+      case Flow::kReraise:
+        if (const std::optional<uint32_t> handler = semantics::unwind(now, instruction.position)) {
+          flow = step_to(*handler);
+          break;
+        }
+        return stop(now, KR_EVENT_RAISED);
+      case Flow::kCall:
+        return stop(now, KR_EVENT_START);
+      case Flow::kReturn:
+        return stop(now, KR_EVENT_RETURNED, now.pop());
+      case Flow::kYield:
+        return stop(now, KR_EVENT_YIELDED, now.pop());
+    }
+  }
+}
+
+bool start(KrThread* thread) {
+  return intern_static_names(*thread).ok();
+}
+
+const KrBackend backend{KR_EVAL_SERVICE, "switch", start, run};
+
+const KrService* const provided[] = {&backend.service};
+const KrRequirement required[] = {require_objects(), require_execution(), require_runtime()};
+
+}  // namespace
+}  // namespace krait
+
+KR_EXPORT const KrPlugin krait_plugin{.abi_version = KR_ABI_VERSION,
+                                      .size = sizeof(KrPlugin),
+                                      .name = "eval_switch",
+                                      .version = KRAIT_VERSION,
+                                      .provided = krait::provided,
+                                      .provided_count = std::size(krait::provided),
+                                      .required = krait::required,
+                                      .required_count = std::size(krait::required)};

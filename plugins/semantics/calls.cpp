@@ -1,0 +1,133 @@
+// Making and calling functions. A call finds this on the stack:
+//
+//   [ callable | its first argument, or null | the other arguments... ]
+#include <vector>
+
+#include "support.h"
+
+namespace krait::semantics {
+namespace {
+
+// A Python function is not called from here: its frame is pushed, for the backend to run.
+Flow invoke(Activation& now, size_t operands, Value callable, Arguments arguments) {
+  if (!callable.has_exact_kind(KR_KIND_FUNCTION)) {
+    return now.replace_top(operands, call(now.thread, callable, arguments));
+  }
+  KR_TRY(push_frame(now.thread, callable, arguments));
+  now.drop(operands);
+  return Flow::kCall;
+}
+
+// Splits a bound method into its function and its first argument.
+void unbind(KrValue* operands) {
+  if (!Value(operands[1]) && Value(operands[0]).has_exact_kind(KR_KIND_METHOD)) {
+    const KrMethod& method = Value(operands[0]).as<KrMethod>();
+    operands[1] = Ref(method.self).leak();
+    replace(operands[0], method.function);
+  }
+}
+
+Flow call_from_stack(Activation& now, size_t count, Value keywords) {
+  KrValue* operands = now.top - count - 2;
+  unbind(operands);
+  const KrValue* first = Value(operands[1]) ? operands + 1 : operands + 2;
+  const size_t positional = now.top - first - (keywords ? tuple_items(keywords).size() : 0);
+  return invoke(now, count + 2, operands[0], {first, positional, keywords});
+}
+
+// "module.function()", for messages.
+Ref describe_callable(Thread& thread, Value callable) {
+  const Ref name = KR_TRY(find_attribute(thread, callable, "__qualname__"_name));
+  if (name.is_absent()) {
+    return str_of(thread, callable);
+  }
+  const Ref module = KR_TRY(find_attribute(thread, callable, "__module__"_name));
+  if (module.is_absent_or_none() || KR_TRY(equals(thread, module, "builtins"_name))) {
+    return format(thread, "{}()", name);
+  }
+  return format(thread, "{}.{}()", module, name);
+}
+
+// Appends the values of `**keywords` and returns their names.
+Ref spread_keywords(Thread& thread, Value keywords, std::vector<Ref>& values) {
+  std::vector<Value> names;
+  size_t cursor = 0;
+  for (Value name, value; dict_next(keywords, &cursor, &name, &value);) {
+    if (!name.is_str()) {
+      return raise(thread, TypeError, "keywords must be strings");
+    }
+    names.push_back(name);
+    values.emplace_back(value);
+  }
+  return make_tuple(thread, names);
+}
+
+}  // namespace
+
+Flow CALL(Activation& now, uint32_t arg) {
+  return call_from_stack(now, arg, {});
+}
+
+Flow CALL_KW(Activation& now, uint32_t arg) {
+  const Ref keywords = now.pop();
+  return call_from_stack(now, arg, keywords);
+}
+
+// [ callable | null | an iterable of arguments | a dict of keywords, or null ]
+Flow CALL_FUNCTION_EX(Activation& now, uint32_t /*arg*/) {
+  const Value callable = now.peek(4);
+  const Value keywords = now.peek(1);
+  const Ref positional = to_tuple(now.thread, now.peek(2));
+  if (!positional && catch_not_iterable(now.thread, now.peek(2))) {
+    return raise(now.thread, TypeError, "{} argument after * must be an iterable, not {!t}",
+                 KR_TRY(describe_callable(now.thread, callable)), now.peek(2));
+  }
+  const Items items = tuple_items(KR_TRY(Value(positional)));
+  if (!keywords || dict_size(keywords) == 0) {
+    return invoke(now, 4, callable, items);
+  }
+  try {
+    std::vector<Ref> values(items.begin(), items.end());
+    const Ref names = KR_TRY(spread_keywords(now.thread, keywords, values));
+    return invoke(now, 4, callable, {values.data(), items.size(), names});
+  } catch (const std::bad_alloc&) {
+    return no_memory(now.thread);
+  }
+}
+
+Flow DICT_MERGE(Activation& now, uint32_t arg) {
+  const Value target = now.peek(arg + 1);
+  const Value callable = now.peek(arg + 4);
+  Ref source = now.pop();
+  if (!source.has_exact_kind(KR_KIND_DICT)) {
+    const Ref mapping = std::exchange(source, KR_TRY(make_dict(now.thread)));
+    if (!dict_update(now.thread, source, mapping).ok()) {
+      KR_TRY(Status(catch_exception(now.thread, AttributeError)));
+      return raise(now.thread, TypeError, "{} argument after ** must be a mapping, not {!t}",
+                   KR_TRY(describe_callable(now.thread, callable)), mapping);
+    }
+  }
+  size_t cursor = 0;
+  for (Value key, value; dict_next(source, &cursor, &key, &value);) {
+    const Ref name = key;
+    const size_t size = dict_size(target);
+    KR_TRY(dict_set(now.thread, target, name, Ref(value)));
+    if (dict_size(target) == size) {
+      return raise(now.thread, TypeError, "{} got multiple values for keyword argument '{}'",
+                   KR_TRY(describe_callable(now.thread, callable)), name);
+    }
+  }
+  return Flow::kNext;
+}
+
+Flow MAKE_FUNCTION(Activation& now, uint32_t /*arg*/) {
+  return now.replace_top(1, make_function(now.thread, now.peek(), now.frame.globals));
+}
+
+Flow SET_FUNCTION_ATTRIBUTE(Activation& now, uint32_t arg) {
+  Ref function = now.pop();
+  set_function_attribute(function, arg, now.peek());
+  return now.replace_top(1, std::move(function));
+}
+
+}  // namespace krait::semantics
