@@ -1,0 +1,164 @@
+// Choosing a statement, and the small ones that start with a keyword.
+#include "syntax/parser.h"
+
+namespace krait::parser {
+
+// Appends one compound statement, or one line of simple ones.
+void Parser::statement(KrAstStmtList& body) {
+  host_.check_stack();
+  switch (at(Async) ? peek().kind : token_->kind) {
+    case Def:
+      return arena_.append(body, definition());
+    case For:
+      return arena_.append(body, for_statement());
+    case With:
+      return arena_.append(body, with_statement());
+    default:
+      break;
+  }
+  switch (token_->kind) {
+    case At:
+    case Class:
+      return arena_.append(body, definition());
+    case If:
+      return arena_.append(body, if_statement());
+    case While:
+      return arena_.append(body, while_statement());
+    case Try:
+      return arena_.append(body, try_statement());
+    case Async:
+      advance();
+      mismatch();
+    default:
+      break;
+  }
+  if (!at_word("match")) {
+    return simple_statements(body);
+  }
+  const Token& first = *token_;
+  try {
+    if (at_match_statement()) {
+      return arena_.append(body, match_statement());
+    }
+    simple_statements(body);
+  } catch (const Mismatch&) {
+    hint_match_statement(first);
+    throw;
+  }
+}
+
+void Parser::simple_statements(KrAstStmtList& body) {
+  do {
+    arena_.append(body, simple_statement());
+  } while (accept(Semicolon) && !at(Newline));
+  expect(Newline);
+}
+
+Stmt* Parser::simple_statement() {
+  switch (token_->kind) {
+    case Pass:
+      return keyword_statement(KR_AST_PASS);
+    case Break:
+      return keyword_statement(KR_AST_BREAK);
+    case Continue:
+      return keyword_statement(KR_AST_CONTINUE);
+    case Return:
+      return return_statement();
+    case Raise:
+      return raise_statement();
+    case Assert:
+      return assert_statement();
+    case Del:
+      return delete_statement();
+    case Global:
+      return scope_declaration(KR_AST_GLOBAL);
+    case Nonlocal:
+      return scope_declaration(KR_AST_NONLOCAL);
+    case Import:
+      return import_statement();
+    case From:
+      return from_import_statement();
+    default:
+      return at_word("type") && peek().kind == Name ? type_alias() : expression_statement();
+  }
+}
+
+Stmt* Parser::keyword_statement(KrAstStmtKind kind) {
+  const Token& keyword = advance();
+  if (at(If) && attempt([&] {
+        advance();
+        disjunction();
+        expect(Else);
+        simple_statement();
+      })) {
+    fail(keyword.span, {"expected expression before 'if', but statement is given"});
+  }
+  return node(kind, keyword);
+}
+
+Stmt* Parser::return_statement() {
+  const Token& first = advance();
+  Expr* value = at_expression() || at(Star) ? star_expressions() : nullptr;
+  Stmt* result = node(KR_AST_RETURN, first);
+  result->return_.value = value;
+  return result;
+}
+
+Stmt* Parser::raise_statement() {
+  const Token& first = advance();
+  KrAstRaise fields = {};
+  if (at_expression()) {
+    fields.exc = expression();
+    fields.cause = accept(From) ? expression() : nullptr;
+  }
+  Stmt* result = node(KR_AST_RAISE, first);
+  result->raise = fields;
+  return result;
+}
+
+Stmt* Parser::assert_statement() {
+  const Token& first = advance();
+  Expr* test = expression();
+  Expr* message = accept(Comma) ? expression() : nullptr;
+  Stmt* result = node(KR_AST_ASSERT, first);
+  result->assert_ = {test, message};
+  return result;
+}
+
+Stmt* Parser::delete_statement() {
+  const Token& first = advance();
+  KrAstExprList targets = {};
+  do {
+    Expr* target = star_expression();
+    make_target(target, KR_AST_DEL);
+    arena_.append(targets, target);
+  } while (accept(Comma) && (at_expression() || at(Star)));
+  Stmt* result = node(KR_AST_DELETE, first);
+  result->delete_.targets = targets;
+  return result;
+}
+
+Stmt* Parser::scope_declaration(KrAstStmtKind kind) {
+  const Token& first = advance();
+  KrAstIdentifierList names = {};
+  do {
+    arena_.append(names, identifier());
+  } while (accept(Comma));
+  Stmt* result = node(kind, first);
+  result->global.names = names;
+  return result;
+}
+
+Stmt* Parser::type_alias() {
+  const Token& first = advance();
+  Expr* target = name();
+  target->name.ctx = KR_AST_STORE;
+  KrAstTypeParamList parameters = type_parameters();
+  expect(Equal);
+  Expr* value = expression();
+  Stmt* result = node(KR_AST_TYPE_ALIAS, first);
+  result->type_alias = {target, parameters, value};
+  return result;
+}
+
+}  // namespace krait::parser

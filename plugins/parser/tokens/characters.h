@@ -1,0 +1,81 @@
+// Classes of ASCII characters, and UTF-8.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace krait::parser {
+
+constexpr bool is_ascii(char byte) {
+  return static_cast<unsigned char>(byte) < 0x80;
+}
+
+constexpr bool is_digit(char character) {
+  return character >= '0' && character <= '9';
+}
+
+constexpr bool is_blank(char character) {
+  return character == ' ' || character == '\t' || character == '\f';
+}
+
+constexpr char to_lower(char character) {
+  return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
+// More than 15 for what is no digit in any base.
+constexpr int digit_value(char character) {
+  char letter = to_lower(character);
+  if (letter >= 'a' && letter <= 'f') {
+    return letter - 'a' + 10;
+  }
+  return is_digit(character) ? character - '0' : 16;
+}
+
+inline constexpr auto kNameBytes = [] {
+  std::array<bool, 256> table{};
+  for (int byte = 0; byte < 256; ++byte) {
+    char letter = to_lower(byte);
+    table[byte] = byte >= 0x80 || byte == '_' || is_digit(byte) || (letter >= 'a' && letter <= 'z');
+  }
+  return table;
+}();
+
+// Any byte beyond ASCII may be part of a name. The name is checked once it is whole.
+constexpr bool is_name_byte(char byte) {
+  return kNameBytes[static_cast<unsigned char>(byte)];
+}
+
+constexpr bool is_ascii(std::string_view bytes) {
+  char seen = 0;
+  for (char byte : bytes) {
+    seen |= byte;
+  }
+  return is_ascii(seen);
+}
+
+// Decodes one character of valid UTF-8, and moves past it.
+inline uint32_t take_character(const char*& cursor) {
+  uint32_t lead = static_cast<unsigned char>(*cursor++);
+  if (lead < 0x80) {
+    return lead;
+  }
+  int trailing = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+  uint32_t character = lead & (0x3f >> trailing);
+  for (; trailing > 0; --trailing) {
+    character = character << 6 | (*cursor++ & 0x3f);
+  }
+  return character;
+}
+
+inline void append_character(std::string& utf8, uint32_t character) {
+  constexpr unsigned char kLeads[] = {0, 0xc0, 0xe0, 0xf0};
+  int trailing = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+  utf8 += static_cast<char>(kLeads[trailing] | character >> (6 * trailing));
+  while (trailing-- > 0) {
+    utf8 += static_cast<char>(0x80 | ((character >> (6 * trailing)) & 0x3f));
+  }
+}
+
+}  // namespace krait::parser

@@ -1,0 +1,17 @@
+// From what the caller gave to the one form of source that the tokenizer reads.
+#pragma once
+
+#include "error.h"
+
+namespace krait::parser {
+
+struct Source {
+  // Valid UTF-8 in the host's memory. Every line ends in "\n", and a null byte follows the last.
+  std::string_view text;
+  bool had_final_newline;
+};
+
+Source prepare_source(Host host, const KrCompileOptions& options, std::string_view original,
+                      bool is_bytes);
+
+}  // namespace krait::parser
