@@ -1,0 +1,1 @@
+krait_add_plugin(codegen)

@@ -1,0 +1,119 @@
+#include "assembly/assembler.h"
+
+#include "assembly/tables.h"
+
+namespace krait::codegen {
+namespace {
+
+// From the SEND of an `async for` to its END_SEND, which is what END_ASYNC_FOR points at.
+constexpr int kSendLoopUnits = 5;
+
+int prefix_count(int argument) {
+  return (argument > 0xff) + (argument > 0xffff) + (argument > 0xffffff);
+}
+
+int unit_count(const Instruction& instruction) {
+  return prefix_count(instruction.argument) + 1 + static_cast<int>(cache_units(instruction.opcode));
+}
+
+void choose_jump_directions(Graph& graph) {
+  graph.clear_visits();
+  for (Block& block : graph) {
+    block.is_visited = true;
+    if (block.jump_target() == nullptr) {
+      continue;
+    }
+    Instruction& jump = block.last();
+    jump.argument = 0;
+    if (is_unconditional_jump(jump.opcode)) {
+      Opcode backward = jump.opcode == kJump ? KR_JUMP_BACKWARD : KR_JUMP_BACKWARD_NO_INTERRUPT;
+      jump.opcode = jump.target->is_visited ? backward : KR_JUMP_FORWARD;
+    }
+  }
+}
+
+// Returns the size of the code. A jump that needs a prefix moves what follows, so this repeats.
+int place_blocks(Graph& graph) {
+  struct Jump {
+    Instruction* instruction;
+    int end;
+  };
+  std::vector<Jump> jumps;
+  while (true) {
+    int offset = 0;
+    jumps.clear();
+    for (Block& block : graph) {
+      block.offset = offset;
+      for (Instruction& instruction : block.instructions) {
+        offset += unit_count(instruction);
+        if (instruction.target != nullptr) {
+          jumps.push_back({&instruction, offset});
+        }
+      }
+    }
+    bool has_grown = false;
+    for (auto [jump, end] : jumps) {
+      int distance = std::abs(jump->target->offset - end);
+      if (jump->opcode == KR_END_ASYNC_FOR) {
+        distance -= kSendLoopUnits;
+      }
+      has_grown |= prefix_count(distance) != prefix_count(jump->argument);
+      jump->argument = distance;
+    }
+    if (!has_grown) {
+      return offset;
+    }
+  }
+}
+
+void encode(const Instruction& instruction, char* bytes) {
+  for (int prefix = prefix_count(instruction.argument); prefix > 0; --prefix) {
+    *bytes++ = KR_EXTENDED_ARG;
+    *bytes++ = static_cast<char>(instruction.argument >> 8 * prefix);
+  }
+  *bytes++ = static_cast<char>(instruction.opcode);
+  *bytes = static_cast<char>(instruction.argument);
+}
+
+KrSpan final_span(Block* block, int position) {
+  while (block->instructions[position].line() == kNextSpan.line) {
+    const Instruction& instruction = block->instructions[position];
+    if (instruction.target != nullptr || is_exit(instruction.opcode)) {
+      return kNoSpan;
+    }
+    if (++position == block->size()) {
+      block = skip_empty(block->next);
+      position = 0;
+    }
+  }
+  return block->instructions[position].span;
+}
+
+}  // namespace
+
+Assembly assemble(Graph& graph, int first_line) {
+  choose_jump_directions(graph);
+  size_t size = place_blocks(graph);
+
+  Assembly assembly;
+  assembly.bytecode.resize(2 * size);
+  assembly.location_table.reserve(2 * size);
+  LocationTableWriter locations(assembly.location_table, first_line);
+  ExceptionTableWriter handlers(assembly.exception_table);
+  int offset = 0;
+  for (Block& block : graph) {
+    for (int position = 0; position < block.size(); ++position) {
+      const Instruction& instruction = block.instructions[position];
+      int units = unit_count(instruction);
+      encode(instruction, &assembly.bytecode[2 * static_cast<size_t>(offset)]);
+      locations.add(final_span(&block, position), units);
+      handlers.set_handler(instruction.handler, offset);
+      offset += units;
+    }
+  }
+  locations.flush();
+  handlers.set_handler(nullptr, offset);
+  return assembly;
+}
+
+}  // namespace krait::codegen
