@@ -18,7 +18,7 @@ class ConstantPool {
   int add(KrConstant constant) {
     return constants_.add(host_.require<&KrCompileHost::canonical>(constant));
   }
-  // No two code objects are merged, which saves comparing them.
+  // Code objects of different scopes differ in their positions, which saves comparing them.
   int add_code(KrConstant code) { return constants_.add(code); }
 
   KrConstant operator[](int number) const { return constants_[number]; }

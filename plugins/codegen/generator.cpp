@@ -15,7 +15,12 @@ uint64_t scope_key(KrScopeKind kind, const void* node) {
 
 Generator::Generator(Host host, const KrCompileOptions& options, Future future,
                      const KrScopeTable& scopes)
-    : host_(host), options_(options), future_(future), none_(host.none()), scopes_(scopes) {
+    : host_(host),
+      options_(options),
+      future_(future),
+      none_(host.none()),
+      scopes_(scopes),
+      finished_(scopes.scope_count) {
   for (const KrScope* scope : std::span(scopes.scopes, scopes.scope_count)) {
     int number = scope_keys_.size();
     if (scope_keys_.add(scope_key(scope->kind, scope->node)) != number) {
@@ -27,11 +32,6 @@ Generator::Generator(Host host, const KrCompileOptions& options, Future future,
 KrConstant Generator::generate(const KrAstMod& tree) {
   enter(scope_of(KR_SCOPE_MODULE, &tree), "<module>", 1);
   emit({0, 0, 1, 0}, KR_RESUME);
-  for (const KrSymbol& symbol : std::span(unit_->scope.symbols, unit_->scope.symbol_count)) {
-    if ((symbol.flags & KR_DEF_IMPORT) != 0) {
-      imported_names_.add(view(symbol.name));
-    }
-  }
   if (tree.kind == KR_AST_EXPRESSION) {
     compile(tree.expression.body);
     emit(kNoSpan, KR_RETURN_VALUE);
@@ -100,7 +100,13 @@ void Generator::enter(const KrScope& scope, Name name, int first_line) {
 }
 
 Generator::Compiled Generator::leave() {
-  Compiled compiled = {finish_code(host_, code(), options_.filename), std::move(code().free)};
+  // A scope that is translated again, as in a `finally` body, keeps its first code object.
+  KrConstant& finished =
+      finished_[scope_keys_.find(scope_key(unit_->scope.kind, unit_->scope.node))];
+  if (finished == 0) {
+    finished = finish_code(host_, code(), options_.filename);
+  }
+  Compiled compiled = {finished, std::move(code().free)};
   spare_buffers_.emplace_back(std::move(code().instructions)).clear();
   unit_ = unit_->parent;
   units_.pop_back();

@@ -246,12 +246,12 @@ class Generator {
   Future future_;
   KrConstant none_;
   const KrScopeTable& scopes_;
-  Index<uint64_t> scope_keys_;  // numbered as `scopes_`
+  Index<uint64_t> scope_keys_;        // numbered as `scopes_`
+  std::vector<KrConstant> finished_;  // likewise
   std::vector<std::unique_ptr<Unit>> units_;
   Unit* unit_ = nullptr;
   std::vector<std::vector<Instruction>> spare_buffers_;
   bool is_interactive_ = false;
-  NameIndex imported_names_;  // by the module itself
   NameIndex warnings_given_;
   std::vector<Expr> pending_operations_;
 };

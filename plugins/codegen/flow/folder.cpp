@@ -126,22 +126,27 @@ void Folder::fold_tuple(Block& block, int position) {
   }
 }
 
-// A long tuple is an empty list, a load and an append for each item, and a conversion.
-void Folder::fold_collected_tuple(Block& block, int position) {
+// A long display is an empty list or set, and a load and an append for each item. `position` is the
+// last append, or the conversion to a tuple that follows it.
+void Folder::fold_collected(Block& block, int position) {
+  bool is_set = block.opcode_at(position) == KR_SET_ADD;
+  Opcode build = is_set ? KR_BUILD_SET : KR_BUILD_LIST;
+  Opcode append = is_set ? KR_SET_ADD : KR_LIST_APPEND;
   operands_.clear();
-  bool expects_append = true;
+  bool expects_append = block.opcode_at(position) != append;
   for (first_operand_ = position - 1; first_operand_ >= 0; --first_operand_) {
     const Instruction& instruction = block.instructions[first_operand_];
     if (instruction.opcode == KR_NOP) {
       continue;
     }
-    if (expects_append && instruction.is(KR_BUILD_LIST, 0)) {
+    if (expects_append && instruction.is(build, 0)) {
       std::reverse(operands_.begin(), operands_.end());
       erase_operands(block, position);
-      make_load(block.instructions[position], host_.tuple(operands_));
+      make_load(block.instructions[position],
+                host_.collection(is_set ? KR_CONSTANT_FROZENSET : KR_CONSTANT_TUPLE, operands_));
       return;
     }
-    if (expects_append ? !instruction.is(KR_LIST_APPEND, 1) : !loads_constant(instruction.opcode)) {
+    if (expects_append ? !instruction.is(append, 1) : !loads_constant(instruction.opcode)) {
       return;
     }
     if (!expects_append) {

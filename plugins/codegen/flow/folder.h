@@ -15,7 +15,7 @@ class Folder {
   void fold_tests(Block& block);
 
   void fold_tuple(Block& block, int position);
-  void fold_collected_tuple(Block& block, int position);
+  void fold_collected(Block& block, int position);
   void fold_list_or_set(Block& block, int position);
   void fold_unary(Block& block, int position);
   void fold_binary(Block& block, int position);

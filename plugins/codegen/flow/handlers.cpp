@@ -1,5 +1,8 @@
 // Entering a `try` costs nothing at run time: each instruction is told its handler here, and the
 // handlers are moved out of the way.
+//
+// An instruction that a later pass adds takes the handler of the one that it stands for. CPython
+// leaves such jumps uncovered, and so an interrupt at the end of a loop can skip a `finally`.
 #include "flow/passes.h"
 
 namespace krait::codegen {
@@ -39,6 +42,7 @@ void assign_handlers(Graph& graph) {
   reach(&graph.entry(), nullptr);
   while (Block* block = worklist.take()) {
     Block* handler = block->outer_handler;
+    bool yields_outside_try = false;
     for (Instruction& instruction : block->instructions) {
       if (is_setup(instruction.opcode)) {
         reach(instruction.target, handler);
@@ -50,7 +54,9 @@ void assign_handlers(Graph& graph) {
         instruction.become(KR_NOP);
       } else {
         instruction.handler = handler;
-        if (instruction.is(KR_RESUME, 1) && handler != nullptr && !handler->outer_handler) {
+        if (instruction.opcode == KR_YIELD_VALUE) {
+          yields_outside_try = handler != nullptr && handler->outer_handler == nullptr;
+        } else if (instruction.opcode == KR_RESUME && yields_outside_try) {
           instruction.argument |= kResumeOutsideTry;
         }
       }

@@ -108,10 +108,17 @@ void simplify(Folder& folder, Block& block, int position) {
     case KR_CALL_INTRINSIC_1:
       if (argument == KR_INTRINSIC_UNARY_POSITIVE) {
         folder.fold_unary(block, position);
-      } else if (argument == KR_INTRINSIC_LIST_TO_TUPLE && next == KR_GET_ITER) {
-        instruction.become(KR_NOP);
       } else if (argument == KR_INTRINSIC_LIST_TO_TUPLE) {
-        folder.fold_collected_tuple(block, position);
+        folder.fold_collected(block, position);
+        if (instruction.opcode == KR_CALL_INTRINSIC_1 && next == KR_GET_ITER) {
+          instruction.become(KR_NOP);
+        }
+      }
+      return;
+    case KR_LIST_APPEND:
+    case KR_SET_ADD:
+      if (argument == 1 && (next == KR_GET_ITER || next == KR_CONTAINS_OP)) {
+        folder.fold_collected(block, position);
       }
       return;
     case KR_BINARY_OP:

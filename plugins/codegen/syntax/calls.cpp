@@ -62,7 +62,8 @@ bool Generator::compile_method_call(Expr expression) {
     return false;
   }
   Expr receiver = method->attribute.value;
-  if (receiver->kind == KR_AST_NAME && imported_names_.contains(view(receiver->name.id))) {
+  if (receiver->kind == KR_AST_NAME &&
+      (units_.front()->variable(view(receiver->name.id)).flags & KR_DEF_IMPORT) != 0) {
     return false;
   }
 

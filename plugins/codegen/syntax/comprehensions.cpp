@@ -173,10 +173,11 @@ InlinedScope Generator::enter_inlined(const KrScope& scope, KrSpan at) {
     Variable& variable = unit_->variable(name);
     inlined.shadowed.emplace_back(name, variable);
     // What the comprehension only reads stays as it is, and a free variable can serve as its cell.
-    bool keeps_binding = symbol.binding == KR_BINDING_FREE ||
+    bool keeps_binding = symbol.binding == variable.binding || symbol.binding == KR_BINDING_FREE ||
                          (symbol.binding == KR_BINDING_CELL && variable.binding == KR_BINDING_FREE);
     if (!keeps_binding || in_class_body) {
       variable.binding = symbol.binding;
+      variable.flags = symbol.flags;
     }
     if ((symbol.flags & KR_DEF_LOCAL) == 0 || (symbol.flags & KR_DEF_NONLOCAL) != 0) {
       continue;

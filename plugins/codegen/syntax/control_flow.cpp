@@ -121,10 +121,11 @@ void Generator::compile_return(Stmt statement) {
   bool is_one_line = value != nullptr && value->span.line == at.line;
   if (is_carried) {
     compile(value);
-  } else if (is_one_line) {
-    at = value->span;
+  } else if (value != nullptr) {
+    emit(value->span, KR_NOP);
+    at = is_one_line ? value->span : at;
   }
-  if (!is_carried || !is_one_line) {
+  if (!is_one_line) {
     emit(at, KR_NOP);
   }
   unwind(at, is_carried, false);

@@ -48,7 +48,7 @@ std::string clean_docstring(std::string_view source) {
   size_t margin = kNone;
   for (std::string_view rest = source; !rest.empty();) {
     std::string_view line = take_line(rest);
-    if (line.substr(indentation(line)) != "\n") {
+    if (line.find_first_not_of(" \n") != kNone) {
       margin = std::min(margin, indentation(line));
     }
   }

@@ -285,7 +285,7 @@ void Generator::compile_with(Stmt statement, size_t item_number) {
   emit(kNoSpan, KR_POP_TOP);
   emit(kNoSpan, KR_POP_TOP);
   emit(kNoSpan, KR_POP_TOP);
-  emit(kNoSpan, kJump, end);
+  emit(kNoSpan, kJumpNoInterrupt, end);
   emit_handler_failure(failure);
   place(end);
 }
