@@ -33,7 +33,7 @@ KrAstCall Parser::arguments(bool allow_generator) {
       if (unpacks_keywords(call)) {
         const Token& comma = previous();
         unpacked_argument();
-        fail(cover(comma.span, token_->span),
+        fail(span_into(comma, *token_),
              {"iterable argument unpacking follows keyword argument unpacking"});
       }
       arena_.append(call.args, unpacked_argument());
@@ -103,25 +103,21 @@ void Parser::reject_late_positional(const KrAstCall& call) {
       walrus_or_expression();
     }
   }
-  fail(
+  fail_furthest(
       {"positional argument follows keyword argument", unpacks_keywords(call) ? " unpacking" : ""});
 }
 
 Expr* Parser::unpacked_argument() {
   const Token& star = *token_;
   Expr* result = nullptr;
-  try {
-    result = starred(&Parser::expression);
-  } catch (const Mismatch&) {
-    token_ = &star + 1;
-    if (hints_ && probe(&Parser::expression) == nullptr) {
-      fail(furthest_->span, {"Invalid star expression"});
+  if (!optional_part([&] { result = starred(&Parser::expression); })) {
+    if (!hints_) {
+      mismatch();
     }
-    throw;
+    fail_furthest({"Invalid star expression"});
   }
-  if (at(Equal) && hints_) {
-    advance();
-    fail(cover(star.span, expression()->span), {"cannot assign to iterable argument unpacking"});
+  if (at(Equal)) {
+    hint_assigned_unpacking(star, "iterable");
   }
   return result;
 }
@@ -147,9 +143,8 @@ KrAstKeyword* Parser::unpacked_keywords() {
   const Token& stars = advance();
   auto* result = arena_.make<KrAstKeyword>();
   result->value = expression();
-  if (at(Equal) && hints_) {
-    advance();
-    fail(cover(stars.span, expression()->span), {"cannot assign to keyword argument unpacking"});
+  if (at(Equal)) {
+    hint_assigned_unpacking(stars, "keyword");
   }
   result->span = span_from(stars);
   return result;

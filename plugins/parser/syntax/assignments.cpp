@@ -56,6 +56,11 @@ Stmt* Parser::expression_statement() {
   if (at(ColonEqual) && value->kind != KR_AST_NAME && value->kind != KR_AST_TUPLE) {
     hint_misplaced_assignment(first, value);
   }
+  if (hints_ && value->kind == KR_AST_TUPLE && first.kind != LeftParen && at_expression()) {
+    // After a forgotten comma, as in `a, b c = d`, the rest may look like a mistyped comparison.
+    star_named_expression();
+    mismatch();
+  }
   Stmt* result = node(KR_AST_EXPR, first);
   result->expr.value = value;
   return result;
@@ -68,6 +73,9 @@ Stmt* Parser::assignment(const Token& first, Expr* target) {
       fail(fields.value->span, {"assignment to yield expression not possible"});
     }
     if (Expr* invalid = set_context(fields.value, KR_AST_STORE)) {
+      if (!hints_) {
+        mismatch();
+      }
       // Read as a list of conditions, the statement may look like a mistyped comparison.
       token_ = &first;
       do {

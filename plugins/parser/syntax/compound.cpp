@@ -111,7 +111,7 @@ Stmt* Parser::with_statement() {
   const Token& keyword = advance();
   KrAstWith fields = {};
   // Parentheses may hold the items, or only an expression, as in `with (yield):`.
-  if (!parentheses_end_header() || !attempt([&] { fields.items = with_items(true); })) {
+  if (!parentheses_may_hold_items() || !attempt([&] { fields.items = with_items(true); })) {
     fields.items = with_items(false);
   }
   header_colon();
@@ -121,16 +121,16 @@ Stmt* Parser::with_statement() {
   return result;
 }
 
-// Also true if they are never closed.
-bool Parser::parentheses_end_header() const {
+// They do not in `with (a or b).lock:`, and a quick look spares that a failed attempt.
+bool Parser::parentheses_may_hold_items() const {
   if (!at(LeftParen)) {
     return false;
   }
   const Token* closer = token_;
-  while (closer->kind != Error && closer->depth >= token_->depth) {
+  while (closer->kind != Error && closer->kind != As && closer->depth >= token_->depth) {
     ++closer;
   }
-  return closer->kind == Error || closer[1].kind == Colon || closer[1].kind == Newline;
+  return closer->kind != RightParen || closer[1].kind == Colon || closer[1].kind == Newline;
 }
 
 KrAstWithItemList Parser::with_items(bool in_parentheses) {

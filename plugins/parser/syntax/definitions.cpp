@@ -17,17 +17,16 @@ Stmt* Parser::function_definition(KrAstExprList decorators) {
   bool is_async = accept(Async);
   const Token& keyword = expect(Def);
   KrAstFunctionDef fields = {.name = identifier(), .decorator_list = decorators};
-  fields.type_params = type_parameters();
+  optional_part([&] { fields.type_params = type_parameters(); });
   if (!accept(LeftParen)) {
     fail({"expected '('"});
   }
   fields.args = parameters(RightParen);
   if (at(Arrow)) {
-    const Token& arrow = advance();
-    if (!at_expression()) {
-      fail(arrow.span, {"expected ':'"});
-    }
-    fields.returns = expression();
+    optional_part([&] {
+      advance();
+      fields.returns = expression();
+    });
   }
   required_colon();
   fields.body = block(keyword, "function definition");
@@ -58,7 +57,7 @@ KrAstTypeParamList Parser::type_parameters() {
     return list;
   }
   if (at(RightBracket)) {
-    fail({"Type parameter list cannot be empty"});
+    fail(span_into(*token_, *token_), {"Type parameter list cannot be empty"});
   }
   do {
     arena_.append(list, type_parameter());

@@ -67,8 +67,8 @@ Expr* Parser::brace_display() {
 Expr* Parser::first_element() {
   if (at(Star) && hints_) {
     const Token& star = advance();
-    if (!at_expression()) {
-      fail({"Invalid star expression"});
+    if (probe(&Parser::expression) == nullptr) {
+      fail_furthest({"Invalid star expression"});
     }
     token_ = &star;
   }
@@ -176,10 +176,10 @@ KrAstComprehensionList Parser::comprehension_clauses() {
   while (at_comprehension()) {
     auto* clause = arena_.make<KrAstComprehension>();
     clause->is_async = accept(Async);
-    advance();
+    expect(For);
     clause->target = loop_target();
     if (!at(In)) {
-      fail({"'in' expected after for-loop variables"});
+      fail_furthest({"'in' expected after for-loop variables"});
     }
     make_target(clause->target, KR_AST_STORE);
     advance();

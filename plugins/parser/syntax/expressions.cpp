@@ -91,12 +91,14 @@ Expr* Parser::expression() {
   if (at(Lambda)) {
     return lambda();
   }
+  if (hints_ && (at(Pass) || at(Break) || at(Continue))) [[unlikely]] {
+    hint_statement_in_conditional();
+  }
   const Token& first = *token_;
   Expr* result = disjunction();
   if (at(If)) {
-    return conditional(first, result);
-  }
-  if (at_expression()) [[unlikely]] {
+    optional_part([&] { result = conditional(first, result); });
+  } else if (at_expression()) [[unlikely]] {
     hint_adjacent_expression(first, result);
   }
   return result;
@@ -109,10 +111,13 @@ Expr* Parser::conditional(const Token& first, Expr* body) {
     fail(cover(body->span, test->span), {"expected 'else' after 'if' expression"});
   }
   expect(Else);
-  if (hints_ && !at_expression()) {
+  Expr* orelse = nullptr;
+  if (!optional_part([&] { orelse = expression(); })) {
+    if (!hints_) {
+      mismatch();
+    }
     fail({"expected expression after 'else', but statement is given"});
   }
-  Expr* orelse = expression();
   Expr* result = node(KR_AST_IF_EXP, first);
   result->if_exp = {test, body, orelse};
   return result;
@@ -122,7 +127,7 @@ Expr* Parser::lambda() {
   const Token& keyword = advance();
   KrAstArguments* signature = parameters(Colon);
   // In a replacement field, the colon has started a format specification.
-  if (at(FormatText)) {
+  if (previous().starts_specification && (at(FormatText) || at(RightBrace))) {
     const Token* start = &keyword;
     while (start->kind != FormatStart || start->depth >= keyword.depth) {
       --start;

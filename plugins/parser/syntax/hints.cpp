@@ -1,4 +1,6 @@
 // Guesses at what a program that does not parse was meant to say.
+#include <utility>
+
 #include "syntax/parser.h"
 
 namespace krait::parser {
@@ -10,9 +12,8 @@ bool is_soft_keyword(const Token& token) {
   return word == "_" || word == "case" || word == "match" || word == "type";
 }
 
-bool is_python2_statement(const Expr& expression) {
-  return expression.kind == KR_AST_NAME &&
-         (view(expression.name.id) == "print" || view(expression.name.id) == "exec");
+bool is_python2_statement(std::string_view name) {
+  return name == "print" || name == "exec";
 }
 
 std::string_view describe_constant(KrConstantKind kind) {
@@ -68,15 +69,15 @@ std::string_view describe(Host host, const Expr& expression) {
   return "expression";
 }
 
-// Reads ahead by `rule`, or failing that reads the atom that it starts with. Null if neither fits.
-// What it trips over does not move the blame.
+// Reads ahead by `rule`, as far as it fits. Null if nothing does.
 Expr* Parser::probe(Rule rule) {
-  const Token* blamed = blamed_;
-  Expr* found = nullptr;
-  if (hints_ && !attempt([&] { found = (this->*rule)(); })) {
-    attempt([&] { found = atom(); });
+  if (!hints_) {
+    return nullptr;
   }
-  blamed_ = blamed;
+  bool was_salvaging = std::exchange(salvaging_, true);
+  Expr* found = nullptr;
+  attempt([&] { found = (this->*rule)(); });
+  salvaging_ = was_salvaging;
   furthest_ = std::max(furthest_, token_);
   return found;
 }
@@ -86,55 +87,62 @@ void Parser::hint_adjacent_expression(const Token& first, Expr* left) {
   const Token& second = *token_;
   if (at(Not)) {
     // It might have been `not in`.
-    blamed_ = std::max(blamed_, &peek());
+    furthest_ = std::max(furthest_, &peek());
   }
   if (!hints_) {
     return;
   }
-  if (previous().kind == String || previous().kind == FormatEnd) {
+  bool is_one_token = &second == &first + 1;
+  if (is_one_token && first.kind == String) {
     hint_stray_quotes();
   }
-  if (is_python2_statement(*left)) {
-    hint_print_statement(first, left);
-    return;
+  bool is_excused = first.kind == Name && ((&first)[1].kind == String || is_soft_keyword(first));
+  bool is_statement = left->kind == KR_AST_NAME && is_python2_statement(view(left->name.id));
+  if (!is_excused && !is_statement) {
+    Expr* right = probe(&Parser::expression);
+    if (right != nullptr && previous().depth > 0) {
+      fail(cover(left->span, right->span), {"invalid syntax. Perhaps you forgot a comma?"});
+    }
+    bool is_one_word = token_ == &second + 1;
+    token_ = &second;
+    if (!is_one_word) {
+      return;
+    }
   }
-  bool is_prefix_or_keyword =
-      first.kind == Name && ((&first)[1].kind == String || is_soft_keyword(first));
-  if (is_prefix_or_keyword) {
-    return;
+  // Were nested brackets each read again, the time would double with every level.
+  if (is_one_token && first.kind == Name && !at(LeftParen) && &second > reread_) {
+    reread_ = &second;
+    hint_print_statement(first);
   }
-  Expr* right = probe(&Parser::expression);
-  if (right != nullptr && previous().depth > 0) {
-    fail(cover(left->span, right->span), {"invalid syntax. Perhaps you forgot a comma?"});
-  }
-  token_ = &second;
 }
 
 // `"a "quoted" word"`
 void Parser::hint_stray_quotes() {
   const Token& start = *token_;
   KrSpan span = kNoSpan;
-  while (previous().kind != FormatStart && !at(String) && at_expression()) {
+  while (!at(String)) {
     Expr* word = probe(&Parser::expression);
     if (word == nullptr) {
       break;
     }
     span = span.line < 0 ? word->span : cover(span, word->span);
   }
-  if (span.line >= 0 && at(String) && (&start)[-1].kind == String) {
+  if (span.line >= 0 && at(String)) {
     fail(span, {"invalid syntax. Is this intended to be part of the string?"});
   }
   token_ = &start;
 }
 
-void Parser::hint_print_statement(const Token& first, Expr* left) {
+// `print x`. After any other name, what follows may still hold a mistake that has a hint.
+void Parser::hint_print_statement(const Token& first) {
   const Token& second = *token_;
-  Expr* printed = first.kind == Name ? probe(&Parser::star_expressions) : nullptr;
-  if (printed != nullptr) {
-    std::string_view function = view(left->name.id);
-    fail(cover(left->span, printed->span),
+  std::string_view function = first.spelling();
+  Expr* printed = nullptr;
+  if (optional_part([&] { printed = star_expressions(); }) && is_python2_statement(function)) {
+    fail(cover(first.span, printed->span),
          {"Missing parentheses in call to '", function, "'. Did you mean ", function, "(...)?"});
   }
+  furthest_ = std::max(furthest_, token_);
   token_ = &second;
 }
 
@@ -176,6 +184,29 @@ void Parser::hint_misplaced_assignment(const Token& first, Expr* left) {
   token_ = &symbol;
 }
 
+// `f(*a=b)`
+void Parser::hint_assigned_unpacking(const Token& first, std::string_view noun) {
+  const Token& symbol = advance();
+  if (Expr* value = probe(&Parser::expression)) {
+    fail(cover(first.span, value->span), {"cannot assign to ", noun, " argument unpacking"});
+  }
+  token_ = &symbol;
+}
+
+// `pass if x else y`
+void Parser::hint_statement_in_conditional() {
+  const Token& keyword = advance();
+  if (hints_ && attempt([&] {
+        expect(If);
+        disjunction();
+        expect(Else);
+        simple_statement();
+      })) {
+    fail(keyword.span, {"expected expression before 'if', but statement is given"});
+  }
+  token_ = &keyword;
+}
+
 // `1 + not x`
 void Parser::hint_misplaced_not() {
   const Token& keyword = *token_;
@@ -183,17 +214,6 @@ void Parser::hint_misplaced_not() {
     fail(inversion->span, {"'not' after an operator must be parenthesized"});
   }
   token_ = &keyword;
-}
-
-// The statement at `first` starts with `match`, and did not parse.
-void Parser::hint_match_statement(const Token& first) {
-  token_ = &first + 1;
-  if (attempt([&] { match_subject(); })) {
-    header_colon();
-    if (!at(Newline)) {
-      mismatch();
-    }
-  }
 }
 
 // What follows an `as` is not the plain name that it must be.

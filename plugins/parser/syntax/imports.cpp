@@ -6,9 +6,7 @@ namespace krait::parser {
 
 Stmt* Parser::import_statement() {
   const Token& first = advance();
-  if (at(Newline)) {
-    fail({"Expected one or more names after 'import'"});
-  }
+  require_imported_names();
   KrAstAliasList names = {};
   do {
     arena_.append(names, alias(true));
@@ -48,11 +46,15 @@ Stmt* Parser::from_import_statement() {
   return result;
 }
 
+void Parser::require_imported_names() {
+  if (at(Newline)) {
+    fail(span_into(*token_, *token_), {"Expected one or more names after 'import'"});
+  }
+}
+
 KrAstAliasList Parser::imported_names() {
   KrAstAliasList names = {};
-  if (at(Newline)) {
-    fail({"Expected one or more names after 'import'"});
-  }
+  require_imported_names();
   if (accept(Star)) {
     auto* everything = arena_.make<KrAstAlias>();
     *everything = {.span = previous().span, .name = text(previous().spelling())};

@@ -71,22 +71,28 @@ Expr* Parser::operation(Precedence loosest) {
   const Token& first = *token_;
   Expr* left = operand(loosest);
   for (Precedence next = precedence_at(token_); next >= loosest; next = precedence_at(token_)) {
-    if (next <= Precedence::Conjunction) {
-      left = boolean_operation(first, left, next);
-    } else if (next == Precedence::Comparison) {
-      left = comparison(first, left);
-    } else {
-      int offset = static_cast<int>(advance().kind) - static_cast<int>(Plus);
-      if (at(Not) && (next == Precedence::Sum || next == Precedence::Term)) {
-        hint_misplaced_not();
-      }
-      KrAstBinOp fields = {left, static_cast<KrAstOperator>(KR_AST_ADD + offset),
-                           operation(right_of(next))};
-      left = node(KR_AST_BIN_OP, first);
-      left->bin_op = fields;
+    if (!optional_part([&] { left = infix_operation(first, left, next); })) {
+      break;
     }
   }
   return left;
+}
+
+Expr* Parser::infix_operation(const Token& first, Expr* left, Precedence precedence) {
+  if (precedence <= Precedence::Conjunction) {
+    return boolean_operation(first, left, precedence);
+  }
+  if (precedence == Precedence::Comparison) {
+    return comparison(first, left);
+  }
+  int offset = static_cast<int>(advance().kind) - static_cast<int>(Plus);
+  if (at(Not) && (precedence == Precedence::Sum || precedence == Precedence::Term)) {
+    hint_misplaced_not();
+  }
+  Expr* right = operation(right_of(precedence));
+  Expr* result = node(KR_AST_BIN_OP, first);
+  result->bin_op = {left, static_cast<KrAstOperator>(KR_AST_ADD + offset), right};
+  return result;
 }
 
 Expr* Parser::operand(Precedence loosest) {
@@ -151,7 +157,7 @@ Expr* Parser::comparison(const Token& first, Expr* left) {
 KrAstCompareOperator Parser::comparison_operator() {
   bool has_barry = (flags_ & KR_CODE_FUTURE_BARRY_AS_BDFL) != 0;
   if (at(Diamond) && !has_barry) {
-    mismatch();
+    fail({"invalid syntax.  Maybe you meant '!=' instead of '<>'?"});
   }
   if (at(NotEqual) && has_barry) {
     fail({"with Barry as BDFL, use '<>' instead of '!='"});

@@ -6,15 +6,27 @@
 namespace krait::parser {
 namespace {
 
-constexpr uint32_t kDontImplyDedent = 0x200;
 constexpr uint32_t kAllowIncompleteInput = 0x4000;
+
+bool takes_no_room(const Token& token) {
+  return token.span.line == token.span.end_line && token.span.column == token.span.end_column;
+}
 
 // Tokens that take no room are blamed through the character before them.
 KrSpan blame(const Token& token) {
-  bool is_empty = token.kind == TokenKind::Indent || token.kind == TokenKind::Dedent ||
-                  token.kind == TokenKind::End;
-  return is_empty ? KrSpan{token.span.line, token.span.column - 1, token.span.line, -1}
-                  : token.span;
+  return takes_no_room(token) ? KrSpan{token.span.line, token.span.column - 1, token.span.line, -1}
+                              : token.span;
+}
+
+SourceError unexpected(const Token& token) {
+  if (token.kind == TokenKind::Indent || token.kind == TokenKind::Dedent) {
+    return {KR_INDENTATION_ERROR,
+            token.kind == TokenKind::Indent ? "unexpected indent" : "unexpected unindent",
+            blame(token)};
+  }
+  int32_t line = token.span.line;
+  return {KR_SYNTAX_ERROR, "invalid syntax",
+          takes_no_room(token) ? KrSpan{line, -1, line, -1} : token.span};
 }
 
 }  // namespace
@@ -22,39 +34,51 @@ KrSpan blame(const Token& token) {
 Parser::Parser(Host host, const KrCompileOptions& options, Source source)
     : host_(host),
       mode_(options.mode),
+      initial_flags_(options.flags),
       flags_(options.flags),
-      source_(source),
       arena_(host),
-      tokenizer_(host, source),
+      tokenizer_(host, options, source),
       tokens_(tokenizer_.run()) {
-  if (mode_ == KR_MODE_SINGLE && (flags_ & kDontImplyDedent) != 0 && !source.had_final_newline) {
-    withhold_final_dedents();
-  }
-  token_ = furthest_ = blamed_ = warned_ = tokens_.data();
-}
-
-// At a prompt, a block stays open until a line ends after it.
-void Parser::withhold_final_dedents() {
-  while (tokens_.size() > 1 && tokens_.back().kind == End && tokens_.end()[-2].kind == Dedent) {
-    tokens_.erase(tokens_.end() - 2);
-  }
+  token_ = furthest_ = warned_ = reread_ = tokens_.data();
 }
 
 KrAstMod* Parser::parse() {
+  std::optional<SourceError> error;
   try {
     return module();
   } catch (const Mismatch&) {
-    bool is_layout = blamed_->kind == Indent || blamed_->kind == Dedent;
-    if (is_layout && !ran_out_of_input()) {
-      host_.fail(KR_INDENTATION_ERROR,
-                 blamed_->kind == Indent ? "unexpected indent" : "unexpected unindent",
-                 blame(*blamed_));
-    }
-    report({KR_SYNTAX_ERROR, "invalid syntax", blame(*blamed_)});
+    // The second reading may find more to say.
+  } catch (const SourceError& found) {
+    error = found;
+  }
+  furthest_ = std::max(furthest_, token_);
+  const Token& culprit = *furthest_;
+  if ((flags_ & kAllowIncompleteInput) != 0 && tokenizer_.touches_end(culprit)) {
+    host_.fail(KR_INCOMPLETE_INPUT, "incomplete input", blame(culprit));
+  }
+  if (std::optional<SourceError> better = read_with_hints()) {
+    error = better;
+  }
+  if (!error && (culprit.kind == Indent || culprit.kind == Dedent)) {
+    SourceError layout = unexpected(culprit);
+    host_.fail(layout.kind, layout.message, layout.span);
+  }
+  report(error.value_or(unexpected(culprit)));
+}
+
+std::optional<SourceError> Parser::read_with_hints() {
+  token_ = tokens_.data();
+  flags_ = initial_flags_;
+  hints_ = salvaging_ = true;
+  try {
+    module();
+  } catch (const Mismatch&) {
+    return std::nullopt;
   } catch (const SourceError& error) {
     furthest_ = std::max(furthest_, token_);
-    report(error);
+    return error;
   }
+  return std::nullopt;
 }
 
 KrAstMod* Parser::module() {
@@ -74,7 +98,7 @@ KrAstMod* Parser::module() {
     case KR_MODE_SINGLE:
       tree->kind = KR_AST_INTERACTIVE;
       tree->interactive.body = interactive_statement();
-      break;
+      return tree;
   }
   if (!at(End)) {
     mismatch();
@@ -84,39 +108,23 @@ KrAstMod* Parser::module() {
 
 KrAstStmtList Parser::interactive_statement() {
   KrAstStmtList body = {};
-  statement(body);
-  KrAstStmtKind kind = body.items[0]->kind;
-  bool is_compound = previous().kind == Dedent || kind == KR_AST_IF || kind == KR_AST_FOR ||
-                     kind == KR_AST_WHILE || kind == KR_AST_WITH || kind == KR_AST_TRY ||
-                     kind == KR_AST_FUNCTION_DEF || kind == KR_AST_CLASS_DEF;
-  if (!is_compound && !at(End)) {
-    host_.syntax_error(previous().span,
-                       {"multiple statements found while compiling a single statement"});
+  if (Stmt* compound = compound_statement()) {
+    arena_.append(body, compound);
+    expect(Newline);
+  } else {
+    simple_statements(body);
   }
-  if (is_compound && at(End) && (flags_ & kDontImplyDedent) != 0 && !source_.had_final_newline) {
-    mismatch();
+  KrSpan end_of_line = previous().span;
+  while (accept(Newline) || accept(Indent) || accept(Dedent)) {
+  }
+  if (!at(End)) {
+    host_.syntax_error(end_of_line,
+                       {"multiple statements found while compiling a single statement"});
   }
   return body;
 }
 
-// Whether the caller asked to hear of it, and more text could have let the parse go on.
-bool Parser::ran_out_of_input() const {
-  if ((flags_ & kAllowIncompleteInput) == 0) {
-    return false;
-  }
-  if (furthest_->kind == Error) {
-    return tokenizer_.error()->wants_more_input;
-  }
-  const char* end = source_.text.data() + source_.text.size();
-  bool is_line_open = mode_ != KR_MODE_EXEC && !source_.had_final_newline;
-  return furthest_->start == end ||
-         (is_line_open && furthest_->kind == Newline && furthest_->end() + 1 == end);
-}
-
 void Parser::report(const SourceError& error) const {
-  if (ran_out_of_input()) {
-    host_.fail(KR_INCOMPLETE_INPUT, "incomplete input", blame(*furthest_));
-  }
   const std::optional<TokenError>& later = tokenizer_.error();
   bool prefer_later =
       later && (furthest_->kind == Error || later->overrides_parser ||
@@ -127,7 +135,6 @@ void Parser::report(const SourceError& error) const {
 
 void Parser::mismatch() {
   furthest_ = std::max(furthest_, token_);
-  blamed_ = std::max(blamed_, token_);
   throw Mismatch();
 }
 
@@ -137,6 +144,10 @@ void Parser::fail(KrSpan span, Parts parts, KrDiagnostic kind) {
 
 void Parser::fail(Parts parts, KrDiagnostic kind) {
   fail(blame(*token_), parts, kind);
+}
+
+void Parser::fail_furthest(Parts parts) {
+  fail(blame(*std::max(furthest_, token_)), parts);
 }
 
 KrSpan Parser::block_span_from(const Token& first) const {

@@ -3,9 +3,14 @@
 // It chooses by the next token or two, and goes back only for `with (`. The target of an
 // assignment is parsed as an expression, and checked once the `=` shows what it is.
 //
-// Errors are exceptions. A SourceError names the mistake. A Mismatch says only that the next token
-// does not fit: rules on the way out may catch it and look for a likely cause, and if none finds
-// one it becomes "invalid syntax". So good messages cost a valid program nothing.
+// Errors are exceptions. A SourceError names the mistake, and a Mismatch says only that the next
+// token does not fit. Source that fails is read a second time, so that good messages cost a valid
+// program nothing. That reading differs in two ways:
+//
+// - Hints are on: rules look ahead for likely mistakes.
+// - It salvages: a part that does not fit is dropped if what precedes it can stand alone. So in
+//   `f(a [])`, which is no subscript, `a` stands next to `[]`, and that suggests a missing comma.
+//   CPython's grammar backtracks in this way, and its messages follow from that.
 #pragma once
 
 #include "krait/abi/ast.h"
@@ -56,14 +61,14 @@ class Parser {
 
   // parser.cpp
   KrAstMod* module();
+  std::optional<SourceError> read_with_hints();
   KrAstStmtList interactive_statement();
-  void withhold_final_dedents();
-  bool ran_out_of_input() const;
   [[noreturn]] void report(const SourceError& error) const;
   KrText identifier();
 
   // statements.cpp
   void statement(KrAstStmtList& body);
+  Stmt* compound_statement();
   void simple_statements(KrAstStmtList& body);
   Stmt* simple_statement();
   Stmt* keyword_statement(KrAstStmtKind kind);
@@ -77,6 +82,7 @@ class Parser {
   // imports.cpp
   Stmt* import_statement();
   Stmt* from_import_statement();
+  void require_imported_names();
   KrAstAliasList imported_names();
   KrAstAlias* alias(bool is_dotted);
   KrText dotted_name();
@@ -102,7 +108,7 @@ class Parser {
   Stmt* for_statement();
   Stmt* with_statement();
   KrAstWithItemList with_items(bool in_parentheses);
-  bool parentheses_end_header() const;
+  bool parentheses_may_hold_items() const;
   Stmt* try_statement();
   KrAstHandler* except_clause(bool is_star);
   Expr* exception_types();
@@ -123,11 +129,13 @@ class Parser {
   KrAstArg* parameter(TokenKind closer, Rule annotation);
   [[noreturn]] void reject_parenthesized_parameters(TokenKind closer);
 
-  // patterns.cpp
-  bool at_match_statement() const;
+  // match.cpp
+  bool at_match_statement();
   Stmt* match_statement();
   Expr* match_subject();
   KrAstMatchCase* case_block();
+
+  // patterns.cpp
   Pattern* open_pattern();
   Pattern* sequence_item();
   Pattern* pattern();
@@ -161,6 +169,7 @@ class Parser {
   Expr* bitwise_or() { return operation(Precedence::BitwiseOr); }
   Expr* operation(Precedence loosest);
   Expr* operand(Precedence loosest);
+  Expr* infix_operation(const Token& first, Expr* left, Precedence precedence);
   Expr* unary_operation(KrAstUnaryOperator kind, Precedence precedence);
   Expr* boolean_operation(const Token& first, Expr* left, Precedence precedence);
   Expr* comparison(const Token& first, Expr* left);
@@ -168,6 +177,7 @@ class Parser {
 
   // primaries.cpp
   Expr* primary();
+  Expr* postfix(const Token& first, Expr* left);
   Expr* atom();
   Expr* name();
   Expr* constant(KrConstant value, KrSpan span);
@@ -194,7 +204,7 @@ class Parser {
   Expr* first_element();
   Expr* collection(const Token& opener, Expr* first, KrAstExprKind kind, TokenKind closer);
   KrAstExprList remaining_elements(Expr* first, TokenKind closer);
-  bool at_comprehension() const { return at(For) || (at(Async) && peek().kind == For); }
+  bool at_comprehension() const { return at(For) || at(Async); }
   KrAstComprehensionList comprehension_clauses();
 
   // strings.cpp
@@ -210,11 +220,12 @@ class Parser {
   // hints.cpp: each throws a SourceError if it recognizes the mistake.
   Expr* probe(Rule rule);
   void hint_adjacent_expression(const Token& first, Expr* left);
-  void hint_print_statement(const Token& first, Expr* left);
+  void hint_print_statement(const Token& first);
   void hint_misplaced_assignment(const Token& first, Expr* left);
+  void hint_assigned_unpacking(const Token& first, std::string_view noun);
   void hint_misplaced_not();
+  void hint_statement_in_conditional();
   void hint_stray_quotes();
-  void hint_match_statement(const Token& first);
   void hint_alias_target(std::string_view before, std::string_view after);
 
   // The tokens. Nothing moves past the last, since no rule takes End or Error.
@@ -241,6 +252,8 @@ class Parser {
   [[noreturn]] void fail(KrSpan span, Parts parts, KrDiagnostic kind = KR_SYNTAX_ERROR);
   // Blames the next token.
   [[noreturn]] void fail(Parts parts, KrDiagnostic kind = KR_SYNTAX_ERROR);
+  // Blames the last token that any rule has looked at.
+  [[noreturn]] void fail_furthest(Parts parts);
 
   // Runs `rule` without hints. If the tokens do not fit, goes back and returns false.
   template <typename Function>
@@ -259,9 +272,29 @@ class Parser {
     }
   }
 
+  // Runs `rule`, for a part that could have been left out. False if it was dropped in salvaging.
+  template <typename Function>
+  bool optional_part(Function rule) {
+    const Token* start = token_;
+    try {
+      rule();
+      return true;
+    } catch (const Mismatch&) {
+      if (!salvaging_) {
+        throw;
+      }
+      token_ = start;
+      return false;
+    }
+  }
+
   // From `first` to the last token taken, not counting those that only end lines and blocks.
   KrSpan span_from(const Token& first) const { return cover(first.span, previous().span); }
   KrSpan block_span_from(const Token& first) const;
+  // CPython ends some errors where its tokenizer stands, just short of the end of `last`.
+  static KrSpan span_into(const Token& first, const Token& last) {
+    return {first.span.line, first.span.column, last.span.end_line, last.span.end_column - 1};
+  }
 
   template <typename Node, typename Kind>
   Node* make(Kind kind, KrSpan span) {
@@ -280,16 +313,17 @@ class Parser {
 
   Host host_;
   KrCompileMode mode_;
-  uint32_t flags_;
-  Source source_;
+  uint32_t initial_flags_;
+  uint32_t flags_;  // with what `__future__` imports have added
   Arena arena_;
   Tokenizer tokenizer_;
   std::vector<Token> tokens_;
   const Token* token_;     // the next one
   const Token* furthest_;  // at which any rule has failed
-  const Token* blamed_;    // the same, but not counting what hints looked at
   const Token* warned_;    // the first whose warnings are still due, should it be read twice
-  bool hints_ = true;      // off in `attempt`, so that one guess does not lead to another
+  const Token* reread_;    // the last from which a hint has read on with hints
+  bool hints_ = false;     // off in `attempt`, so that one guess does not lead to another
+  bool salvaging_ = false;
 };
 
 }  // namespace krait::parser

@@ -1,51 +1,8 @@
-// The `match` statement.
+// The patterns of a `case`.
 #include "literals/literals.h"
 #include "syntax/parser.h"
 
 namespace krait::parser {
-
-// `match` is a keyword only if its line ends in a colon, which no simple statement does.
-bool Parser::at_match_statement() const {
-  const Token* last = token_;
-  while (last->kind != Newline && last->kind != Error) {
-    ++last;
-  }
-  return last[-1].kind == Colon && token_[1].kind != Colon;
-}
-
-Stmt* Parser::match_statement() {
-  const Token& keyword = advance();
-  KrAstMatch fields = {.subject = match_subject()};
-  expect(Colon);
-  open_block(keyword);
-  do {
-    arena_.append(fields.cases, case_block());
-  } while (!accept(Dedent));
-  Stmt* result = node(KR_AST_MATCH, keyword);
-  result->match = fields;
-  return result;
-}
-
-Expr* Parser::match_subject() {
-  Expr* subject = comma_separated(&Parser::star_named_expression);
-  if (subject->kind == KR_AST_STARRED) {
-    mismatch();
-  }
-  return subject;
-}
-
-KrAstMatchCase* Parser::case_block() {
-  if (!at_word("case")) {
-    mismatch();
-  }
-  const Token& keyword = advance();
-  auto* result = arena_.make<KrAstMatchCase>();
-  result->pattern = open_pattern();
-  result->guard = accept(If) ? named_expression() : nullptr;
-  header_colon();
-  result->body = block(keyword);
-  return result;
-}
 
 // A pattern, or a sequence of them without brackets.
 Pattern* Parser::open_pattern() {

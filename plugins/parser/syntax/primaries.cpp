@@ -7,20 +7,26 @@ namespace krait::parser {
 Expr* Parser::primary() {
   const Token& first = *token_;
   Expr* result = atom();
-  while (true) {
-    if (at(Dot)) {
-      result = attribute(first, result);
-    } else if (at(LeftParen)) {
-      KrAstCall call = arguments(true);
-      call.func = result;
-      result = node(KR_AST_CALL, first);
-      result->call = call;
-    } else if (at(LeftBracket)) {
-      result = subscript(first, result);
-    } else {
-      return result;
+  while (at(Dot) || at(LeftParen) || at(LeftBracket)) {
+    if (!optional_part([&] { result = postfix(first, result); })) {
+      break;
     }
   }
+  return result;
+}
+
+Expr* Parser::postfix(const Token& first, Expr* left) {
+  if (at(Dot)) {
+    return attribute(first, left);
+  }
+  if (at(LeftBracket)) {
+    return subscript(first, left);
+  }
+  KrAstCall call = arguments(true);
+  call.func = left;
+  Expr* result = node(KR_AST_CALL, first);
+  result->call = call;
+  return result;
 }
 
 Expr* Parser::atom() {

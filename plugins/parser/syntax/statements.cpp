@@ -5,46 +5,47 @@ namespace krait::parser {
 
 // Appends one compound statement, or one line of simple ones.
 void Parser::statement(KrAstStmtList& body) {
+  if (Stmt* compound = compound_statement()) {
+    arena_.append(body, compound);
+  } else {
+    simple_statements(body);
+  }
+}
+
+// Null if none starts here.
+Stmt* Parser::compound_statement() {
   host_.check_stack();
   switch (at(Async) ? peek().kind : token_->kind) {
     case Def:
-      return arena_.append(body, definition());
+      return definition();
     case For:
-      return arena_.append(body, for_statement());
+      return for_statement();
     case With:
-      return arena_.append(body, with_statement());
+      return with_statement();
     default:
       break;
   }
   switch (token_->kind) {
     case At:
     case Class:
-      return arena_.append(body, definition());
+      return definition();
     case If:
-      return arena_.append(body, if_statement());
+      return if_statement();
     case While:
-      return arena_.append(body, while_statement());
+      return while_statement();
     case Try:
-      return arena_.append(body, try_statement());
+      return try_statement();
     case Async:
       advance();
       mismatch();
     default:
       break;
   }
-  if (!at_word("match")) {
-    return simple_statements(body);
+  Stmt* match = nullptr;
+  if (at_word("match") && at_match_statement()) {
+    optional_part([&] { match = match_statement(); });
   }
-  const Token& first = *token_;
-  try {
-    if (at_match_statement()) {
-      return arena_.append(body, match_statement());
-    }
-    simple_statements(body);
-  } catch (const Mismatch&) {
-    hint_match_statement(first);
-    throw;
-  }
+  return match;
 }
 
 void Parser::simple_statements(KrAstStmtList& body) {
@@ -84,16 +85,10 @@ Stmt* Parser::simple_statement() {
 }
 
 Stmt* Parser::keyword_statement(KrAstStmtKind kind) {
-  const Token& keyword = advance();
-  if (at(If) && attempt([&] {
-        advance();
-        disjunction();
-        expect(Else);
-        simple_statement();
-      })) {
-    fail(keyword.span, {"expected expression before 'if', but statement is given"});
+  if (hints_ && peek().kind == If) {
+    hint_statement_in_conditional();
   }
-  return node(kind, keyword);
+  return node(kind, advance());
 }
 
 Stmt* Parser::return_statement() {

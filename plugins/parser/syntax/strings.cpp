@@ -34,6 +34,7 @@ struct Parser::Pieces {
   std::string text;
   KrSpan span = kNoSpan;  // of `text`, once any literal has added to it
   KrText kind = {};
+  std::optional<SourceError> bad_escape;  // in an f-string, it waits for the closing quotes
 
   void extend(KrSpan added) { span = span.line < 0 ? added : cover(span, added); }
 };
@@ -56,6 +57,9 @@ Expr* Parser::strings() {
       has_fields = true;
       format_contents(pieces, prefix, prefix.is_template);
       expect(FormatEnd);
+      if (pieces.bad_escape) {
+        fail(previous().span, {pieces.bad_escape->message});
+      }
     }
     if (prefix.is_template != leading.is_template) {
       fail(span_from(*last), {"cannot mix t-string literals with string or bytes literals"});
@@ -109,7 +113,11 @@ void Parser::format_contents(Pieces& pieces, StringPrefix prefix, bool interpola
       replacement_field(pieces, prefix, interpolates);
     } else {
       const Token& token = advance();
-      add_text(pieces, token, prefix, token.spelling());
+      try {
+        add_text(pieces, token, prefix, token.spelling());
+      } catch (const SourceError& error) {
+        pieces.bad_escape = pieces.bad_escape.value_or(error);
+      }
     }
   }
 }
@@ -143,7 +151,6 @@ void Parser::replacement_field(Pieces& pieces, StringPrefix prefix, bool interpo
   Expr* field = node(interpolates ? KR_AST_INTERPOLATION : KR_AST_FORMATTED_VALUE, opener);
   if (interpolates) {
     std::string source = source_between(&opener, after_value);
-    source.erase(source.find_last_not_of(" \t\n\f") + 1);
     field->interpolation = {value, host_.str(source), conversion, specification};
   } else {
     field->formatted_value = {value, conversion, specification};
@@ -155,25 +162,17 @@ Expr* Parser::field_expression(std::string_view noun) {
   if (at(Equal) || at(Exclamation) || at(Colon) || at(RightBrace)) {
     fail({noun, ": valid expression required before '", token_->spelling(), "'"});
   }
-  const Token& first = *token_;
-  try {
-    return assigned_value();
-  } catch (const Mismatch&) {
-    if (!hints_) {
-      throw;
-    }
-    token_ = &first;
-    if (probe(&Parser::assigned_value) == nullptr) {
-      fail({noun, ": expecting a valid expression after '{'"});
-    }
-    fail({noun, ": expecting '=', or '!', or ':', or '}'"});
+  Expr* value = nullptr;
+  if (!optional_part([&] { value = assigned_value(); })) {
+    fail({noun, ": expecting a valid expression after '{'"});
   }
+  return value;
 }
 
 int32_t Parser::field_conversion(std::string_view noun) {
   const Token& mark = advance();
   if (at(Colon) || at(RightBrace)) {
-    fail({noun, ": conversion type must come right after the exclamation mark"});
+    fail({noun, ": missing conversion character"});
   }
   if (!at(Name)) {
     fail({noun, ": invalid conversion character"});
@@ -193,6 +192,9 @@ Expr* Parser::format_specification(StringPrefix prefix) {
   const Token& colon = advance();
   Pieces pieces;
   format_contents(pieces, prefix, false);
+  if (pieces.bad_escape) {
+    throw SourceError(*pieces.bad_escape);
+  }
   flush_text(pieces);
   Expr* result = node(KR_AST_JOINED_STR, colon);
   result->joined_str.values = pieces.values;

@@ -50,8 +50,13 @@ std::string_view encoding_in_comment(std::string_view comment) {
   return {};
 }
 
+struct Declaration {
+  std::string_view encoding;
+  KrSpan span;
+};
+
 // A declaration is a comment in the first two lines, with no code before it.
-std::string_view declared_encoding(std::string_view source) {
+Declaration find_declaration(std::string_view source) {
   for (int number = 1; number <= 2 && !source.empty(); ++number) {
     std::string_view line = source.substr(0, source.find('\n') + 1);
     source.remove_prefix(line.size());
@@ -60,7 +65,7 @@ std::string_view declared_encoding(std::string_view source) {
       break;
     }
     if (std::string_view name = encoding_in_comment(line); !name.empty()) {
-      return name;
+      return {name, {number, -1, number, static_cast<int32_t>(line.size()) - 2}};
     }
   }
   return {};
@@ -116,22 +121,17 @@ size_t find_invalid_utf8(std::string_view source, bool allow_surrogates) {
   return kNowhere;
 }
 
-[[noreturn]] void reject_byte(Host host, const KrCompileOptions& options, std::string_view source,
-                              size_t offset, bool is_declared) {
+[[noreturn]] void reject_byte(Host host, std::string_view source, size_t offset) {
   std::string_view before = source.substr(0, offset);
   int32_t line = 1 + std::count(before.begin(), before.end(), '\n');
   int32_t column = offset - (before.rfind('\n') + 1);
   KrSpan span = {line, column, line, column};
   char byte[3];
   std::snprintf(byte, sizeof(byte), "%02x", static_cast<unsigned char>(source[offset]));
-  if (is_declared) {
-    host.syntax_error(span, {"'utf-8' codec can't decode byte 0x", byte, " in position ",
-                             std::to_string(offset), ": invalid UTF-8 sequence"});
-  }
-  host.syntax_error(span, {"Non-UTF-8 code starting with '\\x", byte, "' in file ",
-                           view(options.filename), " on line ", std::to_string(line),
-                           ", but no encoding declared; "
-                           "see https://peps.python.org/pep-0263/ for details"});
+  host.syntax_error(span,
+                    {"Non-UTF-8 code starting with '\\x", byte, "' on line ", std::to_string(line),
+                     ", but no encoding declared; "
+                     "see https://peps.python.org/pep-0263/ for details"});
 }
 
 void reject_null_bytes(Host host, std::string_view source) {
@@ -142,16 +142,16 @@ void reject_null_bytes(Host host, std::string_view source) {
 
 }  // namespace
 
-Source prepare_source(Host host, const KrCompileOptions& options, std::string_view original,
-                      bool is_bytes) {
+Source prepare_source(Host host, std::string_view original, bool is_bytes) {
   reject_null_bytes(host, original);
   bool has_mark = is_bytes && original.starts_with(kByteOrderMark);
   Source source = normalize_newlines(host, original.substr(has_mark ? kByteOrderMark.size() : 0));
 
-  std::string_view encoding = is_bytes ? usual_name(declared_encoding(source.text)) : "utf-8";
+  Declaration declaration = is_bytes ? find_declaration(source.text) : Declaration{};
+  std::string_view encoding = usual_name(declaration.encoding);
   if (!encoding.empty() && encoding != "utf-8") {
     if (has_mark) {
-      host.syntax_error({1, 0, 1, 0}, {"encoding problem: ", encoding, " with BOM"});
+      host.syntax_error(declaration.span, {"encoding problem: ", encoding, " with BOM"});
     }
     KrText decoded = host.ask<&KrCompileHost::decode>(text(encoding), text(source.text));
     if (decoded.data == nullptr) {
@@ -161,7 +161,7 @@ Source prepare_source(Host host, const KrCompileOptions& options, std::string_vi
     source.text = normalize_newlines(host, view(decoded)).text;
   }
   if (size_t offset = find_invalid_utf8(source.text, !is_bytes); offset != kNowhere) {
-    reject_byte(host, options, source.text, offset, has_mark || !encoding.empty());
+    reject_byte(host, source.text, offset);
   }
   return source;
 }

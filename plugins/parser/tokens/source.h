@@ -11,7 +11,6 @@ struct Source {
   bool had_final_newline;
 };
 
-Source prepare_source(Host host, const KrCompileOptions& options, std::string_view original,
-                      bool is_bytes);
+Source prepare_source(Host host, std::string_view original, bool is_bytes);
 
 }  // namespace krait::parser

@@ -105,7 +105,8 @@ void Tokenizer::scan_string(StringPrefix prefix) {
   emit(TokenKind::String);
 }
 
-// Scans text, if there is any, and the brace or the quotes that end it. The text is a format
+// Scans text, if there is any, and the brace or the quotes that end it. A doubled brace ends it
+// too, as its last part. The text is a format
 // specification if a field is open.
 void Tokenizer::scan_format_text() {
   FormatString& format = formats_.back();
@@ -114,15 +115,17 @@ void Tokenizer::scan_format_text() {
   while (!at_quotes(format.quotes)) {
     char character = *cursor_;
     if (character == '{' || character == '}') {
-      if (in_specification || cursor_[1] != character) {
+      bool may_be_doubled = !in_specification || (character == '{' && format.has_nested_field);
+      if (!may_be_doubled || cursor_[1] != character) {
         break;
       }
       cursor_ += 2;
+      return emit(TokenKind::FormatText);
     } else if (character == '\\') {
       skip_format_escape(format);
     } else if (character == '\n' && format.quotes.size() == 3) {
       take_newline();
-    } else if (character == '\n' && in_specification) {
+    } else if (character == '\n' && in_specification && !at_missing_newline()) {
       std::string_view noun = format.prefix.noun();
       throw make_error(point(column()), {noun, ": newlines are not allowed in format specifiers ",
                                          "for single quoted ", noun, "s"});
@@ -183,7 +186,7 @@ void Tokenizer::fail_unterminated(std::string_view noun, std::string_view quotes
       {opening.line, opening.column, opening.line, opening.column},
       {"unterminated ", quotes.size() == 3 ? "triple-quoted " : "", noun,
        " literal (detected at line ", std::to_string(at_end ? line_ - 1 : line_), ")", advice});
-  error.wants_more_input = at_end;
+  error.wants_more_input = cursor_ >= end_;
   throw error;
 }
 

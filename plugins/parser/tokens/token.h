@@ -25,7 +25,8 @@ enum class TokenKind : uint8_t {
 
 struct Token {
   TokenKind kind;
-  uint8_t depth;  // how many brackets are open after it
+  uint8_t depth;              // how many brackets are open after it
+  bool starts_specification;  // a colon, directly in a replacement field
   uint32_t size;
   const char* start;
   KrSpan span;

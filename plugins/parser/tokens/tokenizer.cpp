@@ -1,7 +1,6 @@
-// Lines, indentation, names and operators.
+// The main loop, and names, operators and brackets.
 #include "tokens/tokenizer.h"
 
-#include <algorithm>
 #include <cstdio>
 
 #include "tokens/characters.h"
@@ -11,9 +10,8 @@ namespace {
 
 using enum TokenKind;
 
-constexpr int kTabSize = 8;
+constexpr uint32_t kDontImplyDedent = 0x200;
 constexpr size_t kTypicalBytesPerToken = 6;
-constexpr std::string_view kInconsistentTabs = "inconsistent use of tabs and spaces in indentation";
 
 std::string code_point_name(uint32_t character) {
   char name[16];
@@ -27,9 +25,13 @@ TokenKind closer_of(TokenKind opener) {
 
 }  // namespace
 
-Tokenizer::Tokenizer(Host host, Source source)
+Tokenizer::Tokenizer(Host host, const KrCompileOptions& options, Source source)
     : host_(host),
+      is_interactive_(options.mode == KR_MODE_SINGLE),
+      implies_dedents_((options.flags & kDontImplyDedent) == 0),
       source_(source),
+      end_(source.text.data() + source.text.size() -
+           (source.had_final_newline || options.mode == KR_MODE_EXEC ? 0 : 1)),
       cursor_(source.text.data()),
       line_start_(cursor_),
       indents_(1) {}
@@ -49,74 +51,12 @@ std::vector<Token> Tokenizer::run() {
   return std::move(tokens_);
 }
 
-// Moves to the first token of the next line that has one.
-void Tokenizer::scan_indentation() {
-  Indentation found;
-  int64_t continued = 0;  // a backslash fixes the indentation at its own column
-  while (true) {
-    switch (*cursor_) {
-      case ' ':
-        ++found.wide;
-        ++found.narrow;
-        ++cursor_;
-        break;
-      case '\t':
-        found.wide = (found.wide / kTabSize + 1) * kTabSize;
-        ++found.narrow;
-        ++cursor_;
-        break;
-      case '\f':
-        found = {};
-        ++cursor_;
-        break;
-      case '\\':
-        continued = continued != 0 ? continued : found.wide;
-        continue_line();
-        break;
-      case '#':
-        cursor_ = std::strchr(cursor_, '\n');
-        [[fallthrough]];
-      case '\n':
-        take_newline();
-        found = {};
-        continued = 0;
-        break;
-      case '\0':
-        return;
-      default:
-        change_indentation(continued != 0 ? Indentation{continued, continued} : found);
-        return;
-    }
+bool Tokenizer::touches_end(const Token& token) const {
+  if (token.kind == Error) {
+    return error_->wants_more_input;
   }
-}
-
-void Tokenizer::change_indentation(Indentation found) {
-  begin_token();
-  if (found.wide > indents_.back().wide) {
-    if (indents_.size() >= kMostIndents) {
-      fail_indentation(KR_INDENTATION_ERROR, "too many levels of indentation", 0);
-    }
-    if (found.narrow <= indents_.back().narrow) {
-      fail_indentation(KR_TAB_ERROR, kInconsistentTabs, 0);
-    }
-    indents_.push_back(found);
-    emit(Indent);
-    return;
-  }
-  size_t level = indents_.size() - 1;
-  while (found.wide < indents_[level].wide) {
-    --level;
-  }
-  if (found.wide != indents_[level].wide) {
-    fail_indentation(KR_INDENTATION_ERROR, "unindent does not match any outer indentation level",
-                     std::strchr(cursor_, '\n') - line_start_);
-  }
-  if (found.narrow != indents_[level].narrow) {
-    fail_indentation(KR_TAB_ERROR, kInconsistentTabs, 0);
-  }
-  for (; indents_.size() > level + 1; indents_.pop_back()) {
-    emit(Dedent);
-  }
+  bool ends_itself = token.kind == FormatEnd || (token.kind == String && token.size > 2);
+  return token.end() >= end_ && !ends_itself;
 }
 
 // False at the end of the source.
@@ -136,6 +76,9 @@ bool Tokenizer::scan_token() {
     scan_word();
   } else if (first == '\n' || first == '#') {
     cursor_ = first == '#' ? std::strchr(cursor_, '\n') : cursor_;
+    if (at_missing_newline()) {
+      return false;
+    }
     if (!brackets_.empty()) {
       take_newline();
       return true;
@@ -152,34 +95,6 @@ bool Tokenizer::scan_token() {
     scan_operator();
   }
   return first != '\0';
-}
-
-void Tokenizer::continue_line() {
-  ++cursor_;
-  if (*cursor_ != '\n') {
-    KrSpan span = {line_, column(), line_, -1};
-    throw TokenError{
-        {KR_SYNTAX_ERROR, "unexpected character after line continuation character", span}};
-  }
-  if (cursor_[1] == '\0') {
-    fail_at_end();
-  }
-  take_newline();
-}
-
-void Tokenizer::finish() {
-  // What follows belongs to the end of the last line.
-  std::string_view lines = source_.text.substr(0, source_.text.size() - 1);
-  line_start_ = lines.data() + (lines.rfind('\n') + 1);
-  --line_;
-  if (!brackets_.empty()) {
-    fail_at_end();
-  }
-  begin_token();
-  for (; indents_.size() > 1; indents_.pop_back()) {
-    emit(Dedent);
-  }
-  emit(End);
 }
 
 void Tokenizer::scan_word() {
@@ -220,7 +135,9 @@ void Tokenizer::scan_operator() {
   if (*cursor_ == ':' && directly_in_field()) {
     ++cursor_;
     formats_.back().in_text = true;
+    formats_.back().has_nested_field = false;
     emit(Colon);
+    tokens_.back().starts_specification = true;
     return;
   }
   TokenKind kind = take_operator(cursor_);
@@ -265,7 +182,7 @@ void Tokenizer::close_bracket(TokenKind kind) {
     if (kind != RightBrace) {
       fail({format.prefix.noun(), ": unmatched '", closer, "'"});
     }
-    --format.open_fields;
+    format.has_nested_field = --format.open_fields > 0;
     format.in_text = true;
   } else if (kind != closer_of(opener.kind)) {
     fail({"closing parenthesis '", closer, "' does not match opening parenthesis '",
@@ -285,24 +202,6 @@ TokenError Tokenizer::make_error(KrSpan span, std::initializer_list<std::string_
 
 void Tokenizer::fail(std::initializer_list<std::string_view> parts) const {
   throw make_error(point(column() - 1), parts);
-}
-
-void Tokenizer::fail_indentation(KrDiagnostic kind, std::string_view message,
-                                 int32_t column) const {
-  throw TokenError{{kind, std::string(message), {line_, column, line_, -1}}};
-}
-
-void Tokenizer::fail_at_end() const {
-  TokenError error{{KR_SYNTAX_ERROR, "unexpected EOF while parsing", {line_, column(), line_, -1}}};
-  error.wants_more_input = true;
-  if (!brackets_.empty()) {
-    const Token& opener = tokens_[brackets_.back()];
-    error.message = join({"'", opener.spelling(), "' was never closed"});
-    error.span = opener.span;
-    error.span.end_column = -1;
-    error.is_unclosed_bracket = formats_.empty();
-  }
-  throw error;
 }
 
 }  // namespace krait::parser

@@ -32,11 +32,13 @@ struct StringPrefix {
 
 class Tokenizer {
  public:
-  Tokenizer(Host host, Source source);
+  Tokenizer(Host host, const KrCompileOptions& options, Source source);
 
   // All the tokens. The last is End, or Error if `error` has something to say.
   std::vector<Token> run();
   const std::optional<TokenError>& error() const { return error_; }
+  // Whether the tokenizer had to look at the end of the source to make `token`.
+  bool touches_end(const Token& token) const;
 
  private:
   static constexpr size_t kMostBrackets = 200;
@@ -58,19 +60,23 @@ class Tokenizer {
     size_t outer_depth;  // the brackets that were open before it
     int open_fields = 0;
     bool in_text = true;
+    bool has_nested_field = false;  // in the current specification; CPython allows `{{` after one
   };
 
   // tokenizer.cpp
-  void scan_indentation();
-  void change_indentation(Indentation found);
   bool scan_token();
-  void continue_line();
-  void finish();
   void scan_word();
   void check_name();
   void scan_operator();
   void open_bracket(TokenKind kind);
   void close_bracket(TokenKind kind);
+
+  // lines.cpp
+  void scan_indentation();
+  void change_indentation(Indentation found);
+  void continue_line();
+  void finish();
+  void close_blocks();
 
   // numbers.cpp
   void scan_number();
@@ -94,6 +100,9 @@ class Tokenizer {
            brackets_.size() == formats_.back().outer_depth + formats_.back().open_fields;
   }
 
+  // Only a module gets a final newline for free. Elsewhere the one in `source_` is not there.
+  bool at_missing_newline() const { return cursor_ == end_ && *cursor_ == '\n'; }
+
   int32_t column() const { return cursor_ - line_start_; }
   KrSpan point(int32_t column) const { return {line_, column, line_, column}; }
   KrSpan token_span() const { return {start_line_, start_column_, line_, column()}; }
@@ -105,7 +114,7 @@ class Tokenizer {
   }
 
   void emit(TokenKind kind) {
-    tokens_.push_back({kind, static_cast<uint8_t>(brackets_.size()),
+    tokens_.push_back({kind, static_cast<uint8_t>(brackets_.size()), false,
                        static_cast<uint32_t>(cursor_ - start_), start_, token_span()});
   }
 
@@ -122,7 +131,10 @@ class Tokenizer {
   [[noreturn]] void fail_at_end() const;
 
   Host host_;
+  bool is_interactive_;
+  bool implies_dedents_;
   Source source_;
+  const char* end_;  // the null byte, or the missing newline
   const char* cursor_;
   const char* line_start_;
   int32_t line_ = 1;
