@@ -161,6 +161,7 @@ class Generator {
   void compile_lazy_value(const KrScope& scope, Expr value, KrSpan at, bool allows_star);
 
   // expressions.cpp
+  KrConstant constant_value(Expr expression) const;
   void compile(Expr expression);
   void compile(Exprs expressions);
   void compile_attribute(Expr expression);

@@ -116,8 +116,9 @@ class Resolver {
     if ((flags & KR_DEF_BOUND) != 0) {
       return KR_BINDING_LOCAL;
     }
-    // As in the class body itself, a name that the class binds falls back on the globals.
-    if (block.has(KR_SCOPE_SEES_CLASS)) {
+    // As in the class body itself, a name that the class binds falls back on the globals. The cell
+    // through which it sees the class is captured even so.
+    if (block.has(KR_SCOPE_SEES_CLASS) && name != "__classdict__") {
       uint32_t in_class = own_flags(enclosing_class(block), name);
       if ((in_class & KR_DEF_GLOBAL) != 0) {
         return KR_BINDING_GLOBAL_EXPLICIT;

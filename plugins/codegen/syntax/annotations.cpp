@@ -160,6 +160,7 @@ void Generator::compile_deferred_annotations(KrSpan at) {
     if (condition >= 0) {
       load_int(span, condition);
       if (owner.is_class()) {
+        code().free.add(kConditions);  // the source does not mention it, so it is no symbol
         emit(span, KR_LOAD_DEREF, unit_->cell_number(kConditions, true));
       } else {
         emit(span, KR_LOAD_GLOBAL, name_number(kConditions) << 1);

@@ -1,5 +1,5 @@
 // Branches and loops, and the statements that jump out of them.
-#include "generator.h"
+#include "syntax/nodes.h"
 
 namespace krait::codegen {
 namespace {
@@ -117,7 +117,7 @@ void Generator::compile_return(Stmt statement) {
   }
 
   // A constant is loaded after the cleanups, and any other value is carried through them.
-  bool is_carried = value != nullptr && value->kind != KR_AST_CONSTANT;
+  bool is_carried = value != nullptr && !is_constant(value);
   bool is_one_line = value != nullptr && value->span.line == at.line;
   if (is_carried) {
     compile(value);
@@ -130,7 +130,7 @@ void Generator::compile_return(Stmt statement) {
   }
   unwind(at, is_carried, false);
   if (!is_carried) {
-    load(at, value == nullptr ? none_ : value->constant.value);
+    load(at, constant_value(value));
   }
   emit(at, KR_RETURN_VALUE);
 }

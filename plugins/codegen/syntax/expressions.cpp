@@ -6,11 +6,20 @@ namespace krait::codegen {
 namespace {
 
 bool is_constant_slice(const KrAstSlice& slice) {
-  auto is_constant = [](Expr part) { return part == nullptr || part->kind == KR_AST_CONSTANT; };
-  return is_constant(slice.lower) && is_constant(slice.upper) && is_constant(slice.step);
+  auto is_fixed = [](Expr part) { return part == nullptr || is_constant(part); };
+  return is_fixed(slice.lower) && is_fixed(slice.upper) && is_fixed(slice.step);
 }
 
 }  // namespace
+
+// `expression` is missing, which means None, or satisfies `is_constant`.
+KrConstant Generator::constant_value(Expr expression) const {
+  if (expression == nullptr) {
+    return none_;
+  }
+  return expression->kind == KR_AST_CONSTANT ? expression->constant.value
+                                             : host_.boolean(options_.optimize == 0);
+}
 
 void Generator::compile(Exprs expressions) {
   for (Expr expression : expressions) {
@@ -23,8 +32,8 @@ void Generator::compile(Expr expression) {
   KrSpan at = expression->span;
   switch (expression->kind) {
     case KR_AST_NAME:
-      if (view(expression->name.id) == "__debug__") {
-        return load(at, host_.boolean(options_.optimize == 0));
+      if (is_constant(expression)) {
+        return load(at, constant_value(expression));
       }
       return compile_name(at, view(expression->name.id), expression->name.ctx);
     case KR_AST_CONSTANT:
@@ -181,8 +190,8 @@ void Generator::compile_slice_bounds(Expr slice) {
 void Generator::compile_slice(Expr slice) {
   const KrAstSlice& parts = slice->slice;
   if (is_constant_slice(parts)) {
-    auto value = [this](Expr part) { return part == nullptr ? none_ : part->constant.value; };
-    KrConstant items[] = {value(parts.lower), value(parts.upper), value(parts.step)};
+    KrConstant items[] = {constant_value(parts.lower), constant_value(parts.upper),
+                          constant_value(parts.step)};
     return load(slice->span, host_.collection(KR_CONSTANT_SLICE, items));
   }
   compile_slice_bounds(slice);

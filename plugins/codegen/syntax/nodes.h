@@ -19,6 +19,10 @@ inline bool is_name(Expr expression, Name name) {
   return expression->kind == KR_AST_NAME && view(expression->name.id) == name;
 }
 
+inline bool is_constant(Expr expression) {
+  return expression->kind == KR_AST_CONSTANT || is_name(expression, "__debug__");
+}
+
 // `_`, which matches anything and binds nothing.
 inline bool is_wildcard(Pattern pattern) {
   return pattern->kind == KR_AST_MATCH_AS && pattern->match_as.name.data == nullptr;

@@ -77,7 +77,7 @@ void Generator::compile_compound(Stmt statement) {
 void Generator::compile_expression_statement(Stmt statement) {
   Expr value = statement->expr.value;
   bool prints = is_interactive_ && unit_->is_module();
-  if (value->kind == KR_AST_CONSTANT && !prints) {
+  if (is_constant(value) && !prints) {
     return emit(statement->span, KR_NOP);
   }
   compile(value);

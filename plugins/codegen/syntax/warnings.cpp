@@ -12,6 +12,8 @@ Name evident_type(Host host, Expr expression) {
   switch (expression->kind) {
     case KR_AST_CONSTANT:
       return kConstantTypes[host.kind_of(expression->constant.value)];
+    case KR_AST_NAME:
+      return is_constant(expression) ? "bool" : "";
     case KR_AST_TUPLE:
       return "tuple";
     case KR_AST_LIST:
@@ -40,12 +42,12 @@ Name evident_type(Host host, Expr expression) {
 
 // Whether `expression` is a literal whose identity is an accident.
 bool has_no_fixed_identity(Host host, Expr expression) {
-  auto is_constant = [](Expr item) { return item->kind == KR_AST_CONSTANT; };
   if (expression->kind == KR_AST_TUPLE) {
     Exprs items = each(expression->tuple.elts);
     return std::all_of(items.begin(), items.end(), is_constant);
   }
-  return is_constant(expression) && host.kind_of(expression->constant.value) > KR_CONSTANT_ELLIPSIS;
+  return expression->kind == KR_AST_CONSTANT &&
+         host.kind_of(expression->constant.value) > KR_CONSTANT_ELLIPSIS;
 }
 
 constexpr std::string_view kHint = "; perhaps you missed a comma?";
