@@ -219,8 +219,8 @@ void Parser::hint_misplaced_not() {
 // What follows an `as` is not the plain name that it must be.
 void Parser::hint_alias_target(std::string_view before, std::string_view after) {
   const Token& start = *token_;
-  Expr* target = probe(&Parser::expression);
-  if (target != nullptr && (!after.empty() || at(Colon))) {
+  Expr* target = nullptr;
+  if (hints_ && optional_part([&] { target = expression(); }) && (!after.empty() || at(Colon))) {
     fail(target->span, {before, describe(host_, *target), after});
   }
   token_ = &start;

@@ -118,7 +118,11 @@ KrAstArg* Parser::parameter(TokenKind closer, Rule annotation) {
 // Python 2 unpacked tuples in parameter lists.
 void Parser::reject_parenthesized_parameters(TokenKind closer) {
   const Token& opener = advance();
-  while (accept(Name) && accept(Comma)) {
+  while (hints_ && at(Name)) {
+    parameter(closer, &Parser::expression);
+    if (!accept(Comma)) {
+      break;
+    }
   }
   if (&previous() != &opener && accept(RightParen)) {
     fail(span_from(opener), {closer == Colon ? "Lambda expression" : "Function",
