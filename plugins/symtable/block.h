@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "krait/abi/ast.h"
@@ -13,12 +14,6 @@ namespace krait::symtable {
 
 using namespace compiler;
 using Name = std::string_view;
-
-// A `global` or `nonlocal` declaration, kept for the position of a later error.
-struct Directive {
-  Name name;
-  KrSpan span;
-};
 
 struct Block {
   KrScopeKind kind;
@@ -33,7 +28,8 @@ struct Block {
   std::vector<Name> parameters;
   std::vector<Block*> children;
   std::vector<Block*> detached_children;  // stringified annotations, which are not resolved
-  std::vector<Directive> directives;
+  // Where each name is first declared `global` or `nonlocal`, for the position of a later error.
+  std::map<Name, KrSpan> declarations;
   Block* annotations = nullptr;  // the one scope of all its annotated assignments
 
   // The type parameters of the class whose heading this block is in: nothing else is mangled there.

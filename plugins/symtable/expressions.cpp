@@ -172,7 +172,7 @@ void Collector::bind_outside_comprehension(const KrAstExpr& target) {
   bool is_module = owner->kind == KR_SCOPE_MODULE;
   bool is_global = is_module || (owner->flags_of(key) & KR_DEF_GLOBAL) != 0;
   record(name, is_global ? KR_DEF_GLOBAL : KR_DEF_NONLOCAL, target.span);
-  current_->directives.push_back({key, target.span});
+  current_->declarations.emplace(key, target.span);
   record_in(*owner, name, is_module ? KR_DEF_GLOBAL : KR_DEF_LOCAL, target.span);
 }
 

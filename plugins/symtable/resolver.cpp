@@ -131,9 +131,7 @@ class Resolver {
   }
 
   void check_nonlocal(const Block& block, Name name, uint32_t flags) const {
-    KrSpan span = std::find_if(block.directives.begin(), block.directives.end(),
-                               [name](const Directive& each) { return each.name == name; })
-                      ->span;
+    KrSpan span = block.declarations.at(name);
     if ((flags & KR_DEF_GLOBAL) != 0) {
       host_.syntax_error(span, {"name '", name, "' is nonlocal and global"});
     }
@@ -154,6 +152,7 @@ class Resolver {
   static void inline_comprehension(Block& block, Block& comprehension, Names& needed) {
     comprehension.traits |= KR_SCOPE_IS_INLINED;
     bool is_class = block.kind == KR_SCOPE_CLASS;
+    NameIndex settled;
     for (KrSymbol& inner : comprehension.symbols) {
       Name name = view(inner.name);
       if ((inner.flags & KR_DEF_PARAM) != 0) {
@@ -163,7 +162,7 @@ class Resolver {
       if (is_class && inner.binding == KR_BINDING_FREE && implicit_cell_trait(name) != 0) {
         inner.binding = KR_BINDING_GLOBAL_IMPLICIT;
         if (!is_captured_by_a_child(comprehension, name)) {
-          std::erase(needed, name);
+          settled.add(name);
         }
       }
       KrSymbol& outer = block.find_or_add(name);
@@ -171,12 +170,13 @@ class Resolver {
         outer = inner;
       } else if (inner.binding == KR_BINDING_FREE && (outer.flags & KR_DEF_BOUND) != 0 &&
                  !is_class && !is_captured_by_a_child(comprehension, name)) {
-        std::erase(needed, name);
+        settled.add(name);
       }
       if (inner.binding == KR_BINDING_CELL || (inner.flags & KR_DEF_COMP_CELL) != 0) {
         outer.flags |= KR_DEF_COMP_CELL;
       }
     }
+    std::erase_if(needed, [&settled](Name name) { return settled.contains(name); });
   }
 
   // Makes a cell for `name`, if `block` is where it belongs.

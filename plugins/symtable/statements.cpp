@@ -144,7 +144,7 @@ void Collector::visit_declaration(const KrAstStmt& statement) {
                          {"name '", name, "' is assigned to before ", keyword, " declaration"});
     }
     record(name, is_global ? KR_DEF_GLOBAL : KR_DEF_NONLOCAL, span);
-    current_->directives.push_back({mangled(name), span});
+    current_->declarations.emplace(mangled(name), span);
   }
 }
 
