@@ -1,0 +1,1 @@
+krait_add_unit_test(codegen parser symtable codegen)
