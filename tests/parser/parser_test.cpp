@@ -214,7 +214,8 @@ TEST(Warnings, MayBeErrors) {
   FakeCompileHost host;
   host.warnings_are_errors = true;
   EXPECT_EQ(host.parse(R"('\400')"), nullptr);
-  EXPECT_TRUE(host.error->message.starts_with(R"("\400" is an invalid octal escape sequence)"));
+  EXPECT_EQ(host.error->describe(), R"(1:1-1:3 "\400" is an invalid octal escape sequence. )"
+                                    R"(Did you mean "\\400"? A raw string is also an option.)");
 }
 
 TEST(Source, AsEditorsSaveIt) {

@@ -134,10 +134,14 @@ class Decoder {
       span.line += byte == '\n' ? 1 : 0;
       span.column = byte == '\n' ? 0 : span.column + 1;
     }
-    host_.warn({span.line, span.column, span.line, span.column + 2},
-               {"\"\\", escape, "\" is an invalid ", adjective,
-                "escape sequence. Such sequences will not work in the future. Did you mean \"\\\\",
-                escape, "\"? A raw string is also an option."});
+    span = {span.line, span.column, span.line, span.column + 2};
+    std::string fault = join({"\"\\", escape, "\" is an invalid ", adjective, "escape sequence. "});
+    std::string advice =
+        join({"Did you mean \"\\\\", escape, "\"? A raw string is also an option."});
+    std::string warning = fault + "Such sequences will not work in the future. " + advice;
+    if (!host_.ask<&KrCompileHost::warn>(text(warning), span)) {
+      host_.syntax_error(span, {fault, advice});
+    }
   }
 
   // CPython counts a character beyond ASCII as the ten bytes of its `\U` escape.

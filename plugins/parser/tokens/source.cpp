@@ -128,10 +128,9 @@ size_t find_invalid_utf8(std::string_view source, bool allow_surrogates) {
   KrSpan span = {line, column, line, column};
   char byte[3];
   std::snprintf(byte, sizeof(byte), "%02x", static_cast<unsigned char>(source[offset]));
-  host.syntax_error(span,
-                    {"Non-UTF-8 code starting with '\\x", byte, "' on line ", std::to_string(line),
-                     ", but no encoding declared; "
-                     "see https://peps.python.org/pep-0263/ for details"});
+  host.syntax_error(
+      span, {"Non-UTF-8 code starting with '\\x", byte, "' on line ", std::to_string(line),
+             ", but no encoding declared; ", "see https://peps.python.org/pep-0263/ for details"});
 }
 
 void reject_null_bytes(Host host, std::string_view source) {
