@@ -83,8 +83,6 @@ Ref int_right_shift(Thread& thread, Value integer, Value distance);
 Ref int_to_bytes(Thread& thread, Value integer, size_t size, bool little_endian, bool is_signed);
 Ref int_from_bytes(Thread& thread, std::string_view bytes, bool little_endian, bool is_signed);
 
-// What `sys.set_int_max_str_digits` sets. Zero stands for no limit.
-inline int64_t most_int_digits = 4300;
 // The digits of the magnitude, in lower case.
 Result<std::string> int_digits(Thread& thread, Value integer, int base);
 Ref int_repr(Thread& thread, Value integer);

@@ -17,15 +17,15 @@ constexpr size_t kLongestQuote = 200;
 
 // A power of two converts in linear time, so it needs no limit.
 bool exceeds_limit(size_t digits, int base) {
-  return most_int_digits > 0 && digits > static_cast<size_t>(most_int_digits) &&
-         !std::has_single_bit(static_cast<unsigned>(base));
+  const auto most = static_cast<size_t>(world().most_int_digits);
+  return most != 0 && digits > most && !std::has_single_bit(static_cast<unsigned>(base));
 }
 
 Error raise_too_many_digits(Thread& thread, const std::string& detail) {
   return raise(thread, ValueError,
                "Exceeds the limit ({} digits) for integer string conversion{}; use "
                "sys.set_int_max_str_digits() to increase the limit",
-               most_int_digits, detail);
+               world().most_int_digits, detail);
 }
 
 // Zero if the text has no prefix such as "0x".

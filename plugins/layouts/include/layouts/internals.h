@@ -53,6 +53,7 @@ struct World {
   Type* types[kKindCount];
   Value builtins;  // the module
   Value empty_tuple;
+  int64_t most_int_digits = 4300;  // that int and str convert; zero for no limit
   BlockCache caches[kSizeClassCount];
 };
 

@@ -1,0 +1,335 @@
+#include "compilation/host.h"
+
+#include <krait/abi/unicode.h>
+#include <krait/character_tables.h>
+
+#include "reports/reports.h"
+
+namespace krait {
+namespace {
+
+// Makes a table entry of a function that takes the Compilation. No C++ exception may leave it.
+template <auto Function>
+struct Entry;
+
+template <class R, class... Parameters, R (*Function)(Compilation&, Parameters...)>
+struct Entry<Function> {
+  static R call(KrCompileHost* host, Parameters... arguments) noexcept {
+    auto& self = static_cast<Compilation&>(*host);
+    try {
+      return Function(self, arguments...);
+    } catch (const std::bad_alloc&) {
+      raise_no_memory(self.thread);
+      return R();
+    }
+  }
+};
+
+template <auto Function>
+constexpr auto entry = Entry<Function>::call;
+
+Value value_of(KrConstant constant) {
+  return Value::from_bits(constant);
+}
+
+Items items_from(const KrConstant* constants, size_t count) {
+  return {reinterpret_cast<const KrValue*>(constants), count};
+}
+
+KrConstant keep(Compilation& self, Ref value) {
+  return self.constants.keep(self.thread, std::move(value)).bits;
+}
+
+void* allocate(Compilation& self, size_t size) {
+  return std::memset(self.arena.allocate(size, alignof(uint64_t)), 0, size);
+}
+
+void fail(Compilation& self, KrDiagnostic kind, KrText message, KrSpan span) {
+  take_exception(self.thread);
+  raise_diagnostic(self.thread, self.source, kind, view_of(message), span);
+}
+
+bool warn_of_syntax(Compilation& self, KrText message, KrSpan span) {
+  const Ref text = make_str(self.thread, view_of(message));
+  return text && show_warning(self.thread, builtin_exception(SyntaxWarning), text,
+                              self.source.filename, span.line)
+                     .ok();
+}
+
+// ---- Text ----
+
+KrText decode(Compilation& self, KrText encoding, KrText bytes) {
+  Ref text = decode_bytes(self.thread, view_of(bytes), view_of(encoding), "strict");
+  if (text) {
+    const KrText decoded = self.keep_text(std::move(text));
+    self.source.text = view_of(decoded);
+    return decoded;
+  }
+  const KrText reason = self.keep_text(str_of(self.thread, take_exception(self.thread)));
+  if (reason.data != nullptr) {
+    fail(self, KR_SYNTAX_ERROR, reason, {0, -1, -1, -1});
+  }
+  return {};
+}
+
+bool is_identifier_character(Compilation& /*self*/, uint32_t character, bool first) {
+  return characters::has(character, first ? characters::kXidStart : characters::kXidContinue);
+}
+
+bool is_printable(Compilation& /*self*/, uint32_t character) {
+  return characters::has(character, characters::kPrintable);
+}
+
+const KrUnicodeService* find_unicode(Thread& thread) {
+  const KrService wanted{KR_UNICODE_SERVICE, KR_UNICODE_REVISION, sizeof(KrUnicodeService)};
+  const void* table = runtime.host->find_service("unicode", &wanted);
+  if (table == nullptr) {
+    raise(thread, ImportError, "{}", runtime.host->last_error());
+  }
+  return static_cast<const KrUnicodeService*>(table);
+}
+
+Ref normalized(Thread& thread, std::string_view name) {
+  const KrUnicodeService* unicode = KR_TRY(find_unicode(thread));
+  const Ref str = KR_TRY(make_str(thread, name));
+  std::vector<uint32_t> given(str.as<Str>().length);
+  for (size_t i = 0; i < given.size(); ++i) {
+    given[i] = str.as<Str>().at(i);
+  }
+  const size_t length = unicode->normalize(KR_NFKC, given.data(), given.size(), nullptr, 0);
+  if (length == SIZE_MAX) {
+    return no_memory(thread);
+  }
+  std::vector<uint32_t> result(length);
+  unicode->normalize(KR_NFKC, given.data(), given.size(), result.data(), length);
+  return str_from_characters(thread, {result.data(), length, sizeof(uint32_t)});
+}
+
+KrText normalize_nfkc(Compilation& self, KrText name) {
+  return self.keep_text(normalized(self.thread, view_of(name)));
+}
+
+int32_t character_named(Compilation& self, KrText name) {
+  const KrUnicodeService* unicode = find_unicode(self.thread);
+  return unicode != nullptr ? unicode->character_named(name.data, name.size) : -1;
+}
+
+// ---- Making constants ----
+
+KrConstant make_singleton(Compilation& /*self*/, KrConstantKind kind) {
+  constexpr Value kSingletons[] = {None, True, False, Ellipsis};
+  return kSingletons[kind].bits;
+}
+
+KrConstant make_int_constant(Compilation& self, int64_t number) {
+  return keep(self, make_int(self.thread, number));
+}
+
+Ref parse_int(Thread& thread, const Source& source, KrText digits, int base, KrSpan span) {
+  const Ref text = KR_TRY(make_str(thread, view_of(digits)));
+  Ref number = call(thread, builtin_type(KR_KIND_INT), {text, Value::from_small_int(base)});
+  if (!is_raising(thread, ValueError)) {
+    return number;
+  }
+  const Ref message = KR_TRY(format(
+      thread,
+      "{} - Consider hexadecimal for huge integer literals to avoid decimal conversion limits.",
+      take_exception(thread)));
+  raise_diagnostic(thread, source, KR_SYNTAX_ERROR, KR_TRY(str_text(thread, message)),
+                   {span.line, -1, span.end_line, -1});
+  return Error{};
+}
+
+KrConstant make_big_int(Compilation& self, KrText digits, int base, KrSpan span) {
+  return keep(self, parse_int(self.thread, self.source, digits, base, span));
+}
+
+KrConstant make_float_constant(Compilation& self, double number) {
+  return keep(self, make_float(self.thread, number));
+}
+
+KrConstant make_imaginary(Compilation& self, double number) {
+  const Ref part = make_float(self.thread, number);
+  const Value zero = Value::from_small_int(0);
+  return part ? keep(self, call(self.thread, builtin_type(KR_KIND_COMPLEX), {zero, part})) : 0;
+}
+
+KrConstant make_str_constant(Compilation& self, KrText text) {
+  return keep(self, make_str(self.thread, text.size != 0 ? view_of(text) : ""));
+}
+
+KrConstant make_bytes_constant(Compilation& self, KrText bytes) {
+  return keep(self, make_bytes(self.thread, bytes.size != 0 ? view_of(bytes) : ""));
+}
+
+Ref collection_of(Thread& thread, KrConstantKind kind, Items items) {
+  if (kind == KR_CONSTANT_SLICE) {
+    return make_slice(thread, items[0], items[1], items[2]);
+  }
+  Ref tuple = KR_TRY(make_tuple(thread, items));
+  return kind == KR_CONSTANT_TUPLE ? tuple : call(thread, builtin_type(KR_KIND_FROZENSET), {tuple});
+}
+
+KrConstant make_collection(Compilation& self, KrConstantKind kind, const KrConstant* items,
+                           size_t count) {
+  return keep(self, collection_of(self.thread, kind, items_from(items, count)));
+}
+
+Ref intern_all(Thread& thread, const KrText* names, size_t count) {
+  RefTo<Tuple> tuple = KR_TRY(allocate_tuple(thread, count));
+  for (size_t i = 0; i < count; ++i) {
+    tuple->slots()[i] = KR_TRY(intern(thread, view_of(names[i]))).leak();
+  }
+  return tuple;
+}
+
+Ref code_from(Thread& thread, Value filename, const KrCodeDescription& given) {
+  const auto bytes = [&](const void* data, size_t size) {
+    return make_bytes(thread, {size != 0 ? static_cast<const char*>(data) : "", size});
+  };
+  CodeParts parts;
+  parts.name = KR_TRY(intern(thread, view_of(given.name)));
+  parts.qualified_name = KR_TRY(intern(thread, view_of(given.qualified_name)));
+  parts.filename = filename;
+  parts.constants = KR_TRY(make_tuple(thread, items_from(given.constants, given.constant_count)));
+  parts.names = KR_TRY(intern_all(thread, given.names, given.name_count));
+  parts.variable_names = KR_TRY(intern_all(thread, given.variable_names, given.variable_count));
+  parts.variable_kinds = KR_TRY(bytes(given.variable_kinds, given.variable_count));
+  parts.bytecode = KR_TRY(bytes(given.bytecode.data, given.bytecode.size));
+  parts.location_table = KR_TRY(bytes(given.location_table.data, given.location_table.size));
+  parts.exception_table = KR_TRY(bytes(given.exception_table.data, given.exception_table.size));
+  parts.first_line = given.first_line;
+  const KrCode counts{.flags = given.flags,
+                      .argument_count = given.argument_count,
+                      .positional_only_count = given.positional_only_count,
+                      .keyword_only_count = given.keyword_only_count,
+                      .stack_size = given.stack_size};
+  return make_code(thread, counts, parts);
+}
+
+KrConstant make_code_constant(Compilation& self, const KrCodeDescription* description) {
+  return keep(self, code_from(self.thread, self.source.filename, *description));
+}
+
+KrConstant fold_two(Compilation& self, int operation, KrConstant left, KrConstant right) {
+  return keep(self, fold_binary(self.thread, operation, value_of(left), value_of(right)));
+}
+
+KrConstant fold_one(Compilation& self, KrUnaryOperator operation, KrConstant operand) {
+  return keep(self, fold_unary(self.thread, operation, value_of(operand)));
+}
+
+// ---- Reading constants ----
+
+KrConstantKind kind_of(Compilation& /*self*/, KrConstant constant) {
+  switch (constant) {
+    case KR_NONE_BITS:
+      return KR_CONSTANT_NONE;
+    case KR_TRUE_BITS:
+      return KR_CONSTANT_TRUE;
+    case KR_FALSE_BITS:
+      return KR_CONSTANT_FALSE;
+    case KR_ELLIPSIS_BITS:
+      return KR_CONSTANT_ELLIPSIS;
+    default:
+      break;
+  }
+  switch (class_of(value_of(constant)).instance_kind) {
+    case KR_KIND_INT:
+      return KR_CONSTANT_INT;
+    case KR_KIND_FLOAT:
+      return KR_CONSTANT_FLOAT;
+    case KR_KIND_COMPLEX:
+      return KR_CONSTANT_COMPLEX;
+    case KR_KIND_STR:
+      return KR_CONSTANT_STR;
+    case KR_KIND_BYTES:
+      return KR_CONSTANT_BYTES;
+    case KR_KIND_TUPLE:
+      return KR_CONSTANT_TUPLE;
+    case KR_KIND_FROZENSET:
+      return KR_CONSTANT_FROZENSET;
+    case KR_KIND_SLICE:
+      return KR_CONSTANT_SLICE;
+    default:
+      return KR_CONSTANT_CODE;
+  }
+}
+
+bool truth_of(Compilation& self, KrConstant constant) {
+  return is_true(self.thread, value_of(constant)).value();
+}
+
+bool int_value(Compilation& self, KrConstant constant, int64_t* number) {
+  if (!value_of(constant).is_exact_int()) {
+    return false;
+  }
+  *number = to_int64(self.thread, value_of(constant)).value();
+  return !catch_exception(self.thread, OverflowError);
+}
+
+KrText text_of(Compilation& self, KrConstant constant) {
+  const Value value = value_of(constant);
+  return text_from(value.is_bytes() ? bytes_data(value) : str_text(self.thread, value).value());
+}
+
+const KrConstant* items_of(Compilation& /*self*/, KrConstant constant, size_t* count) {
+  const Items items = tuple_items(value_of(constant));
+  *count = items.size();
+  return reinterpret_cast<const KrConstant*>(items.data());
+}
+
+KrText repr(Compilation& self, KrConstant constant) {
+  return self.keep_text(repr_of(self.thread, value_of(constant)));
+}
+
+// The pool hands out nothing but canonical constants.
+KrConstant canonical(Compilation& /*self*/, KrConstant constant) {
+  return constant;
+}
+
+bool equal(Compilation& self, KrConstant left, KrConstant right) {
+  return equals(self.thread, value_of(left), value_of(right)).value();
+}
+
+}  // namespace
+
+Compilation::Compilation(Thread& thread, const Source& source)
+    : KrCompileHost{.size = sizeof(KrCompileHost),
+                    .allocate = entry<krait::allocate>,
+                    .stack_limit = thread.stack_limit,
+                    .fail = entry<krait::fail>,
+                    .warn = entry<warn_of_syntax>,
+                    .decode = entry<krait::decode>,
+                    .is_identifier_character = entry<krait::is_identifier_character>,
+                    .is_printable = entry<krait::is_printable>,
+                    .normalize_nfkc = entry<krait::normalize_nfkc>,
+                    .character_named = entry<krait::character_named>,
+                    .make_singleton = entry<krait::make_singleton>,
+                    .make_int = entry<make_int_constant>,
+                    .make_big_int = entry<krait::make_big_int>,
+                    .make_float = entry<make_float_constant>,
+                    .make_imaginary = entry<krait::make_imaginary>,
+                    .make_str = entry<make_str_constant>,
+                    .make_bytes = entry<make_bytes_constant>,
+                    .make_collection = entry<krait::make_collection>,
+                    .make_code = entry<make_code_constant>,
+                    .fold_binary = entry<fold_two>,
+                    .fold_unary = entry<fold_one>,
+                    .kind_of = entry<krait::kind_of>,
+                    .is_true = entry<truth_of>,
+                    .int_value = entry<krait::int_value>,
+                    .text_of = entry<krait::text_of>,
+                    .items_of = entry<krait::items_of>,
+                    .repr = entry<krait::repr>,
+                    .canonical = entry<krait::canonical>,
+                    .equal = entry<krait::equal>},
+      thread(thread),
+      source(source) {}
+
+KrText Compilation::keep_text(Ref str) {
+  const Value kept = constants.hold(std::move(str));
+  return kept ? text_from(str_text(thread, kept).value()) : KrText{};
+}
+
+}  // namespace krait

@@ -1,0 +1,39 @@
+// The table through which the compiler's stages reach the runtime, for one compilation.
+#pragma once
+
+#include <memory_resource>
+
+#include "compilation/compile.h"
+#include "compilation/constant_pool.h"
+
+namespace krait {
+
+inline KrText text_from(std::string_view text) {
+  return {text.data(), text.size()};
+}
+
+inline std::string_view view_of(KrText text) {
+  return {text.data, text.size};
+}
+
+struct Compilation : KrCompileHost {
+  Compilation(Thread& thread, const Source& source);
+
+  // The text of a str that stays alive until the end; or none, if `str` is null.
+  KrText keep_text(Ref str);
+
+  Thread& thread;
+  Source source;  // once decoded, the decoded text
+  ConstantPool constants;
+  std::pmr::monotonic_buffer_resource arena;
+};
+
+// Raises the exception for a diagnostic.
+void raise_diagnostic(Thread& thread, const Source& source, KrDiagnostic kind,
+                      std::string_view message, KrSpan span);
+
+// Null, with no exception, if the operation fails or its result is too large for a constant.
+Ref fold_binary(Thread& thread, int operation, Value left, Value right);
+Ref fold_unary(Thread& thread, KrUnaryOperator operation, Value operand);
+
+}  // namespace krait

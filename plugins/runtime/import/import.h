@@ -1,0 +1,39 @@
+// The native importer. It finds built-in modules, native plugins, and source files on `sys.path`.
+#pragma once
+
+#include "runtime.h"
+
+namespace krait {
+
+// Where a module's source is. A namespace package has only folders.
+struct Location {
+  std::string file;
+  std::vector<std::string> folders;  // a package's `__path__`
+
+  bool is_found() const { return !file.empty() || !folders.empty(); }
+  bool is_package() const { return !folders.empty(); }
+};
+
+// Looks for the last part of a dotted name in a list of folders.
+Result<Location> locate_source(Thread& thread, std::string_view name, Value search_path);
+// Where the parts of a dotted name are searched: `sys.path`, or its imported parent's `__path__`.
+Ref search_path_for(Thread& thread, std::string_view name);
+// Sets `__file__`, `__package__` and `__path__`, and runs the file in the module.
+Status run_source_module(Thread& thread, Value module, std::string_view name,
+                         const Location& location);
+// A new instance of a module of the object model, or of a plugin. Absent if there is none.
+Ref load_native_module(Thread& thread, std::string_view name);
+
+// Adds `__import__`.
+void define_import(const Builder& builtins);
+
+inline std::string_view parent_of(std::string_view name) {
+  const size_t dot = name.rfind('.');
+  return name.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+inline std::string_view last_part_of(std::string_view name) {
+  return name.substr(name.rfind('.') + 1);
+}
+
+}  // namespace krait

@@ -1,0 +1,164 @@
+// Starts the runtime, runs the program, works out its exit status and takes everything down.
+#include <cstdio>
+
+#include "compilation/compile.h"
+#include "import/import.h"
+#include "lifecycle/lifecycle.h"
+#include "reports/reports.h"
+#include "sys/sys.h"
+#include "threads/threads.h"
+
+namespace krait {
+namespace {
+
+constexpr int kFlushFailedStatus = 120;
+
+ThreadState main_thread;
+
+Status start(ThreadState& thread) {
+  attach_thread(thread);
+  KR_TRY(boot_objects(thread));
+  KR_TRY(intern_static_names(thread));
+  const Builder builtins(thread, world().builtins);
+  define_evaluation(builtins);
+  define_import(builtins);
+  KR_TRY(start_sys(thread));
+  KR_TRY(Status(runtime.backend->start(&thread)));
+  if (runtime.launch->stats && runtime.backend->start_statistics != nullptr) {
+    runtime.backend->start_statistics();
+  }
+  catch_signals(thread);
+  return Ok;
+}
+
+int status_of_exit(Thread& thread, Value exit) {
+  const Ref code = get_attribute(thread, exit, "code"_name);
+  if (code.is_none()) {
+    return EXIT_SUCCESS;
+  }
+  if (code.is_int()) {
+    Result<int64_t> number = to_int64(thread, code);
+    take_exception(thread);
+    return number.ok() ? static_cast<int>(number.value()) : -1;
+  }
+  write_report(thread, text_or(thread, code, "") + "\n");
+  return EXIT_FAILURE;
+}
+
+// Shows the exception that ended the program, through `sys.excepthook`.
+int status_of_failure(Thread& thread) {
+  if (is_raising(thread, SystemExit)) {
+    return status_of_exit(thread, take_exception(thread));
+  }
+  const Ref exception = take_exception(thread);
+  const Ref type = type_of(exception);
+  const Ref traceback = exception.as<ExceptionObject>().traceback;
+  const Ref hook = required_sys_attribute(thread, "excepthook");
+  if (hook && call(thread, hook, {type, exception, traceback ? Value(traceback) : None})) {
+    return EXIT_FAILURE;
+  }
+  if (is_raising(thread, SystemExit)) {
+    return status_of_exit(thread, take_exception(thread));
+  }
+  const std::string second = describe_exception(thread, take_exception(thread));
+  write_report(thread, "Error in sys.excepthook:\n" + second + "\nOriginal exception was:\n" +
+                           describe_exception(thread, exception));
+  return EXIT_FAILURE;
+}
+
+Status flush_replacement(Thread& thread, std::string_view name) {
+  const Ref stream = KR_TRY(sys_attribute(thread, name));
+  if (stream.is_absent_or_none()) {
+    return Ok;
+  }
+  KR_TRY(call_method(thread, "flush"_name, {stream}));
+  return Ok;
+}
+
+// A dict as it was before the program ran.
+class Snapshot {
+ public:
+  Snapshot(Thread& thread, Value dict)
+      : dict_(dict), copy_(call_method(thread, "copy"_name, {dict})) {}
+
+  // Finalizers may run as entries go, so the original ones are put back first.
+  void restore(Thread& thread) {
+    const Ref changed = call_method(thread, "copy"_name, {dict_});
+    if (changed && copy_ && call_method(thread, "clear"_name, {dict_})) {
+      (void)dict_update(thread, dict_, copy_);
+    }
+    take_exception(thread);
+  }
+
+ private:
+  Value dict_;
+  Ref copy_;
+};
+
+// Modules are dropped, not emptied, so a finalizer still finds its globals, `print` and `sys`.
+void release_program(Thread& thread, std::span<Snapshot> snapshots) {
+  replace(thread.handled->exception, {});
+  for (Snapshot& snapshot : snapshots) {
+    snapshot.restore(thread);
+    collect_garbage(thread, true);
+  }
+  // What a finalizer revived in one collection goes in the next.
+  collect_garbage(thread, true);
+}
+
+struct Ending {
+  int status;
+  bool was_interrupted;
+};
+
+Ending run_program(Thread& thread, const KrLaunch& request) {
+  Snapshot snapshots[] = {
+      {thread, runtime.modules}, {thread, runtime.sys}, {thread, globals_of(world().builtins)}};
+  const bool has_succeeded = run_main(thread, request).ok();
+  const bool was_interrupted = is_raising(thread, KeyboardInterrupt);
+  int status = has_succeeded ? EXIT_SUCCESS : status_of_failure(thread);
+
+  Ref failure;
+  for (const std::string_view name : {"stdout", "stderr"}) {
+    if (!flush_replacement(thread, name).ok()) {
+      failure = take_exception(thread);
+    }
+  }
+  release_program(thread, snapshots);
+  if (!flush_original_streams(thread).ok() || failure) {
+    restore_exception(thread, failure ? failure : take_exception(thread));
+    report_unraisable(thread, "Exception ignored while flushing sys.stdout"_name);
+    status = kFlushFailedStatus;
+  }
+  return {status, was_interrupted};
+}
+
+}  // namespace
+
+int launch(const KrLaunch* request) {
+  runtime.launch = request;
+  const KrService wanted = KR_EVAL_SERVICE;
+  runtime.backend =
+      static_cast<const KrBackend*>(runtime.host->find_service(request->backend, &wanted));
+  if (runtime.backend == nullptr) {
+    std::fprintf(stderr, "krait: %s\n", runtime.host->last_error());
+    return EXIT_FAILURE;
+  }
+  if (!start(main_thread).ok()) {
+    const std::string reason = text_or(main_thread, take_exception(main_thread), "out of memory");
+    std::fprintf(stderr, "krait: cannot start: %s\n", reason.c_str());
+    return EXIT_FAILURE;
+  }
+  const Ending ending = run_program(main_thread, *request);
+  if (request->stats && runtime.backend->report_statistics != nullptr) {
+    runtime.backend->report_statistics();
+  }
+  shut_down_objects(main_thread);
+  release_gil(main_thread);
+  if (ending.was_interrupted) {
+    die_of_interrupt();
+  }
+  return ending.status;
+}
+
+}  // namespace krait

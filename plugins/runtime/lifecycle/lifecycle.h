@@ -1,0 +1,15 @@
+// A program's life: start-up, running `__main__`, and shutdown.
+#pragma once
+
+#include "runtime.h"
+
+namespace krait {
+
+// The service "launch". Returns the exit status.
+int launch(const KrLaunch* request);
+
+// Fills in `sys.path` and runs the program as `__main__`. A program that cannot be found is
+// reported, and raises SystemExit.
+Status run_main(Thread& thread, const KrLaunch& request);
+
+}  // namespace krait

@@ -1,0 +1,46 @@
+// The state of the one runtime in the process, and what all of its parts use.
+#pragma once
+
+#include <krait/abi/launch.h>
+#include <krait/module.h>
+#include <layouts/allocation.h>
+
+#include <span>
+#include <string>
+
+namespace krait {
+
+struct Runtime {
+  const KrHost* host = nullptr;
+  const KrLaunch* launch = nullptr;
+  const KrBackend* backend = nullptr;  // for a frame that names none
+  Value sys;                           // the module's dict
+  Value modules;                       // the dict that `sys.modules` starts as
+};
+
+inline Runtime runtime;
+
+inline std::span<const char* const> strings_of(KrStringList list) {
+  return {list.items, list.count};
+}
+
+inline Value globals_of(Value module) {
+  return module.as<Module>().attributes;
+}
+
+// Paths and arguments are bytes. Those that are not UTF-8 survive the round trip through a str.
+inline Ref str_from_system(Thread& thread, std::string_view bytes) {
+  return decode_bytes(thread, bytes, "utf-8", "surrogateescape");
+}
+
+inline Result<std::string> system_string(Thread& thread, Value str) {
+  const Ref bytes = KR_TRY(encode_str(thread, str, "utf-8", "surrogateescape"));
+  return std::string(bytes_data(bytes));
+}
+
+inline Ref required_sys_attribute(Thread& thread, std::string_view name) {
+  Ref value = sys_attribute(thread, name);
+  return value.is_absent() ? raise(thread, RuntimeError, "lost sys.{}", name) : std::move(value);
+}
+
+}  // namespace krait

@@ -1,0 +1,18 @@
+// The module `sys`.
+#pragma once
+
+#include "runtime.h"
+
+namespace krait {
+
+// Makes `sys` and `sys.modules`.
+Status start_sys(Thread& thread);
+
+// What says which Python this is, and what its numbers can hold.
+void define_facts(const Builder& sys);
+// `stdin`, `stdout` and `stderr`, on the process's own descriptors.
+void define_streams(const Builder& sys);
+// Writes what the original streams have buffered, whatever `sys.stdout` has become.
+Status flush_original_streams(Thread& thread);
+
+}  // namespace krait
