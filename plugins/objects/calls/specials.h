@@ -71,8 +71,6 @@ int64_t double_hash(double number, Value identity);
 Result<int64_t> tuple_hash(Thread& thread, const Tuple& tuple);
 // The iterator that calls `__getitem__` with 0, 1, 2...
 Ref make_index_iterator(Thread& thread, Value sequence);
-// `origin[arguments]`, as for `list[int]`.
-Ref make_generic_alias(Thread& thread, Value origin, Value arguments);
 // A read-only view of a mapping.
 Ref make_mapping_proxy(Thread& thread, Value mapping);
 
