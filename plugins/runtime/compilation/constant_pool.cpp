@@ -20,8 +20,10 @@ std::string bytes_of(Items items) {
 // Bytes that are equal only for interchangeable values of one kind. Items count by identity.
 Result<std::string> fingerprint_of(Thread& thread, Value value) {
   switch (value.object()->kind) {
-    case KR_KIND_STR:
-      return std::string(KR_TRY(str_text(thread, value)));
+    case KR_KIND_STR: {
+      const Ref encoded = KR_TRY(encode_str(thread, value, "utf-8", "surrogatepass"));
+      return std::string(bytes_data(encoded));
+    }
     case KR_KIND_BYTES:
       return std::string(bytes_data(value));
     case KR_KIND_TUPLE:

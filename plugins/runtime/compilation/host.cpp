@@ -269,8 +269,11 @@ bool int_value(Compilation& self, KrConstant constant, int64_t* number) {
 }
 
 KrText text_of(Compilation& self, KrConstant constant) {
-  const Value value = value_of(constant);
-  return text_from(value.is_bytes() ? bytes_data(value) : str_text(self.thread, value).value());
+  Value bytes = value_of(constant);
+  if (!bytes.is_bytes()) {
+    bytes = self.constants.hold(encode_str(self.thread, bytes, "utf-8", "surrogatepass"));
+  }
+  return bytes ? text_from(bytes_data(bytes)) : KrText{};
 }
 
 const KrConstant* items_of(Compilation& /*self*/, KrConstant constant, size_t* count) {
