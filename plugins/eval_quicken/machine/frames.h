@@ -1,0 +1,129 @@
+// Calls and returns that stay inside the backend: a callee's operations simply come next.
+#pragma once
+
+#include "machine/dispatch.h"
+
+namespace krait::quicken {
+
+// What a waiting frame does with the value that its callee returns. It is in `backend_word`.
+enum Waiting : uint32_t {
+  kForResult,
+  kForInitializer,  // checks for None; the result is the instance, which lies in slot `a`
+  kForEffect        // drops it, as a store does, or a loop whose generator has ended
+};
+
+// Gives a frame that has just become the current one the value that it was waiting for.
+void deliver(Value value);
+// Likewise, but it has been waiting for a callee that raised.
+void deliver_exception();
+// Takes on `thread->frame`, which is in portable form; or stops, to pass it to another backend.
+void start_running();
+// Ends the current frame in any case that the quick path of RETURN_VALUE leaves.
+void return_from_frame(Value result);
+
+KR_ALWAYS_INLINE void wait_here(Waiting reason) {
+  frame->position = ip->position;
+  frame->backend_state = ip;
+  frame->backend_word = reason;
+}
+
+KR_ALWAYS_INLINE void switch_to_waiting(KrFrame* waiting) {
+  frame = waiting;
+  ip = static_cast<Operation*>(waiting->backend_state);
+}
+
+// A Python function that is about to be called with positional arguments alone. Nothing changes
+// until `enter`, and no Python code may run in between.
+class Callee {
+ public:
+  // False if the call needs the general path.
+  KR_ALWAYS_INLINE bool prepare(Value function, size_t count) {
+    return find(function) && translation_->plain_argument_count == count && has_room();
+  }
+
+  // Likewise, but the last parameters may take their defaults.
+  KR_ALWAYS_INLINE bool prepare_with_defaults(Value function, size_t count) {
+    if (!find(function) || translation_->plain_argument_count < count || !has_room()) {
+      return false;
+    }
+    const size_t missing = translation_->plain_argument_count - count;
+    if (missing != 0) {
+      const Value defaults = function_->defaults;
+      if (!defaults || defaults.as<Tuple>().size < missing) {
+        return false;
+      }
+      const Items items = defaults.as<Tuple>().items();
+      defaults_ = items.from(items.size() - missing);
+    }
+    return true;
+  }
+
+  // Where the caller puts the arguments, as owned values.
+  KR_ALWAYS_INLINE KrValue* parameters() const { return new_frame().slots; }
+
+  // The frame takes over one reference to the function.
+  KR_ALWAYS_INLINE Outcome enter(size_t count, Waiting reason = kForResult) const {
+    KrFrame& callee = new_frame();
+    for (const Value value : defaults_) {
+      callee.slots[count++] = retained(value);
+    }
+    for (const size_t end = code_->variable_count; count < end; ++count) {
+      callee.slots[count] = Value();
+    }
+    callee.caller = frame;
+    callee.backend = &backend;
+    callee.function = Value(*function_);
+    callee.code = code_;
+    callee.globals = function_->globals;
+    callee.locals = Value();
+    callee.object = Value();
+    callee.position = 0;
+    callee.stack_depth = 0;
+    callee.flags = kCalledInline;
+    wait_here(reason);
+    thread->frame_top += translation_->frame_words;
+    --thread->calls_left;
+    thread->frame = frame = &callee;
+    ip = translation_->operations.data();
+    return kDone;
+  }
+
+ private:
+  KR_ALWAYS_INLINE static KrFrame& new_frame() {
+    return *reinterpret_cast<KrFrame*>(thread->frame_top);
+  }
+
+  KR_ALWAYS_INLINE bool find(Value function) {
+    function_ = &function.as<Function>();
+    code_ = &function_->code.as<Code>();
+    translation_ = find_translation(*code_);
+    return translation_ != nullptr;
+  }
+
+  // An interrupt is served on the general path, so that recursion polls as loops do.
+  KR_ALWAYS_INLINE bool has_room() const {
+    return thread->frame_top + translation_->frame_words <= thread->frame_limit &&
+           thread->calls_left > 0 && !is_interrupted(*thread);
+  }
+
+  Function* function_ = nullptr;
+  Code* code_ = nullptr;
+  Translation* translation_ = nullptr;
+  Items defaults_;
+};
+
+// Whether a site could call the function through `Callee`, once it has been translated.
+inline bool has_plain_parameters(const KrCode& code) {
+  return (code.flags & (KR_CODE_VARARGS | KR_CODE_VARKEYWORDS)) == 0 &&
+         code.keyword_only_count == 0;
+}
+
+inline bool is_plain_function(Value value, size_t argument_count) {
+  if (!value.is_exact<Function>()) {
+    return false;
+  }
+  const Code& code = value.as<Function>().code.as<Code>();
+  return has_plain_parameters(code) && code.argument_count == argument_count;
+}
+
+}  // namespace krait::quicken

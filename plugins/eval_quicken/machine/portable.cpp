@@ -1,0 +1,110 @@
+// The way back to portable form, for instructions that are not specialized and for exceptions. The
+// site's table of deferred values is all that it takes.
+#include <span>
+
+#include "machine/frames.h"
+
+namespace krait::quicken {
+namespace {
+
+using semantics::Activation;
+using semantics::Flow;
+
+// Gives the entries of the stack from `first` up to `last` their values, as owned references.
+void settle(const Translation& translation, const Site& site, size_t first, size_t last) {
+  const size_t bottom = frame->code->variable_count;
+  for (const Deferred& entry :
+       std::span(translation.deferred).subspan(site.first_deferred, site.deferred_count)) {
+    if (entry.slot >= bottom + first && entry.slot < bottom + last) {
+      slot(entry.slot) = entry.is_constant ? entry.constant : slot(entry.variable);
+      kr_retain(slot(entry.slot));
+    }
+  }
+}
+
+// Passes the exception up through the frames that wait in this backend, to the first handler.
+// The current frame is in portable form.
+void unwind(uint32_t depth, bool adds_traceback) {
+  while (true) {
+    if (adds_traceback) {
+      add_traceback(*thread, frame);
+    }
+    Activation now(*thread, *frame, depth);
+    if (const std::optional<uint32_t> handler = semantics::unwind(now, ip->position)) {
+      ip = find_translation(*frame->code)->entry_at(*handler);
+      return;
+    }
+    frame->stack_depth = 0;
+    if ((frame->flags & kCalledInline) == 0) {
+      return stop(KR_EVENT_RAISED);
+    }
+    leave_frame(*thread, frame, KR_EVENT_RAISED);
+    switch_to_waiting(thread->frame);
+    if (frame->backend_word == kForInitializer) {
+      drop(slot(ip->a));
+    }
+    depth = current_site().floor;
+    settle(*find_translation(*frame->code), current_site(), 0, depth);
+    adds_traceback = true;
+  }
+}
+
+void raise_at_depth(uint32_t depth) {
+  calling_out();
+  settle(*find_translation(*frame->code), current_site(), 0, depth);
+  unwind(depth, true);
+}
+
+// Does the part of the operation that came from the instructions after its own.
+void complete(Activation& now, const Site& site) {
+  if ((ip->form & kAnyJump) != 0) {
+    return jump_if((now.peek() == True) == ((ip->form & kJumpIfTrue) != 0));
+  }
+  if (site.has_result) {
+    store_result(now.pop().leak());
+  } else if (site.opcode == KR_UNPACK_SEQUENCE && (ip->form & kToLocal) != 0) {
+    for (const Slot variable : std::span(ip->variables, site.argument)) {
+      overwrite(slot(variable), now.pop().leak());
+    }
+  }
+  // FOR_ITER and SEND are turned around: they jump for as long as the iterator goes on.
+  jump_if(has_trait(site.opcode, KR_JUMPS_FORWARD));
+}
+
+}  // namespace
+
+void run_generically() {
+  Translation& translation = *find_translation(*frame->code);
+  const Site& site = translation.site_of(*ip);
+  const uint32_t untouched = site.depth - popped_by(site.opcode, site.argument);
+  settle(translation, site, untouched, site.depth);
+
+  Activation now(calling_out(), *frame, site.depth);
+  const Flow flow = semantics::execute(now, site.opcode, site.argument);
+  switch (flow.kind) {
+    case Flow::kNext:
+      return complete(now, site);
+    case Flow::kJump:
+      ++ip;
+      return;
+    case Flow::kCall:
+      wait_here(kForResult);
+      thread->frame->flags |= kCalledInline;
+      return start_running();
+    default:
+      settle(translation, site, 0, untouched);
+      return unwind(now.depth(), flow.kind == Flow::kRaise);
+  }
+}
+
+void raise_here() {
+  raise_at_depth(current_site().floor);
+}
+
+void serve_interrupts() {
+  if (!handle_interrupts(calling_out()).ok()) {
+    raise_at_depth(current_site().depth);
+  }
+}
+
+}  // namespace krait::quicken

@@ -1,0 +1,193 @@
+// BINARY_OP, apart from subscripts, and UNARY_NEGATIVE.
+#include "operations/numbers.h"
+#include "operations/operations.h"
+
+namespace krait::quicken {
+namespace {
+
+constexpr Form kImmediateForms = kConstantA | kConstantB | kToLocal;
+constexpr Form kObjectForms = kImmediateForms | kOwnedA | kOwnedB;
+
+template <class Operator>
+struct OnInts {
+  static constexpr const char* kName = Operator::kNames[0];
+  static constexpr Form kForms = kImmediateForms;
+  KR_OPERATION run(auto self) {
+    Value result;
+    if (!are_small_ints(self.a(), self.b()) || !Operator::ints(self.a(), self.b(), result)) {
+      return kDeclined;
+    }
+    return self.finish(result);
+  }
+};
+
+KR_ALWAYS_INLINE Outcome finish_with_float(auto self, double number) {
+  Value result;
+  return kr_float_to_immediate(number, &result) ? self.finish(result) : kDeclined;
+}
+
+template <class Operator>
+struct OnFloats {
+  static constexpr const char* kName = Operator::kNames[1];
+  static constexpr Form kForms = kImmediateForms;
+  KR_OPERATION run(auto self) {
+    if (!are_immediate_floats(self.a(), self.b())) {
+      return kDeclined;
+    }
+    return finish_with_float(
+        self, Operator::floats(self.a().immediate_float(), self.b().immediate_float()));
+  }
+};
+
+// Ints and floats in any mixture.
+template <class Operator>
+struct OnNumbers {
+  static constexpr const char* kName = Operator::kNames[2];
+  static constexpr Form kForms = kImmediateForms;
+  KR_OPERATION run(auto self) {
+    if (are_small_ints(self.a(), self.b())) {
+      return OnInts<Operator>::run(self);
+    }
+    double left = 0;
+    double right = 0;
+    if (!read_number(self.a(), left) || !read_number(self.b(), right)) {
+      return kDeclined;
+    }
+    return finish_with_float(self, Operator::floats(left, right));
+  }
+};
+
+// `text += piece` grows the string in place when nothing else refers to it.
+struct AddStrs {
+  static constexpr const char* kName = "BINARY_OP_ADD_UNICODE";
+  static constexpr Form kForms = kObjectForms;
+  KR_OPERATION run(auto self) {
+    const Value left = self.a();
+    const Value right = self.b();
+    if (!is_exactly<Str>(left) || !is_exactly<Str>(right)) {
+      return kDeclined;
+    }
+    const bool extends_variable =
+        self.has(kToLocal) && !self.has(kConstantA | kOwnedA) && ip->a == ip->result;
+    if (extends_variable && left != right) {
+      const Status status = append_to_str(calling_out(), static_cast<Ref&>(slot(ip->a)), right);
+      return status.ok() ? self.proceed(None, right) : self.fail(None, right);
+    }
+    const KrNativeBody add = heap_type_of(*left.object()).special(Special::Add);
+    return self.finish_or_raise(call_body(add, {left, right}), left, right);
+  }
+};
+
+// Both operands are of one built-in type, so nothing but that type's method is asked.
+struct OnOneType {
+  static constexpr const char* kName = "BINARY_OP_NATIVE";
+  static constexpr Form kForms = kObjectForms;
+  KR_OPERATION run(auto self) {
+    const Value left = self.a();
+    const Value right = self.b();
+    const Type& type = class_of(left);
+    if (type.version != ip->version || &class_of(right) != &type) {
+      return kDeclined;
+    }
+    Ref result = call_body(type.special(static_cast<Special>(ip->index)), {left, right});
+    return result != NotImplemented ? self.finish_or_raise(std::move(result), left, right)
+                                    : kDeclined;
+  }
+};
+
+struct Negate {
+  static constexpr const char* kName = "UNARY_NEGATIVE";
+  static constexpr Form kForms = kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value value = self.a();
+    if (value.is_immediate_float()) {
+      return finish_with_float(self, -value.immediate_float());
+    }
+    Value result;
+    return value.is_small_int() && Subtract::ints(Value::from_small_int(0), value, result)
+               ? self.finish(result)
+               : kDeclined;
+  }
+};
+
+Choice choose_by_type(const Site& site, Value left, Value right) {
+  const Type& type = class_of(left);
+  if (type.has(kHeapType) || class_of(right).has(kHeapType)) {
+    return give_up("an operand's class is written in Python");
+  }
+  if (&type != &class_of(right)) {
+    return give_up("operands of two types");
+  }
+  Special method = Special::Add + static_cast<int>(site.argument);
+  if (type.special(method) == nullptr) {
+    method = Special::Add + static_cast<int>(site.argument % KR_IN_PLACE);
+  }
+  if (type.special(method) == nullptr) {
+    return give_up("the type has no such operator");
+  }
+  ip->version = type.version;
+  ip->index = static_cast<uint16_t>(method);
+  return choose<OnOneType>();
+}
+
+template <class Operator>
+Choice choose_for(Site& site) {
+  const Value left = operand_a();
+  const Value right = operand_b();
+  Value result;
+  const bool has_ints = are_small_ints(left, right);
+  const bool suits_ints = has_ints && Operator::ints(left, right, result);
+  if constexpr (requires { Operator::floats(0, 0); }) {
+    double x = 0;
+    double y = 0;
+    const bool suits_floats = !has_ints && read_number(left, x) && read_number(right, y) &&
+                              kr_float_to_immediate(Operator::floats(x, y), &result);
+    if (suits_ints || suits_floats) {
+      // A site that has been specialized before has met other numbers too.
+      const bool is_mixed = suits_floats && !are_immediate_floats(left, right);
+      if (is_mixed || site.specialization != nullptr) {
+        return choose<OnNumbers<Operator>>();
+      }
+      return suits_floats ? choose<OnFloats<Operator>>() : choose<OnInts<Operator>>();
+    }
+  }
+  return suits_ints ? choose<OnInts<Operator>>() : choose_by_type(site, left, right);
+}
+
+}  // namespace
+
+const Specialization kNegate = kSpecialization<Negate>;
+
+Choice choose_arithmetic(Site& site) {
+  switch (site.argument % KR_IN_PLACE) {
+    case KR_ADD:
+      return operand_a().is_exact<Str>() && operand_b().is_exact<Str>() ? choose<AddStrs>()
+                                                                        : choose_for<Add>(site);
+    case KR_SUBTRACT:
+      return choose_for<Subtract>(site);
+    case KR_MULTIPLY:
+      return choose_for<Multiply>(site);
+    case KR_TRUE_DIVIDE:
+      return choose_for<TrueDivide>(site);
+    case KR_POWER:
+      return choose_for<Power>(site);
+    case KR_FLOOR_DIVIDE:
+      return choose_for<FloorDivide>(site);
+    case KR_REMAINDER:
+      return choose_for<Remainder>(site);
+    case KR_AND:
+      return choose_for<And>(site);
+    case KR_OR:
+      return choose_for<Or>(site);
+    case KR_XOR:
+      return choose_for<Xor>(site);
+    case KR_LEFT_SHIFT:
+      return choose_for<LeftShift>(site);
+    case KR_RIGHT_SHIFT:
+      return choose_for<RightShift>(site);
+    default:
+      return choose_by_type(site, operand_a(), operand_b());
+  }
+}
+
+}  // namespace krait::quicken

@@ -1,0 +1,116 @@
+// COMPARE_OP. In a condition it has absorbed the jump, and makes no bool.
+#include "operations/numbers.h"
+#include "operations/operations.h"
+
+namespace krait::quicken {
+namespace {
+
+constexpr Form kImmediateForms = kConstantB | kAnyJump;
+constexpr Form kObjectForms = kImmediateForms | kOwnedA | kOwnedB;
+
+KR_ALWAYS_INLINE KrComparison current_comparison() {
+  return static_cast<KrComparison>(ip->index >> 5);
+}
+
+template <KrComparison kComparison>
+struct CompareInts {
+  static constexpr const char* kName = "COMPARE_OP_INT";
+  static constexpr Form kForms = kImmediateForms;
+  KR_OPERATION run(auto self) {
+    if (!are_small_ints(self.a(), self.b())) {
+      return kDeclined;
+    }
+    return self.decide(holds(kComparison, word(self.a()), word(self.b())));
+  }
+};
+
+// Floats, and ints among them.
+template <KrComparison kComparison>
+struct CompareFloats {
+  static constexpr const char* kName = "COMPARE_OP_FLOAT";
+  static constexpr Form kForms = kImmediateForms;
+  KR_OPERATION run(auto self) {
+    double left = 0;
+    double right = 0;
+    if (!read_number(self.a(), left) || !read_number(self.b(), right)) {
+      return kDeclined;
+    }
+    return self.decide(holds(kComparison, left, right));
+  }
+};
+
+struct CompareStrs {
+  static constexpr const char* kName = "COMPARE_OP_STR";
+  static constexpr Form kForms = kObjectForms;
+  KR_OPERATION run(auto self) {
+    const Value left = self.a();
+    const Value right = self.b();
+    if (!is_exactly<Str>(left) || !is_exactly<Str>(right)) {
+      return kDeclined;
+    }
+    return self.decide(answer(left.as<Str>(), right.as<Str>()), left, right);
+  }
+
+  KR_ALWAYS_INLINE static bool answer(const Str& left, const Str& right) {
+    const KrComparison comparison = current_comparison();
+    if (comparison != KR_EQUAL && comparison != KR_NOT_EQUAL) {
+      return holds(comparison, order_of_strs(left, right), 0);
+    }
+    const bool are_equal =
+        &left == &right || (!(left.is_interned && right.is_interned) && left.has_same_text(right));
+    return are_equal == (comparison == KR_EQUAL);
+  }
+};
+
+// Whether `==` and `!=` are `object`'s, as they are for None.
+KR_ALWAYS_INLINE bool is_compared_by_identity(Value value) {
+  const Type& type = class_of(value);
+  const Type& plain = class_of(None);
+  return type.special(Special::Eq) == plain.special(Special::Eq) &&
+         type.special(Special::Ne) == plain.special(Special::Ne);
+}
+
+struct CompareIdentities {
+  static constexpr const char* kName = "COMPARE_OP_IDENTITY";
+  static constexpr Form kForms = kObjectForms;
+  KR_OPERATION run(auto self) {
+    const Value left = self.a();
+    const Value right = self.b();
+    if (!is_compared_by_identity(left) || !is_compared_by_identity(right)) {
+      return kDeclined;
+    }
+    return self.decide((left == right) == (current_comparison() == KR_EQUAL), left, right);
+  }
+};
+
+template <template <KrComparison> class Definition>
+Choice choose_comparing() {
+  static constexpr const Specialization* kEach[] = {
+      &kSpecialization<Definition<KR_LESS>>,    &kSpecialization<Definition<KR_LESS_EQUAL>>,
+      &kSpecialization<Definition<KR_EQUAL>>,   &kSpecialization<Definition<KR_NOT_EQUAL>>,
+      &kSpecialization<Definition<KR_GREATER>>, &kSpecialization<Definition<KR_GREATER_EQUAL>>};
+  return {kEach[current_comparison()]};
+}
+
+}  // namespace
+
+Choice choose_comparison(Site& /*site*/) {
+  const Value left = operand_a();
+  const Value right = operand_b();
+  if (are_small_ints(left, right)) {
+    return choose_comparing<CompareInts>();
+  }
+  if (double number = 0; read_number(left, number) && read_number(right, number)) {
+    return choose_comparing<CompareFloats>();
+  }
+  if (left.is_exact<Str>() && right.is_exact<Str>()) {
+    return choose<CompareStrs>();
+  }
+  const bool is_equality = current_comparison() == KR_EQUAL || current_comparison() == KR_NOT_EQUAL;
+  if (is_equality && is_compared_by_identity(left) && is_compared_by_identity(right)) {
+    return choose<CompareIdentities>();
+  }
+  return give_up("operands that are neither numbers nor strs");
+}
+
+}  // namespace krait::quicken

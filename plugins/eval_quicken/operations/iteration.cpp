@@ -1,0 +1,98 @@
+// GET_ITER and FOR_ITER. With an item, FOR_ITER jumps into the loop's body; at the end it goes on.
+// It stands at the back edge, so it polls for interrupts.
+#include "operations/operations.h"
+
+namespace krait::quicken {
+namespace {
+
+struct GetIterator {
+  static constexpr const char* kName = "GET_ITER";
+  static constexpr Form kForms = kOwnedA;
+  KR_OPERATION run(auto self) {
+    const Value iterable = self.a();
+    return self.finish_or_raise(get_iterator(calling_out(), iterable), iterable);
+  }
+};
+
+KR_ALWAYS_INLINE Outcome enter_body(auto self, Value item) {
+  self.store(item);
+  ip = ip->target;
+  return kDone;
+}
+
+template <class Iterator, class Sequence>
+struct NextInSequence {
+  static constexpr const char* kName =
+      std::is_same_v<Sequence, List> ? "FOR_ITER_LIST" : "FOR_ITER_TUPLE";
+  static constexpr Form kForms = kToLocal;
+  KR_OPERATION run(auto self) {
+    if (!is_exactly<Iterator>(self.a()) || is_interrupted(*thread)) {
+      return kDeclined;
+    }
+    SequenceIterator& iterator = self.a().template as<Iterator>();
+    const Value sequence = iterator.sequence;
+    if (sequence && iterator.index < sequence.as<Sequence>().size) [[likely]] {
+      return enter_body(self, retained(sequence.as<Sequence>().items()[iterator.index++]));
+    }
+    drop_if_any(iterator.sequence.leak());
+    return self.proceed();
+  }
+};
+
+struct NextInRange {
+  static constexpr const char* kName = "FOR_ITER_RANGE";
+  static constexpr Form kForms = kToLocal;
+  KR_OPERATION run(auto self) {
+    if (!is_exactly<RangeIterator>(self.a()) || is_interrupted(*thread)) {
+      return kDeclined;
+    }
+    RangeIterator& iterator = self.a().template as<RangeIterator>();
+    if (iterator.remaining == 0) [[unlikely]] {
+      return self.proceed();
+    }
+    --iterator.remaining;
+    const int64_t number = std::exchange(iterator.next, iterator.next + iterator.step);
+    return enter_body(self, Value::from_small_int(number));
+  }
+};
+
+struct NextNatively {
+  static constexpr const char* kName = "FOR_ITER_NATIVE";
+  static constexpr Form kForms = kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value iterator = self.a();
+    if (!has_cached_type(iterator) || is_interrupted(*thread)) {
+      return kDeclined;
+    }
+    const Value item = call_body(class_of(iterator).special(Special::Next), {iterator}).leak();
+    if (item && !item.is_absent()) [[likely]] {
+      return enter_body(self, item);
+    }
+    return item || catch_exception(*thread, StopIteration) ? self.proceed() : self.fail();
+  }
+};
+
+}  // namespace
+
+const Specialization kGetIterator = kSpecialization<GetIterator>;
+
+Choice choose_iteration(Site& site) {
+  const Value iterator = operand_a();
+  if (iterator.is_exact<ListIterator>()) {
+    return choose<NextInSequence<ListIterator, List>>();
+  }
+  if (iterator.is_exact<TupleIterator>()) {
+    return choose<NextInSequence<TupleIterator, Tuple>>();
+  }
+  if (iterator.is_exact<RangeIterator>()) {
+    return choose<NextInRange>();
+  }
+  if (iterator.is_exact<Generator>()) {
+    return choose_generator_loop(site);
+  }
+  const Type& type = class_of(iterator);
+  ip->version = type.version;
+  return type.special(Special::Next) != nullptr ? choose<NextNatively>() : give_up("no iterator");
+}
+
+}  // namespace krait::quicken

@@ -1,0 +1,228 @@
+// `a[b]`, `a[b:c]` and `b[c] = a`.
+#include "machine/frames.h"
+#include "operations/operations.h"
+
+namespace krait::quicken {
+namespace {
+
+// False unless `index` is a small int that lies within `size`, counted from either end.
+KR_ALWAYS_INLINE bool find_place(Value index, size_t size, size_t& place) {
+  place = index.small_int();
+  if (place >= size) [[unlikely]] {
+    place += size;
+    return index.is_small_int() && index.small_int() < 0 && place < size;
+  }
+  return index.is_small_int();
+}
+
+template <class Sequence>
+struct LoadItem {
+  static constexpr const char* kName =
+      std::is_same_v<Sequence, List> ? "BINARY_OP_SUBSCR_LIST_INT" : "BINARY_OP_SUBSCR_TUPLE_INT";
+  static constexpr Form kForms = kOwnedA | kConstantA | kConstantB | kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value sequence = self.a();
+    size_t place = 0;
+    if (!is_exactly<Sequence>(sequence) ||
+        !find_place(self.b(), sequence.as<Sequence>().size, place)) {
+      return kDeclined;
+    }
+    return self.finish(retained(sequence.as<Sequence>().items()[place]), sequence);
+  }
+};
+
+struct LoadCharacter {
+  static constexpr const char* kName = "BINARY_OP_SUBSCR_STR_INT";
+  static constexpr Form kForms = kOwnedA | kConstantA | kConstantB | kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value str = self.a();
+    size_t place = 0;
+    if (!is_exactly<Str>(str) || !find_place(self.b(), str.as<Str>().length, place)) {
+      return kDeclined;
+    }
+    return self.finish_or_raise(str_from_character(*thread, str.as<Str>().at(place)), str);
+  }
+};
+
+struct LoadFromDict {
+  static constexpr const char* kName = "BINARY_OP_SUBSCR_DICT";
+  static constexpr Form kForms = kOwnedA | kOwnedB | kConstantB | kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value dict = self.a();
+    const Value key = self.b();
+    if (!is_exactly<Dict>(dict)) {
+      return kDeclined;
+    }
+    Ref value = dict_get(calling_out(), dict, key);
+    if (value.is_absent()) [[unlikely]] {
+      value = raise_with(*thread, KeyError, key);
+    }
+    return self.finish_or_raise(std::move(value), dict, key);
+  }
+};
+
+struct LoadNatively {
+  static constexpr const char* kName = "BINARY_OP_SUBSCR_NATIVE";
+  static constexpr Form kForms = kOwnedA | kOwnedB | kConstantA | kConstantB | kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value container = self.a();
+    const Value key = self.b();
+    if (!has_cached_type(container)) {
+      return kDeclined;
+    }
+    const KrNativeBody body = class_of(container).special(Special::GetItem);
+    return self.finish_or_raise(call_body(body, {container, key}), container, key);
+  }
+};
+
+struct CallGetItem {
+  static constexpr const char* kName = "BINARY_OP_SUBSCR_GETITEM";
+  static constexpr Form kForms = kOwnedA | kOwnedB | kConstantB | kToLocal;
+  KR_OPERATION run(auto self) {
+    Callee callee;
+    if (!has_cached_type(self.a()) || !callee.prepare(ip->cached, 2)) {
+      return kDeclined;
+    }
+    retained(ip->cached);
+    callee.parameters()[0] = self.take_a();
+    callee.parameters()[1] = self.take_b();
+    return callee.enter(2);
+  }
+};
+
+KR_ALWAYS_INLINE bool read_bound(Value bound, int64_t fallback, int64_t& number) {
+  number = bound.is_none() ? fallback : bound.small_int();
+  return bound.is_none() || bound.is_small_int();
+}
+
+struct LoadSlice {
+  static constexpr const char* kName = "BINARY_SLICE_SEQUENCE";
+  static constexpr Form kForms = kOwnedA | kConstantB | kConstantC | kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value sequence = self.a();
+    int64_t start = 0;
+    int64_t stop = 0;
+    if (!(is_exactly<List>(sequence) || is_exactly<Tuple>(sequence)) ||
+        !read_bound(self.b(), 0, start) || !read_bound(self.c(), INT64_MAX, stop)) {
+      return kDeclined;
+    }
+    return self.finish_or_raise(slice_sequence(*thread, sequence, start, stop), sequence);
+  }
+};
+
+constexpr Form kStoreForms = kOwnedA | kOwnedB | kOwnedC | kConstantA | kConstantC;
+
+struct StoreInList {
+  static constexpr const char* kName = "STORE_SUBSCR_LIST_INT";
+  static constexpr Form kForms = kStoreForms & ~kOwnedC;
+  KR_OPERATION run(auto self) {
+    const Value list = self.b();
+    size_t place = 0;
+    if (!is_exactly<List>(list) || !find_place(self.c(), list.as<List>().size, place)) {
+      return kDeclined;
+    }
+    drop(std::exchange(list.as<List>().slots[place], self.take_a()));
+    return self.proceed(None, list);
+  }
+};
+
+struct StoreInDict {
+  static constexpr const char* kName = "STORE_SUBSCR_DICT";
+  static constexpr Form kForms = kStoreForms;
+  KR_OPERATION run(auto self) {
+    const Value value = self.a();
+    const Value dict = self.b();
+    const Value key = self.c();
+    if (!is_exactly<Dict>(dict)) {
+      return kDeclined;
+    }
+    return dict_set(calling_out(), dict, key, value).ok() ? self.proceed(value, dict, key)
+                                                          : self.fail(value, dict, key);
+  }
+};
+
+struct StoreNatively {
+  static constexpr const char* kName = "STORE_SUBSCR_NATIVE";
+  static constexpr Form kForms = kStoreForms;
+  KR_OPERATION run(auto self) {
+    const Value value = self.a();
+    const Value container = self.b();
+    const Value key = self.c();
+    if (!has_cached_type(container)) {
+      return kDeclined;
+    }
+    const KrNativeBody body = class_of(container).special(Special::SetItem);
+    return call_body(body, {container, key, value}) ? self.proceed(value, container, key)
+                                                    : self.fail(value, container, key);
+  }
+};
+
+struct CallSetItem {
+  static constexpr const char* kName = "STORE_SUBSCR_SETITEM";
+  static constexpr Form kForms = kStoreForms;
+  KR_OPERATION run(auto self) {
+    Callee callee;
+    if (!has_cached_type(self.b()) || !callee.prepare(ip->cached, 3)) {
+      return kDeclined;
+    }
+    retained(ip->cached);
+    callee.parameters()[0] = self.take_b();
+    callee.parameters()[1] = self.take_c();
+    callee.parameters()[2] = self.take_a();
+    return callee.enter(3, kForEffect);
+  }
+};
+
+// Fills in the cache. Null if the container has no such method.
+Value cache_method(Value container, Value name) {
+  Type& type = class_of(container);
+  ip->version = type.version;
+  return ip->cached = find_in_type(type, name);
+}
+
+}  // namespace
+
+Choice choose_subscript(Site& /*site*/) {
+  const Value container = operand_a();
+  if (operand_b().is_small_int()) {
+    if (container.is_exact<List>()) {
+      return choose<LoadItem<List>>();
+    }
+    if (container.is_exact<Tuple>()) {
+      return choose<LoadItem<Tuple>>();
+    }
+    if (container.is_exact<Str>()) {
+      return choose<LoadCharacter>();
+    }
+  }
+  if (container.is_exact<Dict>()) {
+    return choose<LoadFromDict>();
+  }
+  const Value method = cache_method(container, "__getitem__"_name);
+  if (!method) {
+    return give_up("a subscript of a class, or of an object without __getitem__");
+  }
+  return is_plain_function(method, 2) ? choose<CallGetItem>() : choose<LoadNatively>();
+}
+
+Choice choose_slice(Site& /*site*/) {
+  const bool is_known = operand_a().is_exact<List>() || operand_a().is_exact<Tuple>();
+  return is_known ? choose<LoadSlice>() : give_up("neither a list nor a tuple");
+}
+
+Choice choose_store_subscript(Site& /*site*/) {
+  const Value container = operand_b();
+  if (container.is_exact<List>() && operand_c().is_small_int()) {
+    return choose<StoreInList>();
+  }
+  if (container.is_exact<Dict>()) {
+    return choose<StoreInDict>();
+  }
+  const Value method = cache_method(container, "__setitem__"_name);
+  if (!method) {
+    return give_up("an object without __setitem__");
+  }
+  return is_plain_function(method, 3) ? choose<CallSetItem>() : choose<StoreNatively>();
+}
+
+}  // namespace krait::quicken

@@ -1,0 +1,84 @@
+// The quickening backend. It translates a code object into register form (operation.h), and then
+// rewrites each operation to suit the types that it meets (machine/adaptation.cpp).
+#include "plugin.h"
+
+#include <layouts/id.h>
+
+#include "machine/frames.h"
+#include "machine/statistics.h"
+
+namespace krait::quicken {
+namespace {
+
+const KrHost* host = nullptr;
+
+void receive(KrEvent event) {
+  if (event.kind == KR_EVENT_START) {
+    return start_running();
+  }
+  switch_to_waiting(thread->frame);
+  if (event.kind == KR_EVENT_RAISED) {
+    deliver_exception();
+  } else if (event.kind == KR_EVENT_RETURNED) {
+    deliver(event.value);
+  } else {
+    store_result(event.value);
+    ip = ip->target;
+  }
+}
+
+// An outer `run` may be waiting in a native call, so the machine's state is put back afterwards.
+KrEvent run(KrThread* given, KrEvent event) {
+  Operation* const outer_ip = ip;
+  KrFrame* const outer_frame = frame;
+  ThreadState* const outer_thread = thread;
+  thread = &state_of(*given);
+  receive(event);
+  const KrEvent outcome = run_operations();
+  ip = outer_ip;
+  frame = outer_frame;
+  thread = outer_thread;
+  return outcome;
+}
+
+bool start(KrThread* given) {
+  return intern_static_names(*given).ok();
+}
+
+const KrService* const provided[] = {&backend.service};
+const KrRequirement required[] = {require_objects(), require_execution(), require_internals(),
+                                  require_runtime()};
+
+}  // namespace
+
+const KrBackend backend{KR_EVAL_SERVICE,  "quicken", start, run, [] { keeps_statistics = true; },
+                        report_statistics};
+
+const KrBackend* reference_backend(Thread& current) {
+  static const KrBackend* started = nullptr;
+  if (started != nullptr) {
+    return started;
+  }
+  const KrService wanted = KR_EVAL_SERVICE;
+  const auto* found = static_cast<const KrBackend*>(host->find_service("eval_switch", &wanted));
+  if (found == nullptr) {
+    raise(current, SystemError, "this code needs the backend 'switch': {}", host->last_error());
+  } else if (found->start(&current)) {
+    started = found;
+  }
+  return started;
+}
+
+}  // namespace krait::quicken
+
+KR_EXPORT const KrPlugin krait_plugin{
+    .abi_version = KR_ABI_VERSION,
+    .size = sizeof(KrPlugin),
+    .name = "eval_quicken",
+    .version = KRAIT_VERSION,
+    .layout_id = KRAIT_LAYOUT_ID,
+    .provided = krait::quicken::provided,
+    .provided_count = std::size(krait::quicken::provided),
+    .required = krait::quicken::required,
+    .required_count = std::size(krait::quicken::required),
+    .connect = [](const KrHost* host) { krait::quicken::host = host; }};

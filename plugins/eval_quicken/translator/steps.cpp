@@ -1,0 +1,95 @@
+#include "translator/steps.h"
+
+namespace krait::quicken {
+namespace {
+
+constexpr uint32_t kAnyJumpTrait = KR_JUMPS_FORWARD | KR_JUMPS_BACKWARD;
+
+// Until all steps are known, a step's `target` is a position.
+void append_steps(std::vector<Step>& steps, const Instruction& instruction) {
+  const uint32_t argument = instruction.argument;
+  const auto add = [&](KrOpcode opcode, uint32_t its_argument) {
+    steps.push_back({opcode, its_argument, instruction.position, instruction.target()});
+  };
+  const auto add_pair = [&](KrOpcode first, KrOpcode second) {
+    add(first, argument >> 4);
+    add(second, argument & 15);
+  };
+  switch (instruction.opcode) {
+    case KR_NOP:
+    case KR_NOT_TAKEN:
+    case KR_RESUME:  // calls poll for interrupts themselves
+      return;
+    case KR_LOAD_FAST_BORROW:
+      return add(KR_LOAD_FAST, argument);
+    case KR_LOAD_FAST_LOAD_FAST:
+    case KR_LOAD_FAST_BORROW_LOAD_FAST_BORROW:
+      return add_pair(KR_LOAD_FAST, KR_LOAD_FAST);
+    case KR_STORE_FAST_LOAD_FAST:
+      return add_pair(KR_STORE_FAST, KR_LOAD_FAST);
+    case KR_STORE_FAST_STORE_FAST:
+      return add_pair(KR_STORE_FAST, KR_STORE_FAST);
+    case KR_POP_ITER:
+      return add(KR_POP_TOP, 0);
+    default:
+      return add(instruction.opcode, argument);
+  }
+}
+
+// Follows control from one step, and gives each step that it reaches its depth.
+void measure_depths(std::vector<Step>& steps, uint32_t first, int32_t first_depth) {
+  std::vector<std::pair<uint32_t, int32_t>> pending{{first, first_depth}};
+  while (!pending.empty()) {
+    auto [index, depth] = pending.back();
+    pending.pop_back();
+    for (; steps[index].depth == Step::kUnreachable; ++index) {
+      Step& step = steps[index];
+      step.depth = depth;
+      depth += static_cast<int32_t>(pushed_by(step.opcode, step.argument) -
+                                    popped_by(step.opcode, step.argument));
+      if (has_trait(step.opcode, kAnyJumpTrait)) {
+        steps[step.target].is_label = true;
+        pending.emplace_back(step.target, depth);
+      }
+      if (has_trait(step.opcode, KR_ENDS_BLOCK)) {
+        break;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Steps read_steps(const KrCode& code) {
+  Steps result;
+  std::vector<Step>& steps = result.steps;
+  std::vector<uint32_t> step_at(code.unit_count);
+  steps.reserve(code.unit_count / 2);
+  for (uint32_t position = 0; position < code.unit_count;) {
+    const Instruction instruction = decode_instruction(code.bytecode, position);
+    step_at[position] = steps.size();
+    append_steps(steps, instruction);
+    position = instruction.next();
+  }
+
+  result.entries.push_back({0, 0});
+  for (Step& step : steps) {
+    if (step.opcode == KR_JUMP_BACKWARD) {
+      result.entries.push_back({step.target, step_at[step.target]});
+    }
+    step.target = has_trait(step.opcode, kAnyJumpTrait) ? step_at[step.target] : 0;
+  }
+  measure_depths(steps, 0, 0);
+  ExceptionTableReader table(code.exception_table, code.exception_table_size);
+  while (const std::optional<ExceptionHandler> handler = table.read()) {
+    const uint32_t first = step_at[handler->target];
+    result.entries.push_back({handler->target, first});
+    steps[first].is_label = true;
+    measure_depths(steps, first,
+                   static_cast<int32_t>(handler->depth + handler->pushes_position + 1));
+  }
+  std::ranges::sort(result.entries, {}, &Translation::Entry::position);
+  return result;
+}
+
+}  // namespace krait::quicken
