@@ -28,6 +28,8 @@ struct Tuple : Object {
       visit(slots()[i]);
     }
   }
+  // A cycle also passes through something mutable. Other garbage may rely on the items meanwhile.
+  void clear_references() {}
 };
 
 struct List : Object {
