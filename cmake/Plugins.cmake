@@ -37,4 +37,5 @@ endfunction()
 function(krait_add_module name)
   krait_add_shared_object(module_${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}"
                           "${KRAIT_MODULE_DIR}")
+  set_target_properties(module_${name} PROPERTIES DEFINE_SYMBOL "")
 endfunction()

@@ -1,8 +1,19 @@
-# Each folder is one native module, written against the public SDK alone.
-krait_add_module(math)
-krait_add_module(array)
-krait_add_module(itertools)
-krait_add_module(time)
+# Each folder of C++ sources is one native module, written against the public SDK alone. A module
+# that needs a library or a flag says so in a `module.cmake` of its own.
 
-# No function reads `errno` to find an error, so `sqrt` can be one instruction.
-target_compile_options(module_math PRIVATE -fno-math-errno)
+# All modules share one precompiled header.
+set(empty_source "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+file(CONFIGURE OUTPUT "${empty_source}" CONTENT "")
+add_library(krait_module_header OBJECT "${empty_source}")
+target_link_libraries(krait_module_header PRIVATE krait::sdk)
+target_compile_definitions(krait_module_header PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(krait_module_header PRIVATE <krait/module.h> <algorithm> <string> <vector>)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
+list(TRANSFORM sources REPLACE "/.*" "" OUTPUT_VARIABLE names)
+list(REMOVE_DUPLICATES names)
+foreach(name IN LISTS names)
+  krait_add_module(${name})
+  target_precompile_headers(module_${name} REUSE_FROM krait_module_header)
+  include("${name}/module.cmake" OPTIONAL)
+endforeach()

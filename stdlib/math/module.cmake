@@ -1,0 +1,2 @@
+# No function reads `errno` to find an error, so `sqrt` can be one instruction.
+target_compile_options(module_math PRIVATE -fno-math-errno)
