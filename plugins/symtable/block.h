@@ -55,9 +55,9 @@ struct Block {
     return number == NameIndex::kAbsent ? nullptr : &symbols[number];
   }
 
-  uint32_t flags_of(Name wanted) {
-    const KrSymbol* symbol = find(wanted);
-    return symbol == nullptr ? 0 : symbol->flags;
+  uint32_t flags_of(Name wanted) const {
+    int number = names.find(wanted);
+    return number == NameIndex::kAbsent ? 0 : symbols[number].flags;
   }
 
   KrSymbol& find_or_add(Name wanted) {

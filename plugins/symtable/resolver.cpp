@@ -119,7 +119,7 @@ class Resolver {
     // As in the class body itself, a name that the class binds falls back on the globals. The cell
     // through which it sees the class is captured even so.
     if (block.has(KR_SCOPE_SEES_CLASS) && name != "__classdict__") {
-      uint32_t in_class = own_flags(enclosing_class(block), name);
+      uint32_t in_class = enclosing_class(block).flags_of(name);  // with its earlier comprehensions
       if ((in_class & KR_DEF_GLOBAL) != 0) {
         return KR_BINDING_GLOBAL_EXPLICIT;
       }

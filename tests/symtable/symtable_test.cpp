@@ -118,6 +118,8 @@ TEST_F(Symtable, Bindings) {
       {"[(z := y) for y in ()]", "top", "z:global! y:local"},
       {"def f(x):\n class C:\n  x = 1\n  type A = x", "A",
        ".format:local __classdict__:free x:global"},
+      {"def f(x):\n class C:\n  [0 for x in ()]\n  type A = x", "A",
+       ".format:local __classdict__:free x:global"},
       {"class C:\n __classdict__ = 1\n type A = 1", "A", ".format:local __classdict__:free"},
       {"match a:\n case [b, *c] | {0: b, **c} as d: pass", "top",
        "a:global b:local c:local d:local"},
