@@ -5,6 +5,9 @@
 namespace krait::quicken {
 namespace {
 
+// A loop that has changed its kind of iterator this often takes any kind from then on.
+constexpr uint8_t kAttemptsBeforeSettling = 4;
+
 struct GetIterator {
   static constexpr const char* kName = "GET_ITER";
   static constexpr Form kForms = kOwnedA;
@@ -56,15 +59,17 @@ struct NextInRange {
   }
 };
 
+template <bool kIsForOneType>
 struct NextNatively {
-  static constexpr const char* kName = "FOR_ITER_NATIVE";
+  static constexpr const char* kName = kIsForOneType ? "FOR_ITER_NATIVE" : "FOR_ITER_POLYMORPHIC";
   static constexpr Form kForms = kToLocal;
   KR_OPERATION run(auto self) {
     const Value iterator = self.a();
-    if (!has_cached_type(iterator) || is_interrupted(*thread)) {
+    const KrNativeBody next = class_of(iterator).special(Special::Next);
+    if ((kIsForOneType ? !has_cached_type(iterator) : next == nullptr) || is_interrupted(*thread)) {
       return kDeclined;
     }
-    const Value item = call_body(class_of(iterator).special(Special::Next), {iterator}).leak();
+    const Value item = call_body(next, {iterator}).leak();
     if (item && !item.is_absent()) [[likely]] {
       return enter_body(self, item);
     }
@@ -78,6 +83,13 @@ const Specialization kGetIterator = kSpecialization<GetIterator>;
 
 Choice choose_iteration(Site& site) {
   const Value iterator = operand_a();
+  const Type& type = class_of(iterator);
+  if (type.special(Special::Next) == nullptr) {
+    return give_up("no iterator");
+  }
+  if (site.attempts >= kAttemptsBeforeSettling) {
+    return choose<NextNatively<false>>();
+  }
   if (iterator.is_exact<ListIterator>()) {
     return choose<NextInSequence<ListIterator, List>>();
   }
@@ -90,9 +102,8 @@ Choice choose_iteration(Site& site) {
   if (iterator.is_exact<Generator>()) {
     return choose_generator_loop(site);
   }
-  const Type& type = class_of(iterator);
   ip->version = type.version;
-  return type.special(Special::Next) != nullptr ? choose<NextNatively>() : give_up("no iterator");
+  return choose<NextNatively<true>>();
 }
 
 }  // namespace krait::quicken

@@ -200,22 +200,32 @@ struct LoadClassMethod {
 };
 
 // [ super | class | self ] becomes [ method | self ].
+template <bool kIsForOneType>
 struct LoadSuperMethod {
-  static constexpr const char* kName = "LOAD_SUPER_ATTR_METHOD";
+  static constexpr const char* kName =
+      kIsForOneType ? "LOAD_SUPER_ATTR_METHOD" : "LOAD_SUPER_ATTR_POLYMORPHIC";
   static constexpr Form kForms = 0;
   KR_OPERATION run(auto self) {
     Value* const operands = slots_from(ip->a);
     const Value super = operands[0];
     const Value start = operands[1];
-    if (super != *world().types[kSuperKind] || start != ip->constant ||
-        !has_cached_type(operands[2])) {
+    const Value method = find_method(start, operands[2]);
+    if (super != *world().types[kSuperKind] || !method) {
       return kDeclined;
     }
-    operands[0] = retained(ip->cached);
+    operands[0] = retained(method);
     operands[1] = operands[2];
     drop(super);
     drop(start);
     return self.proceed();
+  }
+
+  KR_ALWAYS_INLINE static Value find_method(Value start, Value self) {
+    if constexpr (kIsForOneType) {
+      return start == ip->constant && has_cached_type(self) ? Value(ip->cached) : Value();
+    }
+    const Value method = self.is_type() ? Value() : find_after(class_of(self), start, ip->constant);
+    return binds_as_method(method) ? method : Value();
   }
 };
 
@@ -314,14 +324,19 @@ Choice choose_load_super_attribute(Site& site) {
     return give_up("not a call of an instance's method");
   }
   // It is found only if `start` is among the type's ancestors, which keeps that alive.
-  const Value method = find_after(type, start, frame->code->names[site.argument >> 2]);
+  const Value name = frame->code->names[site.argument >> 2];
+  const Value method = find_after(type, start, name);
   if (!binds_as_method(method)) {
     return give_up("not a plain method");
+  }
+  if (sees_several_types(site, type)) {
+    ip->constant = name;
+    return choose<LoadSuperMethod<false>>();
   }
   ip->constant = start;
   ip->version = type.version;
   ip->cached = method;
-  return choose<LoadSuperMethod>();
+  return choose<LoadSuperMethod<true>>();
 }
 
 }  // namespace krait::quicken

@@ -97,6 +97,14 @@ struct Unpack {
   }
 };
 
+struct UnpackEither {
+  static constexpr const char* kName = "UNPACK_SEQUENCE_LIST_OR_TUPLE";
+  static constexpr Form kForms = kOwnedA | kToLocal;
+  KR_OPERATION run(auto self) {
+    return is_exactly<List>(self.a()) ? Unpack<List>::run(self) : Unpack<Tuple>::run(self);
+  }
+};
+
 }  // namespace
 
 const Specialization kBuildTuple = kSpecialization<BuildTuple>;
@@ -104,11 +112,17 @@ const Specialization kBuildList = kSpecialization<BuildList>;
 const Specialization kAppendToList = kSpecialization<AppendToList>;
 
 Choice choose_unpacking(Site& site) {
-  if (operand_a().is_exact<Tuple>()) {
-    return site.argument == 2 ? choose<Unpack<Tuple, 2>>() : choose<Unpack<Tuple>>();
+  const bool is_list = operand_a().is_exact<List>();
+  if (!is_list && !operand_a().is_exact<Tuple>()) {
+    return give_up("neither a list nor a tuple");
   }
-  return operand_a().is_exact<List>() ? choose<Unpack<List>>()
-                                      : give_up("neither a list nor a tuple");
+  if (site.specialization != nullptr) {
+    return choose<UnpackEither>();
+  }
+  if (is_list) {
+    return choose<Unpack<List>>();
+  }
+  return site.argument == 2 ? choose<Unpack<Tuple, 2>>() : choose<Unpack<Tuple>>();
 }
 
 }  // namespace krait::quicken
