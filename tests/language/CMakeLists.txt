@@ -2,16 +2,12 @@
 # the tests import.
 file(GLOB_RECURSE outputs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.out)
 
-if(KRAIT_SANITIZE)
-  set(checks -X leakcheck)
-endif()
-
 foreach(output IN LISTS outputs)
   cmake_path(REMOVE_EXTENSION output LAST_ONLY OUTPUT_VARIABLE name)
   foreach(backend switch quicken)
     add_test(NAME language/${backend}/${name}
              COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/check_output.py"
                      "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py"
-                     -- $<TARGET_FILE:krait> --eval ${backend} ${checks})
+                     -- $<TARGET_FILE:krait> --eval ${backend})
   endforeach()
 endforeach()

@@ -125,7 +125,7 @@ bool is_hexadecimal_float(std::string_view text) {
 }
 
 // Rounds to a multiple of 10**zeros. The whole part is exact, and any fraction breaks a tie.
-double round_whole_digits(double magnitude, size_t zeros) {
+double round_whole_digits(double magnitude, uint16_t zeros) {
   std::string digits = std::string(zeros + 1, '0') + to_fixed(std::floor(magnitude), 0);
   const size_t kept = digits.size() - zeros;
   const bool is_tie = digits[kept] == '5' && magnitude == std::floor(magnitude) &&

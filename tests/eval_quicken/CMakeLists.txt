@@ -1,0 +1,8 @@
+krait_add_unit_test(eval_quicken runtime objects parser symtable codegen eval_switch eval_quicken)
+
+get_target_property(definitions eval_quicken COMPILE_DEFINITIONS)
+if(KRAIT_TAIL_CALLS IN_LIST definitions)
+  add_test(NAME unit/eval_quicken_tail_calls
+           COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check_tail_calls.py"
+                   "${CMAKE_OBJDUMP}" $<TARGET_FILE:eval_quicken>)
+endif()

@@ -1,0 +1,110 @@
+// The object model through its tables, with no Python code: what caches and native modules rely on.
+#include <gtest/gtest.h>
+#include <krait/abi/core.h>
+#include <layouts/allocation.h>
+
+#include <cmath>
+
+namespace krait {
+namespace {
+
+class Objects : public testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    kr_add_plugin_folder(KRAIT_PLUGIN_DIR);
+    for (const KrRequirement& each : {require_objects(), require_internals()}) {
+      *each.table = kr_host()->find_service(each.default_provider, &each.service);
+      ASSERT_NE(*each.table, nullptr) << kr_host()->last_error();
+    }
+    thread.handled = &thread.outermost_handled;
+    ASSERT_TRUE(boot_objects(thread).ok());
+    ASSERT_TRUE(intern_static_names(thread).ok());
+  }
+
+  static std::string repr(Value value) {
+    return std::string(str_text(thread, repr_of(thread, value)).value());
+  }
+
+  static Ref make_class(Items bases) {
+    return call(thread, builtin_type(KR_KIND_TYPE),
+                {"C"_name, make_tuple(thread, bases), make_dict(thread)});
+  }
+
+  static inline ThreadState thread;
+  static constexpr Value kOne = Value::from_small_int(1);
+};
+
+TEST_F(Objects, AnIntIsBoxedOnlyWhileItMustBe) {
+  const Ref large = binary_operation(thread, KR_ADD, Value::from_small_int(kSmallIntMax), kOne);
+  EXPECT_TRUE(large.is_heap());
+  EXPECT_EQ(repr(large), "4611686018427387904");
+  EXPECT_EQ(binary_operation(thread, KR_SUBTRACT, large, kOne),
+            Value::from_small_int(kSmallIntMax));
+}
+
+TEST_F(Objects, CommonFloatsAreImmediate) {
+  for (const double number : {0.0, -0.0, 1.5, -1e38, 1e-38, double{INFINITY}}) {
+    const Ref value = make_float(thread, number);
+    ASSERT_TRUE(value.is_immediate_float()) << number;
+    EXPECT_EQ(std::bit_cast<uint64_t>(value.immediate_float()), std::bit_cast<uint64_t>(number));
+  }
+  for (const double number : {1e50, 1e-50, double{NAN}}) {
+    EXPECT_TRUE(make_float(thread, number).is_heap()) << number;
+  }
+}
+
+TEST_F(Objects, AStrHasItsNarrowestWidth) {
+  EXPECT_EQ(str_characters(make_str(thread, "aé")).width, 1U);
+  EXPECT_EQ(str_characters(make_str(thread, "a€")).width, 2U);
+  EXPECT_EQ(str_characters(make_str(thread, "a🐍")).width, 4U);
+}
+
+TEST_F(Objects, AMissingKeyIsAbsentAndAFailureIsNull) {
+  const Ref dict = make_dict(thread);
+  EXPECT_TRUE(dict_get(thread, dict, kOne).is_absent());
+  EXPECT_FALSE(is_raising(thread));
+  EXPECT_FALSE(dict_get(thread, dict, dict));
+  EXPECT_TRUE(catch_exception(thread, TypeError));
+}
+
+TEST_F(Objects, ADictsVersionFollowsItsKeysAlone) {
+  const Ref dict = make_dict(thread);
+  ASSERT_TRUE(dict_set(thread, dict, "a"_name, None).ok());
+  const uint64_t version = keys_version(dict.as<Dict>());
+  ASSERT_TRUE(dict_set(thread, dict, "a"_name, kOne).ok());
+  EXPECT_EQ(keys_version(dict.as<Dict>()), version);
+  ASSERT_TRUE(dict_set(thread, dict, "b"_name, kOne).ok());
+  EXPECT_NE(keys_version(dict.as<Dict>()), version);
+}
+
+TEST_F(Objects, ATypesVersionFollowsItsBases) {
+  const Ref base = make_class({});
+  const Ref derived = make_class({base});
+  const uint64_t version = derived.as<Type>().version;
+  ASSERT_TRUE(set_attribute(thread, base, "a"_name, kOne).ok());
+  EXPECT_NE(derived.as<Type>().version, version);
+  EXPECT_EQ(get_attribute(thread, derived, "a"_name), kOne);
+}
+
+TEST_F(Objects, TheCollectorFreesACycleAndWhatItHolds) {
+  const Ref held = make_str(thread, "held by a cycle");
+  Ref list = make_list(thread, {held});
+  ASSERT_TRUE(list_append(thread, list, list).ok());
+  list.reset();
+  EXPECT_EQ(held.object()->reference_count, 2U);
+  collect_garbage(thread, true);
+  EXPECT_EQ(held.object()->reference_count, 1U);
+}
+
+TEST_F(Objects, FreeingALongChainDoesNotRecurse) {
+  const Ref held = make_str(thread, "at the end of the chain");
+  Ref chain = held;
+  for (int i = 0; i < 300'000; ++i) {
+    chain = make_tuple(thread, {chain});
+  }
+  chain.reset();
+  EXPECT_EQ(held.object()->reference_count, 1U);
+}
+
+}  // namespace
+}  // namespace krait
