@@ -101,6 +101,13 @@ Status run_source_module(Thread& thread, Value module, std::string_view name,
 }
 
 Ref load_native_module(Thread& thread, std::string_view name) {
+  for (const RuntimeModule* own = RuntimeModule::first; own != nullptr; own = own->next) {
+    if (name == own->name) {
+      Ref module = KR_TRY(make_module(thread, KR_TRY(intern(thread, name))));
+      own->define(ModuleBuilder(thread, module));
+      return is_raising(thread) ? Error{} : std::move(module);
+    }
+  }
   Ref module = KR_TRY(make_object_model_module(thread, name));
   for (const char* folder : strings_of(runtime.launch->module_folders)) {
     const fs::path file = fs::path(folder) / (std::string(name) + ".so");
