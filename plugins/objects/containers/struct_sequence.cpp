@@ -11,6 +11,16 @@ namespace {
 struct Description {
   std::vector<Ref> names;
   size_t item_count = 0;
+
+  size_t first_index_of(Value name) const {
+    return std::find(names.begin(), names.end(), name) - names.begin();
+  }
+
+  // How many items, the last ones, have lost their name to a later field.
+  size_t unnamed_count() const {
+    return std::count_if(names.begin() + item_count, names.end(),
+                         [&](Value name) { return first_index_of(name) < item_count; });
+  }
 };
 
 // The types are never freed, and cannot be subclassed.
@@ -77,7 +87,8 @@ Ref construct(Thread& thread, Value cls, Value sequence, Value extras) {
     const Value name = description.names[values.size()];
     const Ref value = extras.is_absent() ? Ref(Absent) : KR_TRY(dict_get(thread, extras, name));
     used += value.is_absent() ? 0 : 1;
-    values.emplace_back(value.or_else(None));
+    const size_t namesake = description.first_index_of(name);
+    values.emplace_back(value.or_else(namesake < values.size() ? values[namesake] : None));
   }
   if (!extras.is_absent() && used < dict_size(extras)) {
     return raise(thread, TypeError, "{}() got duplicate or unexpected field name(s)",
@@ -114,6 +125,10 @@ Ref reduce(Thread& thread, Tuple& self) {
 Ref replace_fields(Thread& thread, Tuple& self, Arguments arguments) {
   if (!arguments.empty()) {
     return raise(thread, TypeError, "__replace__() takes no positional arguments");
+  }
+  if (description_of(class_of(self)).unnamed_count() != 0) {
+    return raise(thread, TypeError,
+                 "__replace__() is not supported for {!t} because it has unnamed field(s)", self);
   }
   const Ref changes = KR_TRY(make_dict(thread));
   KR_TRY(for_each_keyword(
@@ -161,8 +176,9 @@ Value make_struct_sequence_type(Thread& thread, const char* name, const char* do
               named<replace_fields>);
   type.attribute("n_sequence_fields", item_count);
   type.attribute("n_fields", fields.size());
-  type.attribute("n_unnamed_fields", 0);
-  type.attribute("__match_args__", make_tuple(thread, fields.first(item_count)));
+  const size_t unnamed_count = description_of(type.owner()).unnamed_count();
+  type.attribute("n_unnamed_fields", unnamed_count);
+  type.attribute("__match_args__", make_tuple(thread, fields.first(item_count - unnamed_count)));
   return is_raising(thread) ? Value() : type.owner();
 }
 

@@ -1,6 +1,7 @@
 // Making built-in and native types.
 #include "model.h"
 #include "types/hierarchy.h"
+#include "types/instance_attributes.h"
 
 namespace krait {
 namespace {
@@ -113,7 +114,14 @@ Value make_type(Thread& thread, const KrTypeSpec* spec) {
     type.layout.lend_buffer = spec->lend_buffer;
     type.layout.return_buffer = spec->return_buffer;
   }
-  describe_type(thread, type, spec->name, spec->doc, spec->traits & (kHeapType - 1), &base);
+  const TypeBuilder builder =
+      describe_type(thread, type, spec->name, spec->doc, spec->traits & (kHeapType - 1), &base);
+  if (type.has(KR_TYPE_HAS_DICT)) {
+    type.flags |= kTrackedInstances;
+    type.dict_offset = type.data_offset;
+    type.slot_offsets.push_back(type.dict_offset);
+    define_dict_property(builder);
+  }
   return is_raising(thread) ? Value() : Value(type);
 }
 

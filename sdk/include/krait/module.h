@@ -16,6 +16,11 @@
 
 namespace krait {
 
+// The base of a layout whose instances have a `__dict__`.
+struct ObjectWithDict : Object {
+  KrValue dict{};  // the object model's own
+};
+
 // A new T, as an instance of its native type or of a subclass.
 template <std::derived_from<Object> T>
 RefTo<T> create(Thread& thread, Value type = native_type<T>) {
@@ -26,11 +31,18 @@ RefTo<T> create(Thread& thread, Value type = native_type<T>) {
 }
 
 // Makes the native type whose instances are laid out as T. It uses T's `traverse(Visitor&)`,
-// `lend_buffer(KrBuffer&)` and `return_buffer()`, if there are any.
-template <std::derived_from<Object> T>
+// `lend_buffer(KrBuffer&)` and `return_buffer()`, if there are any. `Base` is the layout of its
+// base class, and owns nothing.
+template <std::derived_from<Object> T, class Base = Object>
 TypeBuilder define_native_type(Thread& thread, const char* name, const char* doc,
                                uint32_t traits = 0) {
-  KrTypeSpec spec{sizeof(KrTypeSpec), traits, name, doc, Value(), sizeof(T) - sizeof(Object)};
+  static_assert(std::derived_from<T, Base> && std::is_trivially_destructible_v<Base>);
+  KrTypeSpec spec{sizeof(KrTypeSpec), traits, name, doc, Value(), sizeof(T) - sizeof(Base)};
+  if constexpr (!std::is_same_v<Base, Object>) {
+    spec.base = native_type<Base>;
+  } else if constexpr (std::derived_from<T, ObjectWithDict>) {
+    spec.traits |= KR_TYPE_HAS_DICT;
+  }
   spec.destroy = [](KrObject* self) {
     const KrObject header = *self;
     static_cast<T*>(self)->~T();
@@ -59,9 +71,9 @@ class ModuleBuilder : public Builder {
   using Builder::Builder;
 
   // Defines a type, "module.Name", and binds Name in the module.
-  template <class T>
+  template <class T, class Base = Object>
   TypeBuilder type(const char* name, const char* doc, uint32_t traits = 0) const {
-    const TypeBuilder result = define_native_type<T>(thread(), name, doc, traits);
+    const TypeBuilder result = define_native_type<T, Base>(thread(), name, doc, traits);
     attribute(std::strrchr(name, '.') + 1, result.owner());
     return result;
   }

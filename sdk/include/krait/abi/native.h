@@ -123,9 +123,10 @@ typedef struct KrVisitor {
 typedef enum KrTypeTrait {
   KR_TYPE_SUBCLASSABLE = 1 << 0,
   KR_TYPE_WEAKLY_REFERABLE = 1 << 1,
-  KR_TYPE_SEQUENCE = 1 << 2,    /* matches sequence patterns */
-  KR_TYPE_MAPPING = 1 << 3,     /* matches mapping patterns */
-  KR_TYPE_MATCHES_SELF = 1 << 4 /* a class pattern's one positional part matches the subject */
+  KR_TYPE_SEQUENCE = 1 << 2,     /* matches sequence patterns */
+  KR_TYPE_MAPPING = 1 << 3,      /* matches mapping patterns */
+  KR_TYPE_MATCHES_SELF = 1 << 4, /* a class pattern's one positional part matches the subject */
+  KR_TYPE_HAS_DICT = 1 << 5 /* the data's first word is `__dict__`, which the object model owns */
 } KrTypeTrait;
 
 /* A native type. Its methods, `__new__`, `__del__` and the operators included, are added by name
