@@ -1,5 +1,5 @@
 // From str to bytes.
-#include "text/codecs.h"
+#include "codecs/codecs.h"
 #include "text/utf8.h"
 
 namespace krait {
@@ -65,7 +65,9 @@ class Encoder {
             codec_.limit == 0x80 ? "ordinal not in range(128)" : "ordinal not in range(256)"};
   }
 
-  Error fail(CodecProblem problem) { return raise_codec_error(thread_, codec_, text_, problem); }
+  Error fail(CodecProblem problem) {
+    return raise_codec_error(thread_, codec_.name, text_, problem);
+  }
 
   Status recover(CodecProblem& problem) {
     if (errors_ == "strict" || (errors_ == "surrogatepass" && !codec_.is_unicode())) {
@@ -107,7 +109,9 @@ class Encoder {
 
   Status ask_handler(CodecProblem& problem) {
     const CodecProblem original = problem;
-    const Ref replacement = KR_TRY(call_error_handler(thread_, codec_, text_, problem, errors_));
+    Ref input = text_;
+    const Ref replacement =
+        KR_TRY(call_error_handler(thread_, codec_.name, input, problem, errors_));
     if (replacement.is_str()) {
       return write_replacement(replacement.as<Str>(), original);
     }
@@ -158,7 +162,7 @@ Ref encode_valid_utf8(Thread& thread, const Unit* characters, size_t length) {
 Ref encode_str(Thread& thread, Value str, std::string_view encoding, std::string_view errors) {
   const Codec* codec = find_codec(encoding);
   if (codec == nullptr) {
-    return call_library_codec(thread, "encode"_name, str, encoding, errors);
+    return call_library_codec(thread, str, encoding, errors);
   }
   const Str& text = str.as<Str>();
   if (codec->unit_size == 1 && (text.is_ascii || (text.width == 1 && codec->limit == 0x100))) {
