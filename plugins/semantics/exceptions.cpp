@@ -30,6 +30,10 @@ std::optional<uint32_t> unwind(Activation& now, uint32_t position) {
   const KrCode& code = *now.frame.code;
   const std::optional<ExceptionHandler> handler =
       ExceptionTableReader(code.exception_table, code.exception_table_size).find(position);
+  // The handler around a `yield from` counts the value that a `throw` never sent.
+  if (handler && now.depth() < handler->depth) {
+    now.place(None);
+  }
   now.drop(now.depth() - (handler ? handler->depth : 0));
   if (!handler) {
     return std::nullopt;

@@ -4,11 +4,25 @@
 namespace krait::semantics {
 namespace {
 
+Result<bool> is_initializing(Thread& thread, Value module) {
+  const Ref spec = KR_TRY(find_attribute(thread, module, "__spec__"_name));
+  const Ref flag = KR_TRY(find_attribute(thread, spec.or_else(None), "_initializing"_name));
+  return is_true(thread, flag.or_else(False));
+}
+
 Error raise_cannot_import(Thread& thread, Value module, Value module_name, Value name) {
   const Ref file = KR_TRY(find_attribute(thread, module, "__file__"_name));
-  raise(thread, ImportError, "cannot import name {!r} from {!r} ({})", name,
-        module_name.is_str() ? module_name : "<unknown module name>"_name,
-        file.is_str() ? Value(file) : "unknown location"_name);
+  const Value title = module_name.is_str() ? module_name : "<unknown module name>"_name;
+  if (KR_TRY(is_initializing(thread, module))) {
+    const Ref place = file.is_str() ? KR_TRY(format(thread, " ({})", file)) : Ref(""_name);
+    raise(thread, ImportError,
+          "cannot import name {!r} from partially initialized module {!r} (most likely due to a "
+          "circular import){}",
+          name, title, place);
+  } else {
+    raise(thread, ImportError, "cannot import name {!r} from {!r} ({})", name, title,
+          file.is_str() ? Value(file) : "unknown location"_name);
+  }
   annotate_exception(thread, ImportError, "name"_name, module_name.or_else(None));
   annotate_exception(thread, ImportError, "path"_name, file.or_else(None));
   return annotate_exception(thread, ImportError, "name_from"_name, name);

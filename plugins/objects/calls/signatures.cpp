@@ -1,6 +1,8 @@
 // The signatures of native functions, which say how arguments reach the body.
 #include "calls/natives.h"
+#include "calls/spelling.h"
 #include "model.h"
+#include "text/text_view.h"
 
 namespace krait {
 
@@ -71,6 +73,14 @@ std::string title_of(const Native& native) {
   return {static_cast<const char*>(name.as<Str>().data()), name.as<Str>().length};
 }
 
+// "list.append", "math.sqrt" or "len".
+std::string full_title_of(const Native& native) {
+  if (!native.owner.is_str() || native.owner == "builtins"_name) {
+    return qualified_name_of(native);
+  }
+  return std::string(TextView(native.owner.as<Str>()).bytes()) + "." + qualified_name_of(native);
+}
+
 // Counts leave out `self`, as the caller sees them.
 Error raise_wrong_count(Thread& thread, const Native& native, const Parameters& parameters,
                         size_t count) {
@@ -82,7 +92,7 @@ Error raise_wrong_count(Thread& thread, const Native& native, const Parameters& 
   const bool is_plain = parameters.positional_only == parameters.count;
   if (is_exact && most <= 1 && parameters.count == parameters.positional &&
       (is_plain || most == 0)) {
-    return raise(thread, TypeError, "{}() takes {} ({} given)", qualified_name_of(native),
+    return raise(thread, TypeError, "{}() takes {} ({} given)", full_title_of(native),
                  most == 0 ? "no arguments" : "exactly one argument", given);
   }
   const size_t limit = given < fewest ? fewest : most;
@@ -94,8 +104,8 @@ Error raise_wrong_count(Thread& thread, const Native& native, const Parameters& 
   }
   const bool has_keyword_only = parameters.count != parameters.positional;
   return raise(thread, TypeError, "{}() takes {}{} {}argument{} ({} given)", title_of(native),
-               bound, limit, has_keyword_only || given < fewest ? "positional " : "", plural,
-               given);
+               is_exact && (has_keyword_only || given < fewest) ? "exactly " : bound, limit,
+               has_keyword_only || given < fewest ? "positional " : "", plural, given);
 }
 
 class Matcher {
@@ -106,8 +116,7 @@ class Matcher {
   Ref call() {
     if (arguments_.keywords && !parameters_.takes_keywords &&
         parameters_.positional_only == parameters_.count) {
-      return raise(thread_, TypeError, "{}() takes no keyword arguments",
-                   qualified_name_of(native_));
+      return raise(thread_, TypeError, "{}() takes no keyword arguments", full_title_of(native_));
     }
     KR_TRY(match_positional());
     const size_t count = values_.size();
@@ -145,12 +154,20 @@ class Matcher {
       return Ok;
     }
     if (!parameters_.takes_keywords) {
-      return raise(thread_, TypeError, "{}() got an unexpected keyword argument '{}'",
-                   title_of(native_), text);
+      return raise_unexpected(text);
     }
     unmatched_.push_back(name);
     values_.push_back(value);
     return Ok;
+  }
+
+  Error raise_unexpected(std::string_view name) const {
+    std::vector<std::string_view> known;
+    for (size_t i = parameters_.positional_only; i < parameters_.count; ++i) {
+      known.push_back(parameters_.named[i].name);
+    }
+    return raise(thread_, TypeError, "{}() got an unexpected keyword argument '{}'{}",
+                 title_of(native_), name, spelling_hint(name, known));
   }
 
   Status check_required() const {

@@ -96,7 +96,7 @@ Status check_star_clause(Thread& thread, Value expected) {
   for (const Value type : classes_in(expected)) {
     if (is_subtype(type, builtin_exception(BaseExceptionGroup))) {
       return raise(thread, TypeError,
-                   "catching ExceptionGroups with except* is not allowed. Use except instead.");
+                   "catching ExceptionGroup with except* is not allowed. Use except instead.");
     }
   }
   return Ok;

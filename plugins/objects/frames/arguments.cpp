@@ -1,4 +1,5 @@
 // Matches the arguments of a call with the parameters of a Python function.
+#include "calls/spelling.h"
 #include "frames/frames.h"
 #include "model.h"
 
@@ -122,8 +123,15 @@ class Binder {
                    "{}() got some positional-only arguments passed as keyword arguments: '{}'",
                    function_.qualified_name, misplaced);
     }
-    return raise(thread_, TypeError, "{}() got an unexpected keyword argument '{}'",
-                 function_.qualified_name, name);
+    std::vector<std::string_view> parameters;
+    for (size_t i = code_.positional_only_count; i < named_count_; ++i) {
+      parameters.push_back(KR_TRY(str_text(thread_, code_.variable_names[i])));
+    }
+    Result<std::string_view> text = str_text(thread_, name);
+    take_exception(thread_);  // a name with a lone surrogate gets no hint
+    return raise(thread_, TypeError, "{}() got an unexpected keyword argument '{}'{}",
+                 function_.qualified_name, name,
+                 text.ok() ? spelling_hint(text.value(), parameters) : "");
   }
 
   [[gnu::cold]] Error raise_too_many() const {

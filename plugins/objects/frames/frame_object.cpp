@@ -6,18 +6,21 @@
 namespace krait {
 namespace {
 
-Value variable_value(const KrFrame& frame, size_t index) {
-  const Value value = frame.slots[index];
-  const uint8_t kind = frame.code->variable_kinds[index];
-  const bool is_shared = (kind & (KR_VARIABLE_CELL | KR_VARIABLE_FREE)) != 0;
-  return is_shared && value.is<Cell>() ? Value(value.as<Cell>().value) : value;
-}
-
 // In a module or a class, the only variables are those of an inlined comprehension.
-bool shows_variable(const KrFrame& frame, size_t index) {
+bool shows_variable(KrFrame& frame, size_t index) {
   return variable_value(frame, index) &&
          ((frame.code->flags & KR_CODE_OPTIMIZED) != 0 ||
           (frame.code->variable_kinds[index] & KR_VARIABLE_HIDDEN) != 0);
+}
+
+// Whether the frame's names are those of its mapping, rather than its variables.
+bool shows_mapping(KrFrame& frame) {
+  for (size_t i = 0; i < frame.code->variable_count; ++i) {
+    if (shows_variable(frame, i)) {
+      return false;
+    }
+  }
+  return (frame.code->flags & KR_CODE_OPTIMIZED) == 0 && Value(frame.locals);
 }
 
 // Null, with an exception, if memory ran out when the call ended.
@@ -44,6 +47,8 @@ Status clear(Thread& thread, FrameObject& self) {
   KrFrame& frame = *KR_TRY(frame_in(thread, self));
   if (self.owns_frame) {
     release_variables(frame);
+    self.extra_locals.reset();
+    self.former_values.reset();
     return Ok;
   }
   const bool is_generator = (frame.flags & kInGenerator) != 0;
@@ -62,6 +67,19 @@ Ref repr(Thread& thread, FrameObject& self) {
                 parts.filename, KR_TRY(line_number(thread, self)), parts.name);
 }
 
+template <bool FrameObject::*kSwitch>
+void define_switch(const TypeBuilder& type, const char* name) {
+  type.property(
+      name, nullptr, [](FrameObject& self) { return self.*kSwitch; },
+      [](Thread& thread, FrameObject& self, Value value) -> Status {
+        if (!value.is_bool()) {
+          return raise(thread, TypeError, "attribute value type must be bool");
+        }
+        self.*kSwitch = value == True;
+        return Ok;
+      });
+}
+
 }  // namespace
 
 FrameObject::~FrameObject() {
@@ -72,14 +90,16 @@ FrameObject::~FrameObject() {
 }
 
 void FrameObject::traverse(Visitor& visit) {
-  visit(caller);
+  visit(caller, extra_locals, former_values, tracer);
   if (owns_frame) {
     traverse_frame(*frame, visit);
   }
 }
 
 void FrameObject::clear_references() {
-  caller.reset();
+  for (Ref* reference : {&caller, &extra_locals, &former_values, &tracer}) {
+    reference->reset();
+  }
   if (owns_frame) {
     release_frame(*frame);
   }
@@ -116,28 +136,44 @@ Ref frame_object_of(Thread& thread, KrFrame& frame) {
   return frame.object;
 }
 
-Ref locals_of(Thread& thread, KrFrame& frame) {
-  Ref snapshot;
+KrValue& variable_place(KrFrame& frame, size_t index) {
+  const Value value = frame.slots[index];
+  const uint8_t kind = frame.code->variable_kinds[index];
+  const bool is_shared = (kind & (KR_VARIABLE_CELL | KR_VARIABLE_FREE)) != 0;
+  return is_shared && value.is<Cell>() ? value.as<Cell>().value : frame.slots[index];
+}
+
+Ref copy_variables(Thread& thread, KrFrame& frame, Value object) {
+  Ref copy = KR_TRY(make_dict(thread));
   for (size_t i = 0; i < frame.code->variable_count; ++i) {
-    if (!shows_variable(frame, i)) {
-      continue;
+    if (shows_variable(frame, i)) {
+      KR_TRY(dict_set(thread, copy, frame.code->variable_names[i], variable_value(frame, i)));
     }
-    if (!snapshot) {
-      snapshot = KR_TRY(make_dict(thread));
-    }
-    KR_TRY(dict_set(thread, snapshot, frame.code->variable_names[i], variable_value(frame, i)));
   }
-  if (snapshot) {
-    return snapshot;
+  if (const Ref extras = object ? object.as<FrameObject>().extra_locals : Ref()) {
+    KR_TRY(dict_update(thread, copy, extras));
   }
-  return Value(frame.locals) ? Ref(frame.locals) : make_dict(thread);
+  return copy;
+}
+
+Ref locals_of(Thread& thread, KrFrame& frame) {
+  return shows_mapping(frame) ? Ref(frame.locals) : copy_variables(thread, frame, frame.object);
 }
 
 KR_AT_BOOT(thread) {
   const TypeBuilder type = define_type<FrameObject>(thread, "frame", "One call of Python code.");
   type.property("f_back", "The caller's frame.", named<back>);
   type.property("f_code", nullptr, [](FrameObject& self) { return self.code; });
-  type.property("f_lineno", nullptr, named<line_number>);
+  type.property("f_lineno", "The current line. A trace function may set it.", named<line_number>,
+                named<jump_to_line>);
+  type.property(
+      "f_trace", "The frame's trace function.",
+      [](FrameObject& self) { return or_none(self.tracer); },
+      [](FrameObject& self, Value function) {
+        self.tracer = function.is_absent_or_none() ? Value() : function;
+      });
+  define_switch<&FrameObject::traces_lines>(type, "f_trace_lines");
+  define_switch<&FrameObject::traces_instructions>(type, "f_trace_opcodes");
   type.property("f_lasti", nullptr, [](Thread& thread, FrameObject& self) -> Result<int64_t> {
     return int64_t{2} * KR_TRY(frame_in(thread, self))->position;
   });
@@ -147,9 +183,10 @@ KR_AT_BOOT(thread) {
   type.property("f_builtins", nullptr, [](Thread& thread, FrameObject& self) -> Ref {
     return frame_builtins(KR_TRY(frame_in(thread, self)));
   });
-  type.property("f_locals", "The namespace, or a snapshot of a function's variables.",
+  type.property("f_locals", "The namespace, or a live view of a function's variables.",
                 [](Thread& thread, FrameObject& self) -> Ref {
-                  return locals_of(thread, *KR_TRY(frame_in(thread, self)));
+                  KrFrame& frame = *KR_TRY(frame_in(thread, self));
+                  return shows_mapping(frame) ? Ref(frame.locals) : make_locals_proxy(thread, self);
                 });
   type.method("clear(self, /)", "Release the variables of a frame that has ended.", named<clear>);
   type.special("__repr__(self, /)", named<repr>);

@@ -6,6 +6,9 @@
 namespace krait {
 namespace {
 
+// A further FrameFlag. A generator that survives its `aclose` takes no more exceptions.
+constexpr uint32_t kWasAskedToClose = 1U << 31;
+
 struct YieldedValue : Object {
   Ref value;
 
@@ -43,6 +46,12 @@ Error raise_exhausted(Thread& thread) {
   return {};
 }
 
+// Even None is an argument of the StopIteration.
+Error deliver(Thread& thread, Value value) {
+  raise_exception(thread, KR_TRY(call(thread, builtin_exception(StopIteration), {value})));
+  return {};
+}
+
 // What the generator awaits passes through. Anything else completes the request.
 Ref interpret(Thread& thread, Request& self, Step step) {
   const bool has_yielded = step.value && has_type(step.value, builtin<YieldedValue>());
@@ -53,7 +62,7 @@ Ref interpret(Thread& thread, Request& self, Step step) {
   self.target().is_awaited = false;
   if (self.action != Request::kClose) {
     if (has_yielded) {
-      return raise_stop_iteration(thread, step.value.as<YieldedValue>().value);
+      return deliver(thread, step.value.as<YieldedValue>().value);
     }
     return step.value ? raise_exhausted(thread) : Error{};
   }
@@ -79,7 +88,7 @@ Result<bool> claim(Thread& thread, Request& self) {
     self.progress = Request::kDone;
     const char* prefix = self.action == Request::kClose ? "aclose(): " : "athrow(): ";
     return raise(thread, RuntimeError, "{}asynchronous generator is already running",
-                 sends ? "" : prefix);
+                 sends ? "anext(): " : prefix);
   }
   self.progress = Request::kStarted;
   self.target().is_awaited = true;
@@ -97,6 +106,16 @@ Ref send(Thread& thread, Request& self, Value value) {
     self.action = Request::kClose;
     return interpret(thread, self, {None, true});
   }
+  if ((target.frame().flags & kWasAskedToClose) != 0) {
+    self.action = Request::kThrow;
+    return interpret(thread, self, {None, true});
+  }
+  if (!value.is_none()) {
+    self.progress = Request::kNew;
+    target.is_awaited = false;
+    return raise(thread, RuntimeError, "can't send non-None value to a just-started coroutine");
+  }
+  target.frame().flags |= self.action == Request::kClose ? kWasAskedToClose : 0;
   return interpret(thread, self, throw_into(thread, target, self.argument, false));
 }
 

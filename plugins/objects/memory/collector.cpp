@@ -147,15 +147,15 @@ void clear_weak_references_to(GcLink& garbage) {
 }
 
 size_t dispose_of(GcLink& garbage, GcLink& survivors) {
-  size_t found = 0;
-  for_each_object(garbage, [&](KrObject& /*object*/) { ++found; });
   clear_weak_references_to(garbage);
 
   GcLink finalized;
   make_empty(finalized);
   drain(garbage, finalized, run_finalizer);
   // A finalizer may have made some of it reachable again.
-  found -= separate_garbage(finalized, survivors, garbage);
+  separate_garbage(finalized, survivors, garbage);
+  size_t found = 0;
+  for_each_object(garbage, [&](KrObject& /*object*/) { ++found; });
   clear_weak_references_to(garbage);
 
   // Caches borrow from a class's dict, which may be cleared before the class is.

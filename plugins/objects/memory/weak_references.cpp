@@ -1,34 +1,14 @@
 // Weak references, and the module `_weakref`. Few objects have any, so they are kept in a side
 // table and cost the rest one header bit.
+#include "memory/weak_references.h"
+
 #include <unordered_map>
 
 #include "memory/collector.h"
-#include "model.h"
+#include "types/hierarchy.h"
 
 namespace krait {
 namespace {
-
-struct WeakReference : Object {
-  static constexpr uint8_t kKind = kWeakReferenceKind;
-
-  WeakReference() = default;
-  WeakReference(const WeakReference&) = delete;
-  ~WeakReference() { detach(); }
-
-  KrObject* referent = nullptr;
-  Ref callback;
-  int64_t hash = -1;
-  WeakReference* older = nullptr;  // the references to one object form a list
-  WeakReference* newer = nullptr;
-
-  // A referent may linger with a count of zero, while its destruction is under way.
-  Ref get() const {
-    return referent != nullptr && referent->reference_count != 0 ? Value(*referent) : None;
-  }
-  void attach(KrObject& object);
-  void detach();
-  void traverse(Visitor& visit) { visit(callback); }
-};
 
 // The newest reference to each object. It is never destroyed, since objects may die during exit.
 std::unordered_map<KrObject*, WeakReference*>& newest_references() {
@@ -40,6 +20,8 @@ WeakReference* newest_reference_to(Value object) {
   const bool has_any = object.is_heap() && (object.object()->flags & kWeaklyReferenced) != 0;
   return has_any ? newest_references()[object.object()] : nullptr;
 }
+
+}  // namespace
 
 void WeakReference::attach(KrObject& object) {
   older = std::exchange(newest_references()[&object], this);
@@ -70,6 +52,23 @@ void WeakReference::detach() {
   newer = nullptr;
 }
 
+// References of one built-in type with no callback are all alike, so one is shared.
+Ref find_shared_reference(Thread& thread, Value type, Value object, Value callback) {
+  if (!object.is_heap() || !class_of(object).has(KR_TYPE_WEAKLY_REFERABLE)) {
+    return raise(thread, TypeError, "cannot create weak reference to '{!t}' object", object);
+  }
+  if (callback.is_absent_or_none() && !type.as<Type>().has(kHeapType)) {
+    for (WeakReference* link = newest_reference_to(object); link != nullptr; link = link->older) {
+      if (!link->callback && link->reference_count != 0 && type_of(*link) == type) {
+        return *link;
+      }
+    }
+  }
+  return Absent;
+}
+
+namespace {
+
 std::vector<Ref> references_to(Value object) {
   std::vector<Ref> found;
   for (WeakReference* link = newest_reference_to(object); link != nullptr; link = link->older) {
@@ -78,24 +77,6 @@ std::vector<Ref> references_to(Value object) {
     }
   }
   return found;
-}
-
-Ref construct(Thread& thread, Value cls, Value object, Value callback, Arguments /*rest*/) {
-  if (!object.is_heap() || !class_of(object).has(KR_TYPE_WEAKLY_REFERABLE)) {
-    return raise(thread, TypeError, "cannot create weak reference to '{!t}' object", object);
-  }
-  // References with no callback are all alike, so one is shared.
-  if (callback.is_absent_or_none() && cls == builtin<WeakReference>()) {
-    for (WeakReference* link = newest_reference_to(object); link != nullptr; link = link->older) {
-      if (!link->callback && link->reference_count != 0 && Value(*link).is_exact<WeakReference>()) {
-        return *link;
-      }
-    }
-  }
-  RefTo<WeakReference> reference = KR_TRY(allocate_as<WeakReference>(thread, cls));
-  reference->callback = callback.is_absent_or_none() ? Value() : callback;
-  reference->attach(*object.object());
-  return reference;
 }
 
 Result<int64_t> hash(Thread& thread, WeakReference& self) {
@@ -127,13 +108,32 @@ Ref repr(Thread& thread, WeakReference& self) {
   if (referent.is_none()) {
     return format(thread, "<weakref at {}; dead>", address_of(self));
   }
-  return format(thread, "<weakref at {}; to '{!t}' at {}>", address_of(self), referent,
-                address_of(referent));
+  const Ref start =
+      KR_TRY(format(thread, "<weakref at {}; to '{}' at {}", address_of(self),
+                    KR_TRY(full_name(thread, class_of(referent))), address_of(referent)));
+  const Ref name = KR_TRY(find_special_method(thread, referent, "__name__"_name));
+  return name.is_str() ? format(thread, "{} ({})>", start, name) : format(thread, "{}>", start);
+}
+
+// One step, so that no other thread can put a live reference there in between.
+Status remove_if_dead(Thread& thread, Dict& dict, Value key) {
+  const Ref reference = KR_TRY(dict_get(thread, dict, key));
+  if (!reference.is_absent() && !reference.is<WeakReference>()) {
+    return raise(thread, TypeError, "not a weakref");
+  }
+  if (!reference.is_absent() && reference.as<WeakReference>().get().is_none()) {
+    KR_TRY(dict_pop(thread, dict, key));
+  }
+  return Ok;
 }
 
 void define_module(const Builder& module) {
   module.attribute("ref", Value(builtin<WeakReference>()));
   module.attribute("ReferenceType", Value(builtin<WeakReference>()));
+  define_weak_proxies(module);
+  module.function("_remove_dead_weakref(dct, key, /)",
+                  "Remove the key if its value is a weak reference that is dead.",
+                  named<remove_if_dead>);
   module.function("getweakrefcount(object, /)", "Return how many weak references the object has.",
                   [](Value object) { return references_to(object).size(); });
   module.function(
@@ -184,7 +184,8 @@ KR_AT_BOOT(thread) {
       thread, "weakref.ReferenceType", "A reference that does not keep its object alive.",
       KR_TYPE_SUBCLASSABLE);
   make_generic(type);
-  type.constructor("__new__(cls, object, callback=None, /, **kwargs)", named<construct>);
+  type.constructor("__new__(cls, object, callback=None, /, **kwargs)",
+                   named<make_weak_reference<WeakReference>>);
   type.special("__init__(self, object, callback=None, /)", [](WeakReference& /*self*/) {});
   type.special("__call__(self, /)", [](WeakReference& self) { return self.get(); });
   type.special("__hash__(self, /)", named<hash>);

@@ -36,6 +36,32 @@ Error raise_cannot_store(Thread& thread, Value object, Value name, Value in_type
   return raise_missing_attribute(thread, object, name);
 }
 
+// An attribute of the module's `__spec__`; None if either is missing.
+Ref spec_attribute(Thread& thread, Value module, Value name) {
+  const Ref spec = or_none(find_name(module.as<Module>().attributes, "__spec__"_name));
+  const Ref value = KR_TRY(find_attribute(thread, spec, name));
+  return value.or_else(None);
+}
+
+Error raise_missing_from_module(Thread& thread, Value module, Value title, Value name) {
+  constexpr const char* kHint = "(most likely due to a circular import)";
+  if (KR_TRY(is_true(thread, KR_TRY(spec_attribute(thread, module, "_initializing"_name))))) {
+    const Ref origin = KR_TRY(spec_attribute(thread, module, "origin"_name));
+    const bool is_file =
+        origin.is_str() && KR_TRY(spec_attribute(thread, module, "has_location"_name)) == True;
+    const Ref place = is_file ? KR_TRY(format(thread, " from '{}'", origin)) : Ref(""_name);
+    return raise(thread, AttributeError,
+                 "partially initialized module '{}'{} has no attribute '{}' {}", title, place, name,
+                 kHint);
+  }
+  const Ref pending = KR_TRY(spec_attribute(thread, module, "_uninitialized_submodules"_name));
+  if (!pending.is_none() && KR_TRY(contains(thread, pending, name))) {
+    return raise(thread, AttributeError, "cannot access submodule '{}' of module '{}' {}", name,
+                 title, kHint);
+  }
+  return raise(thread, AttributeError, "module '{}' has no attribute '{}'", title, name);
+}
+
 void raise_missing_message(Thread& thread, Value object, Value name) {
   if (object.is_type()) {
     raise(thread, AttributeError, "type object '{}' has no attribute '{}'", type_name(object),
@@ -44,7 +70,7 @@ void raise_missing_message(Thread& thread, Value object, Value name) {
     raise(thread, AttributeError, "'{!t}' object has no attribute '{}'", object, name);
   } else if (const Value title = find_name(object.as<Module>().attributes, "__name__"_name);
              title.is_str()) {
-    raise(thread, AttributeError, "module '{}' has no attribute '{}'", title, name);
+    raise_missing_from_module(thread, object, Ref(title), name);
   } else {
     raise(thread, AttributeError, "module has no attribute '{}'", name);
   }
@@ -54,7 +80,8 @@ void raise_missing_message(Thread& thread, Value object, Value name) {
 
 Error raise_missing_attribute(Thread& thread, Value object, Value name) {
   raise_missing_message(thread, object, name);
-  return raise_with_missing_name(thread, name, object);
+  return is_raising(thread, AttributeError) ? raise_with_missing_name(thread, name, object)
+                                            : Error{};
 }
 
 Ref attribute_name(Thread& thread, Value name) {

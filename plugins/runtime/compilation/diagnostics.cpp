@@ -51,7 +51,7 @@ KrBuiltinException class_for(KrDiagnostic kind) {
 void raise_diagnostic(Thread& thread, const Source& source, KrDiagnostic kind,
                       std::string_view message, KrSpan span) {
   const KrBuiltinException type = class_for(kind);
-  if (!is_subtype(builtin_exception(type), builtin_exception(SyntaxError))) {
+  if (span.line < 0 || !is_subtype(builtin_exception(type), builtin_exception(SyntaxError))) {
     raise(thread, type, "{}", message);
   } else if (const Ref error = make_syntax_error(thread, type, source, message, span)) {
     raise_exception(thread, error);
