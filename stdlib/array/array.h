@@ -23,7 +23,6 @@ struct ItemType {
 };
 
 inline constexpr std::string_view kTypeCodes = "bBuwhHiIlLqQfd";
-inline constexpr uint32_t kLastCharacter = 0x10ffff;
 
 // Null if there is none.
 const ItemType* find_item_type(uint32_t code);

@@ -173,10 +173,13 @@ Status append_text(Thread& thread, Array& self, Value text) {
 
 Ref to_text(Thread& thread, Array& self) {
   KR_TRY(check_holds_text(thread, self, "tounicode"));
+  if (self.item_type->code == 'w') {
+    const Ref data = KR_TRY(make_bytes(thread, self.bytes()));
+    return call_method(thread, "decode"_name, {data, "utf-32-le"_name});
+  }
   const auto* characters = reinterpret_cast<const uint32_t*>(self.bytes().data());
-  if (std::any_of(characters, characters + self.length,
-                  [](uint32_t character) { return character > kLastCharacter; })) {
-    return decode(thread, self.bytes(), "utf-32-le"_name);  // which says where the fault lies
+  for (size_t i = 0; i < self.length; ++i) {
+    KR_TRY(self.load(thread, i));  // which refuses what is no character
   }
   return str_from_characters(thread, {characters, self.length, sizeof *characters});
 }

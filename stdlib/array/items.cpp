@@ -10,6 +10,8 @@ namespace {
 static_assert(std::endian::native == std::endian::little && sizeof(long) == 8,
               "RawItem and the table of item types assume a little-endian, 64-bit machine");
 
+constexpr uint32_t kLastCharacter = 0x10ffff;
+
 template <class T>
 Ref load_number(Thread& thread, const char* items, size_t index) {
   const T item = reinterpret_cast<const T*>(items)[index];

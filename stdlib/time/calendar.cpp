@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <ctime>
 #include <string>
+#include <vector>
 
 #include "common.h"
 
@@ -136,20 +137,28 @@ std::string expand(const std::string& pattern, const tm& parts) {
 }
 
 // Only runs of ASCII go to the C library, so a zero or a surrogate in the pattern is kept.
-Result<std::string> format_time(Thread& thread, std::string_view pattern, Value given) {
+Ref format_time(Thread& thread, Value pattern, Value given) {
+  if (!pattern.is_str()) {
+    return raise(thread, TypeError, "strftime() argument 1 must be str, not {!t}", pattern);
+  }
   tm parts = KR_TRY(read_valid_parts(thread, given, "strftime"));
   parts.tm_isdst = std::clamp(parts.tm_isdst, -1, 1);
-  std::string text;
+  const KrCharacters characters = str_characters(pattern);
+  std::vector<Ref> pieces;
   std::string run;
-  for (const char byte : pattern) {
-    if (static_cast<signed char>(byte) > 0) {
-      run += byte;
+  for (size_t i = 0; i < characters.length; ++i) {
+    uint32_t character = 0;
+    std::memcpy(&character, static_cast<const char*>(characters.data) + i * characters.width,
+                characters.width);
+    if (character != 0 && character < 0x80) {
+      run += static_cast<char>(character);
     } else {
-      text += run.empty() ? "" : expand(std::exchange(run, {}), parts);
-      text += byte;
+      pieces.push_back(KR_TRY(make_str(thread, expand(std::exchange(run, {}), parts))));
+      pieces.push_back(KR_TRY(str_from_characters(thread, {&character, 1, sizeof character})));
     }
   }
-  return text + expand(run, parts);
+  pieces.push_back(KR_TRY(make_str(thread, expand(run, parts))));
+  return concatenate_strs(thread, pieces);
 }
 
 Result<double> join(Thread& thread, Value given) {

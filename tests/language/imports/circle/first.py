@@ -1,0 +1,4 @@
+early = 1
+from . import second
+
+late = 2

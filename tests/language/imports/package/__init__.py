@@ -1,0 +1,3 @@
+print("running package")
+__all__ = ["sibling", "_listed"]
+_listed = unlisted = 1

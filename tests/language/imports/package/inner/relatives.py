@@ -1,0 +1,7 @@
+from .. import sibling
+from ..sibling import public
+from . import leaf
+
+
+def go_too_far():
+    from ... import anything

@@ -1,0 +1,3 @@
+print("running sibling")
+public = "public"
+_private = "private"
