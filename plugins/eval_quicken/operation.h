@@ -76,9 +76,11 @@ struct Site {
   uint32_t argument;
   uint32_t first_deferred;  // in Translation::deferred
   uint16_t deferred_count;
-  uint16_t depth;   // of the portable stack, operands included
-  uint16_t floor;   // its depth once the operands are consumed
-  bool has_result;  // one result, which goes where the operation's form says
+  uint16_t depth;    // of the portable stack, operands included
+  uint16_t floor;    // its depth once the operands are consumed
+  bool has_result;   // one result, which goes where the operation's form says
+  bool is_boundary;  // before it runs, the frame is as it would be before its instruction
+  const Specialization* fixed;
 
   uint8_t attempts = 0;    // to specialize
   uint32_t countdown = 2;  // generic executions before the next attempt
@@ -103,7 +105,8 @@ struct Translation : KrCodeExtra {
   // How many arguments fill the parameters, if all are positional.
   uint32_t plain_argument_count = kNotPlain;
   uint32_t frame_words = 0;
-  std::vector<Operation> operations;  // empty if the frame has too many slots to name
+  const Thread* trapped_for = nullptr;  // see hand_over.cpp
+  std::vector<Operation> operations;    // empty if the frame has too many slots to name
   std::vector<Site> sites;
   std::vector<Deferred> deferred;
   std::vector<Entry> entries;

@@ -1,16 +1,13 @@
 // The quickening backend. It translates a code object into register form (operation.h), and then
 // rewrites each operation to suit the types that it meets (machine/adaptation.cpp).
-#include "plugin.h"
-
 #include <layouts/id.h>
 
 #include "machine/frames.h"
+#include "machine/hand_over.h"
 #include "machine/statistics.h"
 
 namespace krait::quicken {
 namespace {
-
-const KrHost* host = nullptr;
 
 void receive(KrEvent event) {
   if (event.kind == KR_EVENT_START) {
@@ -19,6 +16,8 @@ void receive(KrEvent event) {
   switch_to_waiting(thread->frame);
   if (event.kind == KR_EVENT_RAISED) {
     deliver_exception();
+  } else if (event.kind == KR_EVENT_RETURNED && thread->is_traced) {
+    hand_over_with_result(event.value);
   } else if (event.kind == KR_EVENT_RETURNED) {
     deliver(event.value);
   } else {
@@ -51,23 +50,8 @@ const KrRequirement required[] = {require_objects(), require_execution(), requir
 
 }  // namespace
 
-const KrBackend backend{KR_EVAL_SERVICE,  "quicken", start, run, [] { keeps_statistics = true; },
-                        report_statistics};
-
-const KrBackend* reference_backend(Thread& current) {
-  static const KrBackend* started = nullptr;
-  if (started != nullptr) {
-    return started;
-  }
-  const KrService wanted = KR_EVAL_SERVICE;
-  const auto* found = static_cast<const KrBackend*>(host->find_service("eval_switch", &wanted));
-  if (found == nullptr) {
-    raise(current, SystemError, "this code needs the backend 'switch': {}", host->last_error());
-  } else if (found->start(&current)) {
-    started = found;
-  }
-  return started;
-}
+const KrBackend backend{KR_EVAL_SERVICE,   "quicken",  start, run, [] { keeps_statistics = true; },
+                        report_statistics, trap_frames};
 
 }  // namespace krait::quicken
 

@@ -4,13 +4,13 @@
 
 #include <iterator>
 
+#include "tracer.h"
+
 namespace krait {
 namespace {
 
 using semantics::Activation;
 using semantics::Flow;
-
-extern const KrBackend backend;
 
 // Turns the event that resumes a frame into the outcome of the instruction that it waited in.
 Flow receive(Activation& now, KrEvent event) {
@@ -24,16 +24,23 @@ KrEvent stop(Activation& now, KrEventKind kind, Ref value = {}) {
 
 KrEvent run(KrThread* thread, KrEvent event) {
   KrFrame& frame = *thread->frame;
-  frame.backend = &backend;
+  frame.backend = &switch_backend;
   Activation now(*thread, frame, frame.stack_depth);
   Instruction instruction = decode_instruction(frame.code->bytecode, frame.position);
+  Tracer tracer(now, instruction);
 
   const auto step_to = [&](uint32_t position) {
+    if (thread->is_traced) [[unlikely]] {
+      return tracer.step_to(position);
+    }
     instruction = decode_instruction(frame.code->bytecode, position);
     frame.position = instruction.position;
     return semantics::execute(now, instruction.opcode, instruction.argument);
   };
 
+  if (thread->is_traced && event.kind == KR_EVENT_RAISED) {
+    tracer.note_throw();
+  }
   Flow flow = event.kind == KR_EVENT_START ? step_to(frame.position) : receive(now, event);
   while (true) {
     switch (flow.kind) {
@@ -45,11 +52,17 @@ KrEvent run(KrThread* thread, KrEvent event) {
         break;
       case Flow::kRaise:
         add_traceback(*thread, &frame);
+        if (thread->is_traced) {
+          tracer.note_exception();
+        }
         [[fallthrough]];
       case Flow::kReraise:
         if (const std::optional<uint32_t> handler = semantics::unwind(now, instruction.position)) {
           flow = step_to(*handler);
           break;
+        }
+        if (thread->is_traced) {
+          tracer.note_unwinding();
         }
         return stop(now, KR_EVENT_RAISED);
       case Flow::kCall:
@@ -66,12 +79,13 @@ bool start(KrThread* thread) {
   return intern_static_names(*thread).ok();
 }
 
-const KrBackend backend{KR_EVAL_SERVICE, "switch", start, run};
-
-const KrService* const provided[] = {&backend.service};
+const KrService* const provided[] = {&switch_backend.service};
 const KrRequirement required[] = {require_objects(), require_execution(), require_runtime()};
 
 }  // namespace
+
+const KrBackend switch_backend{KR_EVAL_SERVICE, "switch", start, run};
+
 }  // namespace krait
 
 KR_EXPORT const KrPlugin krait_plugin{.abi_version = KR_ABI_VERSION,

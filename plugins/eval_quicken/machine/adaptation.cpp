@@ -23,7 +23,9 @@ void specialize(Site& site, Chooser chooser) {
   if (handler == nullptr && choice.failure == nullptr) {
     choice = give_up("a constant operand of this kind");
   }
-  ip->handler = handler != nullptr ? handler : adapt;
+  if (find_translation(*frame->code)->trapped_for == nullptr) {
+    ip->handler = handler != nullptr ? handler : adapt;
+  }
   site.specialization = choice.specialization;
   site.failure = choice.failure;
   site.countdown = (handler != nullptr ? kMissesTolerated : kWaitAfterFailure) << site.attempts;
@@ -53,6 +55,14 @@ void specialize(Site& site, Chooser chooser) {
 }
 
 }  // namespace
+
+Handler handler_of(const Operation& operation, const Site& site) {
+  const Specialization* chosen = site.fixed != nullptr ? site.fixed : site.specialization;
+  if (chosen != nullptr) {
+    return chosen->handler_for(operation.form);
+  }
+  return chooser_for(site.opcode) != nullptr ? adapt : generic;
+}
 
 void adapt() {
   count_down();

@@ -109,6 +109,8 @@ KR_ALWAYS_INLINE void continue_at_ip() {
 void adapt();
 // The handler of an operation that never is.
 void generic();
+// The handler that an operation has in its site's present state.
+Handler handler_of(const Operation& operation, const Site& site);
 
 // Each handler ends in a jump of its own to the next, which the processor predicts separately.
 template <class Definition, Form kForm>

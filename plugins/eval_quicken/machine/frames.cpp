@@ -1,7 +1,7 @@
 // Frames coming in from the driver, and going back to their callers.
 #include "machine/frames.h"
 
-#include "plugin.h"
+#include "machine/hand_over.h"
 
 namespace krait::quicken {
 namespace {
@@ -16,15 +16,6 @@ Operation* find_entry() {
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
-}
-
-void hand_over() {
-  frame->backend = reference_backend(*thread);
-  if (frame->backend != nullptr) {
-    return stop(KR_EVENT_START);
-  }
-  semantics::Activation(*thread, *frame, frame->stack_depth).drop(frame->stack_depth);
-  stop(KR_EVENT_RAISED);
 }
 
 }  // namespace
@@ -45,7 +36,7 @@ KrEvent run_operations() {
 
 void start_running() {
   frame = thread->frame;
-  ip = find_entry();
+  ip = thread->is_traced ? nullptr : find_entry();
   if (ip == nullptr) [[unlikely]] {
     return hand_over();
   }

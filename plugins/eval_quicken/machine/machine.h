@@ -92,6 +92,10 @@ KR_ALWAYS_INLINE void jump_if(bool condition) {
   }
 }
 
+// Puts the frame into portable form at the current operation, with the lowest `depth` stack
+// entries.
+void make_portable(uint32_t depth);
+
 // ---- The slow ways on. Each leaves `ip` at whatever is to run next ----
 
 // Puts the frame into portable form, and does what the portable instruction does.

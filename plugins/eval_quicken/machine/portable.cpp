@@ -3,6 +3,7 @@
 #include <span>
 
 #include "machine/frames.h"
+#include "machine/hand_over.h"
 
 namespace krait::quicken {
 namespace {
@@ -26,6 +27,10 @@ void settle(const Translation& translation, const Site& site, size_t first, size
 // The current frame is in portable form.
 void unwind(uint32_t depth, bool adds_traceback) {
   while (true) {
+    if (thread->is_traced && adds_traceback) [[unlikely]] {
+      frame->stack_depth = depth;
+      return hand_over();
+    }
     if (adds_traceback) {
       add_traceback(*thread, frame);
     }
@@ -44,14 +49,13 @@ void unwind(uint32_t depth, bool adds_traceback) {
       drop(slot(ip->a));
     }
     depth = current_site().floor;
-    settle(*find_translation(*frame->code), current_site(), 0, depth);
+    make_portable(depth);
     adds_traceback = true;
   }
 }
 
 void raise_at_depth(uint32_t depth) {
-  calling_out();
-  settle(*find_translation(*frame->code), current_site(), 0, depth);
+  make_portable(depth);
   unwind(depth, true);
 }
 
@@ -72,6 +76,12 @@ void complete(Activation& now, const Site& site) {
 }
 
 }  // namespace
+
+void make_portable(uint32_t depth) {
+  calling_out();
+  settle(*find_translation(*frame->code), current_site(), 0, depth);
+  frame->stack_depth = depth;
+}
 
 void run_generically() {
   Translation& translation = *find_translation(*frame->code);

@@ -134,13 +134,6 @@ void Builder::name_operands(Operation& operation, size_t count, Form constants) 
 
 void Builder::append(Operation operation, const Specialization* fixed, size_t consumed,
                      bool has_result) {
-  if (fixed != nullptr) {
-    operation.handler = fixed->handler_for(operation.form);
-  } else {
-    operation.handler = chooser_for(step_.opcode) != nullptr ? adapt : generic;
-  }
-  operation.position = step_.position;
-  translation_.operations.push_back(operation);
   translation_.sites.push_back(
       {.opcode = step_.opcode,
        .argument = step_.argument,
@@ -148,14 +141,22 @@ void Builder::append(Operation operation, const Specialization* fixed, size_t co
        .deferred_count = static_cast<uint16_t>(deferred_.size()),
        .depth = static_cast<uint16_t>(depth_),
        .floor = static_cast<uint16_t>(depth_ - consumed),
-       .has_result = has_result});
+       .has_result = has_result,
+       .is_boundary = static_cast<int32_t>(depth_) == step_.depth && !step_.is_second_half &&
+                      !std::exchange(has_begun_step_, true),
+       .fixed = fixed});
+  operation.position = step_.position;
+  operation.handler = handler_of(operation, translation_.sites.back());
+  translation_.operations.push_back(operation);
   translation_.deferred.insert(translation_.deferred.end(), deferred_.begin(), deferred_.end());
   pop(consumed);
   is_result_movable_ = has_result && (operation.form & (kAnyResult | kAnyJump)) == 0;
 }
 
 void Builder::append_move(Operation operation, const Specialization& move) {
+  const bool had_begun = std::exchange(has_begun_step_, true);
   append(operation, &move, 0);
+  has_begun_step_ = had_begun;
 }
 
 }  // namespace krait::quicken

@@ -40,7 +40,10 @@ class Builder {
   // ---- Operations ----
 
   // The instruction that the next operations stand for.
-  void stand_for(const Step& step) { step_ = step; }
+  void stand_for(const Step& step) {
+    step_ = step;
+    has_begun_step_ = false;
+  }
   // Makes the top `count` entries the operands a, b and c of `operation`, and leaves them on the
   // stack. Of those that `constants` does not name, none stays a constant.
   void name_operands(Operation& operation, size_t count, Form constants);
@@ -64,6 +67,7 @@ class Builder {
   size_t depth_ = 0;
   std::vector<Deferred> deferred_;  // by slot
   Step step_{};
+  bool has_begun_step_ = false;
   bool is_result_movable_ = false;  // the last operation may still be given another result slot
 };
 

@@ -14,6 +14,7 @@ void append_steps(std::vector<Step>& steps, const Instruction& instruction) {
   const auto add_pair = [&](KrOpcode first, KrOpcode second) {
     add(first, argument >> 4);
     add(second, argument & 15);
+    steps.back().is_second_half = true;
   };
   switch (instruction.opcode) {
     case KR_NOP:

@@ -14,7 +14,8 @@ struct Step {
   uint32_t position;
   uint32_t target = 0;  // a step
   int32_t depth = kUnreachable;
-  bool is_label = false;  // control also arrives from elsewhere than the step before
+  bool is_label = false;        // control also arrives from elsewhere than the step before
+  bool is_second_half = false;  // of a fused instruction
 };
 
 struct Steps {

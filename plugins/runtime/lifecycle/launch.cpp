@@ -13,9 +13,10 @@ namespace {
 
 constexpr int kFlushFailedStatus = 120;
 
-ThreadState main_thread;
+// Never destroyed, since a daemon thread may still interrupt it at exit.
+PythonThread& main_thread = *new PythonThread{};
 
-Status start(ThreadState& thread) {
+Status start(PythonThread& thread) {
   attach_thread(thread);
   KR_TRY(boot_objects(thread));
   KR_TRY(intern_static_names(thread));
@@ -27,8 +28,7 @@ Status start(ThreadState& thread) {
   if (runtime.launch->stats && runtime.backend->start_statistics != nullptr) {
     runtime.backend->start_statistics();
   }
-  catch_signals(thread);
-  return Ok;
+  return catch_signals(thread);
 }
 
 int status_of_exit(Thread& thread, Value exit) {

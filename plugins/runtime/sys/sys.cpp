@@ -81,15 +81,17 @@ Status set_recursion_limit(Thread& thread, int64_t limit) {
   if (limit > INT32_MAX) {
     return raise(thread, OverflowError, "Python int too large to convert to C int");
   }
-  const int32_t depth = recursion_limit - state_of(thread).calls_left;
+  const int32_t depth = threads.recursion_limit - state_of(thread).calls_left;
   if (depth >= limit) {
     return raise(thread, RecursionError,
                  "cannot set the recursion limit to {} at the recursion depth {}: the limit is too "
                  "low",
                  limit, depth);
   }
-  recursion_limit = static_cast<int32_t>(limit);
-  state_of(thread).calls_left = recursion_limit - depth;
+  for (PythonThread* each : threads.all) {
+    each->calls_left += static_cast<int32_t>(limit) - threads.recursion_limit;
+  }
+  threads.recursion_limit = static_cast<int32_t>(limit);
   return Ok;
 }
 
@@ -131,7 +133,7 @@ void define_functions(const Builder& sys) {
   sys.function("excepthook(exctype, value, traceback, /)",
                "Show an exception and its traceback on sys.stderr.", named<show_exception>);
   sys.function("getrecursionlimit()", "Return how deep Python calls may nest.",
-               [] { return recursion_limit; });
+               [] { return threads.recursion_limit; });
   sys.function("setrecursionlimit(limit, /)", "Set how deep Python calls may nest.",
                named<set_recursion_limit>);
   sys.function("get_int_max_str_digits()", "Return the most digits that int and str convert.",
@@ -172,6 +174,7 @@ Status start_sys(Thread& thread) {
   sys.attribute("_xoptions", dict_of_options(thread, launch.x_options));
   define_functions(sys);
   define_facts(sys);
+  define_tracing(sys);
   define_streams(sys);
   sys.attribute("__displayhook__", find_name(runtime.sys, "displayhook"_name));
   sys.attribute("__excepthook__", find_name(runtime.sys, "excepthook"_name));

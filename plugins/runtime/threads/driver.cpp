@@ -10,6 +10,7 @@ KrEvent run_frame(Thread& thread, KrEvent event) {
     const KrBackend* owner = thread.frame->backend;
     event = (owner != nullptr ? owner : runtime.backend)->run(&thread, event);
     if (event.kind == KR_EVENT_START) {
+      event.kind = is_raising(thread) ? KR_EVENT_RAISED : KR_EVENT_START;
       continue;
     }
     KrFrame* ended = thread.frame;

@@ -1,9 +1,7 @@
-// What a thread needs before it may run Python code: the GIL, and the bounds of its stack.
+// A thread's life as far as Python is concerned, and the interrupts that it serves meanwhile.
 #include "threads/threads.h"
 
 #include <pthread.h>
-
-#include <mutex>
 
 namespace krait {
 namespace {
@@ -17,7 +15,7 @@ constexpr size_t kStackReserve = 256 * 1024;
 // Under `ulimit -s unlimited`, endless recursion should not use up the machine's memory first.
 constexpr size_t kLargestStack = size_t{1} << 30;
 
-std::mutex gil;
+thread_local PythonThread* own_thread = nullptr;
 
 uintptr_t find_stack_limit() {
   pthread_attr_t attributes;
@@ -30,23 +28,55 @@ uintptr_t find_stack_limit() {
   return reinterpret_cast<uintptr_t>(lowest) + size - usable;
 }
 
+void become_only_thread() {
+  reset_gil();
+  if (own_thread != nullptr && world().thread == own_thread) {
+    threads.all.assign(1, own_thread);
+    threads.main = own_thread;
+    abandon_other_handles();
+  }
+}
+
 }  // namespace
 
-void attach_thread(ThreadState& thread) {
+void attach_thread(PythonThread& thread) {
+  own_thread = &thread;
+  thread.identity = pthread_self();
   thread.stack_limit = find_stack_limit();
-  thread.calls_left = recursion_limit;
   thread.handled = &thread.outermost_handled;
   acquire_gil(thread);
+  thread.calls_left = threads.recursion_limit;
+  threads.all.push_back(&thread);
+  if (threads.main == nullptr) {
+    threads.main = &thread;
+    pthread_atfork(nullptr, nullptr, become_only_thread);
+  }
 }
 
-void release_gil(Thread& /*thread*/) {
-  world().thread = nullptr;
-  gil.unlock();
+void clear_thread(PythonThread& thread) {
+  thread.is_traced = false;
+  thread.tracer.reset();
+  thread.profiler.reset();
+  release_thread_locals(thread);
+  thread.context.reset();
+  replace(thread.handled->exception, {});
 }
 
-void acquire_gil(Thread& thread) {
-  gil.lock();
-  world().thread = &state_of(thread);
+void detach_thread(PythonThread& thread) {
+  free_frame_stack(thread);
+  std::erase(threads.all, &thread);
+  release_gil(thread);
+}
+
+Status handle_interrupts(Thread& thread) {
+  const uint32_t reasons = __atomic_exchange_n(&thread.interrupts, 0, __ATOMIC_RELAXED);
+  if ((reasons & kCollectionDue) != 0) {
+    collect_garbage(thread, false);
+  }
+  if ((reasons & kGilWanted) != 0) {
+    yield_gil(thread);
+  }
+  return (reasons & kSignalPending) != 0 ? run_signal_handlers(thread) : Ok;
 }
 
 }  // namespace krait

@@ -5,13 +5,60 @@
 
 namespace krait {
 
-inline int32_t recursion_limit = 1000;
+// All that the runtime keeps for one thread.
+struct PythonThread : ThreadState {
+  uint64_t identity = 0;
+  Ref tracer;
+  Ref profiler;
+  bool is_in_tracer = false;  // so that a trace function is not itself traced
+  Ref context;                // the current one of `contextvars`; null until it is needed
+  Ref locals;                 // a list of weak references to each `_thread._local` that it has used
+};
+
+inline PythonThread& python_thread(Thread& thread) {
+  return static_cast<PythonThread&>(thread);
+}
+
+// Guarded by the GIL.
+struct Threads {
+  std::vector<PythonThread*> all;
+  PythonThread* main = nullptr;  // it runs the signal handlers
+  int32_t recursion_limit = 1000;
+  double switch_interval = 0.005;  // in seconds
+};
+
+// Never destroyed, since daemon threads outlive the static objects.
+inline Threads& threads = *new Threads;
 
 // Sets the calling thread's limits, and gives it the GIL.
-void attach_thread(ThreadState& thread);
-// Makes Ctrl-C raise KeyboardInterrupt in `thread`, and a closed pipe raise an OSError.
-void catch_signals(Thread& thread);
+void attach_thread(PythonThread& thread);
+// Releases what the thread holds of the program's objects.
+void clear_thread(PythonThread& thread);
+// Ends the thread's Python life, and gives up the GIL.
+void detach_thread(PythonThread& thread);
+
+// Lets a thread that is waiting for the GIL have its turn.
+void yield_gil(Thread& thread);
+// From now on, any other thread that asks for the GIL waits for ever.
+void keep_gil_from_others(Thread& thread);
+bool is_finalizing();
+// In the child of a fork, where only this thread is left.
+void reset_gil();
+
+// Makes Ctrl-C raise KeyboardInterrupt, and a closed pipe raise an OSError.
+Status catch_signals(Thread& thread);
+// As if the signal had arrived.
+void trip_signal(int number);
+Status run_signal_handlers(Thread& thread);
+void forget_signal_handlers();
 // Ends the process as an uncaught Ctrl-C does, so that the shell that started it stops too.
 [[noreturn]] void die_of_interrupt();
+
+// Parts of `_thread`.
+void define_locks(const ModuleBuilder& module);
+void define_thread_local(const ModuleBuilder& module);
+void release_thread_locals(PythonThread& thread);
+// Marks the handles of all other threads as done, in the child of a fork.
+void abandon_other_handles();
 
 }  // namespace krait

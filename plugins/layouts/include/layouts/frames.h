@@ -5,7 +5,7 @@
 
 namespace krait {
 
-enum Interrupt : uint32_t { kCollectionDue = 1 << 0, kSignalPending = 1 << 1 };
+enum Interrupt : uint32_t { kCollectionDue = 1 << 0, kSignalPending = 1 << 1, kGilWanted = 1 << 2 };
 
 enum FrameFlag : uint32_t {
   kCalledInline = 1 << 0,  // its caller waits inside the backend that pushed it
@@ -67,6 +67,13 @@ struct FrameObject : Object {
   bool owns_frame = false;
   Ref caller;  // the caller's frame object, once the call has ended
   Ref code;    // kept for as long as `frame` is, even if the collector clears the function
+  Ref extra_locals;   // a dict of what was put in `f_locals` under other names than variables'
+  Ref former_values;  // a list of what was overwritten there, which a backend may still borrow
+
+  Ref tracer;  // `f_trace`
+  bool traces_lines = true;
+  bool traces_instructions = false;
+  std::optional<KrTraceEvent> event;  // the one being reported
 
   void traverse(Visitor& visit);
   void clear_references();

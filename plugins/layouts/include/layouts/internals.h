@@ -8,6 +8,8 @@
 #include <layouts/sequences.h>
 #include <layouts/text.h>
 
+#include <string>
+
 namespace krait {
 
 // Puts an object that may be part of a cycle on its generation's circular list.

@@ -9,7 +9,8 @@
 typedef enum KrEventKind {
   /* From a backend: `thread->frame` is in portable form, and is to run from its `position`. It is
    * a callee that was just pushed, or a frame that is handed over: its `backend` names the next
-   * owner, or is null for the default. To a backend: run it so. */
+   * owner, or is null for the default. If the thread has an exception, that owner gets
+   * KR_EVENT_RAISED instead. To a backend: run it so. */
   KR_EVENT_START,
   /* From a backend: the frame returned `value`, and its stack is empty. To a backend: the
    * instruction at `position`, a call or a yield, has the result `value`. */
@@ -43,6 +44,10 @@ struct KrBackend {
   /* Optional. `start_statistics` comes before the first `run`; the report goes to stderr. */
   void (*start_statistics)(void);
   void (*report_statistics)(void);
+
+  /* Optional. The thread has become traced, so frames that are under way should be handed over at
+   * their next instruction. */
+  void (*notice_tracing)(KrThread* thread);
 };
 
 #define KR_EVAL_SERVICE \

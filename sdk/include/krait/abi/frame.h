@@ -88,6 +88,22 @@ typedef struct KrThread {
   /* Not zero when the thread should call `handle_interrupts`. Signal handlers and other threads
    * write it, so read it atomically: at RESUME, at back edges and in long native loops. */
   uint32_t interrupts;
+
+  /* A trace or profile function is set. A backend then reports to `trace`, or hands frames over. */
+  bool is_traced;
 } KrThread;
+
+/* What a traced thread reports, with the value that goes with it. */
+typedef enum KrTraceEvent {
+  KR_TRACE_CALL,        /* the frame starts, or resumes */
+  KR_TRACE_EXCEPTION,   /* the exception, taken off the thread */
+  KR_TRACE_LINE,        /* this and the next may change `position` and the stack */
+  KR_TRACE_INSTRUCTION, /* before each one */
+  KR_TRACE_RETURN,      /* the result; None if an exception leaves the frame */
+  KR_TRACE_YIELD,
+  KR_TRACE_NATIVE_CALL, /* for these three, the callable */
+  KR_TRACE_NATIVE_RETURN,
+  KR_TRACE_NATIVE_EXCEPTION
+} KrTraceEvent;
 
 #endif

@@ -35,6 +35,10 @@ typedef struct KrLaunch {
   KrStringList module_folders; /* where native modules are, in the order to search */
   KrStringList x_options;      /* each -X option: NAME or NAME=VALUE */
   bool stats;                  /* whether the backend reports its specializations at exit */
+
+  const char* prefix;        /* Python's library is in lib/python3.14 below it, if anywhere */
+  const char* flags;         /* the letters of Python's one-letter options, such as "BOO" */
+  KrStringList warn_options; /* each -W option */
 } KrLaunch;
 
 typedef struct KrLaunchService {

@@ -1,0 +1,17 @@
+// Passing frames to `eval_switch`: those of a traced thread, and any too large for registers.
+#pragma once
+
+#include "machine/machine.h"
+
+namespace krait::quicken {
+
+inline const KrHost* host = nullptr;
+
+// Stops, so that the driver passes the current frame on. It is in portable form.
+void hand_over();
+// The current frame has been waiting for `result`.
+void hand_over_with_result(Value result);
+// Makes each frame of the thread leave at its next instruction.
+void trap_frames(KrThread* traced);
+
+}  // namespace krait::quicken

@@ -1,0 +1,58 @@
+// What Python's locks are made of. Unlike a mutex, it may be released by another thread than took
+// it, and a signal interrupts a wait.
+#pragma once
+
+#include <semaphore.h>
+
+#include <cerrno>
+#include <cmath>
+#include <ctime>
+
+#include "runtime.h"
+
+namespace krait {
+
+inline constexpr double kForever = -1;
+inline constexpr double kLongestTimeout = 9223372036.0;
+
+class Semaphore {
+ public:
+  explicit Semaphore(bool is_free = true) { reset(is_free); }
+  Semaphore(const Semaphore&) = delete;
+
+  void reset(bool is_free) { sem_init(&state_, 0, is_free ? 1 : 0); }
+  void give() { sem_post(&state_); }
+
+  // False if the time runs out. It waits without the GIL, and runs signal handlers meanwhile.
+  Result<bool> take(Thread& thread, double seconds) {
+    if (sem_trywait(&state_) == 0) {
+      return true;
+    }
+    const timespec deadline = after(seconds == kForever ? kLongestTimeout : seconds);
+    while (seconds != 0) {
+      release_gil(thread);
+      const int problem = sem_clockwait(&state_, CLOCK_MONOTONIC, &deadline) == 0 ? 0 : errno;
+      acquire_gil(thread);
+      if (problem != EINTR) {
+        return problem == 0;
+      }
+      KR_TRY(poll_interrupts(thread));
+    }
+    return false;
+  }
+
+ private:
+  static timespec after(double seconds) {
+    constexpr int64_t kBillion = 1'000'000'000;
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    double whole = 0;
+    const int64_t nanoseconds = now.tv_nsec + std::llround(std::modf(seconds, &whole) * kBillion);
+    return {now.tv_sec + static_cast<int64_t>(whole) + nanoseconds / kBillion,
+            nanoseconds % kBillion};
+  }
+
+  sem_t state_;
+};
+
+}  // namespace krait

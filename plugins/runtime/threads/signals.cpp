@@ -1,0 +1,317 @@
+// Signals, and the module `_signal`. The system's handler only takes note; the main thread calls
+// the Python handler at its next safe point.
+#include <pthread.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cmath>
+#include <csignal>
+
+#include "threads/threads.h"
+
+namespace krait {
+namespace {
+
+constexpr Value kDefault = Value::from_small_int(0);
+constexpr Value kIgnore = Value::from_small_int(1);
+
+KrValue handlers[NSIG];  // owned; null until Python sets one
+std::atomic<bool> is_pending[NSIG];
+std::atomic<int> wakeup_descriptor = -1;
+Value default_interrupt_handler;
+Value timer_error;
+
+Error raise_errno(Thread& thread, int number = errno) {
+  raise_from_errno(thread, number, {});
+  return {};
+}
+
+Status raise_keyboard_interrupt(Thread& thread, Value /*number*/, Value /*frame*/) {
+  raise_exception(thread, KR_TRY(call(thread, builtin_exception(KeyboardInterrupt), {})));
+  return Error{};
+}
+
+Result<int> checked_number(Thread& thread, int64_t number) {
+  if (number < 1 || number >= NSIG) {
+    return raise(thread, ValueError, "signal number out of range");
+  }
+  return static_cast<int>(number);
+}
+
+Status check_main_thread(Thread& thread, const char* function) {
+  if (&thread != threads.main) {
+    return raise(thread, ValueError, "{} only works in main thread of the main interpreter",
+                 function);
+  }
+  return Ok;
+}
+
+Ref handler_of(Thread& thread, int64_t given) {
+  const int number = KR_TRY(checked_number(thread, given));
+  if (Value(handlers[number])) {
+    return handlers[number];
+  }
+  struct sigaction action {};
+  sigaction(number, nullptr, &action);
+  if (action.sa_handler == SIG_DFL) {
+    return kDefault;
+  }
+  return action.sa_handler == SIG_IGN ? kIgnore : None;
+}
+
+// Without SA_RESTART, so that a blocking call returns and the handler can run.
+Status install(Thread& thread, int number, void (*function)(int), Value handler) {
+  struct sigaction action {};
+  action.sa_handler = function;
+  action.sa_flags = SA_ONSTACK;
+  if (sigaction(number, &action, nullptr) != 0) {
+    return raise_errno(thread);
+  }
+  replace(handlers[number], handler);
+  return Ok;
+}
+
+Ref set_handler(Thread& thread, int64_t number, Value handler) {
+  KR_TRY(check_main_thread(thread, "signal"));
+  Ref previous = KR_TRY(handler_of(thread, number));
+  if (handler != kDefault && handler != kIgnore && !is_callable(handler)) {
+    return raise(thread, TypeError,
+                 "signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object");
+  }
+  KR_TRY(poll_interrupts(thread));
+  const auto special = handler == kDefault ? SIG_DFL : SIG_IGN;
+  KR_TRY(install(thread, number, handler.is_small_int() ? special : trip_signal, handler));
+  return previous;
+}
+
+Status send_to_self(Thread& thread, int64_t number) {
+  return std::raise(static_cast<int>(number)) == 0 ? poll_interrupts(thread) : raise_errno(thread);
+}
+
+Status send_to_thread(Thread& thread, int64_t identity, int64_t number) {
+  const int problem = pthread_kill(identity, static_cast<int>(number));
+  return problem == 0 ? poll_interrupts(thread) : raise_errno(thread, problem);
+}
+
+Status wait_for_any(Thread& thread) {
+  release_gil(thread);
+  pause();
+  acquire_gil(thread);
+  return poll_interrupts(thread);
+}
+
+Result<int> set_wakeup(Thread& thread, int64_t descriptor, Value /*warn_on_full_buffer*/) {
+  KR_TRY(check_main_thread(thread, "set_wakeup_fd"));
+  return wakeup_descriptor.exchange(static_cast<int>(descriptor));
+}
+
+Status set_interrupting(Thread& thread, int64_t given, bool interrupts) {
+  const int number = KR_TRY(checked_number(thread, given));
+  struct sigaction action {};
+  sigaction(number, nullptr, &action);
+  action.sa_flags = (action.sa_flags & ~SA_RESTART) | (interrupts ? 0 : SA_RESTART);
+  return sigaction(number, &action, nullptr) == 0 ? Ok : raise_errno(thread);
+}
+
+// ---- Sets of signals ----
+
+Result<sigset_t> mask_from(Thread& thread, Value numbers) {
+  sigset_t mask;
+  sigemptyset(&mask);
+  KR_TRY(for_each(thread, numbers, [&](Value item) -> Status {
+    sigaddset(&mask, KR_TRY(checked_number(thread, KR_TRY(to_int64(thread, item)))));
+    return Ok;
+  }));
+  return mask;
+}
+
+Ref set_from(Thread& thread, const sigset_t& mask) {
+  Ref set = KR_TRY(make_set(thread));
+  for (int number = 1; number < NSIG; ++number) {
+    KR_TRY(sigismember(&mask, number) == 1 ? set_add(thread, set, Value::from_small_int(number))
+                                           : Ok);
+  }
+  return set;
+}
+
+template <int (*Fill)(sigset_t*)>
+Ref filled_set(Thread& thread) {
+  sigset_t mask;
+  Fill(&mask);
+  return set_from(thread, mask);
+}
+
+Ref change_mask(Thread& thread, int64_t how, Value numbers) {
+  const sigset_t mask = KR_TRY(mask_from(thread, numbers));
+  sigset_t previous;
+  if (const int problem = pthread_sigmask(static_cast<int>(how), &mask, &previous)) {
+    return raise_errno(thread, problem);
+  }
+  KR_TRY(poll_interrupts(thread));
+  return set_from(thread, previous);
+}
+
+Result<int> wait_for_one_of(Thread& thread, Value numbers) {
+  const sigset_t mask = KR_TRY(mask_from(thread, numbers));
+  int number = 0;
+  release_gil(thread);
+  const int problem = sigwait(&mask, &number);
+  acquire_gil(thread);
+  return problem == 0 ? Result<int>(number) : raise_errno(thread, problem);
+}
+
+// ---- Timers ----
+
+timeval time_from(double seconds) {
+  const auto microseconds = static_cast<int64_t>(std::clamp(std::ceil(seconds * 1e6), -1.0, 9e18));
+  return {microseconds / 1'000'000, microseconds % 1'000'000};
+}
+
+Ref describe_timer(Thread& thread, int status, const itimerval& timer) {
+  if (status != 0) {
+    return raise(thread, timer_error, "{}", std::strerror(errno));
+  }
+  const auto seconds = [&](timeval time) {
+    return make_float(thread, static_cast<double>(time.tv_sec) + time.tv_usec / 1e6);
+  };
+  return make_tuple(thread, {seconds(timer.it_value), seconds(timer.it_interval)});
+}
+
+Ref set_timer(Thread& thread, int64_t which, double seconds, std::optional<double> interval) {
+  if (std::isnan(seconds) || std::isnan(interval.value_or(0))) {
+    return raise(thread, ValueError, "Invalid value NaN (not a number)");
+  }
+  const itimerval wanted{time_from(interval.value_or(0)), time_from(seconds)};
+  itimerval previous{};
+  return describe_timer(thread, setitimer(static_cast<int>(which), &wanted, &previous), previous);
+}
+
+Ref get_timer(Thread& thread, int64_t which) {
+  itimerval timer{};
+  return describe_timer(thread, getitimer(static_cast<int>(which), &timer), timer);
+}
+
+void define_constants(const Builder& module) {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all(SIGSYS + 1);
+    for (int number = 1; number <= SIGSYS; ++number) {
+      all[number] = std::string("SIG") + sigabbrev_np(number);
+    }
+    return all;
+  }();
+  for (int number = 1; number <= SIGSYS; ++number) {
+    module.attribute(names[number].c_str(), number);
+  }
+#define KR_CONSTANT(name) \
+  { #name, name }
+  const std::pair<const char*, int> others[] = {
+      KR_CONSTANT(SIGIO),          KR_CONSTANT(SIGIOT),      KR_CONSTANT(SIGCLD),
+      KR_CONSTANT(SIGRTMIN),       KR_CONSTANT(SIGRTMAX),    KR_CONSTANT(NSIG),
+      KR_CONSTANT(SIG_BLOCK),      KR_CONSTANT(SIG_UNBLOCK), KR_CONSTANT(SIG_SETMASK),
+      KR_CONSTANT(ITIMER_VIRTUAL), KR_CONSTANT(ITIMER_REAL), KR_CONSTANT(ITIMER_PROF)};
+#undef KR_CONSTANT
+  for (const auto& [name, number] : others) {
+    module.attribute(name, number);
+  }
+  module.attribute("SIG_DFL", kDefault);
+  module.attribute("SIG_IGN", kIgnore);
+}
+
+}  // namespace
+
+void trip_signal(int number) {
+  const int saved = errno;
+  is_pending[number] = true;
+  interrupt(*threads.main, kSignalPending);
+  if (const int descriptor = wakeup_descriptor; descriptor >= 0) {
+    const auto byte = static_cast<uint8_t>(number);
+    [[maybe_unused]] const ssize_t written = write(descriptor, &byte, 1);
+  }
+  errno = saved;
+}
+
+Status run_signal_handlers(Thread& thread) {
+  for (int number = 1; number < NSIG; ++number) {
+    const Ref handler = handlers[number];
+    if (!is_pending[number].exchange(false) || !handler.is_heap()) {
+      continue;
+    }
+    const Ref frame = thread.frame != nullptr ? frame_object_of(thread, *thread.frame) : Ref(None);
+    if (!frame || !call(thread, handler, {Value::from_small_int(number), frame})) {
+      interrupt(thread, kSignalPending);  // for those that are left
+      return Error{};
+    }
+  }
+  return Ok;
+}
+
+Status catch_signals(Thread& thread) {
+  const Ref holder = KR_TRY(make_module(thread, "_signal"_name));
+  Builder(thread, holder)
+      .function("default_int_handler(signalnum, frame, /)", "Raise KeyboardInterrupt.",
+                named<raise_keyboard_interrupt>);
+  default_interrupt_handler =
+      Ref(KR_TRY(find_name(globals_of(holder), "default_int_handler"_name))).leak();
+  KR_TRY(install(thread, SIGPIPE, SIG_IGN, kIgnore));
+  KR_TRY(install(thread, SIGXFSZ, SIG_IGN, kIgnore));
+  // A job that was started with Ctrl-C ignored keeps it so.
+  const bool is_default = handler_of(thread, SIGINT) == kDefault;
+  return is_default ? install(thread, SIGINT, trip_signal, default_interrupt_handler) : Ok;
+}
+
+void forget_signal_handlers() {
+  for (int number = 1; number < NSIG; ++number) {
+    if (Value(handlers[number]).is_heap()) {
+      std::signal(number, SIG_DFL);
+      replace(handlers[number], {});
+    }
+  }
+}
+
+void die_of_interrupt() {
+  std::signal(SIGINT, SIG_DFL);
+  std::raise(SIGINT);
+  _exit(128 + SIGINT);
+}
+
+KR_RUNTIME_MODULE(_signal, module) {
+  define_constants(module);
+  timer_error = make_exception_class(module.thread(), "signal.ItimerError", OSError).leak();
+  module.attribute("ItimerError", timer_error);
+  module.attribute("default_int_handler", default_interrupt_handler);
+  module.function("signal(signalnum, handler, /)", "Set a signal's handler, and return the last.",
+                  named<set_handler>);
+  module.function("getsignal(signalnum, /)", "Return a signal's handler.", named<handler_of>);
+  module.function("strsignal(signalnum, /)", "Return the system's words for a signal, or None.",
+                  [](Thread& thread, int64_t number) -> Ref {
+                    const std::string_view text = strsignal(KR_TRY(checked_number(thread, number)));
+                    return text.starts_with("Unknown") ? Ref(None) : make_str(thread, text);
+                  });
+  module.function("raise_signal(signalnum, /)", "Send a signal to this process.",
+                  named<send_to_self>);
+  module.function("pthread_kill(thread_id, signalnum, /)", "Send a signal to a thread.",
+                  named<send_to_thread>);
+  module.function("pause()", "Wait until a signal arrives.", named<wait_for_any>);
+  module.function("set_wakeup_fd(fd, /, *, warn_on_full_buffer=True)",
+                  "Have each signal's number written to fd, and return the last descriptor.",
+                  named<set_wakeup>);
+  module.function("siginterrupt(signalnum, flag, /)",
+                  "Set whether a signal interrupts system calls.", named<set_interrupting>);
+  module.function("valid_signals()", "Return the set of all signal numbers.",
+                  named<filled_set<sigfillset>>);
+  module.function("sigpending()", "Return the set of blocked signals that have arrived.",
+                  named<filled_set<sigpending>>);
+  module.function("pthread_sigmask(how, mask, /)",
+                  "Change which signals this thread blocks, and return those that it did.",
+                  named<change_mask>);
+  module.function("sigwait(sigset, /)", "Wait for one of the signals, and return its number.",
+                  named<wait_for_one_of>);
+  module.function("alarm(seconds, /)", "Have SIGALRM sent after a number of seconds.",
+                  [](int64_t seconds) { return alarm(static_cast<unsigned>(seconds)); });
+  module.function("setitimer(which, seconds, interval=0.0, /)",
+                  "Set a timer, and return its last delay and interval.", named<set_timer>);
+  module.function("getitimer(which, /)", "Return a timer's delay and interval.", named<get_timer>);
+}
+
+}  // namespace krait
