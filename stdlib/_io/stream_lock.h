@@ -1,0 +1,78 @@
+// Gives one thread at a time the use of a stream, across calls that release the GIL.
+//
+// Its fields are guarded by the GIL, so taking a free lock is one store. A thread that must wait
+// sleeps on a semaphore, and the lock is handed straight to it, so a busy thread cannot starve it.
+#pragma once
+
+#include <semaphore.h>
+
+#include <ctime>
+#include <memory>
+
+#include "streams.h"
+
+namespace krait::io {
+
+class StreamLock {
+  struct Release {
+    void operator()(StreamLock* lock) const { lock->release(); }
+  };
+
+ public:
+  using Guard = std::unique_ptr<StreamLock, Release>;
+
+  StreamLock() { sem_init(&turn_, 0, 0); }
+  StreamLock(const StreamLock&) = delete;
+
+  // `stream` is for the error message.
+  Result<Guard> acquire(Thread& thread, Value stream) {
+    if (holder_ != nullptr) [[unlikely]] {
+      KR_TRY(wait(thread, stream));
+    }
+    holder_ = &thread;
+    return Guard(this);
+  }
+
+ private:
+  void release() {
+    holder_ = nullptr;
+    if (waiters_ != 0) [[unlikely]] {
+      holder_ = this;  // on its way to a waiter
+      --waiters_;
+      sem_post(&turn_);
+    }
+  }
+
+  [[gnu::cold]] Status wait(Thread& thread, Value stream) {
+    if (holder_ == &thread) {  // from a signal handler or a finalizer
+      return raise(thread, RuntimeError, "reentrant call inside {!r}", stream);
+    }
+    while (holder_ != nullptr) {
+      ++waiters_;
+      timespec deadline{};
+      clock_gettime(CLOCK_MONOTONIC, &deadline);
+      ++deadline.tv_sec;
+      if (without_gil(thread, [&] { return sem_clockwait(&turn_, CLOCK_MONOTONIC, &deadline); }) ==
+              0 ||
+          sem_trywait(&turn_) == 0) {
+        return Ok;
+      }
+      --waiters_;
+      // At exit the holder may be a daemon thread, which will never run again.
+      const Ref is_exiting = KR_TRY(sys_attribute(thread, "is_finalizing"));
+      if (is_exiting.is_absent() || KR_TRY(call(thread, is_exiting, {})) == True) {
+        return raise(thread, RuntimeError,
+                     "could not acquire lock for {!r} at interpreter shutdown, possibly due to "
+                     "daemon threads",
+                     stream);
+      }
+    }
+    return Ok;
+  }
+
+  const void* holder_ = nullptr;
+  uint32_t waiters_ = 0;
+  sem_t turn_{};
+};
+
+}  // namespace krait::io
