@@ -60,6 +60,12 @@ void shut_down_objects(ThreadState& thread) {
   forget_tracked_objects();
 }
 
+void list_object_model_modules(std::vector<std::string>& names) {
+  for (const auto* known = ObjectModelModule::first; known != nullptr; known = known->next) {
+    names.emplace_back(known->name);
+  }
+}
+
 Ref make_object_model_module(Thread& thread, std::string_view name) {
   for (const auto* known = ObjectModelModule::first; known != nullptr; known = known->next) {
     if (name == known->name) {

@@ -131,6 +131,15 @@ KrSpan span_at(const Code& code, uint32_t position) {
   return {-1, -1, -1, -1};
 }
 
+void read_lines(const KrCode* code, int32_t* lines) {
+  std::fill_n(lines, code->unit_count, -1);
+  for (LocationReader reader(static_cast<const Code&>(*code)); reader.advance();) {
+    for (uint32_t unit = reader.start; unit < std::min(reader.end, code->unit_count); ++unit) {
+      lines[unit] = reader.span.line;
+    }
+  }
+}
+
 KR_AT_BOOT(thread) {
   const TypeBuilder type =
       define_type<Code>(thread, "code", "Compiled Python code.", KR_TYPE_WEAKLY_REFERABLE);
