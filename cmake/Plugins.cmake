@@ -23,7 +23,7 @@ function(krait_add_shared_object target name folder destination)
   target_link_libraries(${target} PRIVATE krait::sdk)
   target_compile_definitions(${target} PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
   target_link_options(${target} PRIVATE "LINKER:--version-script=${KRAIT_EXPORTS}"
-                      "LINKER:-z,defs" "LINKER:--as-needed")
+                      "LINKER:-z,defs" "LINKER:--as-needed" "LINKER:--build-id")
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY "${destination}" LINK_DEPENDS "${KRAIT_EXPORTS}")
 endfunction()

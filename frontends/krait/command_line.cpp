@@ -21,6 +21,17 @@ po::options_description describe_options() {
   auto add = options.add_options();
   add("help,h", "print this help and exit");
   add("version,V", "print the version and exit");
+  add(",B", "write no .pyc files");
+  add(",E", "ignore the PYTHON* environment variables");
+  add(",I", "isolate the program from the user's set-up: -E, -P and -s");
+  add(",O", "drop assertions; with -OO, docstrings too");
+  add(",P", "do not put the script's folder on sys.path");
+  add(",q", "set sys.flags.quiet");
+  add(",S", "do not import site");
+  add(",s", "do not use the user's site-packages");
+  add(",u", "do not buffer stdout and stderr");
+  add(",v", "report each import on stderr");
+  add(",W", value("FILTER"), "add a warning filter");
   add(",X", value("OPTION"), "set an entry of sys._xoptions");
   add("eval", value("NAME|PATH"), "the eval backend: quicken (default), switch or a plugin file");
   add("plugin-path", value("DIR"), "look here first for plugins and native modules; may repeat");
@@ -109,6 +120,10 @@ void record(const po::option& option, CommandLine& line) {
     line.version = true;
   } else if (name == "-X") {
     line.x_options.push_back(option.value.front());
+  } else if (name == "-W") {
+    line.warn_options.push_back(option.value.front());
+  } else if (name.size() == 2 && name.front() == '-') {
+    line.flags += name.back();
   } else if (name == "eval") {
     line.backend = option.value.front();
   } else if (name == "plugin-path") {

@@ -23,6 +23,8 @@ struct CommandLine {
   std::optional<std::string> log_level;
   std::vector<std::string> plugin_folders;
   std::vector<std::string> x_options;
+  std::vector<std::string> warn_options;
+  std::string flags;  // the letters of Python's own options that take no value
   Program program;
 };
 

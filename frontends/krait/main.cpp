@@ -44,6 +44,7 @@ int launch(const CommandLine& line, KrStringList argv, const Settings& settings,
 
   const auto arguments = c_strings(line.program.arguments);
   const auto x_options = c_strings(line.x_options);
+  const auto warn_options = c_strings(line.warn_options);
   auto module_folders = c_strings(settings.plugin_folders);
   module_folders.push_back(installation.modules.c_str());
 
@@ -58,6 +59,9 @@ int launch(const CommandLine& line, KrStringList argv, const Settings& settings,
       .module_folders = {module_folders.data(), module_folders.size()},
       .x_options = {x_options.data(), x_options.size()},
       .stats = settings.stats,
+      .prefix = installation.prefix.c_str(),
+      .flags = line.flags.c_str(),
+      .warn_options = {warn_options.data(), warn_options.size()},
   };
   return runtime->run(&request);
 }

@@ -8,17 +8,24 @@
 #include <span>
 #include <string>
 
+#include "options.h"
+
 namespace krait {
 
 struct Runtime {
   const KrHost* host = nullptr;
   const KrLaunch* launch = nullptr;
   const KrBackend* backend = nullptr;  // for a frame that names none
-  Value sys;                           // the module's dict
-  Value modules;                       // the dict that `sys.modules` starts as
+  Options options;
+  std::string library;  // the folder of Python's library; empty if there is none
+  Value sys_module;
+  Value sys;        // that module's dict
+  Value modules;    // the dict that `sys.modules` starts as
+  Value importlib;  // its bootstrap module, once it is in charge
 };
 
-inline Runtime runtime;
+// Never destroyed, since daemon threads outlive the static objects.
+inline Runtime& runtime = *new Runtime;
 
 // A module that is the runtime's own face. Each links itself into a list when the plugin is loaded:
 //

@@ -25,7 +25,9 @@ namespace krait::test {
                         .executable = "krait",
                         .backend = backend,
                         .module_folders = {folders, 1},
-                        .stats = stats};
+                        .stats = stats,
+                        .prefix = KRAIT_PLUGIN_DIR,  // which holds no library
+                        .flags = ""};
   std::exit(runtime->run(&launch));
 }
 

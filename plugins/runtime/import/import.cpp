@@ -4,6 +4,8 @@
 namespace krait {
 namespace {
 
+Value import_function;
+
 Ref find_loaded(Thread& thread, Value name) {
   return dict_get(thread, runtime.modules, name);
 }
@@ -53,6 +55,22 @@ Ref find_and_load(Thread& thread, Value name, std::string_view text) {
   return module;
 }
 
+// Another thread may still be running the module's code.
+Ref import_through_library(Thread& thread, Value name) {
+  Ref module = KR_TRY(find_loaded(thread, name));
+  if (module.is_absent_or_none()) {
+    return ask_importlib(thread, "_find_and_load"_name, {name, import_function});
+  }
+  const Ref spec = KR_TRY(find_attribute(thread, module, "__spec__"_name));
+  const Ref is_running =
+      spec.is_absent_or_none() ? spec : KR_TRY(find_attribute(thread, spec, "_initializing"_name));
+  if (is_running == True) {
+    KR_TRY(ask_importlib(thread, "_lock_unlock_module"_name, {name}));
+    return KR_TRY(find_loaded(thread, name)).or_else(module);
+  }
+  return module;
+}
+
 Ref try_import(Thread& thread, Value name) {
   Ref module = KR_TRY(find_loaded(thread, name));
   if (module.is_none()) {
@@ -66,6 +84,10 @@ Ref try_import(Thread& thread, Value name) {
 Ref package_of(Thread& thread, Value globals) {
   if (!globals.is_dict()) {
     return raise(thread, TypeError, "globals must be a dict");
+  }
+  if (runtime.importlib) {
+    Ref package = KR_TRY(ask_importlib(thread, "_calc___package__"_name, {globals}));
+    return package.is_str() ? package : raise(thread, TypeError, "package must be a string");
   }
   if (const Value package = find_name(globals, "__package__"_name); package && !package.is_none()) {
     return package.is_str() ? Ref(package) : raise(thread, TypeError, "package must be a string");
@@ -136,6 +158,9 @@ Ref import_statement(Thread& thread, Value given, Value globals, Value /*locals*
   Ref module = KR_TRY(import_module(thread, absolute));
   if (!from_list.is_absent() && KR_TRY(is_true(thread, from_list))) {
     if (!KR_TRY(find_attribute(thread, module, "__path__"_name)).is_absent()) {
+      if (runtime.importlib) {
+        return ask_importlib(thread, "_handle_fromlist"_name, {module, from_list, import_function});
+      }
       KR_TRY(import_submodules(thread, module, from_list, false));
     }
     return module;
@@ -166,15 +191,24 @@ Ref search_path_for(Thread& thread, std::string_view name) {
 
 Ref import_module(Thread& thread, std::string_view name) {
   const Ref key = KR_TRY(intern(thread, name));
+  if (runtime.importlib) {
+    return import_through_library(thread, key);
+  }
   Ref module = KR_TRY(try_import(thread, key));
-  return module.is_absent()
-             ? raise_not_found(thread, key, format(thread, "No module named {!r}", key))
-             : std::move(module);
+  if (!module.is_absent()) {
+    return module;
+  }
+  const char* hint = is_library_module(name)
+                         ? " (Python's library is not installed: build Krait again with an empty "
+                           "KRAIT_PYTHON_LIB, or one that names a copy)"
+                         : "";
+  return raise_not_found(thread, key, format(thread, "No module named {!r}{}", key, hint));
 }
 
 void define_import(const Builder& builtins) {
   builtins.function("__import__(name, globals=None, locals=None, fromlist=(), level=0)",
                     "Import a module, as the import statement does.", named<import_statement>);
+  import_function = Ref(find_name(globals_of(builtins.owner()), "__import__"_name)).leak();
 }
 
 }  // namespace krait

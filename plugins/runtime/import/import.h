@@ -1,4 +1,5 @@
-// The native importer. It finds built-in modules, native plugins, and source files on `sys.path`.
+// Importing. With the library, `importlib` does the work. Without it, a small native importer finds
+// native modules, and source files on `sys.path`.
 #pragma once
 
 #include "runtime.h"
@@ -23,6 +24,18 @@ Status run_source_module(Thread& thread, Value module, std::string_view name,
                          const Location& location);
 // A new instance of a module of the object model, or of a plugin. Absent if there is none.
 Ref load_native_module(Thread& thread, std::string_view name);
+
+bool is_native_module(std::string_view name);
+// Sorted. It may also name plugins that are no modules.
+const std::vector<std::string>& native_module_names();
+
+// The top-level names of Python 3.14's standard library, each followed by a space.
+extern const std::string_view kLibraryNames;
+bool is_library_module(std::string_view name);
+
+Status start_importlib(Thread& thread);
+// Calls one of its functions. A traceback then leaves out its frames.
+Ref ask_importlib(Thread& thread, Value function, Items arguments);
 
 // Adds `__import__`.
 void define_import(const Builder& builtins);

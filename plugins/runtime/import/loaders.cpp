@@ -1,4 +1,4 @@
-// Finding a module's file, and filling a module from it.
+// Without the library: finding a module's file, and filling a module from it.
 #include <filesystem>
 
 #include "compilation/compile.h"
@@ -26,26 +26,6 @@ Ref list_of_paths(Thread& thread, const std::vector<std::string>& paths) {
     KR_TRY(list_append(thread, list, KR_TRY(str_from_system(thread, path))));
   }
   return list;
-}
-
-Ref load_plugin(Thread& thread, std::string_view name, const fs::path& file) {
-  const KrPlugin* plugin = runtime.host->load(file.c_str());
-  const KrService wanted = KR_MODULE_SERVICE;
-  // A folder may hold other plugins too, such as a `parser` that is no module.
-  if (plugin != nullptr &&
-      std::none_of(plugin->provided, plugin->provided + plugin->provided_count,
-                   [&](const KrService* each) { return std::strcmp(each->id, wanted.id) == 0; })) {
-    return Absent;
-  }
-  const void* table =
-      plugin != nullptr ? runtime.host->find_service(file.c_str(), &wanted) : nullptr;
-  if (table == nullptr) {
-    const Ref reason = KR_TRY(str_from_system(thread, runtime.host->last_error()));
-    return raise(thread, ImportError, "{}", reason);
-  }
-  Ref module = KR_TRY(make_module(thread, KR_TRY(intern(thread, name))));
-  KR_TRY(Status(static_cast<const KrModuleService*>(table)->initialize(&thread, module)));
-  return module;
 }
 
 }  // namespace
@@ -98,24 +78,6 @@ Status run_source_module(Thread& thread, Value module, std::string_view name,
   const Ref code = KR_TRY(compile_source(thread, {*text, true, filename}));
   KR_TRY(evaluate(thread, code, globals, globals));
   return Ok;
-}
-
-Ref load_native_module(Thread& thread, std::string_view name) {
-  for (const RuntimeModule* own = RuntimeModule::first; own != nullptr; own = own->next) {
-    if (name == own->name) {
-      Ref module = KR_TRY(make_module(thread, KR_TRY(intern(thread, name))));
-      own->define(ModuleBuilder(thread, module));
-      return is_raising(thread) ? Error{} : std::move(module);
-    }
-  }
-  Ref module = KR_TRY(make_object_model_module(thread, name));
-  for (const char* folder : strings_of(runtime.launch->module_folders)) {
-    const fs::path file = fs::path(folder) / (std::string(name) + ".so");
-    if (module.is_absent() && is_file_name(name) && type_of_file(file) == fs::file_type::regular) {
-      module = KR_TRY(load_plugin(thread, name, file));
-    }
-  }
-  return module;
 }
 
 }  // namespace krait

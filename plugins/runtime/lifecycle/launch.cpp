@@ -1,4 +1,6 @@
 // Starts the runtime, runs the program, works out its exit status and takes everything down.
+#include <unistd.h>
+
 #include <cstdio>
 
 #include "compilation/compile.h"
@@ -23,6 +25,7 @@ Status start(PythonThread& thread) {
   const Builder builtins(thread, world().builtins);
   define_evaluation(builtins);
   define_import(builtins);
+  builtins.attribute("__debug__", runtime.options.optimize == 0);
   KR_TRY(start_sys(thread));
   KR_TRY(Status(runtime.backend->start(&thread)));
   if (runtime.launch->stats && runtime.backend->start_statistics != nullptr) {
@@ -71,7 +74,9 @@ Status flush_replacement(Thread& thread, std::string_view name) {
   if (stream.is_absent_or_none()) {
     return Ok;
   }
-  KR_TRY(call_method(thread, "flush"_name, {stream}));
+  if (KR_TRY(find_attribute(thread, stream, "closed"_name)) != True) {
+    KR_TRY(call_method(thread, "flush"_name, {stream}));
+  }
   return Ok;
 }
 
@@ -95,15 +100,22 @@ class Snapshot {
   Ref copy_;
 };
 
-// Modules are dropped, not emptied, so a finalizer still finds its globals, `print` and `sys`.
-void release_program(Thread& thread, std::span<Snapshot> snapshots) {
-  replace(thread.handled->exception, {});
-  for (Snapshot& snapshot : snapshots) {
-    snapshot.restore(thread);
-    collect_garbage(thread, true);
+void wait_for_threads(Thread& thread) {
+  const Ref module = find_name(runtime.modules, "threading"_name);
+  if (module.is<Module>() && !call_method(thread, "_shutdown"_name, {module})) {
+    report_unraisable(thread, "Exception ignored on threading shutdown"_name);
   }
-  // What a finalizer revived in one collection goes in the next.
-  collect_garbage(thread, true);
+}
+
+// False if output was lost.
+bool flush_streams(Thread& thread) {
+  const bool has_flushed = flush_replacement(thread, "stdout").ok();
+  if (!has_flushed) {
+    report_unraisable(thread, "Exception ignored while flushing sys.stdout"_name);
+  }
+  (void)flush_replacement(thread, "stderr");
+  take_exception(thread);
+  return has_flushed;
 }
 
 struct Ending {
@@ -111,32 +123,44 @@ struct Ending {
   bool was_interrupted;
 };
 
-Ending run_program(Thread& thread, const KrLaunch& request) {
-  Snapshot snapshots[] = {
-      {thread, runtime.modules}, {thread, runtime.sys}, {thread, globals_of(world().builtins)}};
-  const bool has_succeeded = run_main(thread, request).ok();
+Ending run_program(PythonThread& thread, const KrLaunch& request) {
+  Snapshot modules(thread, runtime.modules);
+  Snapshot sys(thread, runtime.sys);
+  Snapshot builtins(thread, globals_of(world().builtins));
+  const bool has_succeeded = start_library(thread).ok() && run_main(thread, request).ok();
   const bool was_interrupted = is_raising(thread, KeyboardInterrupt);
-  int status = has_succeeded ? EXIT_SUCCESS : status_of_failure(thread);
+  const int status = has_succeeded ? EXIT_SUCCESS : status_of_failure(thread);
 
-  Ref failure;
-  for (const std::string_view name : {"stdout", "stderr"}) {
-    if (!flush_replacement(thread, name).ok()) {
-      failure = take_exception(thread);
-    }
-  }
-  release_program(thread, snapshots);
-  if (!flush_original_streams(thread).ok() || failure) {
-    restore_exception(thread, failure ? failure : take_exception(thread));
-    report_unraisable(thread, "Exception ignored while flushing sys.stdout"_name);
-    status = kFlushFailedStatus;
-  }
-  return {status, was_interrupted};
+  wait_for_threads(thread);
+  run_exit_functions(thread);
+  bool has_flushed = flush_streams(thread);
+  keep_gil_from_others(thread);
+  forget_signal_handlers();
+  clear_thread(thread);
+
+  // Modules are dropped, not emptied, so a finalizer still finds its globals, `print` and `sys`.
+  collect_garbage(thread, true);
+  modules.restore(thread);
+  collect_garbage(thread, true);
+  has_flushed = has_flushed && flush_streams(thread);
+  sys.restore(thread);
+  builtins.restore(thread);
+  collect_garbage(thread, true);
+  has_flushed = has_flushed && flush_streams(thread);
+  return {has_flushed ? status : kFlushFailedStatus, was_interrupted};
+}
+
+std::string find_library(const KrLaunch& request) {
+  std::string folder = std::string(request.prefix) + "/lib/python3.14";
+  return access((folder + "/_krait_startup.py").c_str(), R_OK) == 0 ? folder : "";
 }
 
 }  // namespace
 
 int launch(const KrLaunch* request) {
   runtime.launch = request;
+  runtime.options = read_options(*request);
+  runtime.library = find_library(*request);
   const KrService wanted = KR_EVAL_SERVICE;
   runtime.backend =
       static_cast<const KrBackend*>(runtime.host->find_service(request->backend, &wanted));

@@ -8,7 +8,13 @@ namespace krait {
 // The service "launch". Returns the exit status.
 int launch(const KrLaunch* request);
 
-// Fills in `sys.path` and runs the program as `__main__`. A program that cannot be found is
+// Fills in `sys.path`. If the library is there, it starts `importlib`, the streams and `site`.
+Status start_library(Thread& thread);
+
+// Calls what `atexit` has registered.
+void run_exit_functions(Thread& thread);
+
+// Runs the program as `__main__`. A program that cannot be found is
 // reported, and raises SystemExit.
 Status run_main(Thread& thread, const KrLaunch& request);
 

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <ranges>
 
 #include "compilation/compile.h"
 #include "files.h"
@@ -36,23 +35,52 @@ std::string first_search_folder(const KrLaunch& request) {
   }
 }
 
-Status fill_search_path(Thread& thread, const KrLaunch& request) {
+Status search_first(Thread& thread, const std::string& folder) {
   const Ref path = KR_TRY(required_sys_attribute(thread, "path"));
-  KR_TRY(list_append(thread, path, KR_TRY(str_from_system(thread, first_search_folder(request)))));
-  const char* variable = std::getenv("PYTHONPATH");
-  for (const auto entry : std::views::split(std::string_view(variable ? variable : ""), ':')) {
-    std::error_code ignored;
-    const fs::path folder = fs::current_path(ignored) / fs::path(entry.begin(), entry.end());
-    KR_TRY(list_append(thread, path, KR_TRY(str_from_system(thread, folder.native()))));
+  const Ref entry = KR_TRY(str_from_system(thread, folder));
+  KR_TRY(call_method(thread, "insert"_name, {path, Value::from_small_int(0), entry}));
+  return Ok;
+}
+
+// `__loader__`, through which tools find the program's source.
+Status set_loader(Thread& thread, Value main, Value filename) {
+  if (!runtime.importlib) {
+    return Ok;
   }
+  const Ref external = KR_TRY(import_module(thread, "_frozen_importlib_external"));
+  const Ref loader = KR_TRY(
+      filename ? call_method(thread, "SourceFileLoader"_name, {external, "__main__"_name, filename})
+               : get_attribute(thread, runtime.importlib, "BuiltinImporter"_name));
+  return dict_set(thread, globals_of(main), "__loader__"_name, loader);
+}
+
+// A traceback can then quote the command. Only a failure is worth the import.
+void remember_command(Thread& thread, Value code, std::string_view text) {
+  Ref exception = take_exception(thread);
+  const Ref cache = import_module(thread, "linecache");
+  if (const Ref source = cache ? str_from_system(thread, text) : Ref()) {
+    call_method(thread, "_register_code"_name, {cache, code, source, "<string>"_name});
+  }
+  restore_exception(thread, std::move(exception));
+}
+
+Status run_through_library(Thread& thread, Value name, bool sets_first_argument) {
+  const Ref runpy = KR_TRY(import_module(thread, "runpy"));
+  KR_TRY(call_method(thread, "_run_module_as_main"_name,
+                     {runpy, name, Value::from_bool(sets_first_argument)}));
   return Ok;
 }
 
 Status run_text(Thread& thread, Value main, const Source& source) {
   const Ref code = KR_TRY(compile_source(thread, source));
   const Ref globals = globals_of(main);
-  KR_TRY(evaluate(thread, code, globals, globals));
-  return Ok;
+  if (evaluate(thread, code, globals, globals)) {
+    return Ok;
+  }
+  if (runtime.importlib && source.filename == "<string>"_name && !is_raising(thread, SystemExit)) {
+    remember_command(thread, code, source.text);
+  }
+  return Error{};
 }
 
 Status run_file(Thread& thread, Value main, const std::string& name,
@@ -65,6 +93,8 @@ Status run_file(Thread& thread, Value main, const std::string& name,
   }
   const Ref filename = KR_TRY(str_from_system(thread, name));
   KR_TRY(dict_set(thread, globals_of(main), "__file__"_name, filename));
+  KR_TRY(dict_set(thread, globals_of(main), "__cached__"_name, None));
+  KR_TRY(name == "<stdin>" ? Ok : set_loader(thread, main, filename));
   return run_text(thread, main, {*text, true, filename});
 }
 
@@ -89,13 +119,22 @@ Status run_module(Thread& thread, Value main, const std::string& name) {
 }  // namespace
 
 Status run_main(Thread& thread, const KrLaunch& request) {
-  KR_TRY(fill_search_path(thread, request));
+  std::error_code ignored;
+  const bool is_folder = request.kind == KR_PROGRAM_SCRIPT && runtime.importlib &&
+                         fs::is_directory(request.program, ignored);
+  if (is_folder || !runtime.options.has_safe_path) {
+    KR_TRY(search_first(thread, is_folder ? fs::absolute(request.program, ignored).native()
+                                          : first_search_folder(request)));
+  }
   const Ref main = KR_TRY(make_module(thread, "__main__"_name));
   KR_TRY(dict_set(thread, runtime.modules, "__main__"_name, main));
   KR_TRY(dict_set(thread, globals_of(main), "__builtins__"_name, world().builtins));
+  KR_TRY(set_loader(thread, main, {}));
+  if (is_folder) {
+    return run_through_library(thread, "__main__"_name, false);
+  }
   switch (request.kind) {
     case KR_PROGRAM_SCRIPT: {
-      std::error_code ignored;
       const std::string path = fs::absolute(request.program, ignored);
       return run_file(thread, main, path, read_file(path));
     }
@@ -105,7 +144,9 @@ Status run_main(Thread& thread, const KrLaunch& request) {
       return run_text(thread, main, {request.program, true, "<string>"_name});
     default: {
       const Ref name = KR_TRY(str_from_system(thread, request.program));
-      return run_module(thread, main, std::string(KR_TRY(str_text(thread, name))));
+      return runtime.importlib
+                 ? run_through_library(thread, name, true)
+                 : run_module(thread, main, std::string(KR_TRY(str_text(thread, name))));
     }
   }
 }

@@ -12,7 +12,10 @@ void write_report(Thread& thread, std::string_view text);
 // The traceback and the message, after those of the exceptions that led to this one.
 std::string describe_exception(Thread& thread, Value exception);
 
-// Shows a warning, unless Python's default filters would hide it.
+// `report_unraisable`, with a context whose `pattern` takes `subject`.
+void report_failure_of(Thread& thread, const char* pattern, Value subject);
+
+// Issues a warning about a line that is not running.
 Status show_warning(Thread& thread, Value category, Value message, Value filename, int32_t line);
 
 // `str(value)`, or `fallback` if that fails.

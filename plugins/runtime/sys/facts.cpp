@@ -12,7 +12,8 @@ struct Field {
 };
 
 // The one instance of a new subclass of tuple, whose items have names.
-Ref make_record(Thread& thread, const char* name, std::initializer_list<Field> fields) {
+Ref make_record(Thread& thread, const char* name, std::initializer_list<Field> fields,
+                size_t unlisted = 0) {
   KR_TRY(Status(!is_raising(thread)));
   std::vector<Ref> names;
   std::vector<Value> values;
@@ -20,7 +21,8 @@ Ref make_record(Thread& thread, const char* name, std::initializer_list<Field> f
     names.push_back(KR_TRY(intern(thread, field.name)));
     values.push_back(field.value);
   }
-  const Value type = KR_TRY(make_struct_sequence_type(thread, name, nullptr, names, names.size()));
+  const Value type =
+      KR_TRY(make_struct_sequence_type(thread, name, nullptr, names, names.size() - unlisted));
   return make_struct_sequence(thread, type, values);
 }
 
@@ -34,7 +36,75 @@ Ref describe_implementation(Thread& thread, Value version, Value hexadecimal) {
   KR_TRY(set_attribute(thread, result, "cache_tag"_name, "krait-314"_name));
   KR_TRY(set_attribute(thread, result, "version"_name, KR_TRY(version)));
   KR_TRY(set_attribute(thread, result, "hexversion"_name, hexadecimal));
+  KR_TRY(set_attribute(thread, result, "supports_isolated_interpreters"_name, False));
   return result;
+}
+
+Ref describe_flags(Thread& thread, const Options& options) {
+  return make_record(thread, "sys.flags",
+                     {{"debug", integer(0)},
+                      {"inspect", integer(0)},
+                      {"interactive", integer(0)},
+                      {"optimize", integer(options.optimize)},
+                      {"dont_write_bytecode", integer(options.writes_no_bytecode)},
+                      {"no_user_site", integer(options.skips_user_site)},
+                      {"no_site", integer(options.skips_site)},
+                      {"ignore_environment", integer(options.ignores_environment)},
+                      {"verbose", integer(options.verbose)},
+                      {"bytes_warning", integer(options.bytes_warning)},
+                      {"quiet", integer(options.is_quiet)},
+                      {"hash_randomization", integer(1)},
+                      {"isolated", integer(options.is_isolated)},
+                      {"dev_mode", False},
+                      {"utf8_mode", integer(1)},
+                      {"warn_default_encoding", integer(0)},
+                      {"safe_path", Value::from_bool(options.has_safe_path)},
+                      {"int_max_str_digits", integer(world().most_int_digits)},
+                      {"gil", None},
+                      {"thread_inherit_context", integer(0)},
+                      {"context_aware_warnings", integer(0)}},
+                     3);
+}
+
+// Krait compiles no machine code.
+Ref describe_jit(Thread& thread) {
+  Ref module = KR_TRY(make_module(thread, "sys._jit"_name));
+  for (const char* signature : {"is_available()", "is_enabled()", "is_active()"}) {
+    Builder(thread, module).function(signature, "Return False.", [] { return false; });
+  }
+  return module;
+}
+
+void define_number_facts(const Builder& sys) {
+  Thread& thread = sys.thread();
+  sys.attribute("int_info", make_record(thread, "sys.int_info",
+                                        {{"bits_per_digit", integer(64)},
+                                         {"sizeof_digit", integer(8)},
+                                         {"default_max_str_digits", integer(4300)},
+                                         {"str_digits_check_threshold", integer(640)}}));
+  sys.attribute("hash_info", make_record(thread, "sys.hash_info",
+                                         {{"width", integer(64)},
+                                          {"modulus", integer((int64_t{1} << 61) - 1)},
+                                          {"inf", integer(314159)},
+                                          {"nan", integer(0)},
+                                          {"imag", integer(1000003)},
+                                          {"algorithm", "siphash13"_name},
+                                          {"hash_bits", integer(64)},
+                                          {"seed_bits", integer(128)},
+                                          {"cutoff", integer(0)}}));
+  sys.attribute("float_repr_style", "short");
+  sys.attribute("float_info", make_record(thread, "sys.float_info",
+                                          {{"max", make_float(thread, DBL_MAX)},
+                                           {"max_exp", integer(DBL_MAX_EXP)},
+                                           {"max_10_exp", integer(DBL_MAX_10_EXP)},
+                                           {"min", make_float(thread, DBL_MIN)},
+                                           {"min_exp", integer(DBL_MIN_EXP)},
+                                           {"min_10_exp", integer(DBL_MIN_10_EXP)},
+                                           {"dig", integer(DBL_DIG)},
+                                           {"mant_dig", integer(DBL_MANT_DIG)},
+                                           {"epsilon", make_float(thread, DBL_EPSILON)},
+                                           {"radix", integer(FLT_RADIX)},
+                                           {"rounds", integer(FLT_ROUNDS)}}));
 }
 
 }  // namespace
@@ -58,19 +128,18 @@ void define_facts(const Builder& sys) {
   sys.attribute("byteorder", "little");
   sys.attribute("maxsize", INT64_MAX);
   sys.attribute("maxunicode", 0x10ffff);
-  sys.attribute("float_repr_style", "short");
-  sys.attribute("float_info", make_record(thread, "sys.float_info",
-                                          {{"max", make_float(thread, DBL_MAX)},
-                                           {"max_exp", integer(DBL_MAX_EXP)},
-                                           {"max_10_exp", integer(DBL_MAX_10_EXP)},
-                                           {"min", make_float(thread, DBL_MIN)},
-                                           {"min_exp", integer(DBL_MIN_EXP)},
-                                           {"min_10_exp", integer(DBL_MIN_10_EXP)},
-                                           {"dig", integer(DBL_DIG)},
-                                           {"mant_dig", integer(DBL_MANT_DIG)},
-                                           {"epsilon", make_float(thread, DBL_EPSILON)},
-                                           {"radix", integer(FLT_RADIX)},
-                                           {"rounds", integer(FLT_ROUNDS)}}));
+  sys.attribute("abiflags", "");
+  sys.attribute("platlibdir", "lib");
+  sys.attribute("_framework", "");
+  sys.attribute("_git", make_tuple(thread, {"Krait"_name, ""_name, ""_name}));
+  sys.attribute("copyright", "The standard library is copyright the Python Software Foundation.");
+  sys.attribute("flags", describe_flags(thread, runtime.options));
+  sys.attribute("_jit", describe_jit(thread));
+  sys.attribute(
+      "thread_info",
+      make_record(thread, "sys.thread_info",
+                  {{"name", "pthread"_name}, {"lock", "semaphore"_name}, {"version", None}}));
+  define_number_facts(sys);
 }
 
 }  // namespace krait

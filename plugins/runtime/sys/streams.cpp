@@ -1,4 +1,5 @@
-// The standard streams: buffered UTF-8 text on a file descriptor.
+// The standard streams until `io` has started, or without the library: buffered UTF-8 text on a
+// file descriptor.
 #include <unistd.h>
 
 #include <bit>
@@ -19,8 +20,6 @@ struct Stream : Object {
 
   bool is_input() const { return descriptor == STDIN_FILENO; }
 };
-
-Stream* original_streams[3];
 
 // Makes a blocking call without the GIL, again and again while signals interrupt it.
 template <class Call>
@@ -139,8 +138,8 @@ Ref open_stream(Thread& thread, int descriptor, const char* name) {
   stream->descriptor = descriptor;
   stream->name = name;
   stream->errors = descriptor == STDERR_FILENO ? "backslashreplace" : "surrogateescape";
-  stream->flushes_lines = descriptor == STDERR_FILENO || isatty(descriptor) != 0;
-  original_streams[descriptor] = &Ref(stream).leak().as<Stream>();
+  stream->flushes_lines =
+      descriptor == STDERR_FILENO || isatty(descriptor) != 0 || runtime.options.is_unbuffered;
   return stream;
 }
 
@@ -156,11 +155,6 @@ void define_streams(const Builder& sys) {
   define(STDIN_FILENO, "stdin", "__stdin__", "<stdin>");
   define(STDOUT_FILENO, "stdout", "__stdout__", "<stdout>");
   define(STDERR_FILENO, "stderr", "__stderr__", "<stderr>");
-}
-
-Status flush_original_streams(Thread& thread) {
-  KR_TRY(flush(thread, *original_streams[STDOUT_FILENO]));
-  return flush(thread, *original_streams[STDERR_FILENO]);
 }
 
 }  // namespace krait

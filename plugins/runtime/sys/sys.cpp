@@ -1,15 +1,15 @@
 // The functions of `sys`, and the attributes that come from the command line.
 #include "sys/sys.h"
 
-#include "reports/reports.h"
+#include "import/import.h"
 #include "threads/threads.h"
 
 namespace krait {
 namespace {
 
-Ref list_of_strings(Thread& thread, KrStringList strings) {
+Ref list_of_strings(Thread& thread, const auto& strings) {
   Ref list = KR_TRY(make_list(thread, {}));
-  for (const char* each : strings_of(strings)) {
+  for (const std::string_view each : strings) {
     KR_TRY(list_append(thread, list, KR_TRY(str_from_system(thread, each))));
   }
   return list;
@@ -53,27 +53,6 @@ Status exit_program(Thread& thread, Value status) {
   return Error{};
 }
 
-Status display(Thread& thread, Value value) {
-  if (value.is_none()) {
-    return Ok;
-  }
-  const Ref stream = KR_TRY(required_sys_attribute(thread, "stdout"));
-  const Ref line = KR_TRY(format(thread, "{!r}\n", value));
-  KR_TRY(call_method(thread, "write"_name, {stream, line}));
-  return set_attribute(thread, world().builtins, "_"_name, value);
-}
-
-Status show_exception(Thread& thread, Value /*type*/, Value exception, Value traceback) {
-  if (!exception.is<ExceptionObject>()) {
-    return raise(thread, TypeError, "excepthook() needs an exception, not {!t}", exception);
-  }
-  if (Ref& own = exception.as<ExceptionObject>().traceback; !own && traceback.is<Traceback>()) {
-    own = traceback;
-  }
-  write_report(thread, describe_exception(thread, exception));
-  return Ok;
-}
-
 Status set_recursion_limit(Thread& thread, int64_t limit) {
   if (limit < 1) {
     return raise(thread, ValueError, "recursion limit must be greater or equal than 1");
@@ -95,11 +74,16 @@ Status set_recursion_limit(Thread& thread, int64_t limit) {
   return Ok;
 }
 
-Ref get_frame(Thread& thread, std::optional<int64_t> depth) {
+KrFrame* frame_at(Thread& thread, int64_t depth) {
   KrFrame* frame = thread.frame;
-  for (int64_t left = depth.value_or(0); left > 0 && frame != nullptr; --left) {
+  for (; depth > 0 && frame != nullptr; --depth) {
     frame = frame->caller;
   }
+  return frame;
+}
+
+Ref get_frame(Thread& thread, std::optional<int64_t> depth) {
+  KrFrame* frame = frame_at(thread, depth.value_or(0));
   return frame != nullptr ? frame_object_of(thread, *frame)
                           : raise(thread, ValueError, "call stack is not deep enough");
 }
@@ -121,6 +105,76 @@ Status set_most_int_digits(Thread& thread, int64_t digits) {
   return Ok;
 }
 
+Ref module_name_at(Thread& thread, std::optional<int64_t> depth) {
+  const KrFrame* frame = frame_at(thread, depth.value_or(0));
+  const Value name = frame != nullptr ? Value(frame->function).as<Function>().module_name : None;
+  return name ? name : None;
+}
+
+Ref current_frames(Thread& thread) {
+  Ref frames = KR_TRY(make_dict(thread));
+  for (const PythonThread* each : threads.all) {
+    if (each->frame != nullptr) {
+      KR_TRY(dict_set(thread, frames, KR_TRY(make_unsigned(thread, each->identity)),
+                      KR_TRY(frame_object_of(thread, *each->frame))));
+    }
+  }
+  return frames;
+}
+
+Ref size_of(Thread& thread, Value object, Value fallback) {
+  const Ref method = KR_TRY(find_special_method(thread, object, "__sizeof__"_name));
+  Ref size = method.is_absent()
+                 ? raise(thread, TypeError, "Type {!t} doesn't define __sizeof__", object)
+                 : call(thread, method, {});
+  if (size && !size.is_int()) {
+    size = raise(thread, TypeError, "an integer is required");
+  }
+  if (!size) {
+    return !fallback.is_absent() && catch_exception(thread, TypeError) ? Ref(fallback) : Error{};
+  }
+  const int64_t bytes = KR_TRY(to_int64(thread, size));
+  if (bytes < 0) {
+    return raise(thread, ValueError, "__sizeof__() should return >= 0");
+  }
+  const bool has_link = object.is_heap() && (object.object()->flags & kHasLink) != 0;
+  return make_unsigned(thread, bytes + (has_link ? sizeof(GcLink) : 0));
+}
+
+Status set_switch_interval(Thread& thread, double seconds) {
+  if (!(seconds > 0)) {
+    return raise(thread, ValueError, "switch interval must be strictly positive");
+  }
+  threads.switch_interval = std::min(seconds, 1e6);
+  return Ok;
+}
+
+Ref library_names(Thread& thread) {
+  const Ref text = KR_TRY(make_str(thread, kLibraryNames));
+  return call(thread, builtin_type(KR_KIND_FROZENSET),
+              {KR_TRY(call_method(thread, "split"_name, {text}))});
+}
+
+void define_import_state(const Builder& sys) {
+  Thread& thread = sys.thread();
+  const Options& options = runtime.options;
+  for (const char* name : {"path", "meta_path", "path_hooks"}) {
+    sys.attribute(name, make_list(thread, {}));
+  }
+  for (const char* name : {"prefix", "exec_prefix", "base_prefix", "base_exec_prefix"}) {
+    sys.attribute(name, str_from_system(thread, runtime.launch->prefix));
+  }
+  sys.attribute("_stdlib_dir", str_from_system(thread, runtime.library));
+  sys.attribute("path_importer_cache", make_dict(thread));
+  sys.attribute("dont_write_bytecode", options.writes_no_bytecode);
+  sys.attribute("pycache_prefix", options.cache_prefix.empty()
+                                      ? Ref(None)
+                                      : str_from_system(thread, options.cache_prefix));
+  const Ref names = list_of_strings(thread, native_module_names());
+  sys.attribute("builtin_module_names", names ? to_tuple(thread, names) : names);
+  sys.attribute("stdlib_module_names", library_names(thread));
+}
+
 void define_functions(const Builder& sys) {
   sys.function("exception()", "Return the exception being handled, or None.",
                named<handled_exception>);
@@ -128,10 +182,6 @@ void define_functions(const Builder& sys) {
                named<exception_info>);
   sys.function("exit(status=None, /)", "End the program by raising SystemExit.",
                named<exit_program>);
-  sys.function("displayhook(object, /)", "Print an object's repr, and keep it in builtins._.",
-               named<display>);
-  sys.function("excepthook(exctype, value, traceback, /)",
-               "Show an exception and its traceback on sys.stderr.", named<show_exception>);
   sys.function("getrecursionlimit()", "Return how deep Python calls may nest.",
                [] { return threads.recursion_limit; });
   sys.function("setrecursionlimit(limit, /)", "Set how deep Python calls may nest.",
@@ -143,6 +193,21 @@ void define_functions(const Builder& sys) {
                named<set_most_int_digits>);
   sys.function("_getframe(depth=0, /)", "Return the frame that is depth calls below the caller.",
                named<get_frame>);
+  sys.function("_getframemodulename(depth=0)", "Return the name of that frame's module, or None.",
+               named<module_name_at>);
+  sys.function("_current_frames()", "Return each thread's innermost frame, by its identity.",
+               named<current_frames>);
+  sys.function("getsizeof(object, default=<unrepresentable>)",
+               "Return how many bytes an object takes, without what it refers to.", named<size_of>);
+  sys.function("getswitchinterval()", "Return how long a thread waits before it asks for the GIL.",
+               [] { return threads.switch_interval; });
+  sys.function("setswitchinterval(interval, /)", "Set that time, in seconds.",
+               named<set_switch_interval>);
+  sys.function("is_finalizing()", "Return whether the runtime is shutting down.",
+               named<is_finalizing>);
+  sys.function("_is_gil_enabled()", "Return True.", [] { return true; });
+  sys.function("getfilesystemencodeerrors()", "Return the error handler for file names.",
+               [] { return "surrogateescape"; });
   sys.function("intern(string, /)", "Return the one shared str that equals string.",
                named<intern_exact>);
   sys.function("getrefcount(object, /)", "Return how many references there are to an object.",
@@ -159,6 +224,7 @@ void define_functions(const Builder& sys) {
 
 Status start_sys(Thread& thread) {
   const Ref module = KR_TRY(make_module(thread, "sys"_name));
+  runtime.sys_module = Ref(module).leak();
   runtime.sys = Ref(globals_of(module)).leak();
   runtime.modules = KR_TRY(make_dict(thread)).leak();
   KR_TRY(dict_set(thread, runtime.modules, "sys"_name, module));
@@ -167,17 +233,18 @@ Status start_sys(Thread& thread) {
   const Builder sys(thread, module);
   const KrLaunch& launch = *runtime.launch;
   sys.attribute("modules", runtime.modules);
-  sys.attribute("path", make_list(thread, {}));
-  sys.attribute("argv", list_of_strings(thread, launch.arguments));
-  sys.attribute("orig_argv", list_of_strings(thread, launch.original_arguments));
+  define_import_state(sys);
+  sys.attribute("warnoptions", list_of_strings(thread, runtime.options.warnings));
+  sys.attribute("argv", list_of_strings(thread, strings_of(launch.arguments)));
+  sys.attribute("orig_argv", list_of_strings(thread, strings_of(launch.original_arguments)));
   sys.attribute("executable", str_from_system(thread, launch.executable));
+  sys.attribute("_base_executable", str_from_system(thread, launch.executable));
   sys.attribute("_xoptions", dict_of_options(thread, launch.x_options));
   define_functions(sys);
   define_facts(sys);
   define_tracing(sys);
   define_streams(sys);
-  sys.attribute("__displayhook__", find_name(runtime.sys, "displayhook"_name));
-  sys.attribute("__excepthook__", find_name(runtime.sys, "excepthook"_name));
+  define_hooks(sys);
   return Status(!is_raising(thread));
 }
 

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <memory>
 
+#include "reports/reports.h"
 #include "threads/semaphore.h"
 #include "threads/threads.h"
 
@@ -70,11 +71,7 @@ void* run_errand(void* given) {
     const std::unique_ptr<Errand> errand(static_cast<Errand*>(given));
     handle = errand->handle;
     if (!perform(thread, *errand).ok() && !catch_exception(thread, SystemExit)) {
-      Ref exception = take_exception(thread);
-      const Ref context =
-          format(thread, "Exception ignored in thread started by {!r}", errand->function);
-      restore_exception(thread, std::move(exception));
-      report_unraisable(thread, context ? Value(context) : None);
+      report_failure_of(thread, "Exception ignored in thread started by {!r}", errand->function);
     }
   }
   clear_thread(thread);

@@ -1,0 +1,136 @@
+// The module `_imp`: what `importlib` asks of the runtime.
+#include "import/boot_modules.h"
+#include "import/import.h"
+#include "threads/semaphore.h"
+#include "threads/threads.h"
+
+namespace krait {
+namespace {
+
+struct ImportLock {
+  Semaphore semaphore;
+  const Thread* owner = nullptr;
+  size_t count = 0;
+};
+
+ImportLock import_lock;
+
+Status acquire_lock(Thread& thread) {
+  // The owner may have been left behind by a fork.
+  if (import_lock.count != 0 && std::ranges::count(threads.all, import_lock.owner) == 0) {
+    new (&import_lock) ImportLock();
+  }
+  if (import_lock.owner != &thread) {
+    KR_TRY(import_lock.semaphore.take(thread, kForever));
+    import_lock.owner = &thread;
+  }
+  ++import_lock.count;
+  return Ok;
+}
+
+Status release_lock(Thread& thread) {
+  if (import_lock.owner != &thread) {
+    return raise(thread, RuntimeError, "not holding the import lock");
+  }
+  if (--import_lock.count == 0) {
+    import_lock.owner = nullptr;
+    import_lock.semaphore.give();
+  }
+  return Ok;
+}
+
+Ref create_builtin(Thread& thread, Value spec) {
+  const Ref name = KR_TRY(get_attribute(thread, spec, "name"_name));
+  if (!name.is_str()) {
+    return raise(thread, TypeError, "name must be string, not {!t}", name);
+  }
+  return KR_TRY(load_native_module(thread, KR_TRY(str_text(thread, name)))).or_else(None);
+}
+
+const BootModule* require_boot_module(Thread& thread, std::string_view name) {
+  const BootModule* module = find_boot_module(name);
+  if (module == nullptr) {
+    raise(thread, ImportError, "No such frozen object named '{}'", name);
+  }
+  return module;
+}
+
+Ref find_frozen(Thread& thread, std::string_view name, Value /*withdata*/) {
+  const BootModule* module = find_boot_module(name);
+  return module == nullptr
+             ? Ref(None)
+             : make_tuple(thread, {None, False, KR_TRY(make_str(thread, module->source_name))});
+}
+
+Ref frozen_names(Thread& thread) {
+  Ref names = KR_TRY(make_list(thread, {}));
+  for (const BootModule& module : boot_modules()) {
+    KR_TRY(list_append(thread, names, KR_TRY(make_str(thread, module.name))));
+  }
+  return names;
+}
+
+// A `.pyc` that has moved with its source still names the old place.
+Status rename_file(Thread& thread, Code& code, Value path) {
+  if (!path.is_str()) {
+    return raise(thread, TypeError, "_fix_co_filename() argument 2 must be str, not {!t}", path);
+  }
+  if (code.parts.filename.as<Str>().has_same_text(path.as<Str>())) {
+    return Ok;
+  }
+  KR_TRY(check_stack(thread));
+  code.parts.filename = path;
+  for (const Value constant : tuple_items(code.parts.constants)) {
+    KR_TRY(constant.is<Code>() ? rename_file(thread, constant.as<Code>(), path) : Ok);
+  }
+  return Ok;
+}
+
+Ref hash_source(Thread& thread, int64_t key, Buffer source) {
+  const uint64_t hash = std::hash<std::string_view>()(source.bytes()) ^ key;
+  return make_bytes(thread, {reinterpret_cast<const char*>(&hash), sizeof hash});
+}
+
+}  // namespace
+
+KR_RUNTIME_MODULE(_imp, module) {
+  module.attribute("pyc_magic_number_token", compiler_token());
+  module.attribute("check_hash_based_pycs", "default");
+  module.function("acquire_lock()", "Take the lock that guards the finders.", named<acquire_lock>);
+  module.function("release_lock()", "Give that lock up.", named<release_lock>);
+  module.function("lock_held()", "Return whether any thread has that lock.",
+                  [] { return import_lock.count != 0; });
+
+  module.function("is_builtin(name, /)", "Return 1 for a native module, and else 0.",
+                  [](std::string_view name) { return is_native_module(name) ? 1 : 0; });
+  module.function("create_builtin(spec, /)", "Return a native module, complete.",
+                  named<create_builtin>);
+  module.function("exec_builtin(mod, /)", "Return 0: create_builtin has left nothing to do.",
+                  [](Value /*module*/) { return 0; });
+  module.function("extension_suffixes()", "Return no suffix: sys.path holds no native modules.",
+                  [](Thread& thread) { return make_list(thread, {}); });
+
+  module.function("is_frozen(name, /)", "Return whether this is a boot module.",
+                  [](std::string_view name) { return find_boot_module(name) != nullptr; });
+  module.function("is_frozen_package(name, /)", "Return False: no boot module is a package.",
+                  [](Thread& thread, std::string_view name) -> Result<bool> {
+                    KR_TRY(require_boot_module(thread, name));
+                    return false;
+                  });
+  module.function("find_frozen(name, /, *, withdata=False)",
+                  "Return (None, is_package, name in the library) for a boot module, or None.",
+                  named<find_frozen>);
+  module.function("get_frozen_object(name, data=None, /)", "Return a boot module's code.",
+                  [](Thread& thread, std::string_view name) -> Ref {
+                    return code_of(thread, *KR_TRY(require_boot_module(thread, name)));
+                  });
+  module.function("_frozen_module_names()", "Return the names of the boot modules.",
+                  named<frozen_names>);
+
+  module.function("_fix_co_filename(code, path, /)", "Change the file that code says it is from.",
+                  named<rename_file>);
+  module.function("source_hash(key, source)", "Return eight bytes that stand for the source.",
+                  named<hash_source>);
+}
+
+}  // namespace krait

@@ -1,0 +1,127 @@
+// Modules that are not written in Python: the runtime's, the object model's, and plugins. To
+// `importlib` they are all built in.
+#include <filesystem>
+
+#include "import/import.h"
+
+namespace krait {
+namespace {
+
+namespace fs = std::filesystem;
+
+const KrService kModuleService = KR_MODULE_SERVICE;
+
+// False if the file holds another kind of plugin, such as a `parser`. A broken file is reported
+// when it is imported.
+bool may_be_module(const fs::path& file) {
+  const KrPlugin* plugin = runtime.host->load(file.c_str());
+  return plugin == nullptr ||
+         std::any_of(
+             plugin->provided, plugin->provided + plugin->provided_count,
+             [](const KrService* each) { return std::strcmp(each->id, kModuleService.id) == 0; });
+}
+
+// Empty if there is none.
+fs::path find_plugin(std::string_view name) {
+  for (const char* folder : strings_of(runtime.launch->module_folders)) {
+    fs::path file = fs::path(folder) / (std::string(name) + ".so");
+    if (std::error_code ignored; fs::is_regular_file(file, ignored) && may_be_module(file)) {
+      return file;
+    }
+  }
+  return {};
+}
+
+const RuntimeModule* find_runtime_module(std::string_view name) {
+  const RuntimeModule* own = RuntimeModule::first;
+  while (own != nullptr && name != own->name) {
+    own = own->next;
+  }
+  return own;
+}
+
+Status initialize_plugin(Thread& thread, Value module, const fs::path& file) {
+  const void* table = runtime.host->find_service(file.c_str(), &kModuleService);
+  if (table == nullptr) {
+    const Ref reason = KR_TRY(str_from_system(thread, runtime.host->last_error()));
+    return raise(thread, ImportError, "{}", reason);
+  }
+  return Status(static_cast<const KrModuleService*>(table)->initialize(&thread, module));
+}
+
+Ref initialize(Thread& thread, Value name, std::string_view text) {
+  if (Ref own = KR_TRY(make_object_model_module(thread, text)); !own.is_absent()) {
+    return own;
+  }
+  Ref module = KR_TRY(make_module(thread, name));
+  if (const RuntimeModule* own = find_runtime_module(text)) {
+    own->define(ModuleBuilder(thread, module));
+    return is_raising(thread) ? Error{} : std::move(module);
+  }
+  const fs::path file = find_plugin(text);
+  if (file.empty()) {
+    return Absent;
+  }
+  KR_TRY(initialize_plugin(thread, module, file));
+  return module;
+}
+
+}  // namespace
+
+const std::vector<std::string>& native_module_names() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all{"builtins", "sys"};
+    list_object_model_modules(all);
+    for (const RuntimeModule* own = RuntimeModule::first; own != nullptr; own = own->next) {
+      all.emplace_back(own->name);
+    }
+    for (const char* folder : strings_of(runtime.launch->module_folders)) {
+      std::error_code ignored;
+      for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ".so") {
+          all.push_back(entry.path().stem());
+        }
+      }
+    }
+    std::ranges::sort(all);
+    all.erase(std::unique(all.begin(), all.end()), all.end());
+    return all;
+  }();
+  return names;
+}
+
+bool is_native_module(std::string_view name) {
+  if (!std::ranges::binary_search(native_module_names(), name, std::less<>())) {
+    return false;
+  }
+  std::vector<std::string> own{"builtins", "sys"};
+  list_object_model_modules(own);
+  return std::ranges::find(own, name) != own.end() || find_runtime_module(name) != nullptr ||
+         !find_plugin(name).empty();
+}
+
+// A native module's types are made once. So a module that is imported anew gets a copy of what the
+// first one started with.
+Ref load_native_module(Thread& thread, std::string_view text) {
+  static const Value first_contents = make_dict(thread).leak();
+  if (text == "sys" || text == "builtins") {
+    return text == "sys" ? runtime.sys_module : world().builtins;
+  }
+  if (!is_native_module(text)) {
+    return Absent;
+  }
+  const Ref name = KR_TRY(intern(thread, text));
+  if (const Value contents = find_name(KR_TRY(first_contents), name)) {
+    Ref module = KR_TRY(make_module(thread, name));
+    KR_TRY(dict_update(thread, globals_of(module), contents));
+    return module;
+  }
+  Ref module = KR_TRY(initialize(thread, name, text));
+  if (!module.is_absent()) {
+    KR_TRY(dict_set(thread, first_contents, name,
+                    KR_TRY(call_method(thread, "copy"_name, {globals_of(module)}))));
+  }
+  return module;
+}
+
+}  // namespace krait

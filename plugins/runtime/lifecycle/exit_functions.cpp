@@ -1,0 +1,66 @@
+// The module `atexit`.
+#include "lifecycle/lifecycle.h"
+#include "reports/reports.h"
+
+namespace krait {
+namespace {
+
+struct ExitFunction {
+  Ref function;
+  Ref arguments;  // with the keywords' values
+  Ref keywords;
+};
+
+// Never destroyed, since the objects in it must not be released once the runtime has ended.
+std::vector<ExitFunction>& exit_functions = *new std::vector<ExitFunction>;
+
+Ref add(Thread& thread, Value function, Arguments arguments) {
+  if (!is_callable(function)) {
+    return raise(thread, TypeError, "the first argument must be callable");
+  }
+  const Items all(arguments.data(), arguments.size() + keyword_count(arguments));
+  exit_functions.push_back({function, KR_TRY(make_tuple(thread, all)), arguments.keywords});
+  return function;
+}
+
+// A comparison may register or remove functions.
+Status remove(Thread& thread, Value function) {
+  for (const ExitFunction& each : std::vector(exit_functions)) {
+    if (KR_TRY(equals(thread, each.function, function))) {
+      std::erase_if(exit_functions,
+                    [&](const ExitFunction& other) { return other.function == each.function; });
+    }
+  }
+  return Ok;
+}
+
+void clear() {
+  std::exchange(exit_functions, {});
+}
+
+}  // namespace
+
+void run_exit_functions(Thread& thread) {
+  for (std::vector<ExitFunction> left = exit_functions; !left.empty(); left.pop_back()) {
+    const auto& [function, arguments, keywords] = left.back();
+    const Items all = tuple_items(arguments);
+    const size_t named = keywords ? tuple_items(keywords).size() : 0;
+    if (!call(thread, function, {all.data(), all.size() - named, keywords})) {
+      report_failure_of(thread, "Exception ignored in atexit callback {!r}", function);
+    }
+  }
+  clear();
+}
+
+KR_RUNTIME_MODULE(atexit, module) {
+  module.function("register(func, /, *args, **kwargs)",
+                  "Have func called with these arguments at exit, and return it.", named<add>);
+  module.function("unregister(func, /)", "Forget every registration of func.", named<remove>);
+  module.function("_run_exitfuncs()", "Call the functions now, last first, and forget them.",
+                  named<run_exit_functions>);
+  module.function("_clear()", "Forget all functions.", named<clear>);
+  module.function("_ncallbacks()", "Return how many functions are registered.",
+                  [] { return exit_functions.size(); });
+}
+
+}  // namespace krait

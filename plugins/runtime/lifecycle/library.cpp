@@ -1,0 +1,36 @@
+// Starting Python's library.
+#include <filesystem>
+
+#include "import/import.h"
+#include "lifecycle/lifecycle.h"
+
+namespace krait {
+namespace {
+
+Status fill_search_path(Thread& thread) {
+  const Ref path = KR_TRY(required_sys_attribute(thread, "path"));
+  const auto add = [&](std::string_view folder) -> Status {
+    return list_append(thread, path, KR_TRY(str_from_system(thread, folder)));
+  };
+  for (const std::string& entry : runtime.options.search_path) {
+    std::error_code ignored;
+    KR_TRY(add((std::filesystem::current_path(ignored) / entry).native()));
+  }
+  return runtime.library.empty() ? Ok : add(runtime.library);
+}
+
+}  // namespace
+
+Status start_library(Thread& thread) {
+  KR_TRY(fill_search_path(thread));
+  if (runtime.library.empty()) {
+    return Ok;
+  }
+  KR_TRY(start_importlib(thread));
+  const Ref startup = KR_TRY(import_module(thread, "_krait_startup"));
+  KR_TRY(call_method(thread, "start"_name,
+                     {startup, Value::from_bool(runtime.options.is_unbuffered)}));
+  return Ok;
+}
+
+}  // namespace krait

@@ -1,0 +1,290 @@
+// Bytes to values. The bytes may be damaged, so no size or type in them is trusted.
+#include "marshal/format.h"
+
+namespace krait::marshal {
+namespace {
+
+class Reader {
+ public:
+  Reader(Thread& thread, std::string_view data, Value file, bool allows_code)
+      : thread_(thread), data_(data), file_(file), allows_code_(allows_code) {}
+
+  Ref read(const char* container) {
+    Ref value = read_or_end();
+    return value.is_absent()
+               ? raise(thread_, TypeError, "NULL object in marshal data for {}", container)
+               : std::move(value);
+  }
+
+ private:
+  Error bad(const char* reason) const {
+    return raise(thread_, ValueError, "bad marshal data ({})", reason);
+  }
+
+  // The view lasts until the next call.
+  Result<std::string_view> take(size_t size, const char* if_short = "marshal data too short") {
+    if (file_) {
+      chunk_ = KR_TRY(call_method(thread_, "read"_name, {file_, Value::from_small_int(size)}));
+      if (!chunk_.is_bytes()) {
+        return raise(thread_, TypeError, "file.read() returned not bytes but {!t}", chunk_);
+      }
+      data_ = bytes_data(chunk_);
+      if (data_.size() > size) {
+        return raise(thread_, ValueError, "read() returned too much data");
+      }
+    }
+    if (data_.size() < size) {
+      return raise(thread_, EOFError, "{}", if_short);
+    }
+    return std::exchange(data_, data_.substr(size)).substr(0, size);
+  }
+
+  template <class Number>
+  Result<Number> get() {
+    Number number{};
+    std::memcpy(&number, KR_TRY(take(sizeof number)).data(), sizeof number);
+    return number;
+  }
+
+  // Each item takes a byte at least, so a size beyond the data is known to be wrong.
+  Result<size_t> get_size(bool is_short = false) {
+    const int64_t size = is_short ? int32_t{KR_TRY(get<uint8_t>())} : KR_TRY(get<int32_t>());
+    if (size < 0) {
+      return bad("size out of range");
+    }
+    if (!file_ && static_cast<size_t>(size) > data_.size()) {
+      return raise(thread_, EOFError, "marshal data too short");
+    }
+    return size;
+  }
+
+  // Absent for the tag that ends a dict.
+  Ref read_or_end() {
+    if (++depth_ > kDeepest) {
+      return raise(thread_, ValueError, "recursion limit exceeded");
+    }
+    KR_TRY(check_stack(thread_));
+    const auto tag = static_cast<uint8_t>(KR_TRY(take(1, "EOF read where object expected"))[0]);
+    const bool is_referable = (tag & kIsReferable) != 0;
+    const size_t index = is_referable ? referable_.size() : SIZE_MAX;
+    referable_.resize(referable_.size() + is_referable);
+    Ref value = read_contents(static_cast<Tag>(tag & ~kIsReferable), index);
+    --depth_;
+    return remember(index, std::move(value));
+  }
+
+  // A mutable container is remembered before its items, which may refer to it.
+  Ref remember(size_t index, Ref value) {
+    if (index != SIZE_MAX && !value.is_absent()) {
+      referable_[index] = value;
+    }
+    return value;
+  }
+
+  Ref read_contents(Tag tag, size_t index) {
+    switch (tag) {
+      case kEnd:
+        return Absent;
+      case kNone:
+        return None;
+      case kFalse:
+        return False;
+      case kTrue:
+        return True;
+      case kEllipsis:
+        return Ellipsis;
+      case kStopIteration:
+        return builtin_exception(StopIteration);
+      case kInt32:
+        return Value::from_small_int(KR_TRY(get<int32_t>()));
+      case kInt64:
+        return make_int(thread_, KR_TRY(get<int64_t>()));
+      case kLargeInt:
+        return read_large_int();
+      case kFloat:
+      case kTextFloat:
+        return read_float(tag == kFloat);
+      case kComplex:
+      case kTextComplex: {
+        const Ref real = KR_TRY(read_float(tag == kComplex));
+        return call(thread_, builtin_type(KR_KIND_COMPLEX),
+                    {real, KR_TRY(read_float(tag == kComplex))});
+      }
+      case kBytes:
+        return make_bytes(thread_, KR_TRY(take(KR_TRY(get_size()))));
+      case kStr:
+      case kInternedStr:
+        return read_str("utf-8", false, tag == kInternedStr);
+      case kAscii:
+      case kInternedAscii:
+        return read_str("latin-1", false, tag == kInternedAscii);
+      case kShortAscii:
+      case kShortInternedAscii:
+        return read_str("latin-1", true, tag == kShortInternedAscii);
+      case kTuple:
+      case kShortTuple:
+        return read_tuple(KR_TRY(get_size(tag == kShortTuple)), "tuple");
+      case kList:
+        return read_into(remember(index, make_list(thread_, {})), list_append, "list");
+      case kSet:
+        return read_into(remember(index, make_set(thread_)), set_add, "set");
+      case kFrozenSet:
+        return call(thread_, builtin_type(KR_KIND_FROZENSET),
+                    {KR_TRY(read_tuple(KR_TRY(get_size()), "set"))});
+      case kDict:
+        return read_dict(remember(index, make_dict(thread_)));
+      case kSlice: {
+        const Ref parts = KR_TRY(read_tuple(3, "slice"));
+        return call(thread_, builtin_type(KR_KIND_SLICE), tuple_items(parts));
+      }
+      case kCode:
+        return read_code();
+      case kReference: {
+        const auto wanted = static_cast<size_t>(KR_TRY(get<uint32_t>()));
+        const bool is_known = wanted < referable_.size() && referable_[wanted];
+        return is_known ? referable_[wanted] : bad("invalid reference");
+      }
+      default:
+        return bad("unknown type code");
+    }
+  }
+
+  Ref read_large_int() {
+    const int64_t signed_count = KR_TRY(get<int32_t>());
+    const size_t count = std::abs(signed_count);
+    const std::string_view digits = KR_TRY(take(2 * count));
+    std::vector<uint64_t> limbs(count * kDigitBits / 64 + 2);
+    for (size_t i = 0; i < count; ++i) {
+      uint16_t digit = 0;
+      std::memcpy(&digit, &digits[2 * i], sizeof digit);
+      if (digit >> kDigitBits != 0) {
+        return bad("digit out of range in long");
+      }
+      if (digit == 0 && i + 1 == count) {
+        return bad("unnormalized long data");
+      }
+      const __uint128_t shifted = __uint128_t{digit} << i * kDigitBits % 64;
+      limbs[i * kDigitBits / 64] |= static_cast<uint64_t>(shifted);
+      limbs[i * kDigitBits / 64 + 1] |= static_cast<uint64_t>(shifted >> 64);
+    }
+    while (!limbs.empty() && limbs.back() == 0) {
+      limbs.pop_back();
+    }
+    return int_from_limbs(thread_, {limbs.data(), limbs.size(), signed_count < 0});
+  }
+
+  Ref read_float(bool is_binary) {
+    if (is_binary) {
+      return make_float(thread_, KR_TRY(get<double>()));
+    }
+    return call(thread_, builtin_type(KR_KIND_FLOAT), {KR_TRY(read_str("latin-1", true, false))});
+  }
+
+  Ref read_str(std::string_view encoding, bool is_short, bool is_interned) {
+    const std::string_view text = KR_TRY(take(KR_TRY(get_size(is_short))));
+    if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) {
+      return is_interned ? intern(thread_, text) : make_str(thread_, text);
+    }
+    Ref str = KR_TRY(decode_bytes(thread_, text, encoding, "surrogatepass"));
+    return is_interned ? intern_str(thread_, str) : str;
+  }
+
+  // The items wait on a stack, since a tuple must not be seen half made.
+  Ref read_tuple(size_t size, const char* container) {
+    const size_t first = pending_.size();
+    for (size_t i = 0; i < size; ++i) {
+      pending_.push_back(KR_TRY(read(container)));
+    }
+    Ref tuple = krait::make_tuple(thread_, Items(pending_).from(first));
+    pending_.resize(first);
+    return tuple;
+  }
+
+  Ref read_into(Ref container, Status (*add)(Thread&, Value, Value), const char* name) {
+    KR_TRY(Value(container));
+    for (size_t left = KR_TRY(get_size()); left > 0; --left) {
+      KR_TRY(add(thread_, container, KR_TRY(read(name))));
+    }
+    return container;
+  }
+
+  Ref read_dict(Ref dict) {
+    KR_TRY(Value(dict));
+    while (true) {
+      const Ref key = KR_TRY(read_or_end());
+      if (key.is_absent()) {
+        return dict;
+      }
+      KR_TRY(dict_set(thread_, dict, key, KR_TRY(read("dict"))));
+    }
+  }
+
+  Ref read_part(KrKind kind) {
+    Ref part = KR_TRY(read("code"));
+    return part.has_exact_kind(kind) ? std::move(part) : bad("a code object has a wrong part");
+  }
+
+  Ref read_names() {
+    const Ref given = KR_TRY(read_part(KR_KIND_TUPLE));
+    for (Value& name : std::span(given.as<Tuple>().slots(), given.as<Tuple>().size)) {
+      if (!name.is_exact<Str>()) {
+        return bad("a code object has a wrong name");
+      }
+      if (!name.as<Str>().is_interned) {
+        replace(name, KR_TRY(intern_str(thread_, name)));
+      }
+    }
+    return given;
+  }
+
+  Ref read_code() {
+    if (!allows_code_) {
+      return raise(thread_, ValueError, "unmarshalling code objects is disallowed");
+    }
+    KrCode counts{};
+    for (uint32_t* number : {&counts.argument_count, &counts.positional_only_count,
+                             &counts.keyword_only_count, &counts.stack_size, &counts.flags}) {
+      *number = KR_TRY(get<uint32_t>());
+    }
+    CodeParts parts;
+    parts.bytecode = KR_TRY(read_part(KR_KIND_BYTES));
+    parts.constants = KR_TRY(read_part(KR_KIND_TUPLE));
+    parts.names = KR_TRY(read_names());
+    parts.variable_names = KR_TRY(read_names());
+    parts.variable_kinds = KR_TRY(read_part(KR_KIND_BYTES));
+    parts.filename = KR_TRY(read_part(KR_KIND_STR));
+    parts.name = KR_TRY(read_part(KR_KIND_STR));
+    parts.qualified_name = KR_TRY(read_part(KR_KIND_STR));
+    parts.first_line = KR_TRY(get<int32_t>());
+    parts.location_table = KR_TRY(read_part(KR_KIND_BYTES));
+    parts.exception_table = KR_TRY(read_part(KR_KIND_BYTES));
+
+    const size_t variables = parts.variable_names.as<Tuple>().size;
+    const size_t parameters = size_t{counts.argument_count} + counts.keyword_only_count +
+                              ((counts.flags & KR_CODE_VARARGS) != 0) +
+                              ((counts.flags & KR_CODE_VARKEYWORDS) != 0);
+    if (variables != parts.variable_kinds.as<Bytes>().size || parameters > variables ||
+        counts.positional_only_count > counts.argument_count || counts.stack_size > INT32_MAX ||
+        parts.bytecode.as<Bytes>().size % 2 != 0) {
+      return bad("a code object's counts disagree");
+    }
+    return make_code(thread_, counts, parts);
+  }
+
+  Thread& thread_;
+  std::string_view data_;
+  Value file_;
+  bool allows_code_;
+  int depth_ = 0;
+  Ref chunk_;                   // what the file gave last
+  std::vector<Ref> referable_;  // null while a value is being read
+  std::vector<Ref> pending_;
+};
+
+}  // namespace
+
+Ref load(Thread& thread, std::string_view data, Value file, bool allows_code) {
+  return Reader(thread, data, file, allows_code).read("object");
+}
+
+}  // namespace krait::marshal

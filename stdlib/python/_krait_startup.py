@@ -1,0 +1,82 @@
+"""The part of start-up that is easiest in Python. It runs once `import` works."""
+
+import builtins
+import codecs
+import encodings  # noqa: F401 (it registers the codecs)
+import io
+import posix
+import sys
+
+
+def _variable(name: str) -> str:
+    if sys.flags.ignore_environment:
+        return ""
+    return posix.environ.get(name.encode(), b"").decode(errors="surrogateescape")
+
+
+def _open_stream(descriptor: int, name: str, is_unbuffered: bool) -> io.TextIOWrapper | None:
+    encoding, _, errors = _variable("PYTHONIOENCODING").partition(":")
+    errors = errors or ("strict" if encoding else "surrogateescape")
+    try:
+        raw = io.FileIO(descriptor, "w" if descriptor else "r", closefd=False)
+    except OSError:
+        return None  # the process was started with it closed
+    raw.name = f"<{name}>"
+    buffer: io.FileIO | io.BufferedReader | io.BufferedWriter = raw
+    if name == "stdin":
+        buffer = io.BufferedReader(raw)
+    elif not is_unbuffered:
+        buffer = io.BufferedWriter(raw)
+    stream = io.TextIOWrapper(
+        buffer,
+        codecs.lookup(encoding).name if encoding else "utf-8",
+        "backslashreplace" if name == "stderr" else errors,
+        newline="\n",
+        line_buffering=not is_unbuffered and (name == "stderr" or raw.isatty()),
+        write_through=is_unbuffered,
+    )
+    setattr(stream, "mode", raw.mode[0])  # noqa: B010 (typeshed has it read-only)
+    return stream
+
+
+def _zip_importer(path: str):  # type: ignore[no-untyped-def]
+    """A path hook that imports `zipimport` only for a path that may lead into an archive."""
+    archive = path
+    while archive and not posix.access(archive, posix.F_OK):
+        archive = archive.rpartition("/")[0]
+    if not archive or posix.access(archive + "/.", posix.F_OK):
+        raise ImportError("not an archive", path=path)
+    import zipimport
+
+    return zipimport.zipimporter(path)
+
+
+def _import_site() -> None:
+    """`site` does its work as it is imported, but must first learn Krait's own user base.
+
+    CPython's holds packages with C extensions, which Krait cannot load.
+    """
+    flags = sys.flags
+    sys.flags = type(sys.implementation)(no_site=1, verbose=flags.verbose)  # type: ignore
+    try:
+        import site
+    finally:
+        sys.flags = flags
+    if not _variable("PYTHONUSERBASE"):
+        import os
+
+        site.USER_BASE = os.path.expanduser("~/.local/share/krait")
+    site.main()
+
+
+def start(is_unbuffered: bool) -> None:
+    sys.path_hooks.append(_zip_importer)
+    builtins.open = io.open
+    for descriptor, name in enumerate(["stdin", "stdout", "stderr"]):
+        stream = _open_stream(descriptor, name, is_unbuffered)
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+    if sys.warnoptions:
+        import warnings  # noqa: F401 (it applies them)
+    if not sys.flags.no_site:
+        _import_site()

@@ -1,0 +1,24 @@
+"""What `sysconfig` reports of Krait's build. The suffix keeps CPython's extensions out."""
+
+import sys
+
+build_time_vars: dict[str, str | int] = {
+    "ABIFLAGS": "",
+    "BINDIR": f"{sys.base_prefix}/bin",
+    "EXE": "",
+    "EXT_SUFFIX": ".krait-314.so",
+    "LDVERSION": "3.14",
+    "LIBDEST": f"{sys.base_prefix}/lib/python3.14",
+    "LIBDIR": f"{sys.base_prefix}/lib",
+    "Py_DEBUG": 0,
+    "Py_ENABLE_SHARED": 0,
+    "Py_GIL_DISABLED": 0,
+    "SHLIB_SUFFIX": ".so",
+    "SIZEOF_VOID_P": 8,
+    "SOABI": "krait-314",
+    "TZPATH": "/usr/share/zoneinfo:/usr/lib/zoneinfo:/usr/share/lib/zoneinfo:/etc/zoneinfo",
+    "VERSION": "3.14",
+    "WITH_DOC_STRINGS": 1,
+    "exec_prefix": sys.base_exec_prefix,
+    "prefix": sys.base_prefix,
+}
