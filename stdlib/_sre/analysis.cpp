@@ -1,0 +1,95 @@
+// Works out what lets the matcher skip attempts that are bound to fail.
+#include "program.h"
+
+namespace krait::sre {
+namespace {
+
+constexpr size_t kLongestPrefix = 256;
+
+Starters starters_of(const CharacterClass& members) {
+  Starters result;
+  for (size_t character = 0; character < 256; ++character) {
+    result[character] = members.may_contain(character);
+  }
+  return result.set(kWideCharacter);
+}
+
+Starters starters_at(const std::vector<Instruction>& instructions, size_t index,
+                     const std::vector<Starters>& classes) {
+  const Instruction& self = instructions[index];
+  const auto next = [&] { return instructions[index + 1].starters; };
+  const Starters& target = instructions[self.target].starters;
+  switch (self.operation) {
+    case Operation::kFail:
+      return {};
+    case Operation::kLiteral:
+      return Starters().set(std::min<size_t>(self.argument, kWideCharacter));
+    case Operation::kClass:
+      return classes[self.argument];
+    case Operation::kGreedyRun:
+    case Operation::kLazyRun:
+    case Operation::kPossessiveRun:
+      return self.fewest > 0 ? classes[self.argument] : classes[self.argument] | next();
+    case Operation::kAnchor:
+    case Operation::kMark:
+    case Operation::kFence:
+      return next();
+    case Operation::kEnterLoop:
+      return instructions[instructions[index + 1].fewest > 0 ? index + 2 : index + 1].starters;
+    case Operation::kJump:
+      return target;
+    case Operation::kJumpUnlessGroup:
+    case Operation::kSplit:
+    case Operation::kGreedyLoop:
+    case Operation::kLazyLoop:
+      return next() | target;
+    default:
+      // This includes the ends of atomic groups and lookarounds. Reaching one discards choices, so
+      // it must be reached even if the match fails right after.
+      return Starters().set();
+  }
+}
+
+void find_prefix(Program& program) {
+  for (const Instruction& instruction : program.instructions) {
+    const auto anchor = static_cast<Anchor>(instruction.argument);
+    if (instruction.operation == Operation::kAnchor) {
+      program.is_anchored |= anchor == Anchor::kBeginning || anchor == Anchor::kBeginningOfString;
+    } else if (instruction.operation == Operation::kLiteral && instruction.argument < 256 &&
+               program.prefix.size() < kLongestPrefix) {
+      program.prefix += static_cast<char>(instruction.argument);
+    } else if (instruction.operation != Operation::kMark) {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+void analyze(Program& program) {
+  std::vector<Instruction>& instructions = program.instructions;
+  std::vector<Starters> classes;
+  std::ranges::transform(program.classes, std::back_inserter(classes), starters_of);
+
+  // Every step narrows an estimate that is already safe. The second pass carries what the first
+  // learned about a loop to the jump that closes it.
+  for (Instruction& instruction : instructions) {
+    instruction.starters.set();
+  }
+  for (int pass = 0; pass < 2; ++pass) {
+    for (size_t i = instructions.size(); i-- > 0;) {
+      instructions[i].starters = starters_at(instructions, i, classes);
+    }
+  }
+
+  // In `\d+;`, giving a digit back cannot help.
+  for (size_t i = 0; i < instructions.size(); ++i) {
+    if (instructions[i].operation == Operation::kGreedyRun &&
+        (classes[instructions[i].argument] & instructions[i + 1].starters).none()) {
+      instructions[i].operation = Operation::kPossessiveRun;
+    }
+  }
+  find_prefix(program);
+}
+
+}  // namespace krait::sre
