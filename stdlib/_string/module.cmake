@@ -1,0 +1,1 @@
+target_link_libraries(module__string PRIVATE krait::character_tables)
