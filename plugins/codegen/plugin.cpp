@@ -1,6 +1,7 @@
 #include <iterator>
 
 #include "generator.h"
+#include "optimizer.h"
 
 namespace krait::codegen {
 namespace {
@@ -12,7 +13,15 @@ KrConstant generate(KrCompileHost* raw_host, const KrCompileOptions* options, Kr
   });
 }
 
-constexpr KrCodegenService kService = {.service = KR_CODEGEN_SERVICE, .generate = generate};
+bool optimize(KrCompileHost* raw_host, const KrCompileOptions* options, KrAstMod* tree) {
+  return run_stage(raw_host, [&](Host host) {
+    optimize_tree(host, *options, *tree);
+    return true;
+  });
+}
+
+constexpr KrCodegenService kService = {
+    .service = KR_CODEGEN_SERVICE, .generate = generate, .optimize = optimize};
 constexpr const KrService* kProvided[] = {&kService.service};
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "krait/abi/parser.h"
 #include "syntax/parser.h"
+#include "tokens/stream.h"
 
 namespace krait::parser {
 namespace {
@@ -13,7 +14,27 @@ KrAstMod* parse(KrCompileHost* raw_host, const KrCompileOptions* options, KrText
   });
 }
 
-constexpr KrParserService kService = {.service = KR_PARSER_SERVICE, .parse = parse};
+KrTokenStream* open_tokens(KrCompileHost* raw_host, KrLineReader* reader, bool keeps_trivia) {
+  return run_stage(raw_host,
+                   [&](Host host) { return new KrTokenStream(host, *reader, keeps_trivia); });
+}
+
+bool next_token(KrCompileHost* raw_host, KrTokenStream* stream, KrToken* token) {
+  return run_stage(raw_host, [&](Host host) {
+    *token = stream->next(host);
+    return true;
+  });
+}
+
+void close_tokens(KrTokenStream* stream) {
+  delete stream;
+}
+
+constexpr KrParserService kService = {.service = KR_PARSER_SERVICE,
+                                      .parse = parse,
+                                      .open_tokens = open_tokens,
+                                      .next_token = next_token,
+                                      .close_tokens = close_tokens};
 constexpr const KrService* kProvided[] = {&kService.service};
 
 }  // namespace

@@ -30,9 +30,9 @@ constexpr Foreign kForeign[] = {
     {260, KR_HAS_ARGUMENT | kJumps, 0},          // JUMP_NO_INTERRUPT
     {261, KR_HAS_ARGUMENT | KR_USES_LOCAL, 1},   // LOAD_CLOSURE
     {262, 0, 0},                                 // POP_BLOCK
-    {263, kSetsUpHandler, 2},                    // SETUP_CLEANUP
-    {264, kSetsUpHandler, 1},                    // SETUP_FINALLY
-    {265, kSetsUpHandler, 1},                    // SETUP_WITH
+    {263, KR_HAS_ARGUMENT | kSetsUpHandler, 2},  // SETUP_CLEANUP
+    {264, KR_HAS_ARGUMENT | kSetsUpHandler, 1},  // SETUP_FINALLY
+    {265, KR_HAS_ARGUMENT | kSetsUpHandler, 1},  // SETUP_WITH
     {266, KR_HAS_ARGUMENT | KR_USES_LOCAL, -1},  // STORE_FAST_MAYBE_NULL
 };
 
@@ -84,6 +84,9 @@ bool has(int64_t number) {
   if (portable == KR_LOAD_DEREF) {  // `opcode` lists it under `haslocal`
     return (kTraits & (KR_HAS_ARGUMENT | KR_USES_LOCAL)) != 0;
   }
+  if (kTraits == kJumps && number >= kFirstInstrumented) {  // `hasjump` has no other of these
+    return portable == KR_FOR_ITER;
+  }
   return portable && has_trait(*portable, kTraits & ~kSetsUpHandler);
 }
 
@@ -93,11 +96,14 @@ Result<int64_t> stack_effect(Thread& thread, int64_t number, Value given, Value 
     return raise(thread, ValueError, "stack_effect: jump must be False, True or None");
   }
   if (const Foreign* foreign = find_foreign(number)) {
-    return foreign->traits == kSetsUpHandler && jump == False ? 0 : foreign->effect;
+    return has<kSetsUpHandler>(number) && jump == False ? 0 : foreign->effect;
   }
   const std::optional<uint8_t> portable = find_portable(number);
   if (!portable) {
     return raise(thread, ValueError, "invalid opcode or oparg");
+  }
+  if (portable == KR_RETURN_VALUE) {  // the value counts as pushed, on the caller's stack
+    return 0;
   }
   // A slice has two parts unless it has three.
   const uint32_t count = portable == KR_BUILD_SLICE && argument != 3 ? 2 : argument;

@@ -87,6 +87,7 @@ Stmt* Parser::assignment(const Token& first, Expr* target) {
     advance();
     start = token_;
   }
+  fields.type_comment = type_comment();
   Stmt* result = node(KR_AST_ASSIGN, first);
   result->assign = fields;
   return result;
@@ -112,6 +113,7 @@ Stmt* Parser::annotated_assignment(const Token& first, Expr* target) {
   advance();
   Expr* annotation = expression();
   Expr* value = accept(Equal) ? assigned_value() : nullptr;
+  require_version(6, "Variable annotation syntax is");
   Stmt* result = node(KR_AST_ANN_ASSIGN, first);
   result->ann_assign = {target, annotation, value,
                         target->kind == KR_AST_NAME && first.kind == Name};

@@ -98,8 +98,12 @@ Stmt* Parser::for_statement() {
   expect(In);
   fields.iter = star_expressions();
   header_colon();
+  fields.type_comment = type_comment();
   fields.body = block(keyword);
   fields.orelse = optional_clause(Else);
+  if (is_async) {
+    require_version(5, "Async for loops are");
+  }
   Stmt* result = node(is_async ? KR_AST_ASYNC_FOR : KR_AST_FOR, first);
   result->for_ = fields;
   return result;
@@ -115,7 +119,11 @@ Stmt* Parser::with_statement() {
     fields.items = with_items(false);
   }
   header_colon();
+  fields.type_comment = type_comment();
   fields.body = block(keyword);
+  if (is_async) {
+    require_version(5, "Async with statements are");
+  }
   Stmt* result = node(is_async ? KR_AST_ASYNC_WITH : KR_AST_WITH, first);
   result->with = fields;
   return result;
@@ -168,6 +176,9 @@ Stmt* Parser::try_statement() {
   }
   fields.orelse = optional_clause(Else);
   fields.finalbody = optional_clause(Finally);
+  if (is_star) {
+    require_version(11, "Exception groups are");
+  }
   Stmt* result = node(is_star ? KR_AST_TRY_STAR : KR_AST_TRY, keyword);
   result->try_ = fields;
   return result;
@@ -213,6 +224,7 @@ Expr* Parser::exception_types() {
     fail(cover(type->span, peek().span),
          {"multiple exception types must be parenthesized when using 'as'"});
   }
+  require_version(14, "except expressions without parentheses are");
   return types;
 }
 

@@ -29,7 +29,11 @@ Stmt* Parser::function_definition(KrAstExprList decorators) {
     });
   }
   required_colon();
+  fields.type_comment = function_type_comment();
   fields.body = block(keyword, "function definition");
+  if (is_async) {
+    require_version(5, "Async functions are");
+  }
   Stmt* result = node(is_async ? KR_AST_ASYNC_FUNCTION_DEF : KR_AST_FUNCTION_DEF, first);
   result->function_def = fields;
   return result;
@@ -63,6 +67,7 @@ KrAstTypeParamList Parser::type_parameters() {
     arena_.append(list, type_parameter());
   } while (accept(Comma) && !at(RightBracket));
   expect(RightBracket);
+  require_version(12, "Type parameter lists are");
   return list;
 }
 
@@ -87,6 +92,10 @@ KrAstTypeParam* Parser::type_parameter() {
     result->type_var.name = identifier();
     result->type_var.bound = accept(Colon) ? expression() : nullptr;
     result->type_var.default_value = accept(Equal) ? expression() : nullptr;
+  }
+  if ((result->kind == KR_AST_TYPE_VAR ? result->type_var.default_value
+                                       : result->param_spec.default_value) != nullptr) {
+    require_version(13, "Type parameter defaults are");
   }
   result->span = span_from(first);
   return result;

@@ -187,6 +187,9 @@ KrAstComprehensionList Parser::comprehension_clauses() {
     while (accept(If)) {
       arena_.append(clause->ifs, disjunction());
     }
+    if (clause->is_async != 0) {
+      require_version(6, "Async comprehensions are");
+    }
     arena_.append(clauses, clause);
   }
   return clauses;

@@ -81,6 +81,7 @@ Expr* Parser::walrus_or_expression() {
   target->name.ctx = KR_AST_STORE;
   advance();
   Expr* value = expression();
+  require_version(8, "Assignment expressions are");
   Expr* result = node(KR_AST_NAMED_EXPR, first);
   result->named_expr = {target, value};
   return result;

@@ -35,6 +35,7 @@ Stmt* Parser::match_statement() {
   do {
     arena_.append(fields.cases, case_block());
   } while (!accept(Dedent));
+  require_version(10, "Pattern matching is");
   Stmt* result = node(KR_AST_MATCH, keyword);
   result->match = fields;
   return result;

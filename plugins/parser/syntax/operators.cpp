@@ -90,6 +90,9 @@ Expr* Parser::infix_operation(const Token& first, Expr* left, Precedence precede
     hint_misplaced_not();
   }
   Expr* right = operation(right_of(precedence));
+  if (KR_AST_ADD + offset == KR_AST_MAT_MULT) {
+    require_version(5, "The '@' operator is");
+  }
   Expr* result = node(KR_AST_BIN_OP, first);
   result->bin_op = {left, static_cast<KrAstOperator>(KR_AST_ADD + offset), right};
   return result;
@@ -111,6 +114,7 @@ Expr* Parser::operand(Precedence loosest) {
     case Await: {
       const Token& keyword = advance();
       Expr* value = primary();
+      require_version(5, "Await expressions are");
       Expr* result = node(KR_AST_AWAIT, keyword);
       result->await.value = value;
       return result;

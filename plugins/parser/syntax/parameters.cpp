@@ -14,19 +14,26 @@ KrAstArguments* Parser::parameters(TokenKind closer) {
       KrSpan span = at(Name) ? parameter(closer, &Parser::expression)->span : token_->span;
       fail(span, {"arguments cannot follow var-keyword argument"});
     }
+    KrAstArg* added = nullptr;
     if (at(Slash)) {
       positional_only_marker(*all, after_star);
     } else if (at(Star)) {
       star_parameter(*all, closer, after_star);
+      added = all->vararg;
       after_star = true;
     } else if (at(DoubleStar)) {
       double_star_parameter(*all, closer);
+      added = all->kwarg;
     } else if (at(LeftParen) && !after_star && all->defaults.count + all->posonlyargs.count == 0) {
       reject_parenthesized_parameters(closer);
     } else {
-      named_parameter(*all, closer, after_star);
+      added = named_parameter(*all, closer, after_star);
     }
-    if (!accept(Comma)) {
+    bool has_comma = accept(Comma);
+    if (added != nullptr && closer == RightParen) {
+      added->type_comment = type_comment();
+    }
+    if (!has_comma) {
       break;
     }
   }
@@ -34,7 +41,7 @@ KrAstArguments* Parser::parameters(TokenKind closer) {
   return all;
 }
 
-void Parser::named_parameter(KrAstArguments& all, TokenKind closer, bool keyword_only) {
+KrAstArg* Parser::named_parameter(KrAstArguments& all, TokenKind closer, bool keyword_only) {
   KrAstArg* added = parameter(closer, &Parser::expression);
   Expr* default_value = nullptr;
   if (accept(Equal)) {
@@ -46,7 +53,7 @@ void Parser::named_parameter(KrAstArguments& all, TokenKind closer, bool keyword
   if (keyword_only) {
     arena_.append(all.kwonlyargs, added);
     arena_.append(all.kw_defaults, default_value);
-    return;
+    return added;
   }
   arena_.append(all.args, added);
   if (default_value != nullptr) {
@@ -54,6 +61,7 @@ void Parser::named_parameter(KrAstArguments& all, TokenKind closer, bool keyword
   } else if (all.defaults.count > 0 && (at(Comma) || at(closer))) {
     fail(added->span, {"parameter without a default follows parameter with a default"});
   }
+  return added;
 }
 
 void Parser::positional_only_marker(KrAstArguments& all, bool after_star) {
@@ -73,6 +81,7 @@ void Parser::positional_only_marker(KrAstArguments& all, bool after_star) {
   if (at(Star)) {
     fail({"expected comma between / and *"});
   }
+  require_version(8, "Positional-only parameters are");
   std::swap(all.posonlyargs, all.args);
 }
 
@@ -87,6 +96,9 @@ void Parser::star_parameter(KrAstArguments& all, TokenKind closer, bool after_st
   if (at(closer) || (at(Comma) && (peek().kind == closer || peek().kind == DoubleStar))) {
     accept(Comma);
     fail(closer == Colon ? token_->span : star.span, {"named arguments must follow bare *"});
+  }
+  if (at(Comma) && peek().kind == TypeComment) {
+    fail(peek().span, {"bare * has associated type comment"});
   }
   if (!at(Comma)) {
     all.vararg = parameter(closer, &Parser::star_expression);

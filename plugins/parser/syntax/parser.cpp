@@ -6,8 +6,6 @@
 namespace krait::parser {
 namespace {
 
-constexpr uint32_t kAllowIncompleteInput = 0x4000;
-
 bool takes_no_room(const Token& token) {
   return token.span.line == token.span.end_line && token.span.column == token.span.end_column;
 }
@@ -34,6 +32,7 @@ SourceError unexpected(const Token& token) {
 Parser::Parser(Host host, const KrCompileOptions& options, Source source)
     : host_(host),
       mode_(options.mode),
+      feature_version_(options.feature_version),
       initial_flags_(options.flags),
       flags_(options.flags),
       arena_(host),
@@ -53,7 +52,7 @@ KrAstMod* Parser::parse() {
   }
   furthest_ = std::max(furthest_, token_);
   const Token& culprit = *furthest_;
-  if ((flags_ & kAllowIncompleteInput) != 0 && tokenizer_.touches_end(culprit)) {
+  if ((flags_ & KR_ALLOW_INCOMPLETE_INPUT) != 0 && tokenizer_.touches_end(culprit)) {
     host_.fail(KR_INCOMPLETE_INPUT, "incomplete input", blame(culprit));
   }
   if (std::optional<SourceError> better = read_with_hints()) {
@@ -89,10 +88,16 @@ KrAstMod* Parser::module() {
       while (!at(End)) {
         statement(tree->module.body);
       }
+      tree->module.type_ignores = type_ignores();
       break;
     case KR_MODE_EVAL:
       tree->kind = KR_AST_EXPRESSION;
       tree->expression.body = expressions();
+      accept(Newline);
+      break;
+    case KR_MODE_FUNCTION_TYPE:
+      tree->kind = KR_AST_FUNCTION_TYPE;
+      tree->function_type = function_type();
       accept(Newline);
       break;
     case KR_MODE_SINGLE:

@@ -66,6 +66,13 @@ class Parser {
   [[noreturn]] void report(const SourceError& error) const;
   KrText identifier();
 
+  // dialects.cpp
+  void require_version(int32_t minor, std::string_view subject);
+  KrText type_comment();
+  KrText function_type_comment();
+  KrAstTypeIgnoreList type_ignores();
+  KrAstFunctionType function_type();
+
   // statements.cpp
   void statement(KrAstStmtList& body);
   Stmt* compound_statement();
@@ -122,7 +129,7 @@ class Parser {
 
   // parameters.cpp
   KrAstArguments* parameters(TokenKind closer);
-  void named_parameter(KrAstArguments& all, TokenKind closer, bool keyword_only);
+  KrAstArg* named_parameter(KrAstArguments& all, TokenKind closer, bool keyword_only);
   void positional_only_marker(KrAstArguments& all, bool after_star);
   void star_parameter(KrAstArguments& all, TokenKind closer, bool after_star);
   void double_star_parameter(KrAstArguments& all, TokenKind closer);
@@ -313,6 +320,7 @@ class Parser {
 
   Host host_;
   KrCompileMode mode_;
+  int32_t feature_version_;
   uint32_t initial_flags_;
   uint32_t flags_;  // with what `__future__` imports have added
   Arena arena_;

@@ -35,6 +35,9 @@ Expr* Parser::atom() {
       return name();
     case Number: {
       const Token& number = advance();
+      if (number.spelling().find('_') != std::string_view::npos) {
+        require_version(6, "Underscores in numeric literals are");
+      }
       return constant(number_value(host_, number), number.span);
     }
     case String:

@@ -151,6 +151,7 @@ Stmt* Parser::type_alias() {
   KrAstTypeParamList parameters = type_parameters();
   expect(Equal);
   Expr* value = expression();
+  require_version(12, "Type statement is");
   Stmt* result = node(KR_AST_TYPE_ALIAS, first);
   result->type_alias = {target, parameters, value};
   return result;

@@ -70,6 +70,9 @@ Expr* Parser::strings() {
   if (mixes_bytes) {
     fail({"cannot mix bytes and nonbytes literals"});
   }
+  if (leading.is_template) {
+    require_version(14, "t-strings are");
+  }
 
   if (has_fields) {
     flush_text(pieces);

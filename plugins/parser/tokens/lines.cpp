@@ -13,7 +13,7 @@ constexpr std::string_view kInconsistentTabs = "inconsistent use of tabs and spa
 
 }  // namespace
 
-// Moves to the first token of the next line that has one.
+// Moves to the first token of a line. The indentation of a blank one does not count.
 void Tokenizer::scan_indentation() {
   Indentation found;
   int64_t continued = 0;  // a backslash fixes the indentation at its own column
@@ -38,21 +38,17 @@ void Tokenizer::scan_indentation() {
         continue_line();
         break;
       case '#':
-        cursor_ = std::strchr(cursor_, '\n');
-        if (at_missing_newline()) {
-          return;
-        }
-        [[fallthrough]];
       case '\n':
         if (at_missing_newline()) {
           return change_indentation(found);
         }
-        take_newline();
-        found = {};
-        continued = 0;
-        break;
-      case '\0':
+        is_line_blank_ = true;
         return;
+      case '\0':
+        if (!read_line()) {
+          return;
+        }
+        break;
       default:
         change_indentation(continued != 0 ? Indentation{continued, continued} : found);
         return;
@@ -96,7 +92,7 @@ void Tokenizer::continue_line() {
     throw TokenError{
         {KR_SYNTAX_ERROR, "unexpected character after line continuation character", span}};
   }
-  if (cursor_[1] == '\0') {
+  if (cursor_[1] == '\0' && !read_line()) {
     fail_at_end();
   }
   take_newline();
@@ -144,7 +140,9 @@ void Tokenizer::fail_indentation(KrDiagnostic kind, std::string_view message,
 void Tokenizer::fail_at_end() const {
   TokenError error{{KR_SYNTAX_ERROR, "unexpected EOF while parsing", {line_, column(), line_, -1}}};
   error.wants_more_input = true;
-  if (!brackets_.empty()) {
+  if (is_streaming_) {
+    error.message = "unexpected EOF in multi-line statement";
+  } else if (!brackets_.empty()) {
     const Token& opener = tokens_[brackets_.back()];
     error.message = join({"'", opener.spelling(), "' was never closed"});
     error.span = opener.span;

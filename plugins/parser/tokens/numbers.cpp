@@ -49,7 +49,7 @@ void Tokenizer::scan_number() {
     return end_number("imaginary");
   }
   bool is_integer = cursor_ == start_ + whole_part.size();
-  if (is_integer && *start_ == '0' && to_lower(*cursor_) != 'e') {
+  if (is_integer && *start_ == '0' && to_lower(*cursor_) != 'e' && !keeps_trivia_) {
     if (size_t zeros = whole_part.find_first_not_of("0_"); zeros != std::string_view::npos) {
       throw make_error({line_, start_column_, line_, start_column_ + static_cast<int32_t>(zeros)},
                        {"leading zeros in decimal integer literals are not permitted; "
@@ -87,7 +87,7 @@ void Tokenizer::scan_decimal_digits() {
 }
 
 void Tokenizer::end_number(std::string_view noun) {
-  if (is_ascii(*cursor_) && is_name_byte(*cursor_)) {
+  if (is_ascii(*cursor_) && is_name_byte(*cursor_) && !keeps_trivia_) {
     if (!starts_with_keyword(source_.text.substr(cursor_ - source_.text.data()))) {
       fail({"invalid ", noun, " literal"});
     }

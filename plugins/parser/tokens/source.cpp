@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr size_t kNowhere = std::string_view::npos;
-constexpr size_t kLargestSource = INT32_MAX - 2;  // so that every position fits a KrSpan
 
 Source normalize_newlines(Host host, std::string_view original) {
   if (original.size() > kLargestSource) {

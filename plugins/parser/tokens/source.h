@@ -5,6 +5,8 @@
 
 namespace krait::parser {
 
+inline constexpr size_t kLargestSource = INT32_MAX - 2;  // so that every position fits a KrSpan
+
 struct Source {
   // Valid UTF-8 in the host's memory. Every line ends in "\n", and a null byte follows the last.
   std::string_view text;

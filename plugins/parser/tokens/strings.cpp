@@ -82,6 +82,9 @@ void Tokenizer::scan_string(StringPrefix prefix) {
   bool has_escaped_quote = false;
   for (cursor_ += std::strcspn(cursor_, stops); !at_quotes(quotes);
        cursor_ += std::strcspn(cursor_, stops)) {
+    if (*cursor_ == '\0' && read_line()) {
+      continue;
+    }
     if (*cursor_ == '\0' || (*cursor_ == '\n' && !is_triple)) {
       if (!formats_.empty() && formats_.back().quotes == quotes) {
         throw make_error({start_line_, start_column_, start_line_, start_column_},
@@ -106,8 +109,7 @@ void Tokenizer::scan_string(StringPrefix prefix) {
 }
 
 // Scans text, if there is any, and the brace or the quotes that end it. A doubled brace ends it
-// too, as its last part. The text is a format
-// specification if a field is open.
+// too, as its last part. The text is a format specification if a field is open.
 void Tokenizer::scan_format_text() {
   FormatString& format = formats_.back();
   bool in_specification = format.open_fields > 0;
@@ -119,10 +121,17 @@ void Tokenizer::scan_format_text() {
       if (!may_be_doubled || cursor_[1] != character) {
         break;
       }
-      cursor_ += 2;
-      return emit(TokenKind::FormatText);
+      const char* end = cursor_ + 2;
+      cursor_ = is_streaming_ ? end - 1 : end;
+      emit(TokenKind::FormatText);
+      cursor_ = end;
+      return;
     } else if (character == '\\') {
-      skip_format_escape(format);
+      if (skip_format_escape(format) && is_streaming_) {
+        return emit(TokenKind::FormatText);
+      }
+    } else if (character == '\0' && read_line()) {
+      continue;
     } else if (character == '\n' && format.quotes.size() == 3) {
       take_newline();
     } else if (character == '\n' && in_specification && !at_missing_newline()) {
@@ -135,7 +144,7 @@ void Tokenizer::scan_format_text() {
       ++cursor_;
     }
   }
-  if (cursor_ != start_) {
+  if (cursor_ != start_ || (is_streaming_ && *cursor_ == '}')) {
     emit(TokenKind::FormatText);
   }
 
@@ -155,7 +164,8 @@ void Tokenizer::scan_format_text() {
   }
 }
 
-void Tokenizer::skip_format_escape(const FormatString& format) {
+// True if it was a character by name.
+bool Tokenizer::skip_format_escape(const FormatString& format) {
   ++cursor_;
   if (*cursor_ == '\n') {
     take_newline();
@@ -164,9 +174,11 @@ void Tokenizer::skip_format_escape(const FormatString& format) {
     const char stops[] = {'}', format.quotes[0], '\n', '\0'};
     cursor_ += std::strcspn(cursor_, stops);
     cursor_ += *cursor_ == '}' ? 1 : 0;
+    return true;
   } else if (*cursor_ != '{' && *cursor_ != '}') {
     ++cursor_;
   }
+  return false;
 }
 
 void Tokenizer::open_field(FormatString& format) {

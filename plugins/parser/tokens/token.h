@@ -9,6 +9,9 @@ enum class TokenKind : uint8_t {
   Error,    // the tokenizer gave up here
   Unknown,  // a printable character that Python has no use for, such as `$`
   Newline,
+  LineBreak,  // one that ends no statement. Only tools see this and comments
+  Comment,
+  TypeComment,  // what follows `# type:`
   Indent,
   Dedent,
   Name,

@@ -2,6 +2,7 @@
 #include "tokens/tokenizer.h"
 
 #include <cstdio>
+#include <utility>
 
 #include "tokens/characters.h"
 
@@ -10,7 +11,6 @@ namespace {
 
 using enum TokenKind;
 
-constexpr uint32_t kDontImplyDedent = 0x200;
 constexpr size_t kTypicalBytesPerToken = 6;
 
 std::string code_point_name(uint32_t character) {
@@ -28,18 +28,19 @@ TokenKind closer_of(TokenKind opener) {
 Tokenizer::Tokenizer(Host host, const KrCompileOptions& options, Source source)
     : host_(host),
       is_interactive_(options.mode == KR_MODE_SINGLE),
-      implies_dedents_((options.flags & kDontImplyDedent) == 0),
+      implies_dedents_((options.flags & KR_DONT_IMPLY_DEDENT) == 0),
+      keeps_type_comments_((options.flags & KR_KEEP_TYPE_COMMENTS) != 0),
       source_(source),
       end_(source.text.data() + source.text.size() -
            (source.had_final_newline || options.mode == KR_MODE_EXEC ? 0 : 1)),
       cursor_(source.text.data()),
       line_start_(cursor_),
+      start_(cursor_),
       indents_(1) {}
 
 std::vector<Token> Tokenizer::run() {
   tokens_.reserve(source_.text.size() / kTypicalBytesPerToken + 8);
   try {
-    scan_indentation();
     while (scan_token()) {
     }
     finish();
@@ -65,6 +66,9 @@ bool Tokenizer::scan_token() {
     scan_format_text();
     return true;
   }
+  if (std::exchange(expects_indentation_, false)) {
+    scan_indentation();
+  }
   while (is_blank(*cursor_)) {
     ++cursor_;
   }
@@ -75,18 +79,13 @@ bool Tokenizer::scan_token() {
   } else if (is_name_byte(first)) {
     scan_word();
   } else if (first == '\n' || first == '#') {
-    cursor_ = first == '#' ? std::strchr(cursor_, '\n') : cursor_;
+    if (first == '#') {
+      scan_comment();
+    }
     if (at_missing_newline()) {
       return false;
     }
-    if (!brackets_.empty()) {
-      take_newline();
-      return true;
-    }
-    emit(Newline);
-    ++tokens_.back().span.end_column;
-    take_newline();
-    scan_indentation();
+    end_line();
   } else if (first == '"' || first == '\'') {
     scan_string({});
   } else if (first == '\\') {
@@ -94,7 +93,7 @@ bool Tokenizer::scan_token() {
   } else if (first != '\0') {
     scan_operator();
   }
-  return first != '\0';
+  return first != '\0' || read_line();
 }
 
 void Tokenizer::scan_word() {
@@ -107,7 +106,7 @@ void Tokenizer::scan_word() {
   if ((*end == '"' || *end == '\'') && scan_prefixed_string()) {
     return;
   }
-  if (!is_ascii(seen)) {
+  if (!is_ascii(seen) && !keeps_trivia_) {
     check_name();
   }
   emit(classify_word({start_, end}));
@@ -173,6 +172,9 @@ void Tokenizer::open_bracket(TokenKind kind) {
 
 void Tokenizer::close_bracket(TokenKind kind) {
   std::string_view closer(start_, 1);
+  if (brackets_.empty() && keeps_trivia_) {
+    return emit(kind);
+  }
   if (brackets_.empty()) {
     fail({"unmatched '", closer, "'"});
   }
@@ -184,7 +186,7 @@ void Tokenizer::close_bracket(TokenKind kind) {
     }
     format.has_nested_field = --format.open_fields > 0;
     format.in_text = true;
-  } else if (kind != closer_of(opener.kind)) {
+  } else if (kind != closer_of(opener.kind) && !keeps_trivia_) {
     fail({"closing parenthesis '", closer, "' does not match opening parenthesis '",
           opener.spelling(), "'",
           opener.span.line == line_ ? "" : " on line " + std::to_string(opener.span.line)});

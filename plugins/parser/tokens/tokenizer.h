@@ -1,9 +1,10 @@
-// Splits source into tokens. It knows nothing of the grammar, and drops comments and blank lines.
+// Splits source into tokens. It knows nothing of the grammar.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "krait/abi/ast.h"
 #include "tokens/source.h"
 #include "tokens/token.h"
 
@@ -33,14 +34,16 @@ struct StringPrefix {
 class Tokenizer {
  public:
   Tokenizer(Host host, const KrCompileOptions& options, Source source);
+  virtual ~Tokenizer() = default;
 
   // All the tokens. The last is End, or Error if `error` has something to say.
   std::vector<Token> run();
   const std::optional<TokenError>& error() const { return error_; }
   // Whether the tokenizer had to look at the end of the source to make `token`.
   bool touches_end(const Token& token) const;
+  const std::vector<KrAstTypeIgnoreFields>& type_ignores() const { return type_ignores_; }
 
- private:
+ protected:
   static constexpr size_t kMostBrackets = 200;
   static constexpr size_t kMostIndents = 100;
   static constexpr size_t kMostFormatStrings = 150;
@@ -63,6 +66,9 @@ class Tokenizer {
     bool has_nested_field = false;  // in the current specification; CPython allows `{{` after one
   };
 
+  // Called at the end of the source. True if a stream has added a line to it.
+  virtual bool read_line() { return false; }
+
   // tokenizer.cpp
   bool scan_token();
   void scan_word();
@@ -70,6 +76,10 @@ class Tokenizer {
   void scan_operator();
   void open_bracket(TokenKind kind);
   void close_bracket(TokenKind kind);
+
+  // comments.cpp
+  void scan_comment();
+  void end_line();
 
   // lines.cpp
   void scan_indentation();
@@ -88,7 +98,7 @@ class Tokenizer {
   bool scan_prefixed_string();
   void scan_string(StringPrefix prefix);
   void scan_format_text();
-  void skip_format_escape(const FormatString& format);
+  bool skip_format_escape(const FormatString& format);
   void open_field(FormatString& format);
   bool at_quotes(std::string_view quotes) const;
   [[noreturn]] void fail_unterminated(std::string_view noun, std::string_view quotes,
@@ -133,13 +143,18 @@ class Tokenizer {
   Host host_;
   bool is_interactive_;
   bool implies_dedents_;
+  bool keeps_type_comments_;
+  bool is_streaming_ = false;  // so text in f-strings is cut up as `tokenize` shows it
+  bool keeps_trivia_ = false;  // see KrParserService::open_tokens
   Source source_;
   const char* end_;  // the null byte, or the missing newline
   const char* cursor_;
   const char* line_start_;
   int32_t line_ = 1;
+  bool expects_indentation_ = true;
+  bool is_line_blank_ = false;  // or only a comment
 
-  const char* start_ = nullptr;  // of the token being scanned
+  const char* start_;  // of the token being scanned
   int32_t start_line_ = 1;
   int32_t start_column_ = 0;
 
@@ -147,6 +162,7 @@ class Tokenizer {
   std::vector<size_t> brackets_;  // indexes of tokens
   std::vector<Indentation> indents_;
   std::vector<FormatString> formats_;
+  std::vector<KrAstTypeIgnoreFields> type_ignores_;
   std::optional<TokenError> error_;
 };
 

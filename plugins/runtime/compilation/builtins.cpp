@@ -1,72 +1,50 @@
 // The built-in functions that compile and run source, and those that give its namespaces.
-#include "compilation/compile.h"
+#include "compilation/trees/trees.h"
 
 namespace krait {
 namespace {
 
 constexpr uint32_t kFutureFlags = 0x1fe0000;
-constexpr uint32_t kOnlyTree = 0x400;
-constexpr uint32_t kParserFlags = 0x200 | 0x1000 | 0x2000 | 0x4000 | 0x8000;
+constexpr uint32_t kCompileFlags = KR_DONT_IMPLY_DEDENT | KR_ONLY_TREE | KR_KEEP_TYPE_COMMENTS |
+                                   KR_ALLOW_TOP_LEVEL_AWAIT | KR_ALLOW_INCOMPLETE_INPUT |
+                                   KR_OPTIMIZE_TREE;
 
 uint32_t inherited_flags(const Thread& thread) {
   return thread.frame != nullptr ? thread.frame->code->flags & kFutureFlags : 0;
 }
 
-// A copy, since a warning's handler could change a bytearray while it is being compiled.
-Result<std::string> text_of_source(Thread& thread, Value source, const char* complaint) {
-  if (source.is_str()) {
-    const Ref encoded = KR_TRY(encode_str(thread, source, "utf-8", "strict"));
-    return std::string(bytes_data(encoded));
-  }
-  Result<Buffer> buffer = Buffer::of(thread, source);
-  if (!buffer.ok()) {
-    take_exception(thread);
-    return raise(thread, TypeError, "{}", complaint);
-  }
-  return std::string(buffer.value().bytes());
-}
-
-Ref filename_from(Thread& thread, Value given) {
-  Ref path = given;
-  if (!path.is_str() && !path.is_bytes()) {
-    const Ref method = KR_TRY(find_special_method(thread, given, "__fspath__"_name));
-    path = method.is_absent() ? path : KR_TRY(call(thread, method, {}));
-  }
-  if (!path.is_str() && !path.is_bytes()) {
-    return raise(thread, TypeError, "expected str, bytes or os.PathLike object, not {!t}", path);
-  }
-  return path.is_str() ? path : str_from_system(thread, bytes_data(path));
-}
-
-Result<KrCompileMode> mode_named(Thread& thread, std::string_view name) {
-  constexpr std::string_view kNames[] = {"exec", "eval", "single"};
-  const auto* found = std::ranges::find(kNames, name);
-  if (found == std::end(kNames)) {
-    return raise(thread, ValueError, "compile() mode must be 'exec', 'eval' or 'single'");
-  }
-  return static_cast<KrCompileMode>(found - kNames);
-}
-
-Ref compile(Thread& thread, Value source, Value path, std::string_view mode,
+Ref compile(Thread& thread, Value source, Value path, std::string_view mode_name,
             std::optional<int64_t> given_flags, std::optional<bool> dont_inherit,
-            std::optional<int64_t> optimize) {
+            std::optional<int64_t> optimize, std::optional<int64_t> feature_version) {
   const Ref filename = KR_TRY(filename_from(thread, path));
   int64_t flags = given_flags.value_or(0);
-  if ((flags & ~int64_t{kFutureFlags | kOnlyTree | kParserFlags | KR_CODE_NESTED}) != 0) {
+  if ((flags & ~int64_t{kFutureFlags | kCompileFlags | KR_CODE_NESTED}) != 0) {
     return raise(thread, ValueError, "compile(): unrecognised flags");
-  }
-  if ((flags & kOnlyTree) != 0) {
-    return raise(thread, NotImplementedError, "compile() cannot return a syntax tree");
   }
   if (optimize.value_or(0) < -1 || optimize.value_or(0) > 2) {
     return raise(thread, ValueError, "compile(): invalid optimize value");
   }
   flags |= dont_inherit.value_or(false) ? 0 : inherited_flags(thread);
+  const bool wants_tree = (flags & KR_ONLY_TREE) != 0;
+  const std::optional<KrCompileMode> mode = mode_named(mode_name);
+  if (!mode) {
+    return raise(thread, ValueError, "compile() mode must be 'exec', 'eval'{}",
+                 wants_tree ? ", 'single' or 'func_type'" : " or 'single'");
+  }
+  if (mode == KR_MODE_FUNCTION_TYPE && !wants_tree) {
+    return raise(thread, ValueError, "compile() mode 'func_type' requires flag PyCF_ONLY_AST");
+  }
+  CompileRequest request{*mode, static_cast<uint32_t>(flags),
+                         static_cast<int32_t>(optimize.value_or(-1))};
+  if (wants_tree && feature_version.value_or(-1) >= 0) {
+    request.feature_version = std::clamp<int64_t>(*feature_version, 1, INT32_MAX);
+  }
+  if (KR_TRY(is_tree(thread, source))) {
+    return compile_tree(thread, source, filename, request);
+  }
   const std::string text = KR_TRY(
       text_of_source(thread, source, "compile() arg 1 must be a string, bytes or AST object"));
-  return compile_source(thread, {text, !source.is_str(), filename},
-                        KR_TRY(mode_named(thread, mode)), flags,
-                        std::max<int32_t>(optimize.value_or(0), 0));
+  return compile_source(thread, {text, !source.is_str(), filename}, request);
 }
 
 KrFrame* current_frame(Thread& thread) {
@@ -106,8 +84,8 @@ Ref code_to_run(Thread& thread, Value source, KrCompileMode mode) {
                             is_eval ? "eval() arg 1 must be a string, bytes or code object"
                                     : "exec() arg 1 must be a string, bytes or code object"));
   text.erase(0, is_eval ? text.find_first_not_of(" \t") : 0);
-  return compile_source(thread, {text, !source.is_str(), "<string>"_name}, mode,
-                        inherited_flags(thread));
+  return compile_source(thread, {text, !source.is_str(), "<string>"_name},
+                        {mode, inherited_flags(thread)});
 }
 
 Ref eval(Thread& thread, Value source, Value globals, Value locals) {
@@ -166,10 +144,46 @@ Ref vars(Thread& thread, Value object) {
 
 }  // namespace
 
+Result<std::string> text_of_source(Thread& thread, Value source, const char* complaint) {
+  if (source.is_str()) {
+    const Ref encoded = KR_TRY(encode_str(thread, source, "utf-8", "strict"));
+    return std::string(bytes_data(encoded));
+  }
+  Result<Buffer> buffer = Buffer::of(thread, source);
+  if (!buffer.ok()) {
+    take_exception(thread);
+    return raise(thread, TypeError, "{}", complaint);
+  }
+  return std::string(buffer.value().bytes());
+}
+
+Ref filename_from(Thread& thread, Value given) {
+  Ref path = given;
+  if (!path.is_str() && !path.is_bytes()) {
+    const Ref method = KR_TRY(find_special_method(thread, given, "__fspath__"_name));
+    path = method.is_absent() ? path : KR_TRY(call(thread, method, {}));
+  }
+  if (!path.is_str() && !path.is_bytes()) {
+    return raise(thread, TypeError, "expected str, bytes or os.PathLike object, not {!t}", path);
+  }
+  return path.is_str() ? path : str_from_system(thread, bytes_data(path));
+}
+
+std::optional<KrCompileMode> mode_named(std::string_view name) {
+  constexpr std::string_view kNames[] = {"exec", "eval", "single", "func_type"};
+  const auto* found = std::ranges::find(kNames, name);
+  if (found == std::end(kNames)) {
+    return std::nullopt;
+  }
+  return static_cast<KrCompileMode>(found - kNames);
+}
+
 void define_evaluation(const Builder& builtins) {
-  builtins.function("compile(source, filename, mode, flags=0, dont_inherit=False, optimize=-1)",
-                    "Compile source to a code object. mode is 'exec', 'eval' or 'single'.",
-                    named<compile>);
+  builtins.function(
+      "compile(source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, "
+      "_feature_version=-1)",
+      "Compile source or a tree to a code object. mode is 'exec', 'eval' or 'single'.",
+      named<compile>);
   builtins.function("eval(source, /, globals=None, locals=None)",
                     "Return the value of an expression, given as source or as code.", named<eval>);
   builtins.function("exec(source, /, globals=None, locals=None, *, closure=None)",

@@ -1,25 +1,52 @@
 // Passes source through the three stages.
 #include "compilation/compile.h"
 
-#include "compilation/host.h"
+#include "compilation/trees/trees.h"
 
 namespace krait {
 
-Ref compile_source(Thread& thread, const Source& source, KrCompileMode mode, uint32_t flags,
-                   int32_t optimize) {
-  const std::string_view filename = KR_TRY(str_text(thread, source.filename));
-  const KrCompileOptions options{sizeof options, mode, flags, optimize, text_from(filename)};
-  Compilation host(thread, source);
+namespace {
 
-  KrAstMod* tree = stages.parser->parse(&host, &options, text_from(source.text), source.is_bytes);
-  const KrScopeTable* scopes =
-      tree != nullptr ? stages.symtable->analyze(&host, &options, tree) : nullptr;
-  const KrConstant code =
-      scopes != nullptr ? stages.codegen->generate(&host, &options, tree, scopes) : 0;
-  if (code == 0 && !is_raising(thread)) {
-    return raise(thread, SystemError, "a compiler plugin failed and gave no reason");
+// Passes on a stage's result, and makes sure that a failure has its exception.
+template <class T>
+T checked(Thread& thread, T result) {
+  if (!result && !is_raising(thread)) {
+    raise(thread, SystemError, "a compiler plugin failed and gave no reason");
   }
-  return Value::from_bits(code);
+  return result;
+}
+
+Ref finish(Compilation& host, KrAstMod& tree) {
+  if ((host.options.flags & KR_ONLY_TREE) != 0) {
+    KR_TRY(Status(checked(host.thread, stages.codegen->optimize(&host, &host.options, &tree))));
+    return tree_to_python(host.thread, tree);
+  }
+  const KrScopeTable* scopes = KR_TRY(host.analyze(tree));
+  const KrConstant code = stages.codegen->generate(&host, &host.options, &tree, scopes);
+  return Value::from_bits(checked(host.thread, code));
+}
+
+}  // namespace
+
+KrAstMod* Compilation::parse() {
+  return checked(thread,
+                 stages.parser->parse(this, &options, text_from(source.text), source.is_bytes));
+}
+
+const KrScopeTable* Compilation::analyze(KrAstMod& tree) {
+  return checked(thread, stages.symtable->analyze(this, &options, &tree));
+}
+
+Ref compile_source(Thread& thread, const Source& source, const CompileRequest& request) {
+  Compilation host(thread, source, request);
+  return finish(host, *KR_TRY(host.parse()));
+}
+
+Ref compile_tree(Thread& thread, Value tree, Value filename, const CompileRequest& request) {
+  Compilation host(thread, {"", false, filename}, request);
+  KrAstMod* converted = KR_TRY(tree_from_python(host, tree, request.mode));
+  KR_TRY(validate_tree(thread, *converted));
+  return finish(host, *converted);
 }
 
 Ref evaluate(Thread& thread, Value code, Value globals, Value locals, Value closure) {

@@ -35,6 +35,8 @@ KrBuiltinException class_for(KrDiagnostic kind) {
       return IndentationError;
     case KR_TAB_ERROR:
       return TabError;
+    case KR_INCOMPLETE_INPUT:
+      return _IncompleteInputError;
     case KR_TOO_DEEP:
       return RecursionError;
     case KR_OUT_OF_MEMORY:

@@ -51,9 +51,16 @@ void fail(Compilation& self, KrDiagnostic kind, KrText message, KrSpan span) {
 
 bool warn_of_syntax(Compilation& self, KrText message, KrSpan span) {
   const Ref text = make_str(self.thread, view_of(message));
-  return text && show_warning(self.thread, builtin_exception(SyntaxWarning), text,
-                              self.source.filename, span.line)
-                     .ok();
+  if (text && show_warning(self.thread, builtin_exception(SyntaxWarning), text,
+                           self.source.filename, span.line)
+                  .ok()) {
+    return true;
+  }
+  // The filters have made it an error. A SyntaxError can also show where.
+  if (is_raising(self.thread, SyntaxWarning)) {
+    fail(self, KR_SYNTAX_ERROR, message, span);
+  }
+  return false;
 }
 
 // ---- Text ----
@@ -297,7 +304,7 @@ bool equal(Compilation& self, KrConstant left, KrConstant right) {
 
 }  // namespace
 
-Compilation::Compilation(Thread& thread, const Source& source)
+Compilation::Compilation(Thread& thread, const Source& source, const CompileRequest& request)
     : KrCompileHost{.size = sizeof(KrCompileHost),
                     .allocate = entry<krait::allocate>,
                     .stack_limit = thread.stack_limit,
@@ -328,7 +335,13 @@ Compilation::Compilation(Thread& thread, const Source& source)
                     .canonical = entry<krait::canonical>,
                     .equal = entry<krait::equal>},
       thread(thread),
-      source(source) {}
+      source(source),
+      options{sizeof options,
+              request.mode,
+              request.flags,
+              request.optimize < 0 ? runtime.options.optimize : request.optimize,
+              text_from(str_text(thread, source.filename).value()),
+              request.feature_version} {}
 
 KrText Compilation::keep_text(Ref str) {
   const Value kept = constants.hold(std::move(str));

@@ -17,13 +17,18 @@ inline std::string_view view_of(KrText text) {
 }
 
 struct Compilation : KrCompileHost {
-  Compilation(Thread& thread, const Source& source);
+  Compilation(Thread& thread, const Source& source, const CompileRequest& request = {});
+
+  // The first two stages. Null on failure.
+  KrAstMod* parse();
+  const KrScopeTable* analyze(KrAstMod& tree);
 
   // The text of a str that stays alive until the end; or none, if `str` is null.
   KrText keep_text(Ref str);
 
   Thread& thread;
   Source source;  // once decoded, the decoded text
+  KrCompileOptions options;
   ConstantPool constants;
   std::pmr::monotonic_buffer_resource arena;
 };

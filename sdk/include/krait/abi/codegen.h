@@ -37,6 +37,10 @@ typedef struct KrCodegenService {
   /* The code of the whole unit, from `host->make_code`, or zero. It may rewrite `tree`. */
   KrConstant (*generate)(KrCompileHost* host, const KrCompileOptions* options,
                          struct KrAstMod* tree, const struct KrScopeTable* scopes);
+  /* For a tree that is given out and not compiled. Checks its `__future__` imports, drops
+   * docstrings as `generate` would, and with KR_OPTIMIZE_TREE makes its other rewrites. False on
+   * failure. */
+  bool (*optimize)(KrCompileHost* host, const KrCompileOptions* options, struct KrAstMod* tree);
 } KrCodegenService;
 
 #define KR_CODEGEN_SERVICE \

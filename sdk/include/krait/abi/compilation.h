@@ -54,16 +54,32 @@ typedef enum KrDiagnostic {
   KR_INVALID_TREE   /* ValueError: a tree that no parser would build */
 } KrDiagnostic;
 
-typedef enum KrCompileMode { KR_MODE_EXEC, KR_MODE_EVAL, KR_MODE_SINGLE } KrCompileMode;
+typedef enum KrCompileMode {
+  KR_MODE_EXEC,
+  KR_MODE_EVAL,
+  KR_MODE_SINGLE,
+  KR_MODE_FUNCTION_TYPE /* a signature, as in a type comment; for the parser alone */
+} KrCompileMode;
+
+/* The flags of compile(), other than the `__future__` features. */
+typedef enum KrCompileFlag {
+  KR_DONT_IMPLY_DEDENT = 0x200,
+  KR_ONLY_TREE = 0x400,
+  KR_KEEP_TYPE_COMMENTS = 0x1000,
+  KR_ALLOW_TOP_LEVEL_AWAIT = 0x2000,
+  KR_ALLOW_INCOMPLETE_INPUT = 0x4000,
+  KR_OPTIMIZE_TREE = 0x8000
+} KrCompileFlag;
 
 typedef enum KrUnaryOperator { KR_NEGATIVE, KR_POSITIVE, KR_INVERT } KrUnaryOperator;
 
 typedef struct KrCompileOptions {
   uint32_t size;
   KrCompileMode mode;
-  uint32_t flags;   /* as for compile(): `__future__` features and PyCF_* bits */
+  uint32_t flags;   /* `__future__` features and KrCompileFlag bits */
   int32_t optimize; /* 1 drops assertions, 2 docstrings too */
   KrText filename;
+  int32_t feature_version; /* the grammar is that of Python 3.this; zero for the latest */
 } KrCompileOptions;
 
 typedef struct KrCodeDescription KrCodeDescription;

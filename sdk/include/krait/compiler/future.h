@@ -9,7 +9,6 @@
 
 namespace krait::compiler {
 
-inline constexpr uint32_t kAllowTopLevelAwait = 0x2000;
 inline constexpr uint32_t kFutureFlags = 0x1fe0000;  // those that code objects inherit
 
 struct Future {
@@ -17,7 +16,7 @@ struct Future {
   KrSpan last = kNoSpan;  // the last future import at the head of the module
 
   bool has_string_annotations() const { return (flags & KR_CODE_FUTURE_ANNOTATIONS) != 0; }
-  bool allows_top_level_await() const { return (flags & kAllowTopLevelAwait) != 0; }
+  bool allows_top_level_await() const { return (flags & KR_ALLOW_TOP_LEVEL_AWAIT) != 0; }
 };
 
 // The string that opens `body`, or null.
