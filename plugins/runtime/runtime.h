@@ -66,9 +66,6 @@ inline Result<std::string> system_string(Thread& thread, Value str) {
 // "0x7f...", for a repr.
 std::string address_text(Value object);
 
-// A new subclass of a built-in exception. `name` is "module.Name".
-Ref make_exception_class(Thread& thread, std::string_view name, KrBuiltinException base);
-
 inline Ref required_sys_attribute(Thread& thread, std::string_view name) {
   Ref value = sys_attribute(thread, name);
   return value.is_absent() ? raise(thread, RuntimeError, "lost sys.{}", name) : std::move(value);

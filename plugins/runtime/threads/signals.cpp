@@ -1,5 +1,6 @@
 // Signals, and the module `_signal`. The system's handler only takes note; the main thread calls
 // the Python handler at its next safe point.
+#include <krait/exception_class.h>
 #include <pthread.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -277,8 +278,8 @@ void die_of_interrupt() {
 
 KR_RUNTIME_MODULE(_signal, module) {
   define_constants(module);
-  timer_error = make_exception_class(module.thread(), "signal.ItimerError", OSError).leak();
-  module.attribute("ItimerError", timer_error);
+  define_exception_class(module, timer_error, "signal.ItimerError", "A timer cannot be set.",
+                         {builtin_exception(OSError)});
   module.attribute("default_int_handler", default_interrupt_handler);
   module.function("signal(signalnum, handler, /)", "Set a signal's handler, and return the last.",
                   named<set_handler>);

@@ -1,0 +1,41 @@
+import signal
+import threading
+
+print(signal.getsignal(signal.SIGUSR1) == signal.SIG_DFL)
+signal.signal(signal.SIGUSR1, lambda number, frame: print(number, frame.f_code.co_name))
+signal.raise_signal(signal.SIGUSR1)
+
+
+def stop(number, frame):
+    raise TimeoutError
+
+
+def loop():
+    while True:
+        pass
+
+
+def iterate():
+    for _ in range(2**60):
+        pass
+
+
+def block():
+    lock = threading.Lock()
+    lock.acquire()
+    lock.acquire()
+
+
+signal.signal(signal.SIGALRM, stop)
+for endless in [loop, iterate, block]:
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.05)
+        endless()
+    except TimeoutError:
+        print("interrupted", endless.__name__)
+
+for arguments in [(0, stop), (signal.SIGUSR1, "text"), (signal.SIGKILL, stop)]:
+    try:
+        signal.signal(*arguments)
+    except (ValueError, TypeError, OSError) as error:
+        print(type(error).__name__)
