@@ -1,4 +1,4 @@
-// Truth, hashing, length, items, iteration and buffers, for any object.
+// Truth, hashing, length, items and iteration, for any object.
 #include "model.h"
 
 namespace krait {
@@ -166,23 +166,6 @@ Ref next_item(Thread& thread, Value iterator) {
     return Absent;
   }
   return item;
-}
-
-Status acquire_buffer(Thread& thread, Value value, KrBuffer* buffer) {
-  const Layout& layout = class_of(value).layout;
-  if (layout.lend_buffer == nullptr) {
-    return raise(thread, TypeError, "a bytes-like object is required, not '{!t}'", value);
-  }
-  layout.lend_buffer(value.object(), buffer);
-  buffer->owner = Ref(value).leak();
-  return Ok;
-}
-
-void release_buffer(KrBuffer* buffer) {
-  const Ref owner = Ref::adopt(std::exchange(buffer->owner, Value()));
-  if (const auto give_back = class_of(owner).layout.return_buffer) {
-    give_back(owner.object());
-  }
 }
 
 }  // namespace krait

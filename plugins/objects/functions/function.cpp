@@ -1,5 +1,6 @@
 // Functions written in Python.
 #include "model.h"
+#include "types/hierarchy.h"
 
 namespace krait {
 namespace {
@@ -27,6 +28,9 @@ Value builtins_for(Thread& thread, Value globals) {
 Status check_closure(Thread& thread, const Code& code, Value closure) {
   if (!closure.is_none() && !closure.is_tuple()) {
     return raise(thread, TypeError, "arg 5 (closure) must be None or tuple");
+  }
+  if (closure.is_none() && code.free_count != 0) {
+    return raise(thread, TypeError, "arg 5 (closure) must be tuple");
   }
   const Items cells = closure.is_tuple() ? tuple_items(closure) : Items();
   if (cells.size() != code.free_count) {
@@ -97,6 +101,12 @@ Status set_code(Thread& thread, Function& self, Value code) {
   if (code.as<Code>().free_count != free_count) {
     return raise(thread, ValueError, "{}() requires a code object with {} free vars, not {}",
                  self.name, free_count, code.as<Code>().free_count);
+  }
+  constexpr uint32_t kKinds = KR_CODE_GENERATOR | KR_CODE_COROUTINE | KR_CODE_ASYNC_GENERATOR;
+  if (((self.code.as<Code>().flags ^ code.as<Code>().flags) & kKinds) != 0) {
+    KR_TRY(warn(
+        thread, builtin_exception(DeprecationWarning),
+        "Assigning a code object of non-matching type is deprecated (e.g., from a generator to a plain function)"_name));
   }
   if (!self.former_code) {
     self.former_code = KR_TRY(make_list(thread, {}));
@@ -208,9 +218,13 @@ KR_AT_BOOT(thread) {
     return format(thread, "<function {} at {}>", self.qualified_name, address_of(self));
   });
 
-  type.property("__globals__", nullptr, named<get_member<&Function::globals>>);
-  type.property("__builtins__", nullptr, named<get_member<&Function::builtins>>);
-  type.property("__closure__", nullptr, named<get_member<&Function::closure>>);
+  const Function sample{};
+  for (const auto& [name, member] : {std::pair{"__globals__", &sample.globals},
+                                     {"__builtins__", &sample.builtins},
+                                     {"__closure__", &sample.closure}}) {
+    define_read_only_member(
+        type, name, reinterpret_cast<const char*>(member) - reinterpret_cast<const char*>(&sample));
+  }
   define_member<&Function::code, set_code>(type, "__code__");
   define_member<&Function::name, set_name>(type, "__name__");
   define_member<&Function::qualified_name, set_text<&Function::qualified_name, "__qualname__">>(
@@ -226,7 +240,13 @@ KR_AT_BOOT(thread) {
       [](Function& self) {
         return self.type_parameters ? Value(self.type_parameters) : world().empty_tuple;
       },
-      named<set_optional<&Function::type_parameters, KR_KIND_TUPLE, "__type_params__">>);
+      [](Thread& thread, Function& self, Value parameters) -> Status {
+        if (!parameters.is_tuple()) {
+          return raise(thread, TypeError, "__type_params__ must be set to a tuple");
+        }
+        self.type_parameters = parameters;
+        return Ok;
+      });
 }
 
 }  // namespace krait

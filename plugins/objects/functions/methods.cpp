@@ -1,5 +1,5 @@
 // Bound methods, `classmethod` and `staticmethod`.
-#include "model.h"
+#include "containers/common.h"
 
 namespace krait {
 namespace {
@@ -45,6 +45,10 @@ void define_method(Thread& thread) {
     KR_TRY(check_stack(thread));
     return get_attribute(thread, method.function, KR_TRY(attribute_name(thread, name)));
   });
+  type.special("__reduce__(self, /)", [](Thread& thread, Method& method) -> Ref {
+    const Ref name = KR_TRY(get_attribute(thread, method.function, "__name__"_name));
+    return reduce_to_builtin(thread, "getattr"_name, {method.self, name});
+  });
   type.property("__func__", nullptr, [](Method& method) { return Value(method.function); });
   type.property("__self__", nullptr, [](Method& method) { return Value(method.self); });
   type.property("__doc__", nullptr, [](Thread& thread, Method& method) -> Ref {
@@ -70,12 +74,39 @@ Ref wrapped(Thread& thread, FunctionWrapper& self) {
                        : raise(thread, RuntimeError, "uninitialized {!t} object", Value(self));
 }
 
+// These are copied from the function at their first use, so that wrapping it evaluates nothing.
+template <detail::Literal kName>
+void define_lazy_copy(const TypeBuilder& type) {
+  type.property(
+      kName.text, nullptr,
+      [](Thread& thread, FunctionWrapper& self) -> Ref {
+        KR_TRY(check_stack(thread));
+        const Value name = operator""_name<kName>();
+        const Ref dict = KR_TRY(instance_dict(thread, self));
+        if (!find_name(dict, name)) {
+          const Ref function = or_none(self.function);
+          KR_TRY(dict_set(thread, dict, name, KR_TRY(get_attribute(thread, function, name))));
+        }
+        return find_name(dict, name);
+      },
+      [](Thread& thread, FunctionWrapper& self, Value value) -> Status {
+        const Value name = operator""_name<kName>();
+        const Ref dict = KR_TRY(instance_dict(thread, self));
+        if (value.is_absent() && !find_name(dict, name)) {
+          return raise_missing_attribute(thread, self, name);
+        }
+        return set_item(thread, dict, name, value);
+      });
+}
+
 template <class T>
 TypeBuilder define_wrapper(Thread& thread, const char* name, const char* doc) {
   const TypeBuilder type = define_type<T>(thread, name, doc, KR_TYPE_SUBCLASSABLE);
   publish(type);
   make_generic(type);
   define_dict_property(type);
+  define_lazy_copy<"__annotations__">(type);
+  define_lazy_copy<"__annotate__">(type);
   type.constructor("__new__(cls, /, *args, **kwargs)",
                    [](Thread& thread, Value cls) { return allocate_as<T>(thread, cls); });
   type.special("__init__(self, function, /)", named<wrap>);

@@ -2,7 +2,7 @@
 #include <deque>
 
 #include "calls/natives.h"
-#include "model.h"
+#include "containers/common.h"
 #include "types/hierarchy.h"
 #include "types/instance_attributes.h"
 
@@ -13,8 +13,19 @@ std::string_view ascii_text(Value name) {
   return {static_cast<const char*>(name.as<Str>().data()), name.as<Str>().length};
 }
 
+// Python tells these apart from the types whose layout and behaviour they share.
+struct MethodWrapper : NativeFunction {};
+struct SlotWrapper : NativeMethod {};
+struct ClassMethodDescriptor : NativeMethod {};
+
+bool is_operator(const Native& native) {
+  return native.name.as<Str>().special != 0 && native.role != KR_ROLE_CLASS_METHOD &&
+         native.owner.is_type();
+}
+
 Ref make_native_function(Thread& thread, Native& native, Value self) {
-  RefTo<NativeFunction> function = KR_TRY(allocate<NativeFunction>(thread));
+  Type& type = is_operator(native) ? builtin<MethodWrapper>() : builtin<NativeFunction>();
+  RefTo<NativeFunction> function = KR_TRY(allocate_builtin<NativeFunction>(thread, type));
   function->native = &native;
   function->self = self;
   return function;
@@ -29,7 +40,10 @@ Ref wrap(Thread& thread, Native& native) {
     property->getter = &native;
     return property;
   }
-  RefTo<NativeMethod> method = KR_TRY(allocate<NativeMethod>(thread));
+  // During the boot, these types may not have been defined yet.
+  Type& plain = is_operator(native) ? lay_out_type<SlotWrapper>() : builtin<NativeMethod>();
+  Type& type = native.role == KR_ROLE_CLASS_METHOD ? lay_out_type<ClassMethodDescriptor>() : plain;
+  RefTo<NativeMethod> method = KR_TRY(allocate_builtin<NativeMethod>(thread, type));
   method->native = &native;
   return method;
 }
@@ -54,12 +68,28 @@ Ref get_through(Thread& thread, T& self, Value instance, Value owner) {
 template <class T, Native* T::*kNative>
 void define_description(const TypeBuilder& type) {
   type.property("__name__", nullptr, [](T& self) { return (self.*kNative)->name; });
-  type.property("__qualname__", nullptr,
-                [](T& self) { return qualified_name_of(*(self.*kNative)); });
+  type.property("__qualname__", nullptr, [](Thread& thread, T& self) {
+    const Native& native = *(self.*kNative);
+    return native.owner.is_type()
+               ? format(thread, "{}.{}", native.owner.as<Type>().name, native.name)
+               : Ref(native.name);
+  });
   type.property("__doc__", nullptr, [](Thread& thread, T& self) {
     const char* doc = (self.*kNative)->doc;
     return doc != nullptr ? make_str(thread, doc) : Ref(None);
   });
+}
+
+// What the function is bound to: an object, the class of a `__new__`, or its module.
+Ref receiver_of(Thread& thread, NativeFunction& self) {
+  const Native& native = *self.native;
+  if (self.self || native.owner.is_type()) {
+    return self.self ? Value(self.self) : (native.role == KR_ROLE_FUNCTION ? None : native.owner);
+  }
+  const Ref modules = KR_TRY(sys_attribute(thread, "modules"));
+  const Ref module =
+      modules.is_dict() ? KR_TRY(dict_get(thread, modules, native.owner)) : Ref(None);
+  return module.or_else(None);
 }
 
 Ref describe_function(Thread& thread, NativeFunction& self) {
@@ -68,16 +98,33 @@ Ref describe_function(Thread& thread, NativeFunction& self) {
     return format(thread, "<built-in function {}>", native.name);
   }
   const Value receiver = self.self ? Value(self.self) : native.owner;
-  return format(thread, "<built-in method {} of {!t} object at {}>", native.name, receiver,
-                address_of(receiver));
+  return format(thread,
+                is_operator(native) ? "<method-wrapper '{}' of {!t} object at {}>"
+                                    : "<built-in method {} of {!t} object at {}>",
+                native.name, receiver, address_of(receiver));
 }
 
-void define_functions(Thread& thread) {
-  const TypeBuilder type = define_type<NativeFunction>(thread, "builtin_function_or_method",
-                                                       nullptr, KR_TYPE_WEAKLY_REFERABLE);
-  define_description<NativeFunction, &NativeFunction::native>(type);
+Ref reduce_function(Thread& thread, NativeFunction& self) {
+  const Native& native = *self.native;
+  if (!native.owner.is_type()) {
+    return native.name;
+  }
+  return reduce_to_builtin(thread, "getattr"_name,
+                           {self.self ? Value(self.self) : native.owner, native.name});
+}
+
+template <class T>
+void define_callable(const TypeBuilder& type) {
+  define_description<T, &T::native>(type);
   type.special("__call__(self, /, *args, **kwargs)", named<call>);
+  type.property("__text_signature__", nullptr,
+                [](Thread& thread, T& self) { return text_signature_of(thread, *self.native); });
+}
+
+void define_function_type(const TypeBuilder& type) {
+  define_callable<NativeFunction>(type);
   type.special("__repr__(self, /)", named<describe_function>);
+  type.special("__reduce__(self, /)", named<reduce_function>);
   type.special("__eq__(self, value, /)", [](NativeFunction& self, Value other) {
     if (!other.is<NativeFunction>()) {
       return NotImplemented;
@@ -88,23 +135,40 @@ void define_functions(Thread& thread) {
   type.special("__hash__(self, /)", [](NativeFunction& self) {
     return identity_hash(self.self) ^ identity_hash(self.native->name);
   });
-  type.property("__self__", nullptr, [](NativeFunction& self) { return or_none(self.self); });
-  type.property("__module__", nullptr, [](NativeFunction& self) {
+  type.property("__self__", nullptr, named<receiver_of>);
+}
+
+void define_functions(Thread& thread) {
+  const TypeBuilder function = define_type<NativeFunction>(thread, "builtin_function_or_method",
+                                                           nullptr, KR_TYPE_WEAKLY_REFERABLE);
+  define_function_type(function);
+  function.property("__module__", nullptr, [](NativeFunction& self) {
     return self.native->owner.is_str() ? self.native->owner : None;
   });
+  const TypeBuilder wrapper = define_type<MethodWrapper>(thread, "method-wrapper", nullptr);
+  define_function_type(wrapper);
+  wrapper.property("__objclass__", nullptr,
+                   [](NativeFunction& self) { return self.native->owner; });
+}
+
+void define_method_type(const TypeBuilder& type) {
+  define_callable<NativeMethod>(type);
+  type.special("__get__(self, instance, owner=None, /)", named<get_through<NativeMethod>>);
+  type.special("__repr__(self, /)", [](Thread& thread, NativeMethod& self) {
+    return format(thread, "<{} '{}' of '{}' objects>",
+                  is_operator(*self.native) ? "slot wrapper" : "method", self.native->name,
+                  type_name(self.native->owner));
+  });
+  type.special("__reduce__(self, /)", [](Thread& thread, NativeMethod& self) {
+    return reduce_to_builtin(thread, "getattr"_name, {self.native->owner, self.native->name});
+  });
+  type.property("__objclass__", nullptr, [](NativeMethod& self) { return self.native->owner; });
 }
 
 void define_methods(Thread& thread) {
-  const TypeBuilder type = define_type<NativeMethod>(thread, "method_descriptor", nullptr);
-  define_description<NativeMethod, &NativeMethod::native>(type);
-  type.special("__call__(self, /, *args, **kwargs)", named<call>);
-  type.special("__get__(self, instance, owner=None, /)", named<get_through<NativeMethod>>);
-  type.special("__repr__(self, /)", [](Thread& thread, NativeMethod& self) {
-    const bool is_special = self.native->name.as<Str>().special != 0;
-    return format(thread, "<{} '{}' of '{}' objects>", is_special ? "slot wrapper" : "method",
-                  self.native->name, type_name(self.native->owner));
-  });
-  type.property("__objclass__", nullptr, [](NativeMethod& self) { return self.native->owner; });
+  define_method_type(define_type<NativeMethod>(thread, "method_descriptor", nullptr));
+  define_method_type(define_type<SlotWrapper>(thread, "wrapper_descriptor", nullptr));
+  define_method_type(define_type<ClassMethodDescriptor>(thread, "classmethod_descriptor", nullptr));
 }
 
 void define_properties(Thread& thread) {

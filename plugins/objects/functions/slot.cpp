@@ -1,5 +1,5 @@
 // The descriptor of one of `__slots__`.
-#include "model.h"
+#include "containers/common.h"
 #include "types/hierarchy.h"
 
 namespace krait {
@@ -28,6 +28,9 @@ Ref get(Thread& thread, SlotDescriptor& self, Value instance) {
 
 Status set(Thread& thread, SlotDescriptor& self, Value instance, Value value) {
   KrValue& field = *KR_TRY(field_of(thread, self, instance));
+  if (self.is_read_only) {
+    return raise(thread, AttributeError, "readonly attribute");
+  }
   if (value.is_absent() && !Value(field) && !self.defaults_to_none) {
     return raise_with(thread, AttributeError, self.name);
   }
@@ -45,6 +48,17 @@ Ref make_slot_descriptor(Thread& thread, Type& owner, Value name, uint32_t offse
   return descriptor;
 }
 
+void define_read_only_member(const TypeBuilder& type, const char* name, uint32_t offset) {
+  Thread& thread = type.thread();
+  const Ref key = intern(thread, name);
+  if (const Ref member =
+          key ? make_slot_descriptor(thread, type.owner().as<Type>(), key, offset) : Ref()) {
+    member.as<SlotDescriptor>().defaults_to_none = true;
+    member.as<SlotDescriptor>().is_read_only = true;
+    type.attribute(name, member);
+  }
+}
+
 KR_AT_BOOT(thread) {
   const TypeBuilder type = define_type<SlotDescriptor>(thread, "member_descriptor", nullptr);
   type.special("__get__(self, instance, owner=None, /)", named<get>);
@@ -59,6 +73,10 @@ KR_AT_BOOT(thread) {
   type.property("__name__", nullptr, [](SlotDescriptor& self) { return self.name; });
   type.property("__qualname__", nullptr, [](Thread& thread, SlotDescriptor& self) {
     return format(thread, "{}.{}", self.owner.as<Type>().qualified_name, self.name);
+  });
+  type.property("__doc__", nullptr, [] { return None; });
+  type.special("__reduce__(self, /)", [](Thread& thread, SlotDescriptor& self) {
+    return reduce_to_builtin(thread, "getattr"_name, {self.owner, self.name});
   });
   type.property("__objclass__", nullptr, [](SlotDescriptor& self) { return self.owner; });
 }

@@ -6,9 +6,6 @@
 namespace krait {
 namespace {
 
-// A further FrameFlag. A generator that survives its `aclose` takes no more exceptions.
-constexpr uint32_t kWasAskedToClose = 1U << 31;
-
 struct YieldedValue : Object {
   Ref value;
 
@@ -26,14 +23,45 @@ struct Request : Object {
   Progress progress = kNew;
 
   Resumable& target() const { return generator.as<Resumable>(); }
+  bool needs_finalizing() const { return progress == kNew && generator; }
   void traverse(Visitor& visit) { visit(generator, argument); }
 };
 
 struct SendRequest : Request {};
 struct ThrowRequest : Request {};
 
+// An event loop learns of a generator at its first use, and may ask to be the one that closes it.
+Status apply_hooks(Thread& thread, Resumable& generator) {
+  if (!generator.origin_or_finalizer) {
+    generator.origin_or_finalizer = state_of(thread).finalizer_hook;
+    if (const Ref hook = state_of(thread).first_iteration_hook; !hook.is_none()) {
+      KR_TRY(call(thread, hook, {generator}));
+    }
+  }
+  return Ok;
+}
+
+Status finalize_generator(Thread& thread, Resumable& self) {
+  const Ref hook = or_none(self.origin_or_finalizer);
+  if (hook.is_none() || self.was_closed || self.state == Resumable::kFinished) {
+    return finalize(thread, self);
+  }
+  return Status(static_cast<bool>(call(thread, hook, {self})));
+}
+
+Status warn_if_unawaited(Thread& thread, Request& self) {
+  constexpr const char* kMethods[] = {"asend", "athrow", "aclose"};
+  if (!self.needs_finalizing()) {
+    return Ok;
+  }
+  return warn(thread, builtin_exception(RuntimeWarning),
+              KR_TRY(format(thread, "coroutine method '{}' of {!r} was never awaited",
+                            kMethods[self.action], self.target().qualified_name)));
+}
+
 template <class T>
 Ref make_request(Thread& thread, Value generator, Request::Action action, Value argument) {
+  KR_TRY(apply_hooks(thread, generator.as<Resumable>()));
   RefTo<T> request = KR_TRY(allocate<T>(thread));
   request->generator = generator;
   request->action = action;
@@ -106,7 +134,7 @@ Ref send(Thread& thread, Request& self, Value value) {
     self.action = Request::kClose;
     return interpret(thread, self, {None, true});
   }
-  if ((target.frame().flags & kWasAskedToClose) != 0) {
+  if (target.was_closed) {
     self.action = Request::kThrow;
     return interpret(thread, self, {None, true});
   }
@@ -115,7 +143,7 @@ Ref send(Thread& thread, Request& self, Value value) {
     target.is_awaited = false;
     return raise(thread, RuntimeError, "can't send non-None value to a just-started coroutine");
   }
-  target.frame().flags |= self.action == Request::kClose ? kWasAskedToClose : 0;
+  target.was_closed = self.action == Request::kClose;
   return interpret(thread, self, throw_into(thread, target, self.argument, false));
 }
 
@@ -138,6 +166,7 @@ Status close_request(Thread& thread, Request& self) {
 
 void define_request(const TypeBuilder& type) {
   type.iterator([](Thread& thread, Request& self) { return send(thread, self, None); });
+  type.special("__del__(self, /)", named<warn_if_unawaited>);
   type.special("__await__(self, /)", [](Value self) { return self; });
   type.method("send(self, value, /)", "Resume the generator.", named<send>);
   type.method("throw(self, type, value=None, traceback=None, /)",
@@ -197,13 +226,14 @@ KR_AT_BOOT(thread) {
                               {"ag_frame", "ag_code", "ag_running", "ag_suspended", "ag_await"});
   type.special("__aiter__(self, /)", [](Value self) { return self; });
   type.special("__anext__(self, /)", named<request_send>);
-  type.special("__del__(self, /)", named<finalize>);
+  type.special("__del__(self, /)", named<finalize_generator>);
   type.method("asend(self, value, /)", "Return an awaitable that resumes with a value.",
               named<request_send>);
   type.method("athrow(self, type, value=None, traceback=None, /)",
               "Return an awaitable that resumes by raising an exception.",
               [](Thread& thread, Value self, Value cls, Value value, Value traceback) -> Ref {
-                const Ref exception = KR_TRY(exception_to_throw(thread, cls, value, traceback));
+                const Ref exception =
+                    KR_TRY(exception_to_throw(thread, cls, value, traceback, "athrow"));
                 return make_request<ThrowRequest>(thread, self, Request::kThrow, exception);
               });
   type.method("aclose(self, /)", "Return an awaitable that finishes the generator.",

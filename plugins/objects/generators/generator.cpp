@@ -47,6 +47,11 @@ Status finalize_coroutine(Thread& thread, Resumable& self) {
   if (self.state != Resumable::kCreated) {
     return finalize(thread, self);
   }
+  if (self.origin_or_finalizer) {
+    const Ref warnings = KR_TRY(import_module(thread, "warnings"));
+    return Status(
+        static_cast<bool>(call_method(thread, "_warn_unawaited_coroutine"_name, {warnings, self})));
+  }
   return warn(thread, builtin_exception(RuntimeWarning),
               KR_TRY(format(thread, "coroutine '{}' was never awaited", self.qualified_name)));
 }
@@ -129,6 +134,8 @@ KR_AT_BOOT(thread) {
   define_resumable_attributes(coroutine,
                               {"cr_frame", "cr_code", "cr_running", "cr_suspended", "cr_await"});
   define_control<Resumable>(coroutine);
+  coroutine.property("cr_origin", "Where it was made, if that is being tracked.",
+                     [](Resumable& self) { return or_none(self.origin_or_finalizer); });
   coroutine.special("__del__(self, /)", named<finalize_coroutine>);
   coroutine.special("__await__(self, /)", [](Thread& thread, Value self) -> Ref {
     RefTo<CoroutineWrapper> wrapper = KR_TRY(allocate<CoroutineWrapper>(thread));

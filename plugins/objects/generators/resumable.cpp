@@ -105,6 +105,18 @@ Ref adopt_frame(Thread& thread, KrFrame& source) {
   return generator;
 }
 
+// (file, line, function) for the innermost frames that led to a new coroutine.
+Ref record_origin(Thread& thread, const KrFrame* frame) {
+  std::vector<Ref> entries;
+  for (int64_t left = state_of(thread).origin_depth; left > 0 && frame != nullptr; --left) {
+    const auto& code = static_cast<const Code&>(*frame->code);
+    const Value line = Value::from_small_int(span_at(code, frame->position).line);
+    entries.push_back(KR_TRY(make_tuple(thread, {code.parts.filename, line, code.parts.name})));
+    frame = frame->caller;
+  }
+  return make_tuple(thread, entries);
+}
+
 template <Ref Resumable::*kMember>
 Status set_name(Thread& thread, Resumable& self, Value name) {
   if (!name.is_str()) {
@@ -123,6 +135,7 @@ Resumable::~Resumable() {
 
 // A running frame's stack is its backend's affair, and all that it holds is alive anyway.
 void Resumable::traverse(Visitor& visit) {
+  visit(origin_or_finalizer);
   if (state == kCreated || state == kSuspended) {
     KrFrame& own = frame();
     traverse_frame(own, visit);
@@ -151,7 +164,11 @@ void finish(Resumable& generator) {
 
 Ref make_generator(Thread& thread, KrFrame* frame) {
   if ((frame->code->flags & KR_CODE_COROUTINE) != 0) {
-    return adopt_frame<Coroutine>(thread, *frame);
+    Ref origin =
+        state_of(thread).origin_depth > 0 ? KR_TRY(record_origin(thread, frame->caller)) : Ref();
+    Ref coroutine = KR_TRY(adopt_frame<Coroutine>(thread, *frame));
+    coroutine.as<Resumable>().origin_or_finalizer = std::move(origin);
+    return coroutine;
   }
   if ((frame->code->flags & KR_CODE_ASYNC_GENERATOR) != 0) {
     return adopt_frame<AsyncGenerator>(thread, *frame);
@@ -234,7 +251,15 @@ Ref result_of(Thread& thread, Step step) {
   return step.has_returned ? raise_stop_iteration(thread, step.value) : std::move(step.value);
 }
 
-Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback) {
+Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback,
+                       const char* method) {
+  if (!value.is_absent()) {
+    KR_TRY(warn(thread, builtin_exception(DeprecationWarning),
+                KR_TRY(format(thread,
+                              "the (type, exc, tb) signature of {}() is deprecated, use the "
+                              "single-arg signature instead.",
+                              method))));
+  }
   if (!traceback.is_absent_or_none() && !traceback.is<Traceback>()) {
     return raise(thread, TypeError, "throw() third argument must be a traceback object");
   }

@@ -22,7 +22,8 @@ Ref close(Thread& thread, Resumable& self);
 // The yielded value; or StopIteration, for a return.
 Ref result_of(Thread& thread, Step step);
 // The exception that the arguments of `throw` describe.
-Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback);
+Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback,
+                       const char* method = "throw");
 // The iterator that a suspended `yield from` or `await` is waiting for. Borrowed; else null.
 Value delegate_of(Resumable& self);
 

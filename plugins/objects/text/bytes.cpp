@@ -102,7 +102,7 @@ Ref collect_bytes(Thread& thread, Value source, std::string_view target) {
     return source;
   }
   if (is_bytes_like(source)) {
-    return make_bytes(thread, KR_TRY(Buffer::of(thread, source)).bytes());
+    return copy_of_buffer(thread, source);
   }
   if (source.is_str() ||
       !(has_special(source, Special::Iter) || has_special(source, Special::GetItem))) {

@@ -1,6 +1,7 @@
 // What the files that make bytes and bytearrays share.
 #pragma once
 
+#include "buffers/buffers.h"
 #include "text/str.h"
 
 namespace krait {
@@ -33,11 +34,6 @@ struct ByteArray : Object {
 RefTo<Bytes> allocate_bytes(Thread& thread, size_t size);
 RefTo<ByteArray> allocate_bytearray(Thread& thread, size_t size);
 Ref make_bytearray(Thread& thread, std::string_view bytes);
-
-// Whether `acquire_buffer` accepts the value.
-inline bool is_bytes_like(Value value) {
-  return value.is_bytes() || class_of(value).layout.lend_buffer != nullptr;
-}
 
 // Through `__bytes__`, a buffer or an iterable of ints. The result may be of a subclass.
 Ref to_bytes_object(Thread& thread, Value source);

@@ -1,4 +1,5 @@
 // Making built-in and native types.
+#include "buffers/buffers.h"
 #include "model.h"
 #include "types/hierarchy.h"
 #include "types/instance_attributes.h"
@@ -21,6 +22,10 @@ Status set_default(Thread& thread, Type& type, Value name, Value value) {
 Status finish(Thread& thread, Type& type) {
   if (type.mro) {
     return Ok;
+  }
+  if (type.layout.lend_buffer != nullptr &&
+      type.base->layout.lend_buffer != type.layout.lend_buffer) {
+    define_buffer_methods({thread, type});
   }
   if (!type.bases) {
     type.bases =

@@ -133,6 +133,17 @@ void swap_bases(Type& type, Ref& bases, Type*& base) {
   join_bases(type);
 }
 
+// The first ancestor that is a sequence or a mapping decides which patterns a class matches.
+void inherit_pattern_flags(Type& type) {
+  constexpr uint32_t kFlags = KR_TYPE_SEQUENCE | KR_TYPE_MAPPING;
+  for (const Value ancestor : type.has(kHeapType) ? tuple_items(type.mro) : Items()) {
+    if (ancestor != type && ancestor.as<Type>().has(kFlags)) {
+      type.flags = (type.flags & ~kFlags) | (ancestor.as<Type>().flags & kFlags);
+      return;
+    }
+  }
+}
+
 Type* fail_with_null(Error /*unused*/) {
   return nullptr;
 }
@@ -260,6 +271,7 @@ Status ready_type(Thread& thread, Type& type) {
   invalidate(type);
   join_bases(type);
   refresh_specials(type);
+  inherit_pattern_flags(type);
   return Ok;
 }
 

@@ -5,6 +5,10 @@
 
 namespace krait {
 
+// KR_TYPE_SEQUENCE and KR_TYPE_MAPPING, as Python code sees them in `__flags__`.
+inline constexpr int64_t kPublicSequenceFlag = 1 << 5;
+inline constexpr int64_t kPublicMappingFlag = 1 << 6;
+
 // Gives a type that has its `bases` an MRO, its special methods and a version.
 Status ready_type(Thread& thread, Type& type);
 // The C3 order of the type and its ancestors, as a list.
@@ -46,6 +50,8 @@ Ref instantiate(Thread& thread, Type& type, Arguments arguments);
 // "module.Outer.Name", or just the qualified name for a built-in.
 Ref full_name(Thread& thread, Type& type);
 
+// Shows a member of a built-in struct as a slot that cannot be written. Null reads as None.
+void define_read_only_member(const TypeBuilder& type, const char* name, uint32_t offset);
 Ref make_slot_descriptor(Thread& thread, Type& owner, Value name, uint32_t offset);
 // `left | right`, for types and their like. May give NotImplemented.
 Ref make_union(Thread& thread, Value left, Value right);

@@ -12,6 +12,9 @@ TypeBuilder define_singleton(Thread& thread, const char* type_name, const char* 
   const TypeBuilder type = define_type<T>(thread, type_name, doc);
   type.constructor("__new__(cls, /)", [] { return Value::from_bits(kBits); });
   type.special("__repr__(self, /)", [] { return std::string_view(kName.text); });
+  if (kBits != KR_NONE_BITS) {
+    type.special("__reduce__(self, /)", [] { return std::string_view(kName.text); });
+  }
   builtins_module(thread).attribute(kName.text, Value::from_bits(kBits));
   world().immediate_types[kBits >> 3] = &builtin<T>();
   return type;

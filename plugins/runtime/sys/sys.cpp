@@ -205,6 +205,8 @@ void define_functions(const Builder& sys) {
                named<set_switch_interval>);
   sys.function("is_finalizing()", "Return whether the runtime is shutting down.",
                named<is_finalizing>);
+  sys.function("_get_cpu_count_config()", "Return -1: nothing overrides the count of processors.",
+               [] { return -1; });
   sys.function("_is_gil_enabled()", "Return True.", [] { return true; });
   sys.function("getfilesystemencodeerrors()", "Return the error handler for file names.",
                [] { return "surrogateescape"; });
@@ -242,6 +244,7 @@ Status start_sys(Thread& thread) {
   sys.attribute("_xoptions", dict_of_options(thread, launch.x_options));
   define_functions(sys);
   define_facts(sys);
+  define_async_hooks(sys);
   define_tracing(sys);
   define_streams(sys);
   define_hooks(sys);

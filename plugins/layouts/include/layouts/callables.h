@@ -126,6 +126,7 @@ struct SlotDescriptor : Object {
   Ref owner;
   uint32_t offset = 0;
   bool defaults_to_none = false;
+  bool is_read_only = false;  // only ever in a built-in type
 
   void traverse(Visitor& visit) { visit(owner); }
 };

@@ -25,6 +25,10 @@ struct ThreadState : Thread {
 
   KrHandledException outermost_handled{};
   std::vector<Value> in_repr;
+
+  Ref first_iteration_hook = None;  // this and the next are for asynchronous generators
+  Ref finalizer_hook = None;
+  int64_t origin_depth = 0;  // how many frames a new coroutine records
 };
 
 inline ThreadState& state_of(Thread& thread) {
@@ -65,8 +69,8 @@ struct FrameObject : Object {
 
   KrFrame* frame = nullptr;
   bool owns_frame = false;
-  Ref caller;  // the caller's frame object, once the call has ended
-  Ref code;    // kept for as long as `frame` is, even if the collector clears the function
+  Ref caller;         // the caller's frame object, once the call has ended
+  Ref code;           // kept for as long as `frame` is, even if the collector clears the function
   Ref extra_locals;   // a dict of what was put in `f_locals` under other names than variables'
   Ref former_values;  // a list of what was overwritten there, which a backend may still borrow
 
@@ -90,9 +94,12 @@ struct Resumable : Object {
   Ref name;
   Ref qualified_name;
   Ref code;
+  Ref origin_or_finalizer;  // a coroutine's `cr_origin`; the hook of a started asynchronous
+                            // generator
   KrHandledException handled{};
   State state = kFinished;
   bool is_awaited = false;  // an asynchronous generator is between `asend` and its result
+  bool was_closed = false;  // its `aclose` has begun
 
   KrFrame& frame() { return *reinterpret_cast<KrFrame*>(this + 1); }
   static Resumable& holding(KrFrame& frame) { return reinterpret_cast<Resumable*>(&frame)[-1]; }
