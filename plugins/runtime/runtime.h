@@ -63,6 +63,9 @@ inline Result<std::string> system_string(Thread& thread, Value str) {
   return std::string(bytes_data(bytes));
 }
 
+// Unlike `str_text`, it lets lone surrogates through, as `make_str` does.
+Result<std::string> lossless_text(Thread& thread, Value str);
+
 // "0x7f...", for a repr.
 std::string address_text(Value object);
 

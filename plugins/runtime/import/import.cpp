@@ -153,7 +153,7 @@ Ref import_statement(Thread& thread, Value given, Value globals, Value /*locals*
   if (!given.is_str()) {
     return raise(thread, TypeError, "module name must be a string");
   }
-  const std::string_view name = KR_TRY(str_text(thread, given));
+  const std::string name = KR_TRY(lossless_text(thread, given));
   const std::string absolute = KR_TRY(resolve(thread, name, globals, level.value_or(0)));
   Ref module = KR_TRY(import_module(thread, absolute));
   if (!from_list.is_absent() && KR_TRY(is_true(thread, from_list))) {

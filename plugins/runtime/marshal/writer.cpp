@@ -169,7 +169,7 @@ class Writer {
   }
 
   Status write_str(const Str& str) {
-    const std::string_view text = KR_TRY(str_text(thread_, str));
+    const std::string text = KR_TRY(lossless_text(thread_, str));
     if (version_ < 4 || !str.is_ascii) {
       return put_text(version_ >= 3 && str.is_interned ? kInternedStr : kStr, text);
     }

@@ -37,9 +37,9 @@ void write_report(Thread& thread, std::string_view text) {
 
 std::string text_or(Thread& thread, Value value, std::string_view fallback) {
   const Ref str = value ? str_of(thread, value) : Ref();
-  Result<std::string_view> text = str ? str_text(thread, str) : Error{};
+  Result<std::string> text = str ? lossless_text(thread, str) : Error{};
   take_exception(thread);
-  return std::string(text.ok() ? text.value() : fallback);
+  return text.ok() ? text.value() : std::string(fallback);
 }
 
 void report_failure_of(Thread& thread, const char* pattern, Value subject) {

@@ -20,7 +20,7 @@ Status show_once(Thread& thread, Value category, Value message, Value filename, 
   static std::unordered_set<std::string> already_shown;
   const Ref heading =
       KR_TRY(format(thread, "{}:{}: {}: {}\n", filename, line, type_name(category), message));
-  std::string text(KR_TRY(str_text(thread, heading)));
+  std::string text = KR_TRY(lossless_text(thread, heading));
   if (!already_shown.insert(text).second) {
     return Ok;
   }

@@ -75,6 +75,23 @@ Ref describe_jit(Thread& thread) {
   return module;
 }
 
+// Only the events' numbers, which `bdb` reads as it is imported.
+Ref describe_monitoring(Thread& thread) {
+  const Ref events = KR_TRY(make_namespace(thread));
+  KR_TRY(set_attribute(thread, events, "NO_EVENTS"_name, integer(0)));
+  int64_t bit = 1;
+  for (const char* name :
+       {"PY_START", "PY_RESUME", "PY_RETURN", "PY_YIELD", "CALL", "LINE", "INSTRUCTION", "JUMP",
+        "BRANCH_LEFT", "BRANCH_RIGHT", "STOP_ITERATION", "RAISE", "EXCEPTION_HANDLED", "PY_UNWIND",
+        "PY_THROW", "RERAISE", "C_RETURN", "C_RAISE", "BRANCH"}) {
+    KR_TRY(set_attribute(thread, events, KR_TRY(intern(thread, name)), integer(bit)));
+    bit <<= 1;
+  }
+  Ref module = KR_TRY(make_module(thread, "sys.monitoring"_name));
+  KR_TRY(set_attribute(thread, module, "events"_name, events));
+  return module;
+}
+
 void define_number_facts(const Builder& sys) {
   Thread& thread = sys.thread();
   sys.attribute("int_info", make_record(thread, "sys.int_info",
@@ -134,6 +151,7 @@ void define_facts(const Builder& sys) {
   sys.attribute("_git", make_tuple(thread, {"Krait"_name, ""_name, ""_name}));
   sys.attribute("copyright", "The standard library is copyright the Python Software Foundation.");
   sys.attribute("flags", describe_flags(thread, runtime.options));
+  sys.attribute("monitoring", describe_monitoring(thread));
   sys.attribute("_jit", describe_jit(thread));
   sys.attribute(
       "thread_info",

@@ -155,6 +155,20 @@ Ref library_names(Thread& thread) {
               {KR_TRY(call_method(thread, "split"_name, {text}))});
 }
 
+// `dataclasses` calls this on a class that it has replaced, whose descriptors refer back to it.
+Status clear_type_descriptors(Thread& thread, Type& type) {
+  if (!type.has(kHeapType)) {
+    return raise(thread, TypeError, "argument is immutable");
+  }
+  const Ref removed[] = {KR_TRY(dict_pop(thread, type.attributes, "__dict__"_name)),
+                         KR_TRY(dict_pop(thread, type.attributes, "__weakref__"_name))};
+  // Any assignment gives the class and its subclasses new versions.
+  const Ref doc = find_name(type.attributes, "__doc__"_name);
+  const KrValue arguments[] = {Value(type), "__doc__"_name, doc ? Value(doc) : None};
+  const KrNativeBody assign = world().types[KR_KIND_TYPE]->special(Special::SetAttr);
+  return Status(static_cast<bool>(Ref::adopt(assign(&thread, arguments, 3, Value()))));
+}
+
 void define_import_state(const Builder& sys) {
   Thread& thread = sys.thread();
   const Options& options = runtime.options;
@@ -207,6 +221,9 @@ void define_functions(const Builder& sys) {
                named<is_finalizing>);
   sys.function("_get_cpu_count_config()", "Return -1: nothing overrides the count of processors.",
                [] { return -1; });
+  sys.function("_clear_type_descriptors(type, /)",
+               "Remove a class's __dict__ and __weakref__ descriptors.",
+               named<clear_type_descriptors>);
   sys.function("_is_gil_enabled()", "Return True.", [] { return true; });
   sys.function("getfilesystemencodeerrors()", "Return the error handler for file names.",
                [] { return "surrogateescape"; });

@@ -13,6 +13,7 @@ def fail():
 
 last = Last()
 sys.unraisablehook = lambda report: print("unraisable", repr(report.exc_value))
+atexit.register(setattr, sys, "unraisablehook", sys.__unraisablehook__)
 atexit.register(print, "registered", "first", sep="-")
 atexit.register(fail)
 atexit.register(len, "removed again")
