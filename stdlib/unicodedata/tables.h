@@ -1,0 +1,49 @@
+// The tables that tools/generate/unicode_module.py writes. Those of characters are in order.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace krait::unicodedata {
+
+// Describes the characters from this one up to the next run's.
+struct Run {
+  char32_t character;
+  char category[3];
+  char direction[4];
+  char width[3];
+  uint8_t combining_class;
+  bool is_mirrored;
+  bool is_in_version_3_2;
+};
+
+struct Number {
+  char32_t character;
+  int8_t decimal;  // -1 if it is none, like `digit`
+  int8_t digit;
+  double value;
+};
+
+struct Decomposition {
+  char32_t character;
+  const char* text;
+};
+
+struct NamedSequence {
+  const char* name;
+  char32_t characters[4];  // padded with zeros
+};
+
+// A character that decomposed to another one in Unicode 3.2 than it does now.
+struct Correction {
+  char32_t character;
+  char32_t original;
+};
+
+extern const std::span<const Run> kRuns;
+extern const std::span<const Number> kNumbers;
+extern const std::span<const Decomposition> kDecompositions;
+extern const std::span<const NamedSequence> kNamedSequences;
+extern const std::span<const Correction> kCorrections;
+
+}  // namespace krait::unicodedata

@@ -1,0 +1,253 @@
+// The module `unicodedata`. Names and normalization come from the plugin `unicode`.
+//
+// `ucd_3_2_0`, which IDNA is defined by, knows only the characters of Unicode 3.2 and normalizes as
+// that version did. The other properties that it gives for them are today's.
+#include <krait/abi/unicode.h>
+#include <krait/module.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "tables.h"
+
+namespace krait::unicodedata {
+
+struct Character {
+  char32_t code;
+};
+
+}  // namespace krait::unicodedata
+
+template <>
+struct krait::Converter<krait::unicodedata::Character> : PassByValue<unicodedata::Character> {
+  static Status load(Thread& thread, Value value, unicodedata::Character& out,
+                     Parameter parameter) {
+    if (!value.is_str() || str_characters(value).length != 1) {
+      return parameter.reject(thread, "a unicode character", value);
+    }
+    std::memcpy(&out.code, str_characters(value).data, str_characters(value).width);
+    return Ok;
+  }
+};
+
+namespace krait::unicodedata {
+namespace {
+
+const KrUnicodeService* unicode = nullptr;
+
+using Text = std::vector<uint32_t>;
+
+const Run& run_of(char32_t character) {
+  return *(std::ranges::upper_bound(kRuns, character, {}, &Run::character) - 1);
+}
+
+// Null if the table has no entry.
+template <class Entry>
+const Entry* find(std::span<const Entry> table, char32_t character) {
+  const auto found = std::ranges::lower_bound(table, character, {}, &Entry::character);
+  return found != table.end() && found->character == character ? &*found : nullptr;
+}
+
+Ref make_text(Thread& thread, const Text& text) {
+  return str_from_characters(thread, {text.data(), text.size(), sizeof(uint32_t)});
+}
+
+Ref fall_back(Thread& thread, Value fallback, const char* complaint) {
+  return fallback.is_absent() ? raise(thread, ValueError, complaint) : Ref(fallback);
+}
+
+Status append_normalized(Thread& thread, Text& out, KrNormalForm form, const Text& text) {
+  const size_t start = out.size();
+  for (size_t room = 0, length = text.size() + 8; room < length;) {
+    room = length;
+    out.resize(start + room);
+    length = unicode->normalize(form, text.data(), text.size(), out.data() + start, room);
+    if (length == SIZE_MAX) {
+      return no_memory(thread);
+    }
+    out.resize(start + length);
+  }
+  return Ok;
+}
+
+template <bool kIsOld>
+struct Database {
+  static bool knows(char32_t character) { return !kIsOld || run_of(character).is_in_version_3_2; }
+
+  static const Run& properties(Character character) {
+    static constexpr Run kUnassigned{0, "Cn", "", "N"};
+    return knows(character.code) ? run_of(character.code) : kUnassigned;
+  }
+
+  static Number number(Character character) {
+    const Number* found = knows(character.code) ? find(kNumbers, character.code) : nullptr;
+    return found != nullptr ? *found : Number{0, -1, -1};
+  }
+
+  static Ref decimal(Thread& thread, Character character, Value fallback) {
+    const int value = number(character).decimal;
+    return value >= 0 ? make_int(thread, value) : fall_back(thread, fallback, "not a decimal");
+  }
+
+  static Ref digit(Thread& thread, Character character, Value fallback) {
+    const int value = number(character).digit;
+    return value >= 0 ? make_int(thread, value) : fall_back(thread, fallback, "not a digit");
+  }
+
+  static Ref numeric(Thread& thread, Character character, Value fallback) {
+    const Number found = number(character);
+    return found.character != 0 ? make_float(thread, found.value)
+                                : fall_back(thread, fallback, "not a numeric character");
+  }
+
+  static const char* category(Thread& /*thread*/, Character character) {
+    return properties(character).category;
+  }
+  static const char* direction(Thread& /*thread*/, Character character) {
+    return properties(character).direction;
+  }
+  static const char* width(Thread& /*thread*/, Character character) {
+    return properties(character).width;
+  }
+  static int combining(Thread& /*thread*/, Character character) {
+    return properties(character).combining_class;
+  }
+  static int mirrored(Thread& /*thread*/, Character character) {
+    return properties(character).is_mirrored;
+  }
+
+  static const char* decomposition(Thread& /*thread*/, Character character) {
+    const Decomposition* found =
+        knows(character.code) ? find(kDecompositions, character.code) : nullptr;
+    return found != nullptr ? found->text : "";
+  }
+
+  static Ref name(Thread& thread, Character character, Value fallback) {
+    char text[KR_UNICODE_NAME_CAPACITY];
+    const size_t length = knows(character.code) ? unicode->name_of(character.code, text) : 0;
+    return length != 0 ? make_str(thread, {text, length})
+                       : fall_back(thread, fallback, "no such name");
+  }
+
+  static Ref lookup(Thread& thread, Value given) {
+    const Buffer buffer = given.is_str() ? Buffer() : KR_TRY(Buffer::of(thread, given));
+    const std::string_view wanted =
+        given.is_str() ? KR_TRY(str_text(thread, given)) : buffer.bytes();
+    const auto is_wanted = [&](std::string_view name) {
+      return name.size() == wanted.size() &&
+             strncasecmp(name.data(), wanted.data(), name.size()) == 0;
+    };
+    if (const int32_t code = unicode->character_named(wanted.data(), wanted.size()); code >= 0) {
+      // Aliases came later than 3.2.
+      char own[KR_UNICODE_NAME_CAPACITY];
+      if (!kIsOld || (knows(code) && is_wanted({own, unicode->name_of(code, own)}))) {
+        return make_text(thread, {static_cast<uint32_t>(code)});
+      }
+    }
+    for (const NamedSequence& sequence : kNamedSequences) {
+      if (!kIsOld && is_wanted(sequence.name)) {
+        return make_text(thread, {sequence.characters, std::ranges::find(sequence.characters, 0)});
+      }
+    }
+    return raise(thread, KeyError, "undefined character name '{}'", wanted);
+  }
+
+  // An unknown character is left as it is, and nothing combines across it.
+  static Ref normalize(Thread& thread, std::string_view form_name, Value text) {
+    constexpr std::string_view kForms[] = {"NFC", "NFD", "NFKC", "NFKD"};
+    if (!text.is_str()) {
+      return raise(thread, TypeError, "normalize() argument 2 must be str, not {!t}", text);
+    }
+    const KrCharacters characters = str_characters(text);
+    const size_t index = std::ranges::find(kForms, form_name) - kForms;
+    const auto form = static_cast<KrNormalForm>(index % std::size(kForms));
+    if (index == std::size(kForms) && characters.length != 0) {
+      return raise(thread, ValueError, "invalid normalization form");
+    }
+    Text out;
+    Text run;
+    for (size_t i = 0; i < characters.length; ++i) {
+      uint32_t code = 0;
+      std::memcpy(&code, static_cast<const char*>(characters.data) + i * characters.width,
+                  characters.width);
+      if (knows(code)) {
+        const Correction* correction = kIsOld ? find(kCorrections, code) : nullptr;
+        run.push_back(correction != nullptr ? correction->original : code);
+      } else {
+        KR_TRY(append_normalized(thread, out, form, std::exchange(run, {})));
+        out.push_back(code);
+      }
+    }
+    KR_TRY(run.empty() ? Ok : append_normalized(thread, out, form, run));
+    return make_text(thread, out);
+  }
+
+  static Result<bool> is_normalized(Thread& thread, std::string_view form, Value text) {
+    return equals(thread, KR_TRY(normalize(thread, form, text)), text);
+  }
+};
+
+// The functions are the module's own, and static methods of the class of `ucd_3_2_0`.
+template <bool kIsOld>
+void define_functions(const Builder& owner) {
+  using Version = Database<kIsOld>;
+  owner.attribute("unidata_version", kIsOld ? "3.2.0" : "16.0.0");
+  owner.function("decimal(chr, default=<unrepresentable>, /)", "The value of a decimal digit.",
+                 named<Version::decimal>);
+  owner.function("digit(chr, default=<unrepresentable>, /)", "The value of a digit of any kind.",
+                 named<Version::digit>);
+  owner.function("numeric(chr, default=<unrepresentable>, /)",
+                 "The value of any numeral, as a float.", named<Version::numeric>);
+  owner.function("category(chr, /)", "The general category, such as 'Lu'.",
+                 named<Version::category>);
+  owner.function("bidirectional(chr, /)", "The bidirectional class, or ''.",
+                 named<Version::direction>);
+  owner.function("east_asian_width(chr, /)", "The width class, such as 'W'.",
+                 named<Version::width>);
+  owner.function("combining(chr, /)", "The canonical combining class, or 0.",
+                 named<Version::combining>);
+  owner.function("mirrored(chr, /)", "1 if it is mirrored in right-to-left text, else 0.",
+                 named<Version::mirrored>);
+  owner.function("decomposition(chr, /)", "The decomposition in hexadecimal, or ''.",
+                 named<Version::decomposition>);
+  owner.function("name(chr, default=<unrepresentable>, /)", "The character's name.",
+                 named<Version::name>);
+  owner.function("lookup(name, /)", "The character or sequence that has this name.",
+                 named<Version::lookup>);
+  owner.function("normalize(form, unistr, /)", "The text in form NFC, NFD, NFKC or NFKD.",
+                 named<Version::normalize>);
+  owner.function("is_normalized(form, unistr, /)", "Whether the text is in that form.",
+                 named<Version::is_normalized>);
+}
+
+struct OldDatabase : Object {};
+
+void define_module(const ModuleBuilder& module) {
+  module.attribute("__doc__", "What the Unicode Character Database says of each character.");
+  define_functions<false>(module);
+  define_functions<true>(
+      module.type<OldDatabase>("unicodedata.UCD", "An earlier version of the database."));
+  if (!is_raising(module.thread())) {
+    module.attribute("ucd_3_2_0", create<OldDatabase>(module.thread()));
+  }
+}
+
+// As KRAIT_MODULE would, with one more requirement.
+KrPlugin describe() {
+  static const KrRequirement required[] = {
+      require_objects(),
+      require_runtime(),
+      {{KR_UNICODE_SERVICE, KR_UNICODE_REVISION, sizeof(KrUnicodeService)},
+       "unicode",
+       reinterpret_cast<const void**>(&unicode)}};
+  KrPlugin plugin = detail::ModulePlugin<define_module>::describe("unicodedata", KRAIT_VERSION);
+  plugin.required = required;
+  plugin.required_count = std::size(required);
+  return plugin;
+}
+
+}  // namespace
+}  // namespace krait::unicodedata
+
+KR_EXPORT const KrPlugin krait_plugin = krait::unicodedata::describe();
