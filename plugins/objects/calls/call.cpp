@@ -48,7 +48,9 @@ Status check_constructed_class(Thread& thread, const Native& native, Items argum
   }
   Type& base = native_base(cls.as<Type>());
   const Value proper = find_in_type(base, "__new__"_name);
-  if (!proper.is<NativeFunction>() || proper.as<NativeFunction>().native != &native) {
+  const bool is_proper =
+      proper.is<NativeFunction>() && proper.as<NativeFunction>().native == &native;
+  if (!is_proper && &base != &native_base(native.owner.as<Type>())) {
     return raise(thread, TypeError, "{}.__new__({}) is not safe, use {}.__new__()", owner, name,
                  base.display_name);
   }

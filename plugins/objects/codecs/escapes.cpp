@@ -27,7 +27,7 @@ class Oddity {
  public:
   void note(std::string_view escape) {
     if (escape_.empty()) {
-      escape_ = escape;
+      escape_.append(escape);
     }
   }
 

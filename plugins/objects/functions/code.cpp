@@ -167,6 +167,10 @@ KR_AT_BOOT(thread) {
               named<positions>);
   type.method("co_lines(self, /)", "Iterate over (start, end, line) for each run of bytecode.",
               named<lines>);
+  type.method("_varname_from_oparg(self, /, oparg)", "Return the name of the variable in a slot.",
+              [](Thread& thread, Code& self, Value index) {
+                return get_item(thread, self.parts.variable_names, index);
+              });
   type.special("__eq__(self, value, /)", named<equal>);
   type.special("__hash__(self, /)", [](Thread& thread, Code& self) -> Result<int64_t> {
     return hash_of(thread, KR_TRY(identity_of(thread, self)));

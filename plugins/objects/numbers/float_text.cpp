@@ -135,7 +135,7 @@ double round_whole_digits(double magnitude, uint16_t zeros) {
   if (rounds_up) {
     const size_t last = digits.find_last_not_of('9');
     ++digits[last];
-    digits.replace(last + 1, kept, kept - last - 1, '0');
+    std::fill(digits.begin() + last + 1, digits.end(), '0');
   }
   return parse_with_libc(digits.append(zeros, '0'));
 }

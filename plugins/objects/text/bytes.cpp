@@ -154,7 +154,6 @@ KR_AT_BOOT(thread) {
     Bytes& self = *static_cast<Bytes*>(object);
     *buffer = {buffer->owner, self.data(), self.size, 1, "B", false};
   };
-  layout.return_buffer = [](KrObject* /*object*/) {};
 
   type.constructor("__new__(cls, /, source=b'', encoding='utf-8', errors='strict')",
                    named<construct>);
