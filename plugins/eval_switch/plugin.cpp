@@ -27,6 +27,9 @@ KrEvent run(KrThread* thread, KrEvent event) {
   frame.backend = &switch_backend;
   Activation now(*thread, frame, frame.stack_depth);
   Instruction instruction = decode_instruction(frame.code->bytecode, frame.position);
+  if (event.kind == KR_EVENT_START && Value(event.value)) {
+    instruction = decode_instruction(frame.code->bytecode, Value(event.value).small_int());
+  }
   Tracer tracer(now, instruction);
 
   const auto step_to = [&](uint32_t position) {

@@ -98,6 +98,9 @@ Status Tracer::report_stop_iteration(Value value) {
 Flow Tracer::call() {
   const size_t operands = popped_by(instruction_.opcode, instruction_.argument);
   Ref callable = now_.peek(operands);
+  if (callable.has_exact_kind(KR_KIND_METHOD)) {
+    callable = callable.as<KrMethod>().function;
+  }
   if (is_python_function(callable)) {
     return execute();
   }
@@ -154,7 +157,7 @@ Flow Tracer::step_to(uint32_t position) {
       return now_.frame.position == instruction_.position ? execute()
                                                           : step_to(now_.frame.position);
     case KR_END_SEND:
-      if (now_.peek(2).has_kind(KR_KIND_GENERATOR) || now_.peek(2).has_kind(KR_KIND_COROUTINE)) {
+      if (!KR_TRY(find_special_method(now_.thread, now_.peek(2), "send"_name)).is_absent()) {
         KR_TRY(report_stop_iteration(now_.peek()));
       }
       return execute();

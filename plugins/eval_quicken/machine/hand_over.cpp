@@ -38,8 +38,9 @@ void remove_traps(Translation& translation) {
   Translation& translation = *find_translation(*frame->code);
   const Site& site = translation.site_of(*ip);
   if (thread->is_traced && site.is_boundary) {
+    const Value previous = Value::from_small_int(frame->position);
     make_portable(site.depth);
-    hand_over();
+    hand_over(previous);
     return ip->handler;
   }
   if (!thread->is_traced && translation.trapped_for == thread) {
@@ -62,11 +63,11 @@ uint32_t with_prefixes(uint32_t position) {
 
 }  // namespace
 
-void hand_over() {
+void hand_over(Value previous) {
   frame->backend = reference_backend();
   if (frame->backend != nullptr) {
     frame->position = with_prefixes(frame->position);
-    return stop(KR_EVENT_START);
+    return stop(KR_EVENT_START, previous);
   }
   semantics::Activation(*thread, *frame, frame->stack_depth).drop(frame->stack_depth);
   frame->stack_depth = 0;
@@ -82,7 +83,7 @@ void hand_over_with_result(Value result) {
   make_portable(site.floor);
   slot(frame->code->variable_count + frame->stack_depth++) = result;
   frame->position = Instruction{site.opcode, site.argument, ip->position}.next();
-  hand_over();
+  hand_over(Value::from_small_int(ip->position));
 }
 
 void trap_frames(KrThread* traced) {

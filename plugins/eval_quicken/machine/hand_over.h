@@ -7,8 +7,9 @@ namespace krait::quicken {
 
 inline const KrHost* host = nullptr;
 
-// Stops, so that the driver passes the current frame on. It is in portable form.
-void hand_over();
+// Stops, so that the driver passes the current frame on. It is in portable form. `previous` is as
+// in KR_EVENT_START.
+void hand_over(Value previous = {});
 // The current frame has been waiting for `result`.
 void hand_over_with_result(Value result);
 // Makes each frame of the thread leave at its next instruction.

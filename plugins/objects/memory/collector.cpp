@@ -15,6 +15,7 @@ CollectorSettings collector_settings;
 namespace {
 
 GcLink older_generations[kGenerationCount - 1];
+GcLink frozen;
 int64_t collections_since[kGenerationCount];  // of the next younger generation
 size_t long_lived = 0;                        // survivors of the last full collection
 size_t promoted_since = 0;                    // objects that have joined them
@@ -158,6 +159,11 @@ size_t dispose_of(GcLink& garbage, GcLink& survivors) {
   for_each_object(garbage, [&](KrObject& /*object*/) { ++found; });
   clear_weak_references_to(garbage);
 
+  if ((collector_settings.debug_flags & kSaveAll) != 0) {
+    drain(garbage, survivors, [](KrObject& object) {
+      (void)list_append(*world().thread, collector_settings.saved_garbage, object);
+    });
+  }
   // Caches borrow from a class's dict, which may be cleared before the class is.
   for_each_object(garbage, [](KrObject& object) {
     if (Value(object).is_type()) {
@@ -184,6 +190,7 @@ void restart_countdown() {
 }  // namespace
 
 void start_collector() {
+  make_empty(frozen);
   for (int generation = 0; generation < kGenerationCount; ++generation) {
     make_empty(list_of(generation));
   }
@@ -197,6 +204,7 @@ size_t collect_generation(Thread& thread, int generation) {
   }
   is_collecting = true;
   Ref pending = take_exception(thread);
+  announce_collection(thread, "start"_name, generation, 0);
 
   GcLink candidates;
   GcLink garbage;
@@ -216,7 +224,10 @@ size_t collect_generation(Thread& thread, int generation) {
     promoted_since += next == kGenerationCount - 1 ? survived : 0;
   }
   const size_t found = is_empty(garbage) ? 0 : dispose_of(garbage, list_of(next));
+  ++generation_statistics[generation].collections;
+  generation_statistics[generation].collected += static_cast<int64_t>(found);
 
+  announce_collection(thread, "stop"_name, generation, found);
   restore_exception(thread, std::move(pending));
   restart_countdown();
   is_collecting = false;
@@ -241,12 +252,29 @@ int64_t generation_count(int generation) {
   return collections_since[generation];
 }
 
-std::vector<Ref> tracked_objects() {
+std::vector<Ref> tracked_objects(std::optional<int> generation) {
   std::vector<Ref> objects;
-  for (int generation = 0; generation < kGenerationCount; ++generation) {
-    for_each_object(list_of(generation), [&](KrObject& object) { objects.emplace_back(object); });
+  for (int each = generation.value_or(0); each <= generation.value_or(kGenerationCount - 1);
+       ++each) {
+    for_each_object(list_of(each), [&](KrObject& object) { objects.emplace_back(object); });
   }
   return objects;
+}
+
+void freeze_objects() {
+  for (int generation = 0; generation < kGenerationCount; ++generation) {
+    move_all(list_of(generation), frozen);
+  }
+}
+
+void unfreeze_objects() {
+  move_all(frozen, list_of(kGenerationCount - 1));
+}
+
+size_t count_frozen_objects() {
+  size_t count = 0;
+  for_each_object(frozen, [&](KrObject& /*object*/) { ++count; });
+  return count;
 }
 
 void forget_tracked_objects() {

@@ -61,8 +61,65 @@ Ref referrers(Thread& thread, Arguments targets) {
   return make_list(thread, holders);
 }
 
+Ref objects_in(Thread& thread, Value generation) {
+  if (generation.is_absent_or_none()) {
+    return make_list(thread, tracked_objects());
+  }
+  const int64_t number = KR_TRY(to_int64(thread, generation));
+  if (number < 0) {
+    return raise(thread, ValueError, "generation parameter cannot be negative");
+  }
+  if (number >= kGenerationCount) {
+    return raise(thread, ValueError,
+                 "generation parameter must be less than the number of available generations ({})",
+                 kGenerationCount);
+  }
+  return make_list(thread, tracked_objects(number));
+}
+
+// Finalizers never keep garbage from being freed, so nothing is uncollectable.
+Ref describe_counts(Thread& thread, Value name, int64_t number, int64_t collected) {
+  Ref dict = KR_TRY(make_dict(thread));
+  KR_TRY(dict_set(thread, dict, name, Value::from_small_int(number)));
+  KR_TRY(dict_set(thread, dict, "collected"_name, Value::from_small_int(collected)));
+  KR_TRY(dict_set(thread, dict, "uncollectable"_name, Value::from_small_int(0)));
+  return dict;
+}
+
+Ref statistics(Thread& thread) {
+  Ref list = KR_TRY(make_list(thread, {}));
+  for (const auto [collections, collected] : generation_statistics) {
+    KR_TRY(list_append(
+        thread, list, KR_TRY(describe_counts(thread, "collections"_name, collections, collected))));
+  }
+  return list;
+}
+
+void define_debugging(const Builder& module) {
+  collector_settings.callbacks = make_list(module.thread(), {}).leak();
+  collector_settings.saved_garbage = make_list(module.thread(), {}).leak();
+  module.attribute("callbacks", collector_settings.callbacks);
+  module.attribute("garbage", collector_settings.saved_garbage);
+  module.attribute("DEBUG_STATS", 1);
+  module.attribute("DEBUG_COLLECTABLE", 2);
+  module.attribute("DEBUG_UNCOLLECTABLE", 4);
+  module.attribute("DEBUG_SAVEALL", kSaveAll);
+  module.attribute("DEBUG_LEAK", kSaveAll | 4 | 2);
+  module.function("set_debug(flags, /)",
+                  "Set the debugging flags. Only DEBUG_SAVEALL has an effect.",
+                  [](int64_t flags) { collector_settings.debug_flags = flags; });
+  module.function("get_debug()", "Return the debugging flags.",
+                  [] { return collector_settings.debug_flags; });
+  module.function("get_stats()", "Return what each generation's collections have found.",
+                  named<statistics>);
+}
+
 void define(const Builder& module) {
-  module.attribute("garbage", make_list(module.thread(), {}));
+  define_debugging(module);
+  module.function("freeze()", "Exempt all present objects from collection.", named<freeze_objects>);
+  module.function("unfreeze()", "Undo freeze().", named<unfreeze_objects>);
+  module.function("get_freeze_count()", "Return how many objects are frozen.",
+                  named<count_frozen_objects>);
   module.function("collect(generation=2)", "Collect now, and return how many objects were garbage.",
                   named<collect>);
   module.function("enable()", "Turn automatic collection on.",
@@ -78,8 +135,8 @@ void define(const Builder& module) {
   });
   module.function("get_count()", "Return each generation's progress towards its threshold.",
                   [](Thread& thread) { return per_generation(thread, generation_count); });
-  module.function("get_objects()", "Return the objects that the collector tracks.",
-                  [](Thread& thread) { return make_list(thread, tracked_objects()); });
+  module.function("get_objects(generation=None)", "Return the objects that the collector tracks.",
+                  named<objects_in>);
   module.function("get_referents(*objs)", "Return what the objects refer to.", named<referents>);
   module.function("get_referrers(*objs)", "Return what refers to the objects.", named<referrers>);
   module.function("is_tracked(obj, /)", "Return whether the collector tracks the object.",
@@ -91,4 +148,16 @@ void define(const Builder& module) {
 const ObjectModelModule gc_module("gc", define);
 
 }  // namespace
+
+void announce_collection(Thread& thread, Value phase, int generation, size_t collected) {
+  const Value callbacks = collector_settings.callbacks;
+  for (size_t i = 0; callbacks && i < list_items(callbacks).size(); ++i) {
+    const Ref callback = list_items(callbacks)[i];
+    const Ref facts = describe_counts(thread, "generation"_name, generation, collected);
+    if (!facts || !call(thread, callback, {phase, facts})) {
+      report_ignored(thread, "Exception ignored while calling GC callback {!r}", callback);
+    }
+  }
+}
+
 }  // namespace krait

@@ -40,7 +40,14 @@ Ref get(Thread& thread, Module& self, Value given_name) {
   return found;
 }
 
+// `importlib` knows what a module's spec and loader mean.
 Ref repr(Thread& thread, Module& self) {
+  const Ref modules = KR_TRY(sys_attribute(thread, "modules"));
+  if (const Ref importlib =
+          modules.is_dict() ? find_name(modules, "_frozen_importlib"_name) : Value();
+      importlib.is<Module>()) {
+    return call_method(thread, "_module_repr"_name, {importlib, Value(self)});
+  }
   const Ref name = find_name(self.attributes, "__name__"_name);
   const Value shown = name ? Value(name) : "?"_name;
   if (const Ref file = find_name(self.attributes, "__file__"_name); file.is_str()) {
@@ -67,6 +74,9 @@ Ref annotations(Thread& thread, Module& self) {
 }
 
 Status set_annotations(Thread& thread, Module& self, Value value) {
+  if (value.is_absent() && !find_name(self.attributes, "__annotations__"_name)) {
+    return raise_with(thread, AttributeError, "__annotations__"_name);
+  }
   KR_TRY(set_item(thread, self.attributes, "__annotations__"_name, value));
   KR_TRY(dict_pop(thread, self.attributes, "__annotate__"_name));
   return Ok;

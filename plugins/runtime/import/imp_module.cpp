@@ -14,6 +14,12 @@ struct ImportLock {
 };
 
 ImportLock import_lock;
+bool hides_boot_modules = false;
+
+// `importlib` itself cannot be loaded any other way.
+const BootModule* find_visible(std::string_view name) {
+  return hides_boot_modules && !name.starts_with("_frozen_") ? nullptr : find_boot_module(name);
+}
 
 Status acquire_lock(Thread& thread) {
   // The owner may have been left behind by a fork.
@@ -56,7 +62,7 @@ const BootModule* require_boot_module(Thread& thread, std::string_view name) {
 }
 
 Ref find_frozen(Thread& thread, std::string_view name, Value /*withdata*/) {
-  const BootModule* module = find_boot_module(name);
+  const BootModule* module = find_visible(name);
   return module == nullptr
              ? Ref(None)
              : make_tuple(thread, {None, False, KR_TRY(make_str(thread, module->source_name))});
@@ -111,7 +117,7 @@ KR_RUNTIME_MODULE(_imp, module) {
                   [](Thread& thread) { return make_list(thread, {}); });
 
   module.function("is_frozen(name, /)", "Return whether this is a boot module.",
-                  [](std::string_view name) { return find_boot_module(name) != nullptr; });
+                  [](std::string_view name) { return find_visible(name) != nullptr; });
   module.function("is_frozen_package(name, /)", "Return False: no boot module is a package.",
                   [](Thread& thread, std::string_view name) -> Result<bool> {
                     KR_TRY(require_boot_module(thread, name));
@@ -124,6 +130,9 @@ KR_RUNTIME_MODULE(_imp, module) {
                   [](Thread& thread, std::string_view name) -> Ref {
                     return code_of(thread, *KR_TRY(require_boot_module(thread, name)));
                   });
+  module.function("_override_frozen_modules_for_tests(override, /)",
+                  "With a negative number, have boot modules imported from their source.",
+                  [](int64_t choice) { hides_boot_modules = choice < 0; });
   module.function("_frozen_module_names()", "Return the names of the boot modules.",
                   named<frozen_names>);
 

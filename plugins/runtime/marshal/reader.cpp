@@ -24,14 +24,15 @@ class Reader {
   // The view lasts until the next call.
   Result<std::string_view> take(size_t size, const char* if_short = "marshal data too short") {
     if (file_) {
-      chunk_ = KR_TRY(call_method(thread_, "read"_name, {file_, Value::from_small_int(size)}));
-      if (!chunk_.is_bytes()) {
-        return raise(thread_, TypeError, "file.read() returned not bytes but {!t}", chunk_);
-      }
-      data_ = bytes_data(chunk_);
-      if (data_.size() > size) {
+      const Ref room =
+          KR_TRY(call(thread_, builtin_type(KR_KIND_BYTEARRAY), {Value::from_small_int(size)}));
+      chunk_ = KR_TRY(Buffer::of(thread_, room));
+      const Ref count = KR_TRY(call_method(thread_, "readinto"_name, {file_, room}));
+      const auto filled = static_cast<size_t>(KR_TRY(to_int64(thread_, count)));
+      if (filled > size) {
         return raise(thread_, ValueError, "read() returned too much data");
       }
+      data_ = chunk_.bytes().substr(0, filled);
     }
     if (data_.size() < size) {
       return raise(thread_, EOFError, "{}", if_short);
@@ -123,7 +124,7 @@ class Reader {
         return read_str("latin-1", true, tag == kShortInternedAscii);
       case kTuple:
       case kShortTuple:
-        return read_tuple(KR_TRY(get_size(tag == kShortTuple)), "tuple");
+        return read_tuple(KR_TRY(get_size(tag == kShortTuple)), "tuple", index);
       case kList:
         return read_into(remember(index, make_list(thread_, {})), list_append, "list");
       case kSet:
@@ -189,14 +190,18 @@ class Reader {
     return is_interned ? intern_str(thread_, str) : str;
   }
 
-  // The items wait on a stack, since a tuple must not be seen half made.
-  Ref read_tuple(size_t size, const char* container) {
-    const size_t first = pending_.size();
+  // A list inside it may refer to the tuple, so it is whole from the start, with None for items.
+  Ref read_tuple(size_t size, const char* container, size_t index = SIZE_MAX) {
+    RefTo<Tuple> tuple = KR_TRY(allocate_tuple(thread_, size));
+    std::fill_n(tuple->slots(), size, None);
+    remember(index, tuple);
     for (size_t i = 0; i < size; ++i) {
-      pending_.push_back(KR_TRY(read(container)));
+      Ref item = KR_TRY(read(container));
+      if (item == tuple) {
+        return bad("invalid reference");
+      }
+      tuple->slots()[i] = item.leak();
     }
-    Ref tuple = krait::make_tuple(thread_, Items(pending_).from(first));
-    pending_.resize(first);
     return tuple;
   }
 
@@ -276,9 +281,8 @@ class Reader {
   Value file_;
   bool allows_code_;
   int depth_ = 0;
-  Ref chunk_;                   // what the file gave last
+  Buffer chunk_;                // what the file gave last
   std::vector<Ref> referable_;  // null while a value is being read
-  std::vector<Ref> pending_;
 };
 
 }  // namespace

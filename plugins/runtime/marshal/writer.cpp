@@ -78,6 +78,10 @@ class Writer {
     const bool is_interned = value.is_str() && value.as<Str>().is_interned;
     if (version_ >= 3 && (value.object()->reference_count > 1 || is_interned)) {
       const auto [place, is_new] = indices_.try_emplace(value.bits, indices_.size());
+      if (std::ranges::count(unfinished_, value) != 0) {
+        return raise(thread_, ValueError, "cannot marshal a {!t} object that contains itself",
+                     value);
+      }
       if (!is_new) {
         return put_sized(kReference, place->second);
       }
@@ -85,7 +89,13 @@ class Writer {
       flag_ = kIsReferable;
     }
     const Ref keep = value;
-    return write_contents(value);
+    if (!value.is<Code>() && !value.is<Slice>()) {
+      return write_contents(value);
+    }
+    unfinished_.push_back(value);
+    KR_TRY(write_contents(value));
+    unfinished_.pop_back();
+    return Ok;
   }
 
   Status write_contents(Value value) {
@@ -238,7 +248,8 @@ class Writer {
   int depth_ = 0;
   uint8_t flag_ = 0;  // for the next tag
   std::unordered_map<uint64_t, size_t> indices_;
-  std::vector<Ref> referable_;  // so that no other object comes to have one of their addresses
+  std::vector<Value> unfinished_;  // those that a reader can make only after their parts
+  std::vector<Ref> referable_;     // so that no other object comes to have one of their addresses
 };
 
 Ref dump_to_bytes(Thread& thread, Value value, std::optional<int64_t> version,

@@ -41,3 +41,8 @@ try:
     marshal.dumps(object())
 except ValueError as error:
     print(error)
+
+outer = ([],)
+outer[0].append(outer)
+loaded = marshal.loads(marshal.dumps(outer))
+print(loaded[0][0] is loaded)

@@ -75,3 +75,14 @@ def profiled():
 sys.setprofile(lambda frame, event, value: print(event, getattr(value, "__name__", value)))
 profiled()
 sys.setprofile(None)
+
+
+def starts_itself():
+    sys._getframe().f_trace = report
+    sys.settrace(report)
+    i = 1
+    sys.settrace(None)
+
+
+starts_itself()
+print(sys, type(sys)("bare"), suspended.gi_frame, (lambda g: g.gi_frame.f_generator is g)(numbers()))
