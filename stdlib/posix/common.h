@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <krait/system.h>
+#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -64,6 +65,7 @@ Value from_id(uid_t id);
 Ref from_device(Thread& thread, dev_t device);
 // An int from 0 to 2**64 - 1.
 Result<uint64_t> to_unsigned(Thread& thread, Value value);
+Result<sched_param> to_scheduling_parameter(Thread& thread, Value value);
 // A descriptor is already open, so it cannot have a directory or be a link.
 Status check_descriptor_options(Thread& thread, const char* function, const Path& path,
                                 Directory directory, Follow follow);
@@ -94,6 +96,11 @@ void define_status(const ModuleBuilder& module);
 void define_names(const ModuleBuilder& module);
 void define_directories(const ModuleBuilder& module);
 void define_descriptors(const ModuleBuilder& module);
+void define_special_files(const ModuleBuilder& module);
+void define_processes(const ModuleBuilder& module);
+void define_programs(const ModuleBuilder& module);
+void define_identities(const ModuleBuilder& module);
+void define_scheduling(const ModuleBuilder& module);
 
 }  // namespace krait::posix
 

@@ -247,4 +247,9 @@ KRAIT_MODULE(posix, module) {
   define_names(module);
   define_directories(module);
   define_descriptors(module);
+  define_special_files(module);
+  define_processes(module);
+  define_programs(module);
+  define_identities(module);
+  define_scheduling(module);
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <climits>
+#include <vector>
 
 namespace krait {
 
@@ -207,6 +208,26 @@ struct Converter<SystemText> : PassByValue<SystemText> {
     out = KR_TRY(SystemText::of(thread, value));
     return Ok;
   }
+};
+
+// Path-like objects as an array of C strings that ends with null, as `exec` wants it.
+class SystemTexts {
+ public:
+  static Result<SystemTexts> of(Thread& thread, Value iterable) {
+    SystemTexts result;
+    const Ref items = KR_TRY(to_tuple(thread, iterable));
+    for (const Value item : tuple_items(items)) {
+      const SystemText& added = result.owners_.emplace_back(KR_TRY(SystemText::of(thread, item)));
+      result.pointers_.insert(result.pointers_.end() - 1, const_cast<char*>(added.text));
+    }
+    return result;
+  }
+
+  char* const* data() const { return pointers_.data(); }
+
+ private:
+  std::vector<SystemText> owners_;
+  std::vector<char*> pointers_{nullptr};
 };
 
 // Raises the event for `sys.addaudithook`. The first argument is its name.
