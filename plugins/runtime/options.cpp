@@ -1,7 +1,5 @@
 #include "options.h"
 
-#include <ranges>
-
 #include "runtime.h"
 
 namespace krait {
@@ -9,8 +7,8 @@ namespace {
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
-  for (const auto part : std::views::split(text, separator)) {
-    parts.emplace_back(part.begin(), part.end());
+  for (size_t start = 0; !text.empty() && start <= text.size(); start += parts.back().size() + 1) {
+    parts.emplace_back(text.substr(start, text.find(separator, start) - start));
   }
   return parts;
 }
