@@ -37,6 +37,7 @@ struct Instruction {
   KrSpan span;
   Block* target = nullptr;
   Block* handler = nullptr;
+  bool is_unlisted = false;  // CPython leaves it out of the exception table
 
   int line() const { return span.line; }
   bool is(Opcode wanted, int wanted_argument) const {

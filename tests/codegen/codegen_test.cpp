@@ -127,6 +127,16 @@ TEST_F(Codegen, ThreadedJumpsKeepTheirHandler) {
   EXPECT_EQ(count, 6);
 }
 
+TEST_F(Codegen, ComprehensionInTryCoversItsBackEdges) {
+  const FakeCode& module = compile("try:\n [x for x in y if x]\nfinally:\n pass");
+  int covered = 0;
+  for (const Instruction& instruction : instructions_of(module)) {
+    ExceptionTableReader table(module.exception_table.data(), module.exception_table.size());
+    covered += instruction.opcode == KR_JUMP_BACKWARD && table.find(instruction.position) ? 1 : 0;
+  }
+  EXPECT_EQ(covered, 2);
+}
+
 TEST_F(Codegen, ScopeThatIsTranslatedTwiceIsOneConstant) {
   EXPECT_EQ(constants(compile("try: pass\nfinally: f = lambda: 0")), "<code <lambda>>, None");
   EXPECT_EQ(constants(compile("x = tuple(a for a in b)")), "<code <genexpr>>, None");

@@ -1,5 +1,7 @@
 #include "assembly/assembler.h"
 
+#include <algorithm>
+
 #include "assembly/tables.h"
 
 namespace krait::codegen {
@@ -75,6 +77,33 @@ void encode(const Instruction& instruction, char* bytes) {
   *bytes = static_cast<char>(instruction.argument);
 }
 
+// What the handler of a generator as a whole, or of an inlined comprehension, consists of.
+bool only_tidies_up(const Instruction& instruction) {
+  Opcode opcode = instruction.opcode;
+  return opcode == KR_SWAP || opcode == KR_POP_TOP || opcode == KR_STORE_FAST ||
+         opcode == KR_RERAISE ||
+         instruction.is(KR_CALL_INTRINSIC_1, KR_INTRINSIC_STOP_ITERATION_ERROR);
+}
+
+// Whether an exception that goes to `handler` meets any of the program's own code in this frame.
+bool leads_to_program(const Block* handler) {
+  for (; handler != nullptr; handler = handler->outer_handler) {
+    if (handler->last_opcode() != KR_RERAISE ||
+        !std::ranges::all_of(handler->instructions, only_tidies_up)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// The table is CPython's, except where that would let an interrupt, which a jump backwards polls
+// for, skip a `try` or a `with`.
+const Block* listed_handler(const Instruction& instruction) {
+  bool is_listed = !instruction.is_unlisted || (instruction.opcode == KR_JUMP_BACKWARD &&
+                                                leads_to_program(instruction.handler));
+  return is_listed ? instruction.handler : nullptr;
+}
+
 KrSpan final_span(Block* block, int position) {
   while (block->instructions[position].line() == kNextSpan.line) {
     const Instruction& instruction = block->instructions[position];
@@ -107,7 +136,7 @@ Assembly assemble(Graph& graph, int first_line) {
       int units = unit_count(instruction);
       encode(instruction, &assembly.bytecode[2 * static_cast<size_t>(offset)]);
       locations.add(final_span(&block, position), units);
-      handlers.set_handler(instruction.handler, offset);
+      handlers.set_handler(listed_handler(instruction), offset);
       offset += units;
     }
   }

@@ -44,7 +44,7 @@ bool remove_nops(Block& block) {
       block.instructions[kept++] = block.instructions[position];
     }
   }
-  block.instructions.resize(kept);
+  block.shrink(kept);
   return kept != size;
 }
 

@@ -2,6 +2,24 @@
 
 namespace krait::codegen {
 
+void Block::shrink(int new_size) {
+  for (; size() > new_size; instructions.pop_back()) {
+    vacated.push_back(last().handler != nullptr && !last().is_unlisted);
+  }
+}
+
+void Block::append(Instruction instruction) {
+  instructions.push_back(instruction);
+  if (!vacated.empty()) {
+    vacated.pop_back();
+  }
+}
+
+void Block::append_new(Instruction instruction) {
+  instruction.is_unlisted = vacated.empty() || !vacated.back();
+  append(instruction);
+}
+
 Graph::Graph(const Code& code)
     : memory_(2 * sizeof(Instruction) * code.instructions.size() + 1024), entry_(make_block()) {
   std::vector<bool> is_used(code.label_count);

@@ -10,9 +10,11 @@ namespace krait::codegen {
 // Only the last instruction jumps. Passes delete an instruction by making it a NOP, which is kept
 // if it is all that remains of its line; and they delete a block by emptying it.
 struct Block {
-  explicit Block(std::pmr::memory_resource* memory) : instructions(memory) {}
+  explicit Block(std::pmr::memory_resource* memory) : instructions(memory), vacated(memory) {}
 
   std::pmr::vector<Instruction> instructions;
+  // Whether the places past the end, nearest last, held instructions of the exception table.
+  std::pmr::vector<bool> vacated;
   Block* next = nullptr;
   int predecessor_count = 0;
   int start_depth = -1;  // of the stack
@@ -26,6 +28,12 @@ struct Block {
   bool is_handler = false;
   bool receives_position = false;
   Block* outer_handler = nullptr;
+
+  void shrink(int new_size);
+  void append(Instruction instruction);
+  // For an instruction that a pass makes up. CPython's exception table lists such a one only if it
+  // listed the last to have had its place.
+  void append_new(Instruction instruction);
 
   bool empty() const { return instructions.empty(); }
   int size() const { return static_cast<int>(instructions.size()); }

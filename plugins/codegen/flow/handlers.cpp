@@ -1,8 +1,8 @@
 // Entering a `try` costs nothing at run time: each instruction is told its handler here, and the
 // handlers are moved out of the way.
 //
-// An instruction that a later pass adds takes the handler of the one that it stands for. CPython
-// leaves such jumps uncovered, and so an interrupt at the end of a loop can skip a `finally`.
+// An instruction that a later pass adds takes the handler of the one that it stands for, though the
+// exception table may not list it: see `listed_handler` in the assembler.
 #include "flow/passes.h"
 
 namespace krait::codegen {

@@ -31,8 +31,9 @@ bool inline_target(Block& block) {
     return false;
   }
   block.last().become(KR_NOP);
-  block.instructions.insert(block.instructions.end(), target.instructions.begin(),
-                            target.instructions.end());
+  for (const Instruction& instruction : target.instructions) {
+    block.append(instruction);
+  }
   if (jump == kJump && block.last_opcode() == kJumpNoInterrupt) {
     block.last().opcode = kJump;
   }

@@ -46,8 +46,8 @@ void expand_value_jumps(Graph& graph) {
       Instruction branch = block.last();
       branch.opcode = opcode == kJumpIfFalse ? KR_POP_JUMP_IF_FALSE : KR_POP_JUMP_IF_TRUE;
       block.last().become(KR_COPY, 1);
-      block.instructions.push_back({KR_TO_BOOL, 0, branch.span, nullptr, branch.handler});
-      block.instructions.push_back(branch);
+      block.append({KR_TO_BOOL, 0, branch.span, nullptr, branch.handler});
+      block.append(branch);
     }
   }
 }
@@ -111,10 +111,10 @@ void make_branches_go_forward(Graph& graph) {
       block.last().opcode = opposite_branch(branch.opcode);
       block.last().target = block.next;
       Block& detour = graph.insert_after(block);
-      detour.instructions.push_back({KR_NOT_TAKEN, 0, branch.span, nullptr, branch.handler});
-      detour.instructions.push_back({kJump, 0, branch.span, branch.target, branch.handler});
+      detour.append_new({KR_NOT_TAKEN, 0, branch.span, nullptr, branch.handler});
+      detour.append_new({kJump, 0, branch.span, branch.target, branch.handler});
     } else {
-      block.instructions.push_back({KR_NOT_TAKEN, 0, branch.span, nullptr, branch.handler});
+      block.append_new({KR_NOT_TAKEN, 0, branch.span, nullptr, branch.handler});
     }
   }
 }

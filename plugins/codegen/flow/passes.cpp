@@ -72,7 +72,7 @@ KrConstant finish_code(Host host, Code& code, KrText filename) {
       .argument_count = code.argument_count,
       .positional_only_count = code.positional_only_count,
       .keyword_only_count = code.keyword_only_count,
-      .stack_size = static_cast<uint32_t>(stack_size),
+      .stack_size = static_cast<uint32_t>(std::max(stack_size, 1)),
       .first_line = code.first_line,
       .name = text(code.name),
       .qualified_name = text(code.qualified_name),

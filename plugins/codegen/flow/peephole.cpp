@@ -35,7 +35,7 @@ bool thread_jump(Block& block) {
   // The NOP keeps the line of the first jump.
   Block* handler = jump.handler;
   jump.become(KR_NOP);
-  block.instructions.push_back({opcode, 0, landing.span, landing.target, handler});
+  block.append_new({opcode, 0, landing.span, landing.target, handler});
   return true;
 }
 
