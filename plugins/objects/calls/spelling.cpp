@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "model.h"
+
 namespace krait {
 namespace {
 
@@ -52,10 +54,10 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-}  // namespace
-
-std::string spelling_hint(std::string_view given, std::span<const std::string_view> candidates) {
-  std::string hint;
+// Null if none is near enough.
+const std::string_view* find_nearest(std::string_view given,
+                                     std::span<const std::string_view> candidates) {
+  const std::string_view* nearest = nullptr;
   size_t best = SIZE_MAX;
   for (size_t i = 0; i < candidates.size() && candidates.size() < kMostCandidates; ++i) {
     // About a third of the letters may change.
@@ -63,10 +65,38 @@ std::string spelling_hint(std::string_view given, std::span<const std::string_vi
     const size_t distance = edit_distance(given, candidates[i]);
     if (distance != 0 && distance <= limit && distance < best) {
       best = distance;
-      hint = ". Did you mean '" + std::string(candidates[i]) + "'?";
+      nearest = &candidates[i];
     }
   }
-  return hint;
+  return nearest;
+}
+
+Ref suggest(Thread& thread, Value list, std::string_view given) {
+  if (!list.has_exact_kind(KR_KIND_LIST)) {
+    return raise(thread, TypeError, "candidates must be a list");
+  }
+  std::vector<std::string_view> candidates;
+  for (const Value item : list_items(list)) {
+    if (!item.is_str()) {
+      return raise(thread, TypeError, "all elements in 'candidates' must be strings");
+    }
+    candidates.push_back(KR_TRY(str_text(thread, item)));
+  }
+  const std::string_view* nearest = find_nearest(given, candidates);
+  return nearest != nullptr ? list_items(list)[nearest - candidates.data()] : None;
+}
+
+const ObjectModelModule suggestions_module("_suggestions", [](const Builder& module) {
+  module.function("_generate_suggestions(candidates, item, /)",
+                  "Return the candidate that item is most likely a misspelling of, or None.",
+                  named<suggest>);
+});
+
+}  // namespace
+
+std::string spelling_hint(std::string_view given, std::span<const std::string_view> candidates) {
+  const std::string_view* nearest = find_nearest(given, candidates);
+  return nearest != nullptr ? ". Did you mean '" + std::string(*nearest) + "'?" : "";
 }
 
 }  // namespace krait
