@@ -42,6 +42,9 @@ Options read_options(const KrLaunch& launch) {
   options.skips_site = count('S') != 0;
   options.is_unbuffered = level('u', "PYTHONUNBUFFERED") != 0;
   options.is_quiet = count('q') != 0;
+  options.omits_columns =
+      !variable("PYTHONNODEBUGRANGES").empty() ||
+      std::ranges::count(strings_of(launch.x_options), std::string_view("no_debug_ranges")) != 0;
   options.search_path = split(variable("PYTHONPATH"), ':');
   options.cache_prefix = variable("PYTHONPYCACHEPREFIX");
   options.warnings = split(variable("PYTHONWARNINGS"), ',');

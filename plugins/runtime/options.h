@@ -20,6 +20,7 @@ struct Options {
   bool skips_site = false;
   bool is_unbuffered = false;
   bool is_quiet = false;
+  bool omits_columns = false;         // from the positions of what it compiles
   std::vector<std::string> warnings;  // `sys.warnoptions`
   std::vector<std::string> search_path;
   std::string cache_prefix;

@@ -153,7 +153,8 @@ void Parser::hint_misplaced_assignment(const Token& first, Expr* left) {
   }
   const Token& symbol = advance();
   if (symbol.kind == ColonEqual) {
-    if (probe(&Parser::expression) != nullptr) {
+    bool is_bare_walrus = left->kind == KR_AST_NAMED_EXPR && first.kind == Name;
+    if (!is_bare_walrus && probe(&Parser::expression) != nullptr) {
       fail(left->span, {"cannot use assignment expressions with ", describe(host_, *left)});
     }
     token_ = &symbol;

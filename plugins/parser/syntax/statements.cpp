@@ -7,6 +7,8 @@ namespace krait::parser {
 void Parser::statement(KrAstStmtList& body) {
   if (Stmt* compound = compound_statement()) {
     arena_.append(body, compound);
+    KrSpan& last = host_.raw()->last_block;
+    last = compound->span.line >= last.line ? compound->span : last;
   } else {
     simple_statements(body);
   }

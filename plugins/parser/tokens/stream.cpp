@@ -37,6 +37,11 @@ void KrTokenStream::scan_more() {
       finish();
     }
   } catch (TokenError& error) {
+    // `tokenize` puts a mistake that has no extent at the end of its line, or nowhere on the last.
+    if (error.span.end_column < 0) {
+      int32_t column = error.wants_more_input ? -1 : std::strcspn(line_start_, "\n");
+      error.span = {error.span.line, column, -1, -1};
+    }
     error_ = std::move(error);
   }
 }

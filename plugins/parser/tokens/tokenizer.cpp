@@ -151,6 +151,10 @@ void Tokenizer::scan_operator() {
     case RightBrace:
       close_bracket(kind);
       break;
+    case Diamond:
+      cursor_ -= is_streaming_ ? 1 : 0;
+      emit(is_streaming_ ? Less : Diamond);
+      break;
     case Unknown:
       ++cursor_;
       if (*start_ < ' ' || *start_ > '~') {

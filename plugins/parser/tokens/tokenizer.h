@@ -144,7 +144,7 @@ class Tokenizer {
   bool is_interactive_;
   bool implies_dedents_;
   bool keeps_type_comments_;
-  bool is_streaming_ = false;  // so text in f-strings is cut up as `tokenize` shows it
+  bool is_streaming_ = false;  // so `<>` and f-strings are cut up as `tokenize` shows them
   bool keeps_trivia_ = false;  // see KrParserService::open_tokens
   Source source_;
   const char* end_;  // the null byte, or the missing newline

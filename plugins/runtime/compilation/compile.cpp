@@ -29,8 +29,16 @@ Ref finish(Compilation& host, KrAstMod& tree) {
 }  // namespace
 
 KrAstMod* Compilation::parse() {
-  return checked(thread,
-                 stages.parser->parse(this, &options, text_from(source.text), source.is_bytes));
+  if (const size_t null = source.text.find('\0'); source.is_script && null != source.text.npos) {
+    source.text = source.text.substr(0, null);
+    const auto line = static_cast<int32_t>(1 + std::ranges::count(source.text, '\n'));
+    raise_diagnostic(*this, KR_SYNTAX_ERROR, "source code cannot contain null bytes",
+                     {line, -1, line, -1});
+    return nullptr;
+  }
+  KrAstMod* tree = stages.parser->parse(this, &options, text_from(source.text), source.is_bytes);
+  is_parsed = true;
+  return checked(thread, tree);
 }
 
 const KrScopeTable* Compilation::analyze(KrAstMod& tree) {
@@ -44,6 +52,7 @@ Ref compile_source(Thread& thread, const Source& source, const CompileRequest& r
 
 Ref compile_tree(Thread& thread, Value tree, Value filename, const CompileRequest& request) {
   Compilation host(thread, {"", false, filename}, request);
+  host.is_parsed = true;
   KrAstMod* converted = KR_TRY(tree_from_python(host, tree, request.mode));
   KR_TRY(validate_tree(thread, *converted));
   return finish(host, *converted);

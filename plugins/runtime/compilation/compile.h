@@ -21,6 +21,7 @@ struct Source {
   std::string_view text;
   bool is_bytes;  // as in a file, so it may declare its encoding
   Value filename;
+  bool is_script = false;  // the file that the command line names
 };
 
 // What `compile` can be told.

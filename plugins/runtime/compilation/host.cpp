@@ -46,7 +46,7 @@ void* allocate(Compilation& self, size_t size) {
 
 void fail(Compilation& self, KrDiagnostic kind, KrText message, KrSpan span) {
   take_exception(self.thread);
-  raise_diagnostic(self.thread, self.source, kind, view_of(message), span);
+  raise_diagnostic(self, kind, view_of(message), span);
 }
 
 bool warn_of_syntax(Compilation& self, KrText message, KrSpan span) {
@@ -132,7 +132,8 @@ KrConstant make_int_constant(Compilation& self, int64_t number) {
   return keep(self, make_int(self.thread, number));
 }
 
-Ref parse_int(Thread& thread, const Source& source, KrText digits, int base, KrSpan span) {
+Ref parse_int(Compilation& self, KrText digits, int base, KrSpan span) {
+  Thread& thread = self.thread;
   const Ref text = KR_TRY(make_str(thread, view_of(digits)));
   Ref number = call(thread, builtin_type(KR_KIND_INT), {text, Value::from_small_int(base)});
   if (!is_raising(thread, ValueError)) {
@@ -142,13 +143,13 @@ Ref parse_int(Thread& thread, const Source& source, KrText digits, int base, KrS
       thread,
       "{} - Consider hexadecimal for huge integer literals to avoid decimal conversion limits.",
       take_exception(thread)));
-  raise_diagnostic(thread, source, KR_SYNTAX_ERROR, KR_TRY(str_text(thread, message)),
+  raise_diagnostic(self, KR_SYNTAX_ERROR, KR_TRY(str_text(thread, message)),
                    {span.line, -1, span.end_line, -1});
   return Error{};
 }
 
 KrConstant make_big_int(Compilation& self, KrText digits, int base, KrSpan span) {
-  return keep(self, parse_int(self.thread, self.source, digits, base, span));
+  return keep(self, parse_int(self, digits, base, span));
 }
 
 KrConstant make_float_constant(Compilation& self, double number) {
@@ -190,6 +191,31 @@ Ref intern_all(Thread& thread, const KrText* names, size_t count) {
   return tuple;
 }
 
+// A location table with only the lines. Each entry starts with a byte that has the top bit, a form
+// and a length. The two longest forms go on with the step to their line, and others imply it.
+std::string without_columns(std::string_view table) {
+  constexpr int kOneLine = 10;
+  constexpr int kNoColumns = 13;
+  constexpr int kNoLocation = 15;
+  std::string result;
+  for (size_t i = 0; i < table.size(); ++i) {
+    const int form = table[i] >> 3 & 15;
+    if ((table[i] & 0x80) == 0) {
+      continue;
+    }
+    result +=
+        static_cast<char>(0x80 | (form == kNoLocation ? form : kNoColumns) << 3 | (table[i] & 7));
+    if (form < kNoColumns) {
+      result += static_cast<char>(2 * std::max(form - kOneLine, 0));
+    } else if (form != kNoLocation) {
+      do {
+        result += table[++i];
+      } while ((table[i] & 0x40) != 0);
+    }
+  }
+  return result;
+}
+
 Ref code_from(Thread& thread, Value filename, const KrCodeDescription& given) {
   const auto bytes = [&](const void* data, size_t size) {
     return make_bytes(thread, {size != 0 ? static_cast<const char*>(data) : "", size});
@@ -203,7 +229,10 @@ Ref code_from(Thread& thread, Value filename, const KrCodeDescription& given) {
   parts.variable_names = KR_TRY(intern_all(thread, given.variable_names, given.variable_count));
   parts.variable_kinds = KR_TRY(bytes(given.variable_kinds, given.variable_count));
   parts.bytecode = KR_TRY(bytes(given.bytecode.data, given.bytecode.size));
-  parts.location_table = KR_TRY(bytes(given.location_table.data, given.location_table.size));
+  parts.location_table =
+      KR_TRY(runtime.options.omits_columns
+                 ? make_bytes(thread, without_columns(view_of(given.location_table)))
+                 : bytes(given.location_table.data, given.location_table.size));
   parts.exception_table = KR_TRY(bytes(given.exception_table.data, given.exception_table.size));
   parts.first_line = given.first_line;
   const KrCode counts{.flags = given.flags,

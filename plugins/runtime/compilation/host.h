@@ -29,13 +29,14 @@ struct Compilation : KrCompileHost {
   Thread& thread;
   Source source;  // once decoded, the decoded text
   KrCompileOptions options;
+  bool is_parsed = false;
   ConstantPool constants;
   std::pmr::monotonic_buffer_resource arena;
 };
 
 // Raises the exception for a diagnostic.
-void raise_diagnostic(Thread& thread, const Source& source, KrDiagnostic kind,
-                      std::string_view message, KrSpan span);
+void raise_diagnostic(const Compilation& host, KrDiagnostic kind, std::string_view message,
+                      KrSpan span);
 
 // Null, with no exception, if the operation fails or its result is too large for a constant.
 Ref fold_binary(Thread& thread, int operation, Value left, Value right);

@@ -95,7 +95,7 @@ Status run_file(Thread& thread, Value main, const std::string& name,
   KR_TRY(dict_set(thread, globals_of(main), "__file__"_name, filename));
   KR_TRY(dict_set(thread, globals_of(main), "__cached__"_name, None));
   KR_TRY(name == "<stdin>" ? Ok : set_loader(thread, main, filename));
-  return run_text(thread, main, {*text, true, filename});
+  return run_text(thread, main, {*text, true, filename, /*is_script=*/true});
 }
 
 Status run_module(Thread& thread, Value main, const std::string& name) {

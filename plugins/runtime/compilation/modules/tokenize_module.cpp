@@ -18,8 +18,7 @@ constexpr std::string_view kOperators[] = {
 
 int exact_type(std::string_view spelling) {
   // One that is not there gets the number after the last, which is OP.
-  return kFirstOperator +
-         (std::ranges::find(kOperators, spelling == "<>" ? "!=" : spelling) - kOperators);
+  return kFirstOperator + (std::ranges::find(kOperators, spelling) - kOperators);
 }
 
 struct TokenIterator : Object, KrLineReader {
@@ -169,7 +168,8 @@ Result<Described> describe_layout(Thread& thread, TokenIterator& self, KrToken t
     const int32_t last = self.line_starts.size();
     const KrSpan span =
         self.keeps_trivia ? KrSpan{last + 1, 0, last + 1, 0} : KrSpan{last, -1, last, -1};
-    return Described{token.kind, "", span, KR_TRY(make_str(thread, ""))};
+    const std::string_view shown = self.keeps_trivia ? "" : self.lines(last, last);
+    return Described{token.kind, "", span, KR_TRY(make_str(thread, shown))};
   }
   KR_TRY(move_to_line(thread, self, line));
   Described result{token.kind, "", token.span, self.line_text};
@@ -201,10 +201,9 @@ Result<Described> describe(Thread& thread, TokenIterator& self, KrToken token) {
     result.spelling.remove_suffix(lines.ends_with('\n') ? 1 : 0);
     result.span.end_column += lines.ends_with("\r\n") ? 0 : -1;
   } else if (token.kind == KR_TOKEN_NEWLINE || token.kind == KR_TOKEN_LINE_BREAK) {
-    // A last line without an end still has a NEWLINE, which takes a column.
-    const int32_t width = token.kind == KR_TOKEN_NEWLINE ? 1 : 0;
+    // A missing line end takes a column too.
     result.spelling = lines.ends_with('\n') ? lines.substr(bytes.column) : "";
-    result.span.end_column = result.span.column + std::max<int32_t>(width, result.spelling.size());
+    result.span.end_column = result.span.column + std::max<int32_t>(1, result.spelling.size());
   }
   return result;
 }

@@ -120,6 +120,7 @@ Status make_node_classes(Thread& thread) {
   }
   NodeClasses made;
   made.root = KR_TRY(make_class(thread, {"AST"}, Value(), None)).type;
+  made.root.as<Type>().display_name = "ast.AST";
   KR_TRY(add_attributes(thread, made.root, {}));
   define_node_methods(TypeBuilder(thread, made.root));
   KR_TRY(Status(!is_raising(thread)));

@@ -78,10 +78,16 @@ class Validator {
     KR_TRY(check_stack(thread_, " during compilation"));
     KR_TRY(layout_of(node.type).is_located ? position(node.span()) : Ok);
     KR_TRY(before_fields(node, context));
-    for (const AstField& each : node.variant().fields) {
+    // A comprehension's clauses are its last field, but run first.
+    std::span<const AstField> fields = node.variant().fields;
+    if (!fields.empty() && fields.back().type == AstType::Comprehension) {
+      KR_TRY(field(node, fields.back(), context));
+      fields = fields.first(fields.size() - 1);
+    }
+    for (const AstField& each : fields) {
       KR_TRY(field(node, each, context));
     }
-    return node.type == AstType::Pattern ? pattern_parts(node.as<KrAstPattern>()) : Ok;
+    return after_fields(node);
   }
 
  private:
@@ -184,6 +190,15 @@ class Validator {
         return expression(node.as<KrAstExpr>());
       case AstType::Pattern:
         return pattern(node.as<KrAstPattern>());
+      default:
+        return Ok;
+    }
+  }
+
+  Status after_fields(AstNode node) {
+    switch (node.type) {
+      case AstType::Pattern:
+        return pattern_parts(node.as<KrAstPattern>());
       case AstType::Arguments: {
         const auto& all = node.as<KrAstArguments>();
         KR_TRY(require(all.defaults.count <= all.posonlyargs.count + all.args.count,
@@ -242,8 +257,8 @@ class Validator {
         return require(self.compare.comparators.count == self.compare.ops.count,
                        "Compare has a different number of comparators and operands");
       case KR_AST_NAMED_EXPR:
-        KR_TRY(require(self.named_expr.target->kind == KR_AST_NAME, "NamedExpr target isn't a Name",
-                       TypeError));
+        KR_TRY(require(self.named_expr.target->kind == KR_AST_NAME,
+                       "NamedExpr target must be a Name", TypeError));
         self.named_expr.target->name.ctx = KR_AST_STORE;  // whatever it says
         return Ok;
       default:

@@ -142,6 +142,10 @@ struct KrCompileHost {
   KrConstant (*canonical)(KrCompileHost* host, KrConstant constant);
   /* Python's `==`. */
   bool (*equal)(KrCompileHost* host, KrConstant left, KrConstant right);
+
+  /* The parser keeps here the last compound statement that it has read in full. After a syntax
+   * error, the search for a misspelled keyword starts there. */
+  KrSpan last_block;
 };
 
 #endif
