@@ -105,9 +105,12 @@ Result<int64_t> stack_effect(Thread& thread, int64_t number, Value given, Value 
   if (portable == KR_RETURN_VALUE) {  // the value counts as pushed, on the caller's stack
     return 0;
   }
-  // A slice has two parts unless it has three.
-  const uint32_t count = portable == KR_BUILD_SLICE && argument != 3 ? 2 : argument;
-  return int64_t{pushed_by(*portable, count)} - popped_by(*portable, count);
+  const auto pushed = static_cast<int32_t>(pushed_by(*portable, argument));
+  const auto popped = static_cast<int32_t>(popped_by(*portable, argument));
+  if (pushed < 0 || popped < 0) {
+    return raise(thread, ValueError, "invalid opcode or oparg");
+  }
+  return pushed - popped;
 }
 
 Ref list_of(Thread& thread, std::string_view prefix, std::initializer_list<const char*> names) {
