@@ -98,7 +98,7 @@ Status Tracer::report_stop_iteration(Value value) {
 Flow Tracer::call() {
   const size_t operands = popped_by(instruction_.opcode, instruction_.argument);
   Ref callable = now_.peek(operands);
-  if (callable.has_exact_kind(KR_KIND_METHOD)) {
+  if (callable.has_exact_kind(KR_KIND_METHOD) && instruction_.opcode != KR_CALL_FUNCTION_EX) {
     callable = callable.as<KrMethod>().function;
   }
   if (is_python_function(callable)) {

@@ -38,11 +38,13 @@ void specialize(Site& site, Chooser chooser) {
 }
 
 [[gnu::noinline]] void count_down() {
-  // An operation also declines for an interrupt, which is no fault of its guess.
-  if (is_interrupted(*thread)) [[unlikely]] {
-    return serve_interrupts();
-  }
   Site& site = current_site();
+  // An operation also declines for an interrupt, which is no fault of its guess. A back edge serves
+  // it, and so does the start of a call. Anywhere else it could split the likes of `count += 1`.
+  if (is_interrupted(*thread)) [[unlikely]] {
+    const bool is_back_edge = site.opcode == KR_FOR_ITER || site.opcode == KR_JUMP_BACKWARD;
+    return is_back_edge ? serve_interrupts() : run_generically();
+  }
   if (site.specialization != nullptr) {
     count(&Tally::missed, *site.specialization);
   }

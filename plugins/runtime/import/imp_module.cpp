@@ -2,18 +2,11 @@
 #include "import/boot_modules.h"
 #include "import/import.h"
 #include "threads/semaphore.h"
-#include "threads/threads.h"
 
 namespace krait {
 namespace {
 
-struct ImportLock {
-  Semaphore semaphore;
-  const Thread* owner = nullptr;
-  size_t count = 0;
-};
-
-ImportLock import_lock;
+RecursiveLock import_lock;
 bool hides_boot_modules = false;
 
 // `importlib` itself cannot be loaded any other way.
@@ -21,28 +14,8 @@ const BootModule* find_visible(std::string_view name) {
   return hides_boot_modules && !name.starts_with("_frozen_") ? nullptr : find_boot_module(name);
 }
 
-Status acquire_lock(Thread& thread) {
-  // The owner may have been left behind by a fork.
-  if (import_lock.count != 0 && std::ranges::count(threads.all, import_lock.owner) == 0) {
-    new (&import_lock) ImportLock();
-  }
-  if (import_lock.owner != &thread) {
-    KR_TRY(import_lock.semaphore.take(thread, kForever));
-    import_lock.owner = &thread;
-  }
-  ++import_lock.count;
-  return Ok;
-}
-
 Status release_lock(Thread& thread) {
-  if (import_lock.owner != &thread) {
-    return raise(thread, RuntimeError, "not holding the import lock");
-  }
-  if (--import_lock.count == 0) {
-    import_lock.owner = nullptr;
-    import_lock.semaphore.give();
-  }
-  return Ok;
+  return import_lock.give(thread) ? Ok : raise(thread, RuntimeError, "not holding the import lock");
 }
 
 Ref create_builtin(Thread& thread, Value spec) {
@@ -102,10 +75,11 @@ Ref hash_source(Thread& thread, int64_t key, Buffer source) {
 KR_RUNTIME_MODULE(_imp, module) {
   module.attribute("pyc_magic_number_token", compiler_token());
   module.attribute("check_hash_based_pycs", "default");
-  module.function("acquire_lock()", "Take the lock that guards the finders.", named<acquire_lock>);
+  module.function("acquire_lock()", "Take the lock that guards the finders.",
+                  [](Thread& thread) { return import_lock.take(thread); });
   module.function("release_lock()", "Give that lock up.", named<release_lock>);
   module.function("lock_held()", "Return whether any thread has that lock.",
-                  [] { return import_lock.count != 0; });
+                  [] { return import_lock.is_held(); });
 
   module.function("is_builtin(name, /)", "Return 1 for a native module, and else 0.",
                   [](std::string_view name) { return is_native_module(name) ? 1 : 0; });

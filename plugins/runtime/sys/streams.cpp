@@ -1,5 +1,6 @@
 // The standard streams until `io` has started, or without the library: buffered UTF-8 text on a
 // file descriptor.
+#include <krait/system.h>
 #include <unistd.h>
 
 #include <bit>
@@ -21,28 +22,9 @@ struct Stream : Object {
   bool is_input() const { return descriptor == STDIN_FILENO; }
 };
 
-// Makes a blocking call without the GIL, again and again while signals interrupt it.
-template <class Call>
-Result<size_t> transfer(Thread& thread, Call call) {
-  while (true) {
-    release_gil(thread);
-    const ssize_t count = call();
-    const int reason = errno;
-    acquire_gil(thread);
-    if (count >= 0) {
-      return static_cast<size_t>(count);
-    }
-    if (reason != EINTR) {
-      raise_from_errno(thread, reason, {});
-      return Error{};
-    }
-    KR_TRY(poll_interrupts(thread));
-  }
-}
-
 Status flush(Thread& thread, Stream& self) {
   while (!self.is_input() && !self.buffer.empty()) {
-    const size_t written = KR_TRY(transfer(
+    const size_t written = KR_TRY(system_call(
         thread, [&] { return ::write(self.descriptor, self.buffer.data(), self.buffer.size()); }));
     self.buffer.erase(0, written);
   }
@@ -76,7 +58,7 @@ Status write_lines(Thread& thread, Stream& self, Value lines) {
 Result<bool> fill(Thread& thread, Stream& self) {
   char block[kBufferSize];
   const size_t count =
-      KR_TRY(transfer(thread, [&] { return ::read(self.descriptor, block, sizeof block); }));
+      KR_TRY(system_call(thread, [&] { return ::read(self.descriptor, block, sizeof block); }));
   self.buffer.append(block, count);
   return count != 0;
 }

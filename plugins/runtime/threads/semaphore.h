@@ -8,7 +8,7 @@
 #include <cmath>
 #include <ctime>
 
-#include "runtime.h"
+#include "threads/threads.h"
 
 namespace krait {
 
@@ -53,6 +53,42 @@ class Semaphore {
   }
 
   sem_t state_;
+};
+
+// One that its owner may take again.
+class RecursiveLock {
+ public:
+  bool is_held() const { return count_ != 0; }
+
+  Status take(Thread& thread) {
+    // The owner may have been left behind by a fork.
+    if (is_held() && std::ranges::count(threads.all, owner_) == 0) {
+      semaphore_.reset(true);
+      count_ = 0;
+    }
+    if (!is_held() || owner_ != &thread) {
+      KR_TRY(semaphore_.take(thread, kForever));
+    }
+    owner_ = &thread;
+    ++count_;
+    return Ok;
+  }
+
+  // False if the thread does not hold it.
+  bool give(const Thread& thread) {
+    if (!is_held() || owner_ != &thread) {
+      return false;
+    }
+    if (--count_ == 0) {
+      semaphore_.give();
+    }
+    return true;
+  }
+
+ private:
+  Semaphore semaphore_;
+  const Thread* owner_ = nullptr;
+  size_t count_ = 0;
 };
 
 }  // namespace krait

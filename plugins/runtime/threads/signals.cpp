@@ -1,6 +1,8 @@
 // Signals, and the module `_signal`. The system's handler only takes note; the main thread calls
 // the Python handler at its next safe point.
+#include <fcntl.h>
 #include <krait/exception_class.h>
+#include <krait/system.h>
 #include <pthread.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -22,11 +24,6 @@ std::atomic<bool> is_pending[NSIG];
 std::atomic<int> wakeup_descriptor = -1;
 Value default_interrupt_handler;
 Value timer_error;
-
-Error raise_errno(Thread& thread, int number = errno) {
-  raise_from_errno(thread, number, {});
-  return {};
-}
 
 Status raise_keyboard_interrupt(Thread& thread, Value /*number*/, Value /*frame*/) {
   raise_exception(thread, KR_TRY(call(thread, builtin_exception(KeyboardInterrupt), {})));
@@ -67,7 +64,7 @@ Status install(Thread& thread, int number, void (*function)(int), Value handler)
   action.sa_handler = function;
   action.sa_flags = SA_ONSTACK;
   if (sigaction(number, &action, nullptr) != 0) {
-    return raise_errno(thread);
+    return os_error(thread);
   }
   replace(handlers[number], handler);
   return Ok;
@@ -87,23 +84,28 @@ Ref set_handler(Thread& thread, int64_t number, Value handler) {
 }
 
 Status send_to_self(Thread& thread, int64_t number) {
-  return std::raise(static_cast<int>(number)) == 0 ? poll_interrupts(thread) : raise_errno(thread);
+  return std::raise(static_cast<int>(number)) == 0 ? poll_interrupts(thread) : os_error(thread);
 }
 
 Status send_to_thread(Thread& thread, int64_t identity, int64_t number) {
   const int problem = pthread_kill(identity, static_cast<int>(number));
-  return problem == 0 ? poll_interrupts(thread) : raise_errno(thread, problem);
+  return problem == 0 ? poll_interrupts(thread) : os_error(thread, problem);
 }
 
 Status wait_for_any(Thread& thread) {
-  release_gil(thread);
-  pause();
-  acquire_gil(thread);
+  without_gil(thread, pause);
   return poll_interrupts(thread);
 }
 
 Result<int> set_wakeup(Thread& thread, int64_t descriptor, Value /*warn_on_full_buffer*/) {
   KR_TRY(check_main_thread(thread, "set_wakeup_fd"));
+  const int flags = descriptor == -1 ? O_NONBLOCK : fcntl(static_cast<int>(descriptor), F_GETFL);
+  if (flags == -1) {
+    return os_error(thread);
+  }
+  if ((flags & O_NONBLOCK) == 0) {
+    return raise(thread, ValueError, "the fd {} must be in non-blocking mode", descriptor);
+  }
   return wakeup_descriptor.exchange(static_cast<int>(descriptor));
 }
 
@@ -112,7 +114,7 @@ Status set_interrupting(Thread& thread, int64_t given, bool interrupts) {
   struct sigaction action {};
   sigaction(number, nullptr, &action);
   action.sa_flags = (action.sa_flags & ~SA_RESTART) | (interrupts ? 0 : SA_RESTART);
-  return sigaction(number, &action, nullptr) == 0 ? Ok : raise_errno(thread);
+  return sigaction(number, &action, nullptr) == 0 ? Ok : os_error(thread);
 }
 
 // ---- Sets of signals ----
@@ -147,7 +149,7 @@ Ref change_mask(Thread& thread, int64_t how, Value numbers) {
   const sigset_t mask = KR_TRY(mask_from(thread, numbers));
   sigset_t previous;
   if (const int problem = pthread_sigmask(static_cast<int>(how), &mask, &previous)) {
-    return raise_errno(thread, problem);
+    return os_error(thread, problem);
   }
   KR_TRY(poll_interrupts(thread));
   return set_from(thread, previous);
@@ -156,10 +158,8 @@ Ref change_mask(Thread& thread, int64_t how, Value numbers) {
 Result<int> wait_for_one_of(Thread& thread, Value numbers) {
   const sigset_t mask = KR_TRY(mask_from(thread, numbers));
   int number = 0;
-  release_gil(thread);
-  const int problem = sigwait(&mask, &number);
-  acquire_gil(thread);
-  return problem == 0 ? Result<int>(number) : raise_errno(thread, problem);
+  const int problem = without_gil(thread, [&] { return sigwait(&mask, &number); });
+  return problem == 0 ? Result<int>(number) : os_error(thread, problem);
 }
 
 // ---- Timers ----
@@ -193,7 +193,7 @@ Ref get_timer(Thread& thread, int64_t which) {
   return describe_timer(thread, getitimer(static_cast<int>(which), &timer), timer);
 }
 
-void define_constants(const Builder& module) {
+void define_numbers(const Builder& module) {
   static const std::vector<std::string> names = [] {
     std::vector<std::string> all(SIGSYS + 1);
     for (int number = 1; number <= SIGSYS; ++number) {
@@ -204,17 +204,10 @@ void define_constants(const Builder& module) {
   for (int number = 1; number <= SIGSYS; ++number) {
     module.attribute(names[number].c_str(), number);
   }
-#define KR_CONSTANT(name) \
-  { #name, name }
-  const std::pair<const char*, int> others[] = {
-      KR_CONSTANT(SIGIO),          KR_CONSTANT(SIGIOT),      KR_CONSTANT(SIGCLD),
-      KR_CONSTANT(SIGRTMIN),       KR_CONSTANT(SIGRTMAX),    KR_CONSTANT(NSIG),
-      KR_CONSTANT(SIG_BLOCK),      KR_CONSTANT(SIG_UNBLOCK), KR_CONSTANT(SIG_SETMASK),
-      KR_CONSTANT(ITIMER_VIRTUAL), KR_CONSTANT(ITIMER_REAL), KR_CONSTANT(ITIMER_PROF)};
-#undef KR_CONSTANT
-  for (const auto& [name, number] : others) {
-    module.attribute(name, number);
-  }
+  define_constants(module, {KR_NAMED(SIGIO), KR_NAMED(SIGIOT), KR_NAMED(SIGCLD), KR_NAMED(SIGRTMIN),
+                            KR_NAMED(SIGRTMAX), KR_NAMED(NSIG), KR_NAMED(SIG_BLOCK),
+                            KR_NAMED(SIG_UNBLOCK), KR_NAMED(SIG_SETMASK), KR_NAMED(ITIMER_VIRTUAL),
+                            KR_NAMED(ITIMER_REAL), KR_NAMED(ITIMER_PROF)});
   module.attribute("SIG_DFL", kDefault);
   module.attribute("SIG_IGN", kIgnore);
 }
@@ -277,7 +270,7 @@ void die_of_interrupt() {
 }
 
 KR_RUNTIME_MODULE(_signal, module) {
-  define_constants(module);
+  define_numbers(module);
   define_exception_class(module, timer_error, "signal.ItimerError", "A timer cannot be set.",
                          {builtin_exception(OSError)});
   module.attribute("default_int_handler", default_interrupt_handler);

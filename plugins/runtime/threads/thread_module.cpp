@@ -195,7 +195,7 @@ Status interrupt_main(Thread& thread, std::optional<int64_t> given) {
     return raise(thread, ValueError, "signal number out of range");
   }
   trip_signal(static_cast<int>(number));
-  return Ok;
+  return poll_interrupts(thread);
 }
 
 void define_handle(const ModuleBuilder& module) {

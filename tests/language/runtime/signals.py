@@ -1,3 +1,4 @@
+import _thread
 import signal
 import threading
 
@@ -26,6 +27,7 @@ def block():
     lock.acquire()
 
 
+signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGALRM, stop)
 for endless in [loop, iterate, block]:
     try:
@@ -39,3 +41,8 @@ for arguments in [(0, stop), (signal.SIGUSR1, "text"), (signal.SIGKILL, stop)]:
         signal.signal(*arguments)
     except (ValueError, TypeError, OSError) as error:
         print(type(error).__name__)
+
+try:
+    _thread.interrupt_main()
+except KeyboardInterrupt:
+    print("raised at once")
