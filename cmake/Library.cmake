@@ -75,6 +75,9 @@ function(krait_copy_library)
     list(FILTER parts EXCLUDE REGEX
          "/(site-packages|lib-dynload|test|config-3[^/]*|_sysconfig[^/]*|build-details.json|sitecustomize.py|EXTERNALLY-MANAGED)$")
     file(COPY ${parts} DESTINATION "${KRAIT_LIBRARY_DIR}" PATTERN __pycache__ EXCLUDE)
+    # Of its tests only the helpers come, as in most distributions: other projects' tests use them.
+    file(GLOB helpers "${source}/test/__init__.py" "${source}/test/support")
+    file(COPY ${helpers} DESTINATION "${KRAIT_LIBRARY_DIR}/test" PATTERN __pycache__ EXCLUDE)
     file(MAKE_DIRECTORY "${KRAIT_LIBRARY_DIR}/site-packages")
   endif()
   file(WRITE "${stamp}" "from ${KRAIT_PYTHON_LIB}")

@@ -136,11 +136,12 @@ Ending run_program(PythonThread& thread, const KrLaunch& request) {
   bool has_flushed = flush_streams(thread);
   keep_gil_from_others(thread);
   forget_signal_handlers();
-  clear_thread(thread);
+  stop_tracing(thread);
 
   // Modules are dropped, not emptied, so a finalizer still finds its globals, `print` and `sys`.
-  collect_garbage(thread, true);
   modules.restore(thread);
+  collect_garbage(thread, true);
+  clear_thread(thread);
   collect_garbage(thread, true);
   has_flushed = has_flushed && flush_streams(thread);
   sys.restore(thread);

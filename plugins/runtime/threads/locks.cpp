@@ -102,8 +102,16 @@ Status acquire_and_restore(Thread& thread, ReentrantLock& self, Tuple& state) {
 
 template <class T, auto kAcquire, auto kRelease>
 void define_locking(const TypeBuilder& type) {
+  // A signal that came during the wait is handled here. At the next safe point, `Condition.wait`
+  // would be in the middle of putting its own lock back.
   type.method("acquire(self, /, blocking=True, timeout=-1)",
-              "Take the lock, and return whether that worked in time.", named<kAcquire>);
+              "Take the lock, and return whether that worked in time.",
+              [](Thread& thread, T& self, std::optional<bool> blocking,
+                 std::optional<double> timeout) -> Result<bool> {
+                const bool has_taken = KR_TRY(kAcquire(thread, self, blocking, timeout));
+                KR_TRY(poll_interrupts(thread));
+                return has_taken;
+              });
   type.method("release(self, /)", "Give the lock up.", named<kRelease>);
   type.special("__enter__(self, /, blocking=True, timeout=-1)", named<kAcquire>);
   type.special("__exit__(self, /, *args)",

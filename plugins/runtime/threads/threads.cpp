@@ -53,10 +53,14 @@ void attach_thread(PythonThread& thread) {
   }
 }
 
-void clear_thread(PythonThread& thread) {
+void stop_tracing(PythonThread& thread) {
   thread.is_traced = false;
   thread.tracer.reset();
   thread.profiler.reset();
+}
+
+void clear_thread(PythonThread& thread) {
+  stop_tracing(thread);
   release_thread_locals(thread);
   thread.context.reset();
   replace(thread.handled->exception, {});

@@ -32,6 +32,7 @@ inline Threads& threads = *new Threads;
 
 // Sets the calling thread's limits, and gives it the GIL.
 void attach_thread(PythonThread& thread);
+void stop_tracing(PythonThread& thread);
 // Releases what the thread holds of the program's objects.
 void clear_thread(PythonThread& thread);
 // Ends the thread's Python life, and gives up the GIL.
