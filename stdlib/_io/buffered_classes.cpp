@@ -50,6 +50,7 @@ Ref next_line(Thread& thread, Buffered& self) {
 void define_common(const TypeBuilder& type) {
   type.special("__repr__(self, /)", named<represent>);
   type.special("__getstate__(self, /)", named<refuse_pickling>);
+  type.special("__reduce_ex__(self, protocol, /)", named<reduce_wrapper>);
   type.special("__sizeof__(self, /)",
                [](Buffered& self) { return sizeof self + (self.bytes ? self.capacity : 0); });
   type.special("_dealloc_warn(self, source, /)", [](Thread& thread, Buffered& self, Value source) {

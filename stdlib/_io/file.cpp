@@ -84,6 +84,7 @@ Status examine(Thread& thread, File& self, Value name) {
       return os_error(thread, EISDIR, name);
     }
     self.block_size = status.st_blksize > 1 ? status.st_blksize : kDefaultBufferSize;
+    self.size_when_opened = status.st_size;
     self.may_be_terminal = S_ISCHR(status.st_mode);
   } else if (errno == EBADF) {  // some file systems fail in other ways, and work all the same
     return os_error(thread);
@@ -131,19 +132,16 @@ Status initialize(Thread& thread, File& self, Value name, std::optional<std::str
 }
 
 // What is left of a regular file, and one byte more, so that the end shows without growing.
-size_t guess_remaining(int descriptor) {
-  constexpr size_t kUnknown = 8192;
-  struct stat status {};
-  if (fstat(descriptor, &status) != 0 || status.st_size <= 0) {
-    return kUnknown;
-  }
-  const off_t position = status.st_size > kDefaultBufferSize ? lseek(descriptor, 0, SEEK_CUR) : 0;
-  return position >= 0 && position <= status.st_size ? status.st_size - position + 1 : kUnknown;
+size_t guess_remaining(const File& self) {
+  constexpr size_t kLeast = 8192;
+  const int64_t size = self.size_when_opened;
+  const off_t position = size > kDefaultBufferSize ? lseek(self.descriptor, 0, SEEK_CUR) : 0;
+  return std::max(kLeast, position >= 0 && position <= size ? size_t(size - position) + 1 : 0);
 }
 
 Ref read_all(Thread& thread, File& self) {
   KR_TRY(require_reading(thread, self));
-  size_t capacity = guess_remaining(self.descriptor);
+  size_t capacity = guess_remaining(self);
   auto bytes = std::make_unique_for_overwrite<char[]>(capacity);
   size_t size = 0;
   while (true) {
@@ -187,6 +185,7 @@ Result<int64_t> truncate_file(Thread& thread, File& self, Value given) {
                                                         : to_int64(thread, given));
   const int descriptor = self.descriptor;
   KR_TRY(perform(thread, [&] { return ftruncate(descriptor, size); }));
+  self.size_when_opened = 0;  // it is no guide any more
   return size;
 }
 
@@ -241,7 +240,9 @@ void define_transfers(const TypeBuilder& type) {
               });
   type.method("write(self, b, /)", "Write some bytes. Return the count, or None if it would block.",
               [](Thread& thread, File& self, Buffer source) -> Ref {
-                return count_or_none(KR_TRY(write_file(thread, self, source.bytes())));
+                const int64_t count = KR_TRY(write_file(thread, self, source.bytes()));
+                KR_TRY(poll_interrupts(thread));  // a signal may have cut the write short
+                return count_or_none(count);
               });
   type.method("seek(self, pos, whence=0, /)", "Move the position, and return the new one.",
               [](Thread& thread, File& self, int64_t offset, std::optional<int> whence) {

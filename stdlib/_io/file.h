@@ -17,6 +17,7 @@ struct File : RawStream {
   bool owns_descriptor = true;
   bool may_be_terminal = true;
   std::optional<bool> is_seekable;
+  int64_t size_when_opened = 0;
   int64_t block_size = kDefaultBufferSize;
 
   bool is_closed() const { return descriptor < 0; }

@@ -39,6 +39,12 @@ Ref refuse_pickling(Thread& thread, Value stream) {
   return raise(thread, TypeError, "cannot pickle '{}' instances", name);
 }
 
+// The oldest protocols would call the class on the stream, and the wrapper so made would close it.
+Ref reduce_wrapper(Thread& thread, Value stream, int64_t protocol) {
+  const Ref root = KR_TRY(get_attribute(thread, native_type<Stream>, "__reduce_ex__"_name));
+  return call(thread, root, {stream, KR_TRY(make_int(thread, std::max<int64_t>(protocol, 2)))});
+}
+
 Ref represent_name(Thread& thread, Value stream) {
   const Ref name = find_attribute(thread, stream, "name"_name);
   if (name.is_absent() || (!name && catch_exception(thread, ValueError))) {

@@ -57,6 +57,8 @@ Ref make_scratch(Thread& thread, size_t size);
 // Flushes the stream, and marks it as closed even if that fails.
 Status close_stream(Thread& thread, Value stream);
 Ref refuse_pickling(Thread& thread, Value stream);
+// `__reduce_ex__` for a stream that wraps another, so that a subclass may be pickled.
+Ref reduce_wrapper(Thread& thread, Value stream, int64_t protocol);
 // `repr(stream.name)`. Absent if the stream has no name, or has been detached.
 Ref represent_name(Thread& thread, Value stream);
 // Asks the layer below to warn that `source` was left open.

@@ -18,6 +18,30 @@ bool is_ascii(std::string_view bytes) {
   return (combined & 0x8080808080808080) == 0;
 }
 
+// For longer text, the cost of calling `str.encode` does not show.
+constexpr size_t kShortText = 1024;
+
+// Returns the end of what it wrote; or null at a surrogate, which is the error handler's affair.
+template <class Character>
+char* write_utf8(const Character* text, size_t length, char* out) {
+  for (size_t i = 0; i < length; ++i) {
+    const uint32_t character = text[i];
+    if (character < 0x80) [[likely]] {
+      *out++ = static_cast<char>(character);
+      continue;
+    }
+    if (character >= 0xd800 && character < 0xe000) {
+      return nullptr;
+    }
+    const int followers = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    *out++ = static_cast<char>(0xff80 >> followers | character >> 6 * followers);
+    for (int shift = 6 * (followers - 1); shift >= 0; shift -= 6) {
+      *out++ = static_cast<char>(0x80 | (character >> shift & 0x3f));
+    }
+  }
+  return out;
+}
+
 // How many of the last bytes start a UTF-8 character that more input may finish.
 size_t unfinished_length(std::string_view bytes) {
   for (size_t length = 1; length <= std::min<size_t>(3, bytes.size()); ++length) {
@@ -67,8 +91,8 @@ Result<TextCodec> TextCodec::make(Thread& thread, Value encoding, Value errors, 
                                   bool decodes, bool encodes) {
   const std::string_view name = KR_TRY(str_text(thread, encoding));
   const std::string_view handler = KR_TRY(str_text(thread, errors));
-  if (name.find('\0') != std::string_view::npos || handler.find('\0') != std::string_view::npos) {
-    return raise(thread, ValueError, "embedded null character");
+  if (name.find('\0') != std::string_view::npos) {
+    return raise(thread, LookupError, "unknown encoding: {!r}", encoding);
   }
   if (handler != "strict" && KR_TRY(has_flag(thread, "dev_mode"_name))) {
     KR_TRY(look_up(thread, "lookup_error"_name, errors));
@@ -178,7 +202,7 @@ Status TextCodec::reset_decoder(Thread& thread) {
   return Ok;
 }
 
-Result<std::string_view> TextCodec::encode(Thread& thread, Value text, Ref& owner) const {
+Result<std::string_view> TextCodec::encode(Thread& thread, Value text, Ref& owner) {
   if (!encodes()) {
     return raise_unsupported(thread, "not writable");
   }
@@ -189,6 +213,14 @@ Result<std::string_view> TextCodec::encode(Thread& thread, Value text, Ref& owne
     const std::string_view bytes(static_cast<const char*>(characters.data), characters.length);
     if (characters.width == 1 && (kind_ == Kind::kLatin1 || is_ascii(bytes))) [[likely]] {
       return bytes;
+    }
+    if (kind_ == Kind::kUtf8 && characters.length <= kShortText) {
+      scratch_.resize(std::max(scratch_.size(), 4 * characters.length));
+      if (const char* end = characters.visit([&](const auto* first) {
+            return write_utf8(first, characters.length, scratch_.data());
+          })) {
+        return std::string_view(scratch_.data(), end - scratch_.data());
+      }
     }
     owner = KR_TRY(call_native(thread, builtin_type(KR_KIND_STR), "encode"_name, text));
   }

@@ -32,8 +32,9 @@ class TextCodec {
   Status set_decoder_state(Thread& thread, const DecoderState& state);
   Status reset_decoder(Thread& thread);
 
-  // The bytes of `text`, which last as long as `text` and `owner` do.
-  Result<std::string_view> encode(Thread& thread, Value text, Ref& owner) const;
+  // The bytes of `text`, which last until Python code may run. `owner` may get a bytes object of
+  // them.
+  Result<std::string_view> encode(Thread& thread, Value text, Ref& owner);
   // Only at the start of a stream does an encoder write a byte order mark.
   Status reset_encoder(Thread& thread, bool is_at_start) const;
 
@@ -53,6 +54,7 @@ class TextCodec {
   Kind kind_ = Kind::kUtf8;
   Newline newline_ = Newline::kTranslated;
   NewlineFilter filter_;
+  std::string scratch_;    // holds what `encode` last returned, if that was short
   std::string undecoded_;  // of a native kind: the first bytes of a character
 };
 

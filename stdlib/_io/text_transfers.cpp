@@ -16,11 +16,12 @@ Result<size_t> write(Thread& thread, TextWrapper& self, Value given) {
   Ref owner;
   const std::string_view bytes = KR_TRY(self.codec.encode(thread, text, owner));
   if (bytes.size() >= self.chunk_size) [[unlikely]] {
+    const Ref whole = owner ? owner : KR_TRY(make_bytes(thread, bytes));
     // Other threads may write while the binary stream works.
     while (!self.unwritten.empty()) {
       KR_TRY(pass_on_output(thread, self));
     }
-    const Ref whole = owner ? owner : KR_TRY(make_bytes(thread, bytes));
+
     KR_TRY(call_uninterrupted(thread, "write"_name, {KR_TRY(buffer_of(thread, self)), whole}));
   } else {
     self.unwritten += bytes;
@@ -32,7 +33,9 @@ Result<size_t> write(Thread& thread, TextWrapper& self, Value given) {
     KR_TRY(ask_buffer(thread, self, "flush"_name));
   }
   if (self.codec.decodes()) {
-    self.forget_input();
+    if (self.snapshot) {  // else the two directions are separate, as in a socket
+      self.forget_input();
+    }
     KR_TRY(self.codec.reset_decoder(thread));
   }
   return characters.length;

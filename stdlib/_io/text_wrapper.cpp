@@ -52,6 +52,11 @@ Status initialize(Thread& thread, TextWrapper& self, Value buffer, Value encodin
   KR_TRY(require_optional_str(thread, "TextIOWrapper", "encoding", encoding));
   KR_TRY(require_optional_str(thread, "TextIOWrapper", "errors", errors));
   KR_TRY(require_optional_str(thread, "TextIOWrapper", "newline", newline));
+  for (const Value name : {encoding, errors}) {
+    if (name.is_str() && Characters::of(name).contains('\0')) {
+      return raise(thread, ValueError, "embedded null character");
+    }
+  }
   const Newline mode = KR_TRY(to_newline(thread, newline.or_else(None)));
   const Ref name =
       KR_TRY(encoding.is_str() ? resolve_encoding(thread, encoding) : default_encoding(thread));
@@ -105,7 +110,7 @@ Status reconfigure(Thread& thread, TextWrapper& self, Value encoding, Value erro
 
 Status close(Thread& thread, TextWrapper& self) {
   const Ref buffer = KR_TRY(buffer_of(thread, self));
-  if (KR_TRY(is_closed(thread, buffer))) {
+  if (KR_TRY(is_closed(thread, buffer)) || !self.buffer) {  // asking may have detached it
     return Ok;
   }
   call_method(thread, "flush"_name, {self});
@@ -196,6 +201,7 @@ void define_text_wrapper(const ModuleBuilder& module) {
       named<initialize>);
   type.special("__repr__(self, /)", named<represent>);
   type.special("__getstate__(self, /)", named<refuse_pickling>);
+  type.special("__reduce_ex__(self, protocol, /)", named<reduce_wrapper>);
   type.special("_dealloc_warn(self, source, /)",
                [](Thread& thread, TextWrapper& self, Value source) {
                  pass_on_leak_warning(thread, Ref(self.buffer), source);

@@ -42,6 +42,13 @@ Ref read_bytes(Thread& thread, int64_t length, Read read) {
   return make_bytes(thread, {bytes.get(), size});
 }
 
+Result<int64_t> write_bytes(Thread& thread, int file, Buffer buffer) {
+  const int64_t count =
+      KR_TRY(system_call(thread, [&] { return write(file, buffer.data, buffer.size); }));
+  KR_TRY(poll_interrupts(thread));  // a signal may have cut the write short
+  return count;
+}
+
 Result<int64_t> copy_to(Thread& thread, int file, int target, std::optional<bool> is_inheritable) {
   return system_call(thread, [&] {
     return is_inheritable.value_or(true) ? dup2(file, target) : dup3(file, target, O_CLOEXEC);
@@ -89,10 +96,7 @@ void define_transfers(const ModuleBuilder& module) {
                                        [&] { return read(file, buffer.data, buffer.size); });
                   });
   module.function("write(fd, data, /)", "Write bytes. Return how many were taken.",
-                  [](Thread& thread, int file, Buffer buffer) {
-                    return system_call(thread,
-                                       [&] { return write(file, buffer.data, buffer.size); });
-                  });
+                  named<write_bytes>);
   module.function("pwrite(fd, buffer, offset, /)", "As write, at an offset. The position stays.",
                   [](Thread& thread, int file, Buffer buffer, int64_t offset) {
                     return system_call(

@@ -60,6 +60,14 @@ Result<int64_t> fork_with_hooks(Thread& thread, Fork fork) {
   return child < 0 ? Result<int64_t>(os_error(thread, number)) : child;
 }
 
+Status refuse_at_exit(Thread& thread, const char* refusal) {
+  const Ref is_exiting = KR_TRY(sys_attribute(thread, "is_finalizing"));
+  if (is_exiting.is_absent() || KR_TRY(call(thread, is_exiting, {})) == True) {
+    return raise(thread, PythonFinalizationError, "{} at interpreter shutdown", refusal);
+  }
+  return Ok;
+}
+
 // Threads that native libraries started count too, so this asks the kernel. Each is a subdirectory.
 bool has_other_threads() {
   struct stat tasks {};
@@ -68,10 +76,7 @@ bool has_other_threads() {
 
 template <class Fork>
 Result<int64_t> fork_program(Thread& thread, Value event, const char* name, Fork fork) {
-  const Ref is_exiting = KR_TRY(sys_attribute(thread, "is_finalizing"));
-  if (is_exiting.is_absent() || KR_TRY(call(thread, is_exiting, {})) == True) {
-    return raise(thread, PythonFinalizationError, "can't fork at interpreter shutdown");
-  }
+  KR_TRY(refuse_at_exit(thread, "can't fork"));
   KR_TRY(audit(thread, {event}));
   bool is_risky = false;
   const int64_t child = KR_TRY(fork_with_hooks(thread, [&] {
@@ -174,7 +179,10 @@ void define_forks(const ModuleBuilder& module) {
                   "As fork, with a new terminal for the child. Also return its master end.",
                   named<fork_with_terminal>);
   module.function("_fork_for_exec()", "As fork, for a child that is about to run another program.",
-                  [](Thread& thread) { return fork_with_hooks(thread, fork); });
+                  [](Thread& thread) -> Result<int64_t> {
+                    KR_TRY(refuse_at_exit(thread, "preexec_fn not supported"));
+                    return fork_with_hooks(thread, fork);
+                  });
   module.function(
       "register_at_fork(*, before=<unrepresentable>, after_in_child=<unrepresentable>, "
       "after_in_parent=<unrepresentable>)",

@@ -129,7 +129,7 @@ class Preparations {
   Status set_scheduler(Value pair) {
     if (!pair.is_tuple() || tuple_items(pair).size() != 2) {
       return raise(thread_, TypeError,
-                   "scheduler must be a tuple of a policy and a sched_param, or None");
+                   "scheduler must be a tuple or None; the tuple is (policy, sched_param)");
     }
     const sched_param parameter = KR_TRY(to_scheduling_parameter(thread_, tuple_items(pair)[1]));
     if (const Value policy = tuple_items(pair)[0]; !policy.is_none()) {

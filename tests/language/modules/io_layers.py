@@ -1,5 +1,8 @@
 import _io
 import io
+import os
+import pickle
+import signal
 import threading
 
 
@@ -89,3 +92,48 @@ for thread in threads:
     thread.join()
 writer.flush()
 print(len(raw.taken), sorted(set(raw.taken.split())))
+
+# Where the two directions are separate, writing does not lose what was read ahead.
+stream = io.TextIOWrapper(io.BufferedRWPair(io.BytesIO(b"1\n2\n"), io.BytesIO()), "ascii")
+print(repr(stream.readline()), stream.write("x"), repr(stream.readline()))
+try:
+    io.TextIOWrapper(io.BytesIO(), "ascii").reconfigure(encoding="locale\0")
+except LookupError:
+    print("unknown")
+
+
+class Saved(io.BufferedReader):
+    def __getstate__(self):
+        return self.raw.getvalue()
+
+    def __setstate__(self, state):
+        self.__init__(io.BytesIO(state))
+
+
+saved = Saved(io.BytesIO(b"kept"))
+print([pickle.loads(pickle.dumps(saved, protocol)).read() for protocol in (0, 2)], saved.closed)
+
+
+class Detaching(io.RawIOBase):
+    @property
+    def closed(self):
+        while wrappers:
+            wrappers.pop().detach()
+        return False
+
+
+wrappers = []
+stream = io.TextIOWrapper(Detaching(), "ascii")
+wrappers.append(stream)
+attempt(stream.close)
+
+# The handler of a signal that cuts a write short runs before the write returns.
+signal.signal(signal.SIGALRM, lambda *unused: 1 / 0)
+main = threading.get_ident()
+for write in (io.FileIO.write, lambda file, data: os.write(file.fileno(), data)):
+    source, sink = os.pipe()
+    threading.Thread(
+        target=lambda: (os.read(source, 1), signal.pthread_kill(main, signal.SIGALRM))
+    ).start()
+    with io.FileIO(sink, "w") as file:
+        attempt(write, file, bytes(1 << 22))

@@ -65,3 +65,8 @@ print(ascii(memory.__getstate__()), memory.truncate(1), ascii(memory.getvalue())
 decoder = _io.IncrementalNewlineDecoder(None, True)
 print(repr(decoder.decode("a\r")), decoder.getstate(), repr(decoder.decode("\n\r", True)))
 print(decoder.newlines)
+
+stream = wrap(b"", errors="surrogateescape")
+for text in ("\x7f\x80\xff", "\u07ff\u0800\ud7ff\ue000\uffff", "\U00010000\U0010ffff", "\udc80"):
+    stream.write(text)
+print(stream.detach().getvalue())

@@ -45,3 +45,12 @@ attempt(subprocess.run, ["true"], cwd="/no/such/folder")
 attempt(subprocess.run, ["/no/such/program"])
 attempt(subprocess.run, ["true", "a\0"])
 attempt(os.waitpid, -1, 0)
+
+program = """if True:
+    import subprocess
+    class Late:
+        def __del__(self, start=subprocess.Popen):
+            start(["/bin/true"], preexec_fn=int)
+    late = Late()
+"""
+print(subprocess.run([sys.executable, "-c", program], capture_output=True).stderr.splitlines()[-1])
