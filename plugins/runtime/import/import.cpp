@@ -1,6 +1,8 @@
 // What the `import` statement means: dotted and relative names, `sys.modules` and from-lists.
 #include "import/import.h"
 
+#include "files.h"
+
 namespace krait {
 namespace {
 
@@ -55,11 +57,27 @@ Ref find_and_load(Thread& thread, Value name, std::string_view text) {
   return module;
 }
 
+// The build leaves a note for each native module whose library it did not find.
+Error explain_if_skipped(Thread& thread, Value name) {
+  if (!is_raising(thread, ModuleNotFoundError) || !name.as<Str>().is_ascii) {
+    return {};
+  }
+  const std::string text(static_cast<const char*>(name.as<Str>().data()));
+  const std::optional<std::string> note =
+      read_file(std::string(runtime.launch->prefix) + "/lib/krait/modules/" + text + ".missing");
+  if (!note) {
+    return {};
+  }
+  take_exception(thread);
+  return raise_not_found(thread, name, format(thread, "No module named {!r}: {}", name, *note));
+}
+
 // Another thread may still be running the module's code.
 Ref import_through_library(Thread& thread, Value name) {
   Ref module = KR_TRY(find_loaded(thread, name));
   if (module.is_absent_or_none()) {
-    return ask_importlib(thread, "_find_and_load"_name, {name, import_function});
+    module = ask_importlib(thread, "_find_and_load"_name, {name, import_function});
+    return module ? module : explain_if_skipped(thread, name);
   }
   const Ref spec = KR_TRY(find_attribute(thread, module, "__spec__"_name));
   const Ref is_running =
