@@ -24,6 +24,7 @@ Ref import_star(Thread& thread, Value module) {
   if (names.is_absent()) {
     return raise(thread, ImportError, "from-import-* object has no __dict__ and no __all__");
   }
+  const Value locals = thread.frame->locals;
   const Ref snapshot = KR_TRY(to_tuple(thread, names));
   for (const Value name : tuple_items(snapshot)) {
     if (!name.is_str()) {
@@ -34,7 +35,7 @@ Ref import_star(Thread& thread, Value module) {
     }
     if (is_declared || name.as<Str>().at(0) != '_') {
       const Ref value = KR_TRY(get_attribute(thread, module, KR_TRY(intern_str(thread, name))));
-      KR_TRY(set_item(thread, thread.frame->locals, name, value));
+      KR_TRY(set_item(thread, locals ? locals : Value(thread.frame->globals), name, value));
     }
   }
   return None;

@@ -28,7 +28,7 @@ Status boot_objects(ThreadState& thread) {
   world().thread = &thread;
   start_collector();
   lay_out_types<Object, Type, Str, Bytes, Int, Float, Tuple, List, Dict, Module, NativeFunction,
-                NativeMethod, NativeProperty, SlotDescriptor>();
+                NativeMethod, SlotDescriptor>();
   world().immediate_types[KR_FALSE_BITS >> 3] = &builtin<Bool>();
   world().immediate_types[KR_TRUE_BITS >> 3] = &builtin<Bool>();
   world().empty_tuple = KR_TRY(allocate<Tuple>(thread)).leak();

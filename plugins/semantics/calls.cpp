@@ -62,6 +62,15 @@ Ref spread_keywords(Thread& thread, Value keywords, std::vector<Ref>& values) {
   return make_tuple(thread, names);
 }
 
+// A subclass of dict is read as one, unless it has an order of its own.
+Result<bool> iterates_as_dict(Thread& thread, Value mapping) {
+  if (mapping.has_exact_kind(KR_KIND_DICT) || !mapping.is_dict()) {
+    return mapping.is_dict();
+  }
+  const Ref own = KR_TRY(get_attribute(thread, type_of(mapping), "__iter__"_name));
+  return own == KR_TRY(get_attribute(thread, builtin_type(KR_KIND_DICT), "__iter__"_name));
+}
+
 }  // namespace
 
 Flow CALL(Activation& now, uint32_t arg) {
@@ -98,24 +107,29 @@ Flow CALL_FUNCTION_EX(Activation& now, uint32_t /*arg*/) {
 Flow DICT_MERGE(Activation& now, uint32_t arg) {
   const Value target = now.peek(arg + 1);
   const Value callable = now.peek(arg + 4);
-  Ref source = now.pop();
-  if (!source.has_exact_kind(KR_KIND_DICT)) {
-    const Ref mapping = std::exchange(source, KR_TRY(make_dict(now.thread)));
-    if (!dict_update(now.thread, source, mapping).ok()) {
-      KR_TRY(Status(catch_exception(now.thread, AttributeError)));
-      return raise(now.thread, TypeError, "{} argument after ** must be a mapping, not {!t}",
-                   KR_TRY(describe_callable(now.thread, callable)), mapping);
-    }
-  }
-  size_t cursor = 0;
-  for (Value key, value; dict_next(source, &cursor, &key, &value);) {
-    const Ref name = key;
-    const size_t size = dict_size(target);
-    KR_TRY(dict_set(now.thread, target, name, Ref(value)));
-    if (dict_size(target) == size) {
+  const Ref source = now.pop();
+  const auto add = [&](Value name, Value value) -> Status {
+    if (!KR_TRY(dict_get(now.thread, target, name)).is_absent()) {
       return raise(now.thread, TypeError, "{} got multiple values for keyword argument '{}'",
                    KR_TRY(describe_callable(now.thread, callable)), name);
     }
+    return dict_set(now.thread, target, name, value);
+  };
+  if (KR_TRY(iterates_as_dict(now.thread, source))) {
+    size_t cursor = 0;
+    for (Value key, value; dict_next(source, &cursor, &key, &value);) {
+      KR_TRY(add(Ref(key), Ref(value)));
+    }
+    return Flow::kNext;
+  }
+  const Ref list_keys = KR_TRY(find_attribute(now.thread, source, "keys"_name));
+  if (list_keys.is_absent()) {
+    return raise(now.thread, TypeError, "{} argument after ** must be a mapping, not {!t}",
+                 KR_TRY(describe_callable(now.thread, callable)), source);
+  }
+  const Ref keys = KR_TRY(to_tuple(now.thread, KR_TRY(call(now.thread, list_keys, {}))));
+  for (const Value name : tuple_items(keys)) {
+    KR_TRY(add(name, KR_TRY(get_item(now.thread, source, name))));
   }
   return Flow::kNext;
 }

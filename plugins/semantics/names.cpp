@@ -21,6 +21,9 @@ Ref load_global(const Activation& now, Value name) {
 
 Ref namespace_of(const Activation& now) {
   const Value locals = now.frame.locals;
+  if (!locals && (now.frame.code->flags & KR_CODE_OPTIMIZED) == 0) {
+    return now.frame.globals;  // a module's code, called as a function
+  }
   return locals ? Ref(locals) : raise(now.thread, SystemError, "no locals found");
 }
 

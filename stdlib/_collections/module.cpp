@@ -96,7 +96,12 @@ Ref supply_missing(Thread& thread, Value self, Value key) {
   if (factory.is_none()) {
     return raise_with(thread, KeyError, key);
   }
-  Ref value = KR_TRY(call(thread, factory, {}));
+  // The factory may have stored the key itself, and then that value stands.
+  const Ref value = KR_TRY(call(thread, factory, {}));
+  Ref stored = KR_TRY(dict_get(thread, self, key));
+  if (!stored.is_absent()) {
+    return stored;
+  }
   KR_TRY(set_item(thread, self, key, value));
   return value;
 }

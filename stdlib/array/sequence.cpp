@@ -255,6 +255,17 @@ void define_methods(const TypeBuilder& type) {
   type.method("reverse(self, /)", "Reverse the items in place.", named<reverse>);
 }
 
+// Without the library there are no abstract classes to join.
+Status register_as_sequence(Thread& thread) {
+  const Ref classes = import_module(thread, "_collections_abc");
+  if (!classes) {
+    return Status(catch_exception(thread, ModuleNotFoundError));
+  }
+  const Ref sequence = KR_TRY(get_attribute(thread, classes, "MutableSequence"_name));
+  KR_TRY(call_method(thread, "register"_name, {sequence, native_type<Array>}));
+  return Ok;
+}
+
 }  // namespace
 }  // namespace krait::array
 
@@ -273,4 +284,7 @@ KRAIT_MODULE(array, module) {
   define_methods(type);
   define_subscripts(type);
   define_conversions(module, type);
+  if (!krait::is_raising(module.thread())) {
+    (void)register_as_sequence(module.thread());
+  }
 }

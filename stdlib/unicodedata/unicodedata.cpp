@@ -7,6 +7,8 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <string>
 #include <vector>
 
 #include "tables.h"
@@ -71,6 +73,18 @@ Status append_normalized(Thread& thread, Text& out, KrNormalForm form, const Tex
   return Ok;
 }
 
+// Hangul syllables decompose by rule, so the table leaves them out.
+constexpr char32_t kFirstSyllable = 0xAC00;
+constexpr char32_t kLastSyllable = 0xD7A3;
+
+std::string decompose_syllable(uint32_t syllable) {
+  uint32_t parts[3] = {};
+  const size_t count = unicode->normalize(KR_NFD, &syllable, 1, parts, std::size(parts));
+  char text[32];
+  std::snprintf(text, sizeof text, "%04X %04X %04X", parts[0], parts[1], parts[2]);
+  return {text, count == 3 ? size_t{14} : 9};
+}
+
 template <bool kIsOld>
 struct Database {
   static bool knows(char32_t character) { return !kIsOld || run_of(character).is_in_version_3_2; }
@@ -117,7 +131,10 @@ struct Database {
     return properties(character).is_mirrored;
   }
 
-  static const char* decomposition(Thread& /*thread*/, Character character) {
+  static std::string decomposition(Thread& /*thread*/, Character character) {
+    if (character.code >= kFirstSyllable && character.code <= kLastSyllable) {
+      return decompose_syllable(character.code);
+    }
     const Decomposition* found =
         knows(character.code) ? find(kDecompositions, character.code) : nullptr;
     return found != nullptr ? found->text : "";

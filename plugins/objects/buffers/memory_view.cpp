@@ -273,7 +273,11 @@ KR_AT_BOOT(thread) {
   type.method("hex(self, /, *args, **kwargs)", "As bytes.hex.",
               [](Thread& thread, MemoryView& self, Arguments arguments) -> Ref {
                 const Ref bytes = KR_TRY(to_bytes(thread, self, None));
-                return call(thread, KR_TRY(get_attribute(thread, bytes, "hex"_name)), arguments);
+                const Ref method = KR_TRY(get_attribute(thread, bytes, "hex"_name));
+                ++self.loans;  // reading the arguments must not release the view
+                Ref text = call(thread, method, arguments);
+                --self.loans;
+                return text;
               });
   type.method("toreadonly(self, /)", "Return a view that forbids writing.",
               [](Thread& thread, MemoryView& self) -> Ref {

@@ -1,7 +1,7 @@
 // abs, divmod and sum.
 #include <cmath>
 
-#include "model.h"
+#include "numbers/float.h"
 
 namespace krait {
 namespace {
@@ -73,7 +73,8 @@ class Terms {
   bool is_sequence_ = false;
 };
 
-// These two add to `total` for as long as the terms suit them, and return the first that does not.
+// These three add to `total` for as long as the terms suit them, and return the first that does
+// not.
 Ref add_small_ints(Thread& thread, Terms& terms, Ref& total) {
   int64_t sum = total.small_int();
   while (true) {
@@ -103,6 +104,23 @@ Ref add_floats(Thread& thread, Terms& terms, Ref& total) {
   }
 }
 
+Ref add_complexes(Thread& thread, Terms& terms, Ref& total) {
+  CompensatedSum real(total.as<Complex>().real);
+  CompensatedSum imaginary(total.as<Complex>().imaginary);
+  while (true) {
+    Ref term = KR_TRY(terms.next());
+    if (term.is_exact<Complex>()) {
+      real.add(term.as<Complex>().real);
+      imaginary.add(term.as<Complex>().imaginary);
+    } else if (term.is_exact_float() || term.is_exact_int() || term.is_bool()) {
+      real.add(KR_TRY(to_double(thread, term)));
+    } else {
+      total = KR_TRY(make_complex(thread, real.value(), imaginary.value()));
+      return term;
+    }
+  }
+}
+
 Status check_start(Thread& thread, Value start) {
   if (start.is_str()) {
     return raise(thread, TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
@@ -123,6 +141,8 @@ Ref sum(Thread& thread, Value iterable, Value start) {
     Ref term;
     if (total.is_small_int()) {
       term = KR_TRY(add_small_ints(thread, terms, total));
+    } else if (total.is_exact<Complex>()) {
+      term = KR_TRY(add_complexes(thread, terms, total));
     } else {
       term = KR_TRY(total.is_exact_float() ? add_floats(thread, terms, total) : terms.next());
     }

@@ -13,6 +13,8 @@ Ref match_and_call(Thread& thread, Native& native, Arguments arguments);
 Ref call_native(Thread& thread, Native& native, Arguments arguments);
 // Checks the first argument of a method, a class method or `__new__`.
 Status check_receiver(Thread& thread, const Native& native, Items arguments);
+// `setter` may be null.
+Ref make_native_property(Thread& thread, Value owner, Native* getter, Native* setter);
 // `__text_signature__`.
 Ref text_signature_of(Thread& thread, const Native& native);
 // "list.append", or "len".

@@ -31,6 +31,9 @@ const Codec& with_byte_order(const Codec& codec, bool is_big_endian);
 // The codec for the order that the input's mark gives. Null if it has none, or `codec` wants none.
 const Codec* read_byte_order_mark(const Codec& codec, std::string_view bytes);
 
+// The lone surrogate that the bytes start with, or zero.
+uint32_t read_surrogate(const Codec& codec, std::string_view bytes);
+
 // Encodes a str, or decodes bytes, with a registered text encoding.
 Ref call_library_codec(Thread& thread, Value input, std::string_view encoding,
                        std::string_view errors);

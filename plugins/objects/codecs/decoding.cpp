@@ -126,6 +126,12 @@ Result<size_t> Decoding::recover(const char* encoding, CodecProblem problem) {
   return problem.stop;
 }
 
+uint32_t read_surrogate(const Codec& codec, std::string_view bytes) {
+  const std::string_view first = bytes.substr(0, codec.is_utf8() ? 3 : codec.unit_size);
+  const Sequence sequence = first.empty() ? Sequence{} : read(codec, first, true);
+  return is_surrogate(sequence.character) ? sequence.character : 0;
+}
+
 const Codec* read_byte_order_mark(const Codec& codec, std::string_view bytes) {
   if (codec.has_byte_order_mark && bytes.size() >= codec.unit_size) {
     for (const bool is_big_endian : {false, true}) {

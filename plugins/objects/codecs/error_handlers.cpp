@@ -1,7 +1,6 @@
 // Error handlers: the built-in ones, their registry, and how a codec calls one.
 #include "codecs/codecs.h"
 #include "exceptions/exception.h"
-#include "text/utf8.h"
 
 namespace krait {
 namespace {
@@ -162,14 +161,12 @@ Ref pass_surrogates(Thread& thread, Value error) {
     const Ref run = KR_TRY(str_from_view(thread, fault.run()));
     return resume_at(thread, encode_str(thread, run, name, "surrogatepass"), fault.stop);
   }
-  const size_t size = codec->is_utf8() ? 3 : codec->unit_size;
-  const Ref text =
-      decode_bytes(thread, fault.rest().bytes().substr(0, size), name, "surrogatepass");
-  catch_exception(thread, UnicodeDecodeError);
-  if (!text.is_str() || text.as<Str>().length != 1 || !is_surrogate(text.as<Str>().at(0))) {
-    return is_raising(thread) ? Ref() : strict(thread, error);
+  const uint32_t surrogate = read_surrogate(*find_codec(name), fault.rest().bytes());
+  if (surrogate == 0) {
+    return strict(thread, error);
   }
-  return resume_at(thread, text, fault.start + size);
+  return resume_at(thread, str_from_character(thread, surrogate),
+                   fault.start + (codec->is_utf8() ? 3 : codec->unit_size));
 }
 
 constexpr const char* kBuiltinHandlers[][2] = {

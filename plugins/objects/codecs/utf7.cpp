@@ -51,7 +51,7 @@ void write_base64(StrBuilder& out, TextView run) {
 }
 
 // Decodes the digits that follow a +, and returns what is wrong with them, or null.
-const char* read_base64(StrBuilder& out, std::string_view digits, bool ends_input) {
+const char* read_base64(StrBuilder& out, std::string_view digits, std::string_view rest) {
   BitQueue queue;
   uint32_t high = 0;  // a surrogate that waits for its partner
   for (const char digit : digits) {
@@ -72,7 +72,7 @@ const char* read_base64(StrBuilder& out, std::string_view digits, bool ends_inpu
       out.append_character(unit);
     }
   }
-  if (ends_input) {
+  if (rest.empty()) {
     return high != 0 || queue.count >= 6 || queue.bits != 0 ? "unterminated shift sequence"
                                                             : nullptr;
   }
@@ -80,7 +80,7 @@ const char* read_base64(StrBuilder& out, std::string_view digits, bool ends_inpu
     return queue.count >= 6 ? "partial character in shift sequence"
                             : "non-zero padding bits in shift sequence";
   }
-  if (high != 0) {
+  if (high != 0 && static_cast<uint8_t>(rest[0]) < 0x80) {
     out.append_character(high);
   }
   return nullptr;
@@ -126,9 +126,10 @@ Result<size_t> decode_utf7(Decoding& decoding) {
       if (ends_input && !decoding.is_final) {
         return start;
       }
-      problem = end == index && !ends_input
-                    ? "ill-formed sequence"
-                    : read_base64(decoding.out, bytes.substr(index, end - index), ends_input);
+      problem =
+          end == index && !ends_input
+              ? "ill-formed sequence"
+              : read_base64(decoding.out, bytes.substr(index, end - index), bytes.substr(end));
       index = end + (!ends_input && (problem != nullptr || bytes[end] == '-') ? 1 : 0);
     }
     if (problem != nullptr) {

@@ -62,7 +62,12 @@ Ref reduce_to_builtin(Thread& thread, Value name, Items arguments, Value state) 
   // The lookup may run Python code, which may exhaust the iterator that lent the arguments.
   const std::vector<Ref> held(arguments.begin(), arguments.end());
   const Ref held_state = state;
-  const Ref function = KR_TRY(get_attribute(thread, world().builtins, name));
+  const Value builtins = thread.frame != nullptr ? frame_builtins(thread.frame)
+                                                 : Value(world().builtins.as<Module>().attributes);
+  const Ref function = get_item(thread, builtins, name);
+  if (!function) {
+    return catch_exception(thread, KeyError) ? raise_with(thread, AttributeError, name) : Error{};
+  }
   return make_reduction(thread, function, held, held_state);
 }
 

@@ -2,6 +2,7 @@
 #include "containers/dict.h"
 
 #include "containers/common.h"
+#include "containers/set.h"
 #include "exceptions/exception.h"
 
 namespace krait {
@@ -109,6 +110,15 @@ Ref pop_item(Thread& thread, Dict& self) {
 
 Ref from_keys(Thread& thread, Value cls, Value keys, Value value) {
   Ref result = KR_TRY(call(thread, cls, {}));
+  const auto add_hashed = [&](Value key, int64_t hash, auto... /*value*/) {
+    return store_entry(thread, result.as<Dict>(), key, hash, value.or_else(None));
+  };
+  if (result.is_exact<Dict>() &&
+      (keys.is_exact<Dict>() || keys.is_exact<Set>() || keys.is_exact<FrozenSet>())) {
+    KR_TRY(keys.is_dict() ? for_each_entry(keys.as<Dict>(), add_hashed)
+                          : for_each_element(keys.as<SetTable>(), add_hashed));
+    return result;
+  }
   const auto store = result.is_exact<Dict>() ? dict_set : set_item;
   KR_TRY(for_each(thread, keys,
                   [&](Value key) { return store(thread, result, key, value.or_else(None)); }));

@@ -22,8 +22,8 @@ struct DictIterator : DictCursor {};
 // Null at the end.
 template <bool kReverse>
 const DictEntry* step(DictCursor& cursor, const Dict& dict) {
-  if constexpr (kReverse) {
-    cursor.position = std::min(cursor.position, dict.used);
+  if (kReverse && cursor.position > dict.used) {
+    return nullptr;  // the table was rebuilt, so the position means nothing
   }
   while (kReverse ? cursor.position > 0 : cursor.position < dict.used) {
     const DictEntry& entry = dict.entries[kReverse ? --cursor.position : cursor.position++];

@@ -10,6 +10,7 @@ namespace {
 
 Field message_field;
 Field members_field;
+Field shown_members_field;  // the repr of the given sequence, unless that is a list or a tuple
 
 Ref to_members(Thread& thread, Value sequence) {
   if (!has_special(sequence, Special::GetItem) || sequence.is_dict()) {
@@ -59,14 +60,30 @@ Ref construct(Thread& thread, Value cls, Arguments arguments) {
   }
   const Ref members = KR_TRY(to_members(thread, arguments[1]));
   const Value chosen = KR_TRY(choose_class(thread, cls, tuple_items(members)));
+  const bool is_plain = arguments[1].is_list() || arguments[1].is_tuple();
+  const Ref shown = is_plain ? Ref() : KR_TRY(repr_of(thread, arguments[1]));
   RefTo<ExceptionObject> group = KR_TRY(allocate_exception(thread, chosen, arguments));
   message_field.set(*group, arguments[0]);
   members_field.set(*group, members);
+  shown_members_field.set(*group, shown);
   return group;
 }
 
 Ref message_of(ExceptionObject& self) {
   return message_field.get_or_none(self);
+}
+
+// It shows the members as they were given, whatever has become of that sequence.
+Ref represent(Thread& thread, ExceptionObject& self) {
+  Ref shown = shown_members_field.get(self);
+  if (!shown) {
+    const RefTo<Tuple> arguments = arguments_of(self);
+    const bool was_list = arguments->size == 2 && arguments->items()[1].is_list();
+    const Ref members = members_of(self);
+    shown = KR_TRY(
+        repr_of(thread, was_list ? KR_TRY(make_list(thread, tuple_items(members))) : members));
+  }
+  return format(thread, "{}({!r}, {})", Ref(class_of(self).name), message_of(self), shown);
 }
 
 Ref describe(Thread& thread, ExceptionObject& self) {
@@ -90,10 +107,12 @@ void define_exception_group(const TypeBuilder& type) {
   // Read-only properties replace the fields' own descriptors.
   message_field.define(type, "message");
   members_field.define(type, "exceptions");
+  shown_members_field.define(type, "exceptions");
   type.property("message", nullptr, named<message_of>);
   type.property("exceptions", nullptr, named<members_of>);
 
   type.constructor("__new__(cls, /, *args, **kwargs)", named<construct>);
+  type.special("__repr__(self, /)", named<represent>);
   type.special("__str__(self, /)", named<describe>);
   type.method(
       "derive(self, excs, /)", "Return a group of excs with this group's message.",

@@ -106,21 +106,25 @@ Ref describe_place(Thread& thread, ExceptionObject& self, Value input) {
 
 template <Action kAction>
 Ref describe(Thread& thread, ExceptionObject& self) {
+  if (!object_field.get(self)) {
+    return make_str(thread, "");
+  }
+  // These two may run code that changes the input, so that is read afterwards.
+  const Ref reason = KR_TRY(str_of(thread, reason_field.get_or_none(self)));
+  const Ref encoding = KR_TRY(str_of(thread, encoding_field.get_or_none(self)));
   const Ref input = object_field.get(self);
   if (!input) {
-    return make_str(thread, "");
+    return raise(thread, TypeError, "UnicodeError 'object' attribute is not set");
   }
   if (kAction == kDecode ? !input.is_bytes() : !input.is_str()) {
     return raise(thread, TypeError, "UnicodeError 'object' attribute must be a {}",
                  kAction == kDecode ? "bytes" : "string");
   }
   const Ref place = KR_TRY(describe_place(thread, self, input));
-  const Ref reason = reason_field.get_or_none(self);
   if (kAction == kTranslate) {
     return format(thread, "can't {} {}: {}", kVerbs[kAction], place, reason);
   }
-  return format(thread, "'{}' codec can't {} {}: {}", encoding_field.get_or_none(self),
-                kVerbs[kAction], place, reason);
+  return format(thread, "'{}' codec can't {} {}: {}", encoding, kVerbs[kAction], place, reason);
 }
 
 template <Action kAction>

@@ -1,6 +1,7 @@
 // Frame objects, which are made only when a program or a traceback asks for one.
 #include "frames/frames.h"
 #include "functions/locations.h"
+#include "memory/collector.h"
 #include "model.h"
 
 namespace krait {
@@ -20,7 +21,12 @@ bool shows_mapping(KrFrame& frame) {
       return false;
     }
   }
-  return (frame.code->flags & KR_CODE_OPTIMIZED) == 0 && Value(frame.locals);
+  return (frame.code->flags & KR_CODE_OPTIMIZED) == 0;
+}
+
+// A module's code has no mapping of its own if it is called as a function.
+Ref mapping_of(const KrFrame& frame) {
+  return Value(frame.locals) ? frame.locals : frame.globals;
 }
 
 // Null, with an exception, if memory ran out when the call ended.
@@ -57,7 +63,9 @@ Status clear(Thread& thread, FrameObject& self) {
     return raise(thread, RuntimeError, "cannot clear {} frame",
                  state == Resumable::kRunning ? "an executing" : "a suspended");
   }
-  finish(Resumable::holding(frame));
+  const Ref generator = Resumable::holding(frame);
+  run_finalizer(*generator.object());  // a coroutine warns that it was never awaited
+  generator.as<Resumable>().clear_references();
   return Ok;
 }
 
@@ -116,7 +124,7 @@ bool outlive_call(FrameObject& object, KrFrame& frame) {
   object.frame->caller = nullptr;
   object.frame->flags = 0;
   object.owns_frame = true;
-  if (frame.caller != nullptr) {
+  if (frame.caller != nullptr && (frame.flags & kInGenerator) == 0) {
     Thread& thread = *world().thread;
     Ref pending = take_exception(thread);
     object.caller = frame_object_of(thread, *frame.caller);
@@ -157,12 +165,18 @@ Ref copy_variables(Thread& thread, KrFrame& frame, Value object) {
 }
 
 Ref locals_of(Thread& thread, KrFrame& frame) {
-  return shows_mapping(frame) ? Ref(frame.locals) : copy_variables(thread, frame, frame.object);
+  return shows_mapping(frame) ? mapping_of(frame) : copy_variables(thread, frame, frame.object);
 }
 
 KR_AT_BOOT(thread) {
   const TypeBuilder type = define_type<FrameObject>(thread, "frame", "One call of Python code.");
   type.property("f_back", "The caller's frame.", named<back>);
+  type.property("f_generator", "The generator or coroutine that the frame is in, or None.",
+                [](FrameObject& self) {
+                  const bool is_inside =
+                      self.frame != nullptr && (self.frame->flags & kInGenerator) != 0;
+                  return is_inside ? Value(Resumable::holding(*self.frame)) : None;
+                });
   type.property("f_code", nullptr, [](FrameObject& self) { return self.code; });
   type.property("f_lineno", "The current line. A trace function may set it.", named<line_number>,
                 named<jump_to_line>);
@@ -186,7 +200,7 @@ KR_AT_BOOT(thread) {
   type.property("f_locals", "The namespace, or a live view of a function's variables.",
                 [](Thread& thread, FrameObject& self) -> Ref {
                   KrFrame& frame = *KR_TRY(frame_in(thread, self));
-                  return shows_mapping(frame) ? Ref(frame.locals) : make_locals_proxy(thread, self);
+                  return shows_mapping(frame) ? mapping_of(frame) : make_locals_proxy(thread, self);
                 });
   type.method("clear(self, /)", "Release the variables of a frame that has ended.", named<clear>);
   type.special("__repr__(self, /)", named<repr>);

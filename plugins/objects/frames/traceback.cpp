@@ -65,6 +65,9 @@ KR_AT_BOOT(thread) {
   type.constructor("__new__(cls, /, tb_next, tb_frame, tb_lasti, tb_lineno)", named<construct>);
   type.property(
       "tb_next", nullptr, [](Traceback& self) { return or_none(self.next); }, named<set_next>);
+  type.special("__dir__(self, /)", [](Thread& thread) {
+    return make_list(thread, {"tb_frame"_name, "tb_next"_name, "tb_lasti"_name, "tb_lineno"_name});
+  });
   type.property("tb_frame", nullptr, [](Traceback& self) { return self.frame; });
   type.property("tb_lasti", nullptr, [](Traceback& self) { return int64_t{2} * self.position; });
   type.property("tb_lineno", nullptr, named<line_number>);

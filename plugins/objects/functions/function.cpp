@@ -82,6 +82,12 @@ constexpr auto set_name = set_text<&Function::name, "__name__">;
 
 Ref construct(Thread& thread, Value /*cls*/, Code& code, Dict& globals, Value name, Value defaults,
               Value closure, Value keyword_defaults) {
+  if (!defaults.is_absent_or_none() && !defaults.is_tuple()) {
+    return raise(thread, TypeError, "arg 4 (defaults) must be None or tuple");
+  }
+  if (!keyword_defaults.is_absent_or_none() && !keyword_defaults.is_dict()) {
+    return raise(thread, TypeError, "arg 6 (kwdefaults) must be None or dict");
+  }
   KR_TRY(check_closure(thread, code, closure.or_else(None)));
   RefTo<Function> function(KR_TRY(make_function(thread, code, globals)));
   if (!name.is_absent_or_none()) {
@@ -218,13 +224,9 @@ KR_AT_BOOT(thread) {
     return format(thread, "<function {} at {}>", self.qualified_name, address_of(self));
   });
 
-  const Function sample{};
-  for (const auto& [name, member] : {std::pair{"__globals__", &sample.globals},
-                                     {"__builtins__", &sample.builtins},
-                                     {"__closure__", &sample.closure}}) {
-    define_read_only_member(
-        type, name, reinterpret_cast<const char*>(member) - reinterpret_cast<const char*>(&sample));
-  }
+  define_read_only_member(type, "__globals__", offset_of(&Function::globals));
+  define_read_only_member(type, "__builtins__", offset_of(&Function::builtins));
+  define_read_only_member(type, "__closure__", offset_of(&Function::closure));
   define_member<&Function::code, set_code>(type, "__code__");
   define_member<&Function::name, set_name>(type, "__name__");
   define_member<&Function::qualified_name, set_text<&Function::qualified_name, "__qualname__">>(

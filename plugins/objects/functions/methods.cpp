@@ -41,6 +41,7 @@ void define_method(Thread& thread) {
   type.special("__hash__(self, /)", [](Thread& thread, Method& method) -> Result<int64_t> {
     return KR_TRY(hash_of(thread, method.function)) ^ identity_hash(method.self);
   });
+  type.special("__get__(self, instance, owner=None, /)", [](Value self) { return self; });
   type.special("__getattr__(self, name, /)", [](Thread& thread, Method& method, Value name) -> Ref {
     KR_TRY(check_stack(thread));
     return get_attribute(thread, method.function, KR_TRY(attribute_name(thread, name)));

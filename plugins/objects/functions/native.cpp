@@ -18,6 +18,13 @@ struct MethodWrapper : NativeFunction {};
 struct SlotWrapper : NativeMethod {};
 struct ClassMethodDescriptor : NativeMethod {};
 
+// Every class has its own `__dict__` descriptor, but they share one definition.
+struct OwnedProperty : NativeProperty {
+  Ref owner;
+
+  void traverse(Visitor& visit) { visit(owner); }
+};
+
 bool is_operator(const Native& native) {
   return native.name.as<Str>().special != 0 && native.role != KR_ROLE_CLASS_METHOD &&
          native.owner.is_type();
@@ -35,12 +42,11 @@ Ref wrap(Thread& thread, Native& native) {
   if (native.role == KR_ROLE_FUNCTION || native.name == "__new__"_name) {
     return make_native_function(thread, native, {});
   }
+  // During the boot, the types of the wrappers may not have been defined yet.
   if (native.role == KR_ROLE_GETTER) {
-    RefTo<NativeProperty> property = KR_TRY(allocate<NativeProperty>(thread));
-    property->getter = &native;
-    return property;
+    lay_out_type<OwnedProperty>();
+    return make_native_property(thread, native.owner, &native, nullptr);
   }
-  // During the boot, these types may not have been defined yet.
   Type& plain = is_operator(native) ? lay_out_type<SlotWrapper>() : builtin<NativeMethod>();
   Type& type = native.role == KR_ROLE_CLASS_METHOD ? lay_out_type<ClassMethodDescriptor>() : plain;
   RefTo<NativeMethod> method = KR_TRY(allocate_builtin<NativeMethod>(thread, type));
@@ -172,7 +178,7 @@ void define_methods(Thread& thread) {
 }
 
 void define_properties(Thread& thread) {
-  const TypeBuilder type = define_type<NativeProperty>(thread, "getset_descriptor", nullptr);
+  const TypeBuilder type = define_type<OwnedProperty>(thread, "getset_descriptor", nullptr);
   define_description<NativeProperty, &NativeProperty::getter>(type);
   type.special("__get__(self, instance, owner=None, /)", named<get_through<NativeProperty>>);
   type.special("__set__(self, instance, value, /)", named<set_property>);
@@ -180,11 +186,11 @@ void define_properties(Thread& thread) {
                [](Thread& thread, NativeProperty& self, Value instance) {
                  return set_property(thread, self, instance, Absent);
                });
-  type.special("__repr__(self, /)", [](Thread& thread, NativeProperty& self) {
+  type.special("__repr__(self, /)", [](Thread& thread, OwnedProperty& self) {
     return format(thread, "<attribute '{}' of '{}' objects>", self.getter->name,
-                  type_name(self.getter->owner));
+                  type_name(self.owner));
   });
-  type.property("__objclass__", nullptr, [](NativeProperty& self) { return self.getter->owner; });
+  type.property("__objclass__", nullptr, [](OwnedProperty& self) { return self.owner; });
 }
 
 // Definitions are never freed, so that callers may hold plain pointers to them.
@@ -194,6 +200,14 @@ Native& keep_definition(const KrFunctionSpec& spec) {
 }
 
 }  // namespace
+
+Ref make_native_property(Thread& thread, Value owner, Native* getter, Native* setter) {
+  RefTo<OwnedProperty> property = KR_TRY(allocate<OwnedProperty>(thread));
+  property->getter = getter;
+  property->setter = setter;
+  property->owner = owner;
+  return property;
+}
 
 std::string qualified_name_of(const Native& native) {
   const bool is_constructor = native.name == "__new__"_name || native.name == "__init__"_name;

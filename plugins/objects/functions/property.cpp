@@ -1,5 +1,6 @@
 // property: an attribute that is computed by functions.
 #include "model.h"
+#include "types/hierarchy.h"
 
 namespace krait {
 namespace {
@@ -126,9 +127,9 @@ KR_AT_BOOT(thread) {
   type.method("deleter(self, function, /)", "Return a copy with another deleter.",
               named<with_accessor<&Property::deleter>>);
 
-  type.property("fget", "The getter.", [](Property& self) { return or_none(self.getter); });
-  type.property("fset", "The setter.", [](Property& self) { return or_none(self.setter); });
-  type.property("fdel", "The deleter.", [](Property& self) { return or_none(self.deleter); });
+  define_read_only_member(type, "fget", offset_of(&Property::getter));
+  define_read_only_member(type, "fset", offset_of(&Property::setter));
+  define_read_only_member(type, "fdel", offset_of(&Property::deleter));
   type.property("__isabstractmethod__", nullptr, named<is_abstract>);
   type.property(
       "__doc__", nullptr, [](Property& self) { return or_none(self.doc); },

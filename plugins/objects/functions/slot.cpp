@@ -1,5 +1,6 @@
 // The descriptor of one of `__slots__`.
 #include "containers/common.h"
+#include "exceptions/exception.h"
 #include "types/hierarchy.h"
 
 namespace krait {
@@ -21,7 +22,9 @@ Ref get(Thread& thread, SlotDescriptor& self, Value instance) {
   }
   const Value value = *KR_TRY(field_of(thread, self, instance));
   if (!value && !self.defaults_to_none) {
-    return raise_missing_attribute(thread, instance, self.name);
+    raise(thread, AttributeError, "'{}' object has no attribute '{}'",
+          KR_TRY(name_for_errors(thread, class_of(instance))), self.name);
+    return raise_with_missing_name(thread, self.name, instance);
   }
   return or_none(value);
 }

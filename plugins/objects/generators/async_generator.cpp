@@ -18,7 +18,7 @@ struct Request : Object {
   enum Progress : uint8_t { kNew, kStarted, kDone };
 
   Ref generator;
-  Ref argument;  // the value to send, or the exception to throw
+  Ref argument;  // the value to send; or the arguments of `athrow`, as a tuple of three
   Action action = kSend;
   Progress progress = kNew;
 
@@ -123,6 +123,11 @@ Result<bool> claim(Thread& thread, Request& self) {
   return true;
 }
 
+Ref requested_exception(Thread& thread, Request& self) {
+  const Items given = tuple_items(self.argument);
+  return exception_to_throw(thread, given[0], given[1], given[2]);
+}
+
 Ref send(Thread& thread, Request& self, Value value) {
   const bool is_first = KR_TRY(claim(thread, self));
   Resumable& target = self.target();
@@ -144,10 +149,14 @@ Ref send(Thread& thread, Request& self, Value value) {
     return raise(thread, RuntimeError, "can't send non-None value to a just-started coroutine");
   }
   target.was_closed = self.action == Request::kClose;
-  return interpret(thread, self, throw_into(thread, target, self.argument, false));
+  const Ref exception = target.was_closed ? call(thread, builtin_exception(GeneratorExit), {})
+                                          : requested_exception(thread, self);
+  return interpret(thread, self,
+                   exception ? throw_into(thread, target, exception, false) : Error{});
 }
 
 Ref throw_exception(Thread& thread, Request& self, Value type, Value value, Value traceback) {
+  KR_TRY(check_throw_signature(thread, value));
   const Ref exception = KR_TRY(exception_to_throw(thread, type, value, traceback));
   KR_TRY(claim(thread, self));
   return interpret(thread, self, throw_into(thread, self.target(), exception));
@@ -232,14 +241,14 @@ KR_AT_BOOT(thread) {
   type.method("athrow(self, type, value=None, traceback=None, /)",
               "Return an awaitable that resumes by raising an exception.",
               [](Thread& thread, Value self, Value cls, Value value, Value traceback) -> Ref {
-                const Ref exception =
-                    KR_TRY(exception_to_throw(thread, cls, value, traceback, "athrow"));
-                return make_request<ThrowRequest>(thread, self, Request::kThrow, exception);
+                KR_TRY(check_throw_signature(thread, value, "athrow"));
+                const Ref given =
+                    KR_TRY(make_tuple(thread, {cls, value.or_else(None), traceback.or_else(None)}));
+                return make_request<ThrowRequest>(thread, self, Request::kThrow, given);
               });
   type.method("aclose(self, /)", "Return an awaitable that finishes the generator.",
               [](Thread& thread, Value self) -> Ref {
-                const Ref exit = KR_TRY(call(thread, builtin_exception(GeneratorExit), {}));
-                return make_request<ThrowRequest>(thread, self, Request::kClose, exit);
+                return make_request<ThrowRequest>(thread, self, Request::kClose, None);
               });
 }
 

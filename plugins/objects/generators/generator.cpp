@@ -36,6 +36,7 @@ void define_control(const TypeBuilder& type) {
   type.method("throw(self, type, value=None, traceback=None, /)",
               "Resume by raising an exception, and return the next value yielded.",
               [](Thread& thread, T& self, Value cls, Value value, Value traceback) -> Ref {
+                KR_TRY(check_throw_signature(thread, value));
                 const Ref exception = KR_TRY(exception_to_throw(thread, cls, value, traceback));
                 return result_of(thread, throw_into(thread, resumable_in(self), exception));
               });
@@ -47,10 +48,14 @@ Status finalize_coroutine(Thread& thread, Resumable& self) {
   if (self.state != Resumable::kCreated) {
     return finalize(thread, self);
   }
-  if (self.origin_or_finalizer) {
-    const Ref warnings = KR_TRY(import_module(thread, "warnings"));
-    return Status(
-        static_cast<bool>(call_method(thread, "_warn_unawaited_coroutine"_name, {warnings, self})));
+  // The library's version adds where the coroutine was made. If it fails, the warning still stands.
+  const Ref warnings = import_module(thread, "warnings");
+  if (warnings && call_method(thread, "_warn_unawaited_coroutine"_name, {warnings, self})) {
+    return Ok;
+  }
+  KR_TRY(Status(!is_raising(thread, RuntimeWarning)));
+  if (!catch_exception(thread, ImportError)) {
+    report_ignored(thread, "Exception ignored while finalizing coroutine {!r}", self);
   }
   return warn(thread, builtin_exception(RuntimeWarning),
               KR_TRY(format(thread, "coroutine '{}' was never awaited", self.qualified_name)));

@@ -52,18 +52,22 @@ Step raise_inside(Thread& thread, Resumable& self) {
 
 // Runs `action` with the generator marked as running, as it is while its delegate works.
 template <class Action>
-auto while_running(Resumable& self, Action action) {
+auto while_running(Thread& thread, Resumable& self, Action action) {
   self.state = Resumable::kRunning;
+  self.frame().caller = std::exchange(thread.frame, &self.frame());
   auto result = action();
+  thread.frame = std::exchange(self.frame().caller, nullptr);
   self.state = Resumable::kSuspended;
   return result;
 }
 
 Status close_delegate(Thread& thread, Resumable& self, Value delegate) {
   KR_TRY(check_stack(thread));
-  return while_running(self, [&]() -> Status {
-    const Ref method = KR_TRY(find_attribute(thread, delegate, "close"_name));
-    if (!method.is_absent()) {
+  return while_running(thread, self, [&]() -> Status {
+    const Ref method = find_attribute(thread, delegate, "close"_name);
+    if (!method) {
+      report_ignored(thread, "Exception ignored while closing generator {!r}", delegate);
+    } else if (!method.is_absent()) {
       KR_TRY(call(thread, method, {}));
     }
     return Ok;
@@ -213,8 +217,9 @@ Step throw_into(Thread& thread, Resumable& self, Value exception, bool closes_de
         return raise_inside(thread, self);
       }
     } else {
-      Ref yielded = while_running(
-          self, [&] { return throw_into_delegate(thread, delegate, exception, closes_delegate); });
+      Ref yielded = while_running(thread, self, [&] {
+        return throw_into_delegate(thread, delegate, exception, closes_delegate);
+      });
       // The handler around the `yield from` turns a StopIteration into its result.
       if (!yielded.is_absent()) {
         return yielded ? Step(std::move(yielded), false) : raise_inside(thread, self);
@@ -251,15 +256,18 @@ Ref result_of(Thread& thread, Step step) {
   return step.has_returned ? raise_stop_iteration(thread, step.value) : std::move(step.value);
 }
 
-Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback,
-                       const char* method) {
-  if (!value.is_absent()) {
-    KR_TRY(warn(thread, builtin_exception(DeprecationWarning),
-                KR_TRY(format(thread,
-                              "the (type, exc, tb) signature of {}() is deprecated, use the "
-                              "single-arg signature instead.",
-                              method))));
+Status check_throw_signature(Thread& thread, Value value, const char* method) {
+  if (value.is_absent()) {
+    return Ok;
   }
+  return warn(thread, builtin_exception(DeprecationWarning),
+              KR_TRY(format(thread,
+                            "the (type, exc, tb) signature of {}() is deprecated, use the "
+                            "single-arg signature instead.",
+                            method)));
+}
+
+Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback) {
   if (!traceback.is_absent_or_none() && !traceback.is<Traceback>()) {
     return raise(thread, TypeError, "throw() third argument must be a traceback object");
   }
@@ -269,6 +277,13 @@ Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback,
         value.is_tuple() ? tuple_items(value) : Items(&value, value.is_absent_or_none() ? 0 : 1);
     const bool is_instance = !value.is_absent() && has_type(value, type);
     exception = is_instance ? Ref(value) : KR_TRY(call(thread, type, arguments));
+    if (!exception.is<ExceptionObject>()) {
+      // This takes the place of the exception that was wanted.
+      raise(thread, TypeError,
+            "calling {!r} should have returned an instance of BaseException, not {!t}", type,
+            exception);
+      exception = take_exception(thread);
+    }
   } else if (type.is<ExceptionObject>() && !value.is_absent_or_none()) {
     return raise(thread, TypeError, "instance exception may not have a separate value");
   }

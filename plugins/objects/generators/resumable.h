@@ -22,8 +22,9 @@ Ref close(Thread& thread, Resumable& self);
 // The yielded value; or StopIteration, for a return.
 Ref result_of(Thread& thread, Step step);
 // The exception that the arguments of `throw` describe.
-Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback,
-                       const char* method = "throw");
+Ref exception_to_throw(Thread& thread, Value type, Value value, Value traceback);
+// Warns if `throw` was given a separate value.
+Status check_throw_signature(Thread& thread, Value value, const char* method = "throw");
 // The iterator that a suspended `yield from` or `await` is waiting for. Borrowed; else null.
 Value delegate_of(Resumable& self);
 

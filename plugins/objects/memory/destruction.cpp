@@ -16,7 +16,11 @@ void run_finalizer(KrObject& object) {
   Ref pending = take_exception(thread);
   const Ref finalizer = find_in_type(class_of(self), "__del__"_name);
   if (!call_special(thread, Special::Del, self)) {
-    if (finalizer.is<NativeMethod>()) {
+    if (self.is<Generator>()) {
+      report_ignored(thread, "Exception ignored while closing generator {!r}", self);
+    } else if (self.is<Coroutine>()) {
+      report_ignored(thread, "Exception ignored while finalizing coroutine {!r}", self);
+    } else if (finalizer.is<NativeMethod>()) {
       report_ignored(thread, "Exception ignored while finalizing {!r}", self);
     } else {
       report_ignored(thread, "Exception ignored while calling deallocator {!r}", finalizer);

@@ -86,7 +86,7 @@ Ref repr(Thread& thread, Proxy& self) {
     return format(thread, "<weakproxy at {}; dead>", address_of(self));
   }
   return format(thread, "<weakproxy at {}; to '{}' at {}>", address_of(self),
-                KR_TRY(full_name(thread, class_of(referent))), address_of(referent));
+                KR_TRY(name_for_errors(thread, class_of(referent))), address_of(referent));
 }
 
 template <int kOperator>

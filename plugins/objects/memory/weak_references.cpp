@@ -69,6 +69,7 @@ Ref find_shared_reference(Thread& thread, Value type, Value object, Value callba
 
 namespace {
 
+// The shared one comes first, and then the newest.
 std::vector<Ref> references_to(Value object) {
   std::vector<Ref> found;
   for (WeakReference* link = newest_reference_to(object); link != nullptr; link = link->older) {
@@ -76,6 +77,9 @@ std::vector<Ref> references_to(Value object) {
       found.emplace_back(*link);
     }
   }
+  std::stable_partition(found.begin(), found.end(), [](Value reference) {
+    return reference.is_exact<WeakReference>() && !reference.as<WeakReference>().callback;
+  });
   return found;
 }
 
@@ -110,7 +114,7 @@ Ref repr(Thread& thread, WeakReference& self) {
   }
   const Ref start =
       KR_TRY(format(thread, "<weakref at {}; to '{}' at {}", address_of(self),
-                    KR_TRY(full_name(thread, class_of(referent))), address_of(referent)));
+                    KR_TRY(name_for_errors(thread, class_of(referent))), address_of(referent)));
   const Ref name = KR_TRY(find_special_method(thread, referent, "__name__"_name));
   return name.is_str() ? format(thread, "{} ({})>", start, name) : format(thread, "{}>", start);
 }
@@ -176,7 +180,7 @@ void clear_weak_references(KrObject& object) {
 
 Ref first_weak_reference(Value object) {
   const std::vector<Ref> references = references_to(object);
-  return references.empty() ? None : Value(references.back());
+  return references.empty() ? None : Value(references.front());
 }
 
 KR_AT_BOOT(thread) {

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cmath>
 
+#include "containers/common.h"
 #include "numbers/formatting.h"
 #include "text/bytes.h"
 
@@ -123,7 +124,10 @@ Result<double> convert(Thread& thread, Value value) {
   return raise(thread, ValueError, "could not convert string to float: {!r}", value);
 }
 
-Ref construct(Thread& thread, Value cls, Value value) {
+Ref construct(Thread& thread, Value cls, Arguments arguments) {
+  KR_TRY(refuse_keywords(thread, builtin<Float>(), cls, arguments));
+  KR_TRY(check_argument_count(thread, "float", arguments.size(), 0, 1));
+  const Value value = arguments.empty() ? Absent : arguments[0];
   const bool is_exact = cls == builtin<Float>();
   if (is_exact && value.is_exact_float()) {
     return value;
@@ -221,7 +225,11 @@ void define_conversions(const TypeBuilder& type) {
                       return make_instance(thread, cls, KR_TRY(double_from_hex(thread, text)));
                     });
   type.class_method("from_number(cls, number, /)", "Convert a real number, but not a str.",
-                    named<make_instance>);
+                    [](Thread& thread, Value cls, Value number) -> Ref {
+                      return cls == builtin<Float>() && number.is_exact_float()
+                                 ? Ref(number)
+                                 : make_instance(thread, cls, KR_TRY(to_double(thread, number)));
+                    });
   type.class_method("__getformat__(cls, typestr, /)", "Describe how C stores the given type.",
                     [](Thread& thread, Value /*cls*/, std::string_view name) -> Ref {
                       if (name != "double" && name != "float") {
@@ -306,7 +314,7 @@ KR_AT_BOOT(thread) {
       define_type<Float>(thread, "float", "A floating-point number of double precision.",
                          KR_TYPE_SUBCLASSABLE | KR_TYPE_MATCHES_SELF);
   publish(type);
-  type.constructor("__new__(cls, x=0, /)", named<construct>);
+  type.constructor("__new__(cls, /, *args, **kwargs)", named<construct>);
   define_operators(type);
   define_conversions(type);
 

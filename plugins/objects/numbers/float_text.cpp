@@ -124,9 +124,36 @@ bool is_hexadecimal_float(std::string_view text) {
   return digits != 0 && text.empty();
 }
 
+// The C library misrounds some subnormal numbers. Here the first digits and a sticky bit for the
+// rest are exact in a long double, so only the last conversion rounds.
+double read_hexadecimal(std::string_view text) {
+  const size_t mark = std::min(text.find_first_of("pP"), text.size());
+  constexpr int64_t kFar = int64_t{1} << 60;
+  int64_t exponent = mark < text.size()
+                         ? std::strtoll(std::string(text.substr(mark + 1)).c_str(), nullptr, 10)
+                         : 0;
+  exponent = std::clamp(exponent, -kFar, kFar);
+  uint64_t bits = 0;
+  bool is_fraction = false;
+  for (const char character : text.substr(0, mark)) {
+    if (character == '.') {
+      is_fraction = true;
+    } else if (bits >> 60 == 0) {
+      bits = bits << 4 | digit_value(character);
+      exponent -= is_fraction ? 4 : 0;
+    } else {
+      bits |= character != '0' ? 1 : 0;
+      exponent += is_fraction ? 0 : 4;
+    }
+  }
+  const auto scale = static_cast<int>(std::clamp<int64_t>(exponent, -4000, 4000));
+  return static_cast<double>(std::ldexp(static_cast<long double>(bits), scale));
+}
+
 // Rounds to a multiple of 10**zeros. The whole part is exact, and any fraction breaks a tie.
 double round_whole_digits(double magnitude, uint16_t zeros) {
-  std::string digits = std::string(zeros + 1, '0') + to_fixed(std::floor(magnitude), 0);
+  std::string digits(size_t{zeros} + 1, '0');
+  digits += to_fixed(std::floor(magnitude), 0);
   const size_t kept = digits.size() - zeros;
   const bool is_tie = digits[kept] == '5' && magnitude == std::floor(magnitude) &&
                       digits.find_first_not_of('0', kept + 1) == std::string::npos;
@@ -204,7 +231,7 @@ Result<double> double_from_hex(Thread& thread, std::string_view text) {
     if (!is_hexadecimal_float(text)) {
       return raise(thread, ValueError, "invalid hexadecimal floating-point string");
     }
-    magnitude = parse_with_libc(std::string("0x").append(text));
+    magnitude = read_hexadecimal(text);
     if (std::isinf(*magnitude)) {
       return raise(thread, OverflowError, "hexadecimal value too large to represent as a float");
     }

@@ -79,7 +79,7 @@ Ref from_hex(Thread& thread, Value cls, Value source) {
   return !bytes || cls == builtin<Bytes>() ? bytes : call(thread, cls, {bytes});
 }
 
-Ref translate(Thread& thread, Self self, Value mapping, std::optional<Buffer> deleted) {
+Ref translate(Thread& thread, Self self, Value mapping, Value to_delete) {
   Table table = identity_table();
   if (!mapping.is_none()) {
     const Buffer given = KR_TRY(Buffer::of(thread, mapping));
@@ -88,10 +88,11 @@ Ref translate(Thread& thread, Self self, Value mapping, std::optional<Buffer> de
     }
     std::memcpy(table.data(), given.data, table.size());
   }
+  const Buffer deleted = to_delete.is_absent() ? Buffer() : KR_TRY(Buffer::of(thread, to_delete));
   Table is_deleted{};
   size_t length = self->length;
-  if (deleted) {
-    for (const uint8_t byte : deleted->bytes()) {
+  if (!to_delete.is_absent()) {
+    for (const uint8_t byte : deleted.bytes()) {
       is_deleted[byte] = 1;
     }
     for (const uint8_t byte : self->bytes()) {

@@ -149,6 +149,9 @@ Status extend(Thread& thread, ByteArray& self, Value source) {
   if (source.is_str()) {
     return Ok;
   }
+  if (!is_bytes_like(source)) {
+    KR_TRY(length_hint(thread, source, 0));
+  }
   const Ref bytes = KR_TRY(collect_bytes(thread, source, "bytearray"));
   return splice(thread, self, self.size, 0, bytes_data(bytes));
 }

@@ -4,6 +4,7 @@
 #include "numbers/float.h"
 #include "numbers/formatting.h"
 #include "text/text.h"
+#include "types/hierarchy.h"
 
 namespace krait {
 namespace {
@@ -87,6 +88,9 @@ class PercentFormatter {
         return raise(thread_, TypeError, "* wants int");
       }
       number = KR_TRY(to_int64(thread_, argument));
+      if (largest == INT_MAX && (number > INT_MAX || number < INT_MIN)) {
+        return raise(thread_, OverflowError, "Python int too large to convert to C int");
+      }
     } else {
       for (; digit_value(peek()) < 10 && number <= largest; ++position_) {
         number = number * 10 + digit_value(peek());
@@ -236,7 +240,8 @@ class PercentFormatter {
                    in_str ? "string" : kind, text.length);
     }
     if (!has_special(value, Special::Index)) {
-      return raise(thread_, TypeError, "%c requires {}, not {!t}", wanted, value);
+      return raise(thread_, TypeError, "%c requires {}, not {}", wanted,
+                   KR_TRY(name_for_errors(thread_, class_of(value))));
     }
     const int64_t code = clamp_to_int64(KR_TRY(to_index(thread_, value)));
     if (code < 0 || code > (in_str ? kLastCharacter : 0xFF)) {

@@ -45,7 +45,7 @@ Ref spec_attribute(Thread& thread, Value module, Value name) {
 
 Error raise_missing_from_module(Thread& thread, Value module, Value title, Value name) {
   constexpr const char* kHint = "(most likely due to a circular import)";
-  if (KR_TRY(is_true(thread, KR_TRY(spec_attribute(thread, module, "_initializing"_name))))) {
+  if (KR_TRY(is_being_imported(thread, module))) {
     const Ref origin = KR_TRY(spec_attribute(thread, module, "origin"_name));
     const bool is_file =
         origin.is_str() && KR_TRY(spec_attribute(thread, module, "has_location"_name)) == True;
@@ -77,6 +77,10 @@ void raise_missing_message(Thread& thread, Value object, Value name) {
 }
 
 }  // namespace
+
+Result<bool> is_being_imported(Thread& thread, Value module) {
+  return is_true(thread, KR_TRY(spec_attribute(thread, module, "_initializing"_name)));
+}
 
 Error raise_missing_attribute(Thread& thread, Value object, Value name) {
   raise_missing_message(thread, object, name);

@@ -11,6 +11,9 @@ Ref plain_get_attribute(Thread& thread, Value object, Value name);
 Status plain_set_attribute(Thread& thread, Value object, Value name, Value value);
 Error raise_missing_attribute(Thread& thread, Value object, Value name);
 
+// Whether a module's code is still running for its import.
+Result<bool> is_being_imported(Thread& thread, Value module);
+
 // The interned form of a name that came from Python code. Raises TypeError if it is no str.
 Ref attribute_name(Thread& thread, Value name);
 

@@ -56,8 +56,7 @@ Status wrap_implicitly(Thread& thread, Value attributes, Value name) {
   return dict_set(thread, attributes, name, KR_TRY(call(thread, builtin<Wrapper>(), {function})));
 }
 
-Status fill_cell(Thread& thread, Value attributes, Value name, Value content) {
-  const Ref cell = KR_TRY(dict_pop(thread, attributes, name));
+Status fill_cell(Thread& thread, Value cell, Value name, Value content) {
   if (cell.is<Cell>()) {
     replace(cell.as<Cell>().value, content);
   } else if (!cell.is_absent()) {
@@ -71,13 +70,24 @@ Status complete_attributes(Thread& thread, Type& type) {
   KR_TRY(wrap_implicitly<StaticMethod>(thread, attributes, "__new__"_name));
   KR_TRY(wrap_implicitly<ClassMethod>(thread, attributes, "__init_subclass__"_name));
   KR_TRY(wrap_implicitly<ClassMethod>(thread, attributes, "__class_getitem__"_name));
-  KR_TRY(fill_cell(thread, attributes, "__classcell__"_name, type));
-  KR_TRY(fill_cell(thread, attributes, "__classdictcell__"_name, attributes));
-  if (!find_name(attributes, "__doc__"_name)) {
+  if (const Ref doc = find_name(attributes, "__doc__"_name); !doc) {
     KR_TRY(dict_set(thread, attributes, "__doc__"_name, None));
+  } else if (doc.is_str()) {
+    KR_TRY(str_text(thread, doc));  // as in CPython, it must be valid text
   }
   if (find_name(attributes, "__eq__"_name) && !find_name(attributes, "__hash__"_name)) {
     KR_TRY(dict_set(thread, attributes, "__hash__"_name, None));
+  }
+  return Ok;
+}
+
+Status warn_of_odd_names(Thread& thread, Type& type) {
+  size_t cursor = 0;
+  for (Value name, value; dict_next(type.attributes, &cursor, &name, &value);) {
+    if (!name.is_str()) {
+      return warn(thread, builtin_exception(RuntimeWarning),
+                  KR_TRY(format(thread, "non-string key in the __dict__ of class {}", type.name)));
+    }
   }
   return Ok;
 }
@@ -101,6 +111,11 @@ Status tell_attributes_their_names(Thread& thread, Type& type) {
 }
 
 Status tell_base(Thread& thread, Type& type, Arguments arguments) {
+  if (const Items mro = tuple_items(type.mro); std::ranges::count(mro, Value(type)) == 0) {
+    return raise(thread, TypeError,
+                 "super(type, obj): obj (type {}) is not an instance or subtype of type ({}).",
+                 type.name, type.name);
+  }
   const Ref hook = find_after(type, type, "__init_subclass__"_name);
   if (hook) {
     const Ref bound = KR_TRY(bind_attribute(thread, hook, {}, type));
@@ -223,9 +238,15 @@ Ref make_class(Thread& thread, Value metaclass, Arguments arguments) {
   type->bases = bases;
   inherit_layout(*type, base);
   KR_TRY(name_class(thread, *type, arguments[0]));
+  // The cells leave the dict first, since a slot may have the name of either.
+  const Ref class_cell = KR_TRY(dict_pop(thread, type->attributes, "__classcell__"_name));
+  const Ref dict_cell = KR_TRY(dict_pop(thread, type->attributes, "__classdictcell__"_name));
   KR_TRY(lay_out_class(thread, *type));
+  KR_TRY(fill_cell(thread, class_cell, "__classcell__"_name, type));
+  KR_TRY(fill_cell(thread, dict_cell, "__classdictcell__"_name, type->attributes));
   KR_TRY(complete_attributes(thread, *type));
   KR_TRY(ready_type(thread, *type));
+  KR_TRY(warn_of_odd_names(thread, *type));
   KR_TRY(tell_attributes_their_names(thread, *type));
   KR_TRY(tell_base(thread, *type, arguments));
   return type;

@@ -1,4 +1,5 @@
 // What a class adds to the layout of its base: `__slots__`, `__dict__` and weak references.
+#include "calls/natives.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
@@ -84,15 +85,16 @@ uint32_t add_field(Type& type) {
   return type.slot_offsets.back();
 }
 
-// All classes share the descriptors `__dict__` and `__weakref__`, which a hidden type holds.
+// All classes share the definitions of `__dict__` and `__weakref__`, which a hidden type holds.
 struct SharedDescriptors : Object {};
 
 Status share_descriptor(Thread& thread, Type& type, Value name) {
   if (find_name(type.attributes, name)) {
     return Ok;
   }
+  const auto& model = find_name(builtin<SharedDescriptors>().attributes, name).as<NativeProperty>();
   return dict_set(thread, type.attributes, name,
-                  find_name(builtin<SharedDescriptors>().attributes, name));
+                  KR_TRY(make_native_property(thread, type, model.getter, model.setter)));
 }
 
 // Guesses how many attributes the first instances will get, from what the compiler saw assigned.

@@ -72,6 +72,11 @@ Ref resolve_order(Thread& thread, Type& type) {
       return raise(thread, TypeError, "mro() returned base with unsuitable layout ('{}')",
                    type_name(entry));
     }
+    const auto brings_it = [&](Value base) { return is_subtype(base, entry); };
+    if (entry != type && std::ranges::none_of(bases_of(type), brings_it)) {
+      std::erase(classes_with_foreign_ancestors(), &type);
+      classes_with_foreign_ancestors().push_back(&type);
+    }
   }
   return mro;
 }
@@ -88,12 +93,22 @@ void leave_bases(Type& type) {
   }
 }
 
-using FormerOrders = std::vector<std::pair<Ref, Ref>>;
+struct Reordering {
+  Ref type;
+  Ref before;
+  Ref after;
+};
+
+using FormerOrders = std::vector<Reordering>;
 
 Status reorder(Thread& thread, Type& type, FormerOrders& former) {
   KR_TRY(check_stack(thread));
-  Ref mro = KR_TRY(resolve_order(thread, type));
-  former.emplace_back(type, std::exchange(type.mro, std::move(mro)));
+  const Ref before = type.mro;
+  const Ref mro = KR_TRY(resolve_order(thread, type));
+  if (type.mro != before) {
+    return Ok;  // the metaclass's `mro` changed the bases again, and that stands
+  }
+  former.push_back({type, std::exchange(type.mro, mro), mro});
   invalidate(type);
   std::vector<Ref> subclasses;
   for (Type* subclass : type.subclasses) {
@@ -144,13 +159,34 @@ void inherit_pattern_flags(Type& type) {
   }
 }
 
+// By offset.
+std::vector<Value> slot_names(const Type& type) {
+  std::vector<Value> names(type.instance_size / sizeof(Value));
+  for (const Type* owner = &type; owner->has(kHeapType) && owner->attributes; owner = owner->base) {
+    size_t cursor = 0;
+    for (Value name, member; dict_next(owner->attributes, &cursor, &name, &member);) {
+      if (member.is<SlotDescriptor>() && member.as<SlotDescriptor>().owner == Value(*owner)) {
+        names[member.as<SlotDescriptor>().offset / sizeof(Value)] =
+            member.as<SlotDescriptor>().name;
+      }
+    }
+  }
+  return names;
+}
+
 Type* fail_with_null(Error /*unused*/) {
   return nullptr;
 }
 
 }  // namespace
 
+std::vector<Type*>& classes_with_foreign_ancestors() {
+  static auto* const classes = new std::vector<Type*>;
+  return *classes;
+}
+
 Type::~Type() {
+  std::erase(classes_with_foreign_ancestors(), this);
   leave_bases(*this);
 }
 
@@ -171,7 +207,8 @@ Type& native_base(Type& type) {
 
 void inherit_layout(Type& type, Type& base) {
   constexpr uint32_t kInherited = KR_TYPE_WEAKLY_REFERABLE | KR_TYPE_SEQUENCE | KR_TYPE_MAPPING |
-                                  KR_TYPE_MATCHES_SELF | uint32_t{kTrackedInstances};
+                                  KR_TYPE_MATCHES_SELF |
+                                  uint32_t{kTrackedInstances | kUnionableInstances};
   type.base = &base;
   type.destroy = destroy_subclass_instance;
   type.flags |= base.flags & kInherited;
@@ -188,7 +225,8 @@ void inherit_layout(Type& type, Type& base) {
 bool have_same_layout(const Type& left, const Type& right) {
   const auto native = [](const Type& type) { return &native_base(const_cast<Type&>(type)); };
   return native(left) == native(right) && left.instance_size == right.instance_size &&
-         left.dict_offset == right.dict_offset && left.slot_offsets == right.slot_offsets;
+         left.dict_offset == right.dict_offset && left.slot_offsets == right.slot_offsets &&
+         slot_names(left) == slot_names(right);
 }
 
 Type* best_base(Thread& thread, Items bases) {
@@ -288,9 +326,13 @@ Status assign_bases(Thread& thread, Type& type, Value new_bases) {
   const Status status = reorder(thread, type, former);
   if (!status.ok()) {
     for (size_t i = former.size(); i-- > 0;) {
-      std::swap(former[i].first.as<Type>().mro, former[i].second);
+      if (Ref& mro = former[i].type.as<Type>().mro; mro == former[i].after) {
+        mro = former[i].before;
+      }
     }
-    swap_bases(type, bases, base);
+    if (type.bases == new_bases) {
+      swap_bases(type, bases, base);
+    }
   }
   invalidate(type);
   refresh_specials(type);

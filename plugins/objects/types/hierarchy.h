@@ -5,6 +5,10 @@
 
 namespace krait {
 
+// The classes whose metaclass has put a class in their MRO that no base brings. They are among the
+// `subclasses` of no such class, so any change to any class is taken to concern them.
+std::vector<Type*>& classes_with_foreign_ancestors();
+
 // KR_TYPE_SEQUENCE and KR_TYPE_MAPPING, as Python code sees them in `__flags__`.
 inline constexpr int64_t kPublicSequenceFlag = 1 << 5;
 inline constexpr int64_t kPublicMappingFlag = 1 << 6;
@@ -49,7 +53,14 @@ Status lay_out_class(Thread& thread, Type& type);
 Ref instantiate(Thread& thread, Type& type, Arguments arguments);
 // "module.Outer.Name", or just the qualified name for a built-in.
 Ref full_name(Thread& thread, Type& type);
+// The same, but without the module `__main__` either.
+Ref name_for_errors(Thread& thread, Type& type);
 
+template <class T>
+uint32_t offset_of(Ref T::*member) {
+  const T sample{};
+  return reinterpret_cast<const char*>(&(sample.*member)) - reinterpret_cast<const char*>(&sample);
+}
 // Shows a member of a built-in struct as a slot that cannot be written. Null reads as None.
 void define_read_only_member(const TypeBuilder& type, const char* name, uint32_t offset);
 Ref make_slot_descriptor(Thread& thread, Type& owner, Value name, uint32_t offset);

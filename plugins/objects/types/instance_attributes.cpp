@@ -31,6 +31,9 @@ Status replace_dict(Thread& thread, Value self, Value dict) {
     return raise(thread, AttributeError, "attribute '__dict__' of '{!t}' objects is not writable",
                  self);
   }
+  if (dict.is_absent() && (self.is<ExceptionObject>() || !class_of(self).has(kHeapType))) {
+    return raise(thread, TypeError, "cannot delete __dict__");
+  }
   const Ref replacement = dict.is_absent() ? KR_TRY(make_dict(thread)) : Ref(dict);
   if (!replacement.is_dict()) {
     return raise(thread, TypeError, "__dict__ must be set to a dictionary, not a '{!t}'", dict);

@@ -1,5 +1,6 @@
 // The facts about layouts and signatures that `inspect`, `copyreg` and `sys.getsizeof` read.
 #include "calls/natives.h"
+#include "containers/dict.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
@@ -114,8 +115,8 @@ KR_AT_BOOT(thread) {
   extend_type<Object>(thread).method(kSignature, kDoc, named<size_of>);
   extend_type<List>(thread).method(
       kSignature, kDoc, [](List& self) { return size_of(self) + self.capacity * sizeof(Value); });
-  extend_type<Dict>(thread).method(
-      kSignature, kDoc, [](Dict& self) { return size_of(self) + self.used * sizeof(DictEntry); });
+  extend_type<Dict>(thread).method(kSignature, kDoc,
+                                   [](Dict& self) { return size_of(self) + table_size(self); });
 }
 
 }  // namespace krait

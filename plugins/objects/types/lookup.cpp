@@ -51,7 +51,8 @@ void invalidate(Type& type) {
   // A worklist, since a chain of subclasses may be of any length.
   const uint64_t before = world().last_version;
   type.version = ++world().last_version;
-  std::vector<Type*> pending = type.subclasses;
+  std::vector<Type*> pending = classes_with_foreign_ancestors();
+  pending.insert(pending.end(), type.subclasses.begin(), type.subclasses.end());
   while (!pending.empty()) {
     Type& subclass = *pending.back();
     pending.pop_back();

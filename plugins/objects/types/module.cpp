@@ -1,5 +1,6 @@
 // Modules, and `types.SimpleNamespace`: objects that are little more than their dict.
-#include "model.h"
+#include "containers/common.h"
+#include "types/hierarchy.h"
 
 namespace krait {
 namespace {
@@ -57,19 +58,42 @@ Ref repr(Thread& thread, Module& self) {
 }
 
 Ref directory(Thread& thread, Module& self) {
-  if (const Ref custom = find_name(self.attributes, "__dir__"_name)) {
+  const Ref names = KR_TRY(get_attribute(thread, self, "__dict__"_name));
+  if (!names.is_dict()) {
+    return raise(thread, TypeError, "<module>.__dict__ is not a dictionary");
+  }
+  if (const Ref custom = find_name(names, "__dir__"_name)) {
     return call(thread, custom, {});
   }
-  return call(thread, builtin<List>(), {self.attributes});
+  return call(thread, builtin<List>(), {names});
+}
+
+Value annotate_function(Module& self) {
+  return or_none(find_name(self.attributes, "__annotate__"_name));
+}
+
+Status set_annotate_function(Thread& thread, Module& self, Value function) {
+  if (function.is_absent()) {
+    return raise(thread, TypeError, "cannot delete __annotate__ attribute");
+  }
+  if (!function.is_none()) {
+    if (!is_callable(function)) {
+      return raise(thread, TypeError, "__annotate__ must be callable or None");
+    }
+    KR_TRY(dict_pop(thread, self.attributes, "__annotations__"_name));
+  }
+  return dict_set(thread, self.attributes, "__annotate__"_name, function);
 }
 
 Ref annotations(Thread& thread, Module& self) {
   if (const Value known = find_name(self.attributes, "__annotations__"_name)) {
     return known;
   }
-  const Ref function = or_none(find_name(self.attributes, "__annotate__"_name));
-  Ref computed = KR_TRY(evaluate_annotations(thread, function));
-  KR_TRY(dict_set(thread, self.attributes, "__annotations__"_name, computed));
+  Ref computed = KR_TRY(evaluate_annotations(thread, Ref(annotate_function(self))));
+  // A module that is still running may have more to come.
+  if (!KR_TRY(is_being_imported(thread, self))) {
+    KR_TRY(dict_set(thread, self.attributes, "__annotations__"_name, computed));
+  }
   return computed;
 }
 
@@ -85,7 +109,11 @@ Status set_annotations(Thread& thread, Module& self, Value value) {
 Status fill_namespace(Thread& thread, Namespace& self, Value initial, Arguments rest) {
   const Ref dict = KR_TRY(instance_dict(thread, self));
   if (!initial.is_absent()) {
-    KR_TRY(dict_update(thread, dict, KR_TRY(call(thread, builtin<Dict>(), {initial}))));
+    const Ref entries = KR_TRY(call(thread, builtin<Dict>(), {initial}));
+    KR_TRY(for_each(thread, entries, [&](Value name) -> Status {
+      return name.is_str() ? Ok : raise(thread, TypeError, "keywords must be strings");
+    }));
+    KR_TRY(dict_update(thread, dict, entries));
   }
   for (size_t i = 0; i < keyword_count(rest); ++i) {
     KR_TRY(dict_set(thread, dict, tuple_items(rest.keywords)[i], rest.end()[i]));
@@ -118,6 +146,22 @@ Ref namespaces_equal(Thread& thread, Namespace& self, Value other) {
   return compare(thread, KR_EQUAL, left, right);
 }
 
+Ref replace_in_namespace(Thread& thread, Namespace& self, Arguments changes) {
+  if (!changes.empty()) {
+    return raise(thread, TypeError, "__replace__() takes no positional arguments");
+  }
+  Ref copy = KR_TRY(call(thread, Ref(class_of(self)), {}));
+  if (!is_native<Namespace>(copy)) {
+    return raise(thread, TypeError,
+                 "expect types.SimpleNamespace type, but {}() returned '{}' object",
+                 KR_TRY(name_for_errors(thread, class_of(self))),
+                 KR_TRY(name_for_errors(thread, class_of(copy))));
+  }
+  KR_TRY(fill_namespace(thread, copy.as<Namespace>(), Ref(KR_TRY(instance_dict(thread, self))),
+                        changes));
+  return copy;
+}
+
 void define_namespace(Thread& thread) {
   const TypeBuilder type = define_type<Namespace>(
       thread, "types.SimpleNamespace", "An object that holds attributes.", KR_TYPE_SUBCLASSABLE);
@@ -128,6 +172,11 @@ void define_namespace(Thread& thread) {
   type.special("__repr__(self, /)", named<describe_namespace>);
   type.special("__eq__(self, value, /)", named<namespaces_equal>);
   type.attribute("__hash__", None);
+  type.special("__reduce__(self, /)", [](Thread& thread, Namespace& self) -> Ref {
+    return make_reduction(thread, class_of(self), {}, KR_TRY(instance_dict(thread, self)));
+  });
+  type.method("__replace__(self, /, *args, **changes)",
+              "Return a copy with some attributes changed.", named<replace_in_namespace>);
 }
 
 }  // namespace
@@ -151,6 +200,7 @@ KR_AT_BOOT(thread) {
   type.special("__repr__(self, /)", named<repr>);
   type.special("__dir__(self, /)", named<directory>);
   type.property("__dict__", nullptr, [](Module& self) { return self.attributes; });
+  type.property("__annotate__", nullptr, named<annotate_function>, named<set_annotate_function>);
   type.property("__annotations__", nullptr, named<annotations>, named<set_annotations>);
   define_namespace(thread);
 }

@@ -59,6 +59,7 @@ Status store(Thread& thread, Value self, Value name, Value value) {
 }
 
 Ref not_equal(Thread& thread, Value self, Value other) {
+  KR_TRY(check_stack(thread));
   Ref equal = KR_TRY(call_special(thread, Special::Eq, self, other));
   if (equal == NotImplemented) {
     return equal;
@@ -82,7 +83,8 @@ Status change_class(Thread& thread, Value self, Value cls) {
     return raise(thread, TypeError,
                  "__class__ assignment only supported for mutable types or ModuleType subclasses");
   }
-  if (!have_same_layout(before, after)) {
+  if (!have_same_layout(before, after) ||
+      before.has(KR_TYPE_WEAKLY_REFERABLE) != after.has(KR_TYPE_WEAKLY_REFERABLE)) {
     return raise(thread, TypeError, "__class__ assignment: '{}' object layout differs from '{}'",
                  after.display_name, before.display_name);
   }
@@ -204,7 +206,8 @@ KR_AT_BOOT(thread) {
     return format(thread, "<{} object at {}>", KR_TRY(full_name(thread, class_of(self))),
                   address_of(self));
   });
-  type.special("__str__(self, /)", [](Thread& thread, Value self) {
+  type.special("__str__(self, /)", [](Thread& thread, Value self) -> Ref {
+    KR_TRY(check_stack(thread));  // a class may make this its `__repr__` too
     return call_special(thread, Special::Repr, self);
   });
   type.special("__format__(self, format_spec, /)", named<format_plainly>);

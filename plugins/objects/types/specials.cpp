@@ -45,12 +45,18 @@ Error raise_disabled(Thread& thread, Special special, Value self) {
   if (method.is_none()) {
     return raise_disabled(thread, special, self);
   }
-  if (method.is_exact<Function>() || method.is_exact<NativeMethod>()) {
+  if (method.is_exact<Function>() ||
+      (method.is_exact<NativeMethod>() &&
+       method.as<NativeMethod>().native->role != KR_ROLE_CLASS_METHOD)) {
     return call(thread, method, arguments);
   }
   KR_TRY(check_stack(thread));
-  const Ref bound = KR_TRY(bind_attribute(thread, method, self, class_of(self)));
-  return call(thread, bound, arguments.without_first());
+  const Ref bound = bind_attribute(thread, method, self, class_of(self));
+  // A descriptor may decline to supply a comparison or a binary operator.
+  if (!bound && special >= Special::Lt && catch_exception(thread, AttributeError)) {
+    return NotImplemented;
+  }
+  return call(thread, KR_TRY(Value(bound)), arguments.without_first());
 }
 
 template <Special kSpecial>
@@ -153,7 +159,8 @@ Value name_of(Special special) {
 }
 
 void refresh_specials(Type& type) {
-  std::vector<Type*> pending{&type};
+  std::vector<Type*> pending = classes_with_foreign_ancestors();
+  pending.push_back(&type);
   while (!pending.empty()) {
     Type& next = *pending.back();
     pending.pop_back();

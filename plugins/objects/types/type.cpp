@@ -149,6 +149,7 @@ Status set_annotations(Thread& thread, Type& self, Value value) {
   KR_TRY(store(thread, self, is_explicit ? "__annotations__"_name : "__annotations_cache__"_name,
                value));
   KR_TRY(store_in_type(thread, self, "__annotate_func__"_name, Absent));
+  KR_TRY(store_in_type(thread, self, "__annotate__"_name, Absent));
   return Ok;
 }
 
@@ -182,6 +183,7 @@ void define_properties(const TypeBuilder& type) {
   type.property("__module__", nullptr, named<module_name>,
                 [](Thread& thread, Type& self, Value name) -> Status {
                   KR_TRY(check_assignable(thread, self, "__module__"_name, name));
+                  KR_TRY(store_in_type(thread, self, "__firstlineno__"_name, Absent));
                   return store(thread, self, "__module__"_name, name);
                 });
   type.property("__doc__", nullptr, named<doc>,
@@ -228,6 +230,12 @@ Ref full_name(Thread& thread, Type& type) {
     return type.qualified_name;
   }
   return format(thread, "{}.{}", module, type.qualified_name);
+}
+
+Ref name_for_errors(Thread& thread, Type& type) {
+  const Value module = find_name(type.attributes, "__module__"_name);
+  const bool is_main = module.is_str() && module.as<Str>().has_same_text("__main__"_name.as<Str>());
+  return is_main ? type.qualified_name : full_name(thread, type);
 }
 
 KR_AT_BOOT(thread) {

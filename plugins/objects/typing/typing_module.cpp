@@ -119,7 +119,7 @@ void define_alias(Thread& thread) {
 
 // ---- Generic. Without the library, a generic class still works as a plain one ----
 
-Value generic_class;
+Ref generic_class(Thread& thread);
 
 Result<bool> has_library(Thread& thread) {
   const bool is_found = static_cast<bool>(import_module(thread, "typing"));
@@ -128,11 +128,12 @@ Result<bool> has_library(Thread& thread) {
 }
 
 Ref generic_base(Thread& thread, Value parameters) {
+  const Ref generic = KR_TRY(generic_class(thread));
   if (!KR_TRY(has_library(thread))) {
-    return make_generic_alias(thread, generic_class, parameters);
+    return make_generic_alias(thread, generic, parameters);
   }
   const Ref unpacked = KR_TRY(with_tuples_unpacked(thread, parameters));
-  return call_typing(thread, "_GenericAlias"_name, {generic_class, unpacked});
+  return call_typing(thread, "_GenericAlias"_name, {generic, unpacked});
 }
 
 void define_generic(const TypeBuilder& type) {
@@ -153,6 +154,21 @@ void define_generic(const TypeBuilder& type) {
                     });
 }
 
+// An ordinary class, since `copyreg` treats a built-in base as one that holds a value.
+Ref generic_class(Thread& thread) {
+  static Value generic;
+  if (!generic) {
+    const Ref members = KR_TRY(make_dict(thread));
+    KR_TRY(dict_set(thread, members, "__module__"_name, "typing"_name));
+    KR_TRY(dict_set(thread, members, "__doc__"_name, "The base of generic classes."_name));
+    KR_TRY(dict_set(thread, members, "__slots__"_name, world().empty_tuple));
+    generic = KR_TRY(call(thread, builtin<Type>(), {"Generic"_name, world().empty_tuple, members}))
+                  .leak();
+    define_generic({thread, generic});
+  }
+  return is_raising(thread) ? Value() : generic;
+}
+
 template <class T>
 Ref make_parameter(Thread& thread, Value name, Value bound = {}, Value constraints = {}) {
   RefTo<T> parameter = KR_TRY(allocate<T>(thread));
@@ -166,7 +182,7 @@ Ref make_parameter(Thread& thread, Value name, Value bound = {}, Value constrain
 const ObjectModelModule typing_module("_typing", [](const Builder& module) {
   publish_type_parameters(module);
   module.attribute("TypeAliasType", Value(builtin<TypeAlias>()));
-  module.attribute("Generic", generic_class);
+  module.attribute("Generic", generic_class(module.thread()));
   module.attribute("Union", union_type());
   module.function("_idfunc(x, /)", "Return x.", [](Value value) { return value; });
 });
@@ -237,11 +253,6 @@ KR_AT_BOOT(thread) {
   evaluator.special("__repr__(self, /)", [](Thread& thread, ConstantEvaluator& self) {
     return format(thread, "<constevaluator {!r}>", self.value);
   });
-  if (Type* generic = define_subtype(thread, "typing.Generic", "The base of generic classes.",
-                                     builtin<Object>())) {
-    generic_class = *generic;
-    define_generic({thread, generic_class});
-  }
 }
 
 }  // namespace krait

@@ -138,6 +138,7 @@ KR_AT_BOOT(thread) {
     return subscript(thread, None,
                      KR_TRY(substitute_type_parameters(thread, self, self.members, given)));
   });
+  type.attribute("__iter__", None);  // or `__getitem__` would make it iterable
   type.special("__mro_entries__(self, bases, /)", [](Thread& thread, Value self) -> Status {
     return raise(thread, TypeError, "Cannot subclass {!r}", self);
   });

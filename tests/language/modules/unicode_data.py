@@ -13,7 +13,7 @@ def show(action):
 for each in "a(\u0301٣½²五한\U0001f600\u0378":
     print(category(each), bidirectional(each), combining(each), mirrored(each), east_asian_width(each))
     print(decimal(each, None), digit(each, None), numeric(each, None), name(each, None))
-print(decomposition("½"), ascii(lookup("keycap digit one".upper())), ascii(lookup("LINE FEED")))
+print(decomposition("½"), decomposition("한"), decomposition("가"), ascii(lookup("keycap digit one".upper())), ascii(lookup("LINE FEED")))
 print(ascii(normalize("NFKD", "é½한")), ascii(normalize("NFC", "e\u0301")), is_normalized("NFD", "é"))
 old = unicodedata.ucd_3_2_0
 print(old.category("\U0001f600"), ascii(old.normalize("NFKC", "\u1d2c²\U0002f868")), old.unidata_version)
