@@ -10,7 +10,9 @@ namespace {
 KrAstMod* parse(KrCompileHost* raw_host, const KrCompileOptions* options, KrText source,
                 bool is_bytes) {
   return run_stage(raw_host, [&](Host host) {
-    return Parser(host, *options, prepare_source(host, view(source), is_bytes)).parse();
+    return Parser(host, *options,
+                  prepare_source(host, view(source), is_bytes, view(options->filename)))
+        .parse();
   });
 }
 

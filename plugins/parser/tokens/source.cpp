@@ -120,16 +120,18 @@ size_t find_invalid_utf8(std::string_view source, bool allow_surrogates) {
   return kNowhere;
 }
 
-[[noreturn]] void reject_byte(Host host, std::string_view source, size_t offset) {
+[[noreturn]] void reject_byte(Host host, std::string_view source, size_t offset,
+                              std::string_view filename) {
   std::string_view before = source.substr(0, offset);
   int32_t line = 1 + std::count(before.begin(), before.end(), '\n');
   int32_t column = offset - (before.rfind('\n') + 1);
   KrSpan span = {line, column, line, column};
   char byte[3];
   std::snprintf(byte, sizeof(byte), "%02x", static_cast<unsigned char>(source[offset]));
-  host.syntax_error(
-      span, {"Non-UTF-8 code starting with '\\x", byte, "' on line ", std::to_string(line),
-             ", but no encoding declared; ", "see https://peps.python.org/pep-0263/ for details"});
+  std::string place = filename.starts_with('<') ? "" : join({" in file ", filename});
+  host.syntax_error(span, {"Non-UTF-8 code starting with '\\x", byte, "'", place, " on line ",
+                           std::to_string(line), ", but no encoding declared; ",
+                           "see https://peps.python.org/pep-0263/ for details"});
 }
 
 void reject_null_bytes(Host host, std::string_view source) {
@@ -140,7 +142,8 @@ void reject_null_bytes(Host host, std::string_view source) {
 
 }  // namespace
 
-Source prepare_source(Host host, std::string_view original, bool is_bytes) {
+Source prepare_source(Host host, std::string_view original, bool is_bytes,
+                      std::string_view filename) {
   reject_null_bytes(host, original);
   bool has_mark = is_bytes && original.starts_with(kByteOrderMark);
   Source source = normalize_newlines(host, original.substr(has_mark ? kByteOrderMark.size() : 0));
@@ -159,7 +162,7 @@ Source prepare_source(Host host, std::string_view original, bool is_bytes) {
     source.text = normalize_newlines(host, view(decoded)).text;
   }
   if (size_t offset = find_invalid_utf8(source.text, !is_bytes); offset != kNowhere) {
-    reject_byte(host, source.text, offset);
+    reject_byte(host, source.text, offset, filename);
   }
   return source;
 }

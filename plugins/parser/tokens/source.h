@@ -13,6 +13,7 @@ struct Source {
   bool had_final_newline;
 };
 
-Source prepare_source(Host host, std::string_view original, bool is_bytes);
+Source prepare_source(Host host, std::string_view original, bool is_bytes,
+                      std::string_view filename);
 
 }  // namespace krait::parser

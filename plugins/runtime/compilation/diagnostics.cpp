@@ -9,8 +9,10 @@ Value number_or_none(int64_t number) {
   return number < 0 ? None : Value::from_small_int(number);
 }
 
-// A SyntaxError counts characters from one, where the stages count bytes from zero.
-Value offset_in(std::string_view source, int32_t line, int32_t column) {
+// The stages count bytes from zero. A SyntaxError counts from one: characters if it comes from the
+// parser, and otherwise bytes, as in CPython.
+Value offset_in(const Compilation& host, int32_t line, int32_t column) {
+  const std::string_view source = host.is_parsed ? "" : host.source.text;
   return column < 0 ? Value::from_small_int(0)
                     : number_or_none(characters_before(line_of(source, line), column) + 1);
 }
@@ -25,7 +27,8 @@ Ref quoted_line(const Compilation& host, KrSpan span) {
     if (line.empty()) {
       return None;
     }
-    line += '\n';
+    // The file may be in another encoding, which the parser has already undone.
+    line = (source.empty() ? line : std::string(line_of(source, span.line))) + '\n';
   } else {
     const std::string_view found = line_of(source, span.line);
     if (found.data() == nullptr) {
@@ -54,15 +57,14 @@ Ref make_syntax_error(const Compilation& host, KrBuiltinException type, std::str
                       KrSpan span) {
   Thread& thread = host.thread;
   const Source& source = host.source;
-  Value end_offset =
-      span.end_line < 0 ? None : offset_in(source.text, span.end_line, span.end_column);
+  Value end_offset = span.end_line < 0 ? None : offset_in(host, span.end_line, span.end_column);
   if (type == IndentationError && span.end_line >= 0 && span.end_column < 0) {
     end_offset = Value::from_small_int(-1);
   }
   const Ref text = KR_TRY(quoted_line(host, span));
-  const Ref details = KR_TRY(make_tuple(thread, {source.filename, number_or_none(span.line),
-                                                 offset_in(source.text, span.line, span.column),
-                                                 text, number_or_none(span.end_line), end_offset}));
+  const Ref details = KR_TRY(make_tuple(
+      thread, {source.filename, number_or_none(span.line), offset_in(host, span.line, span.column),
+               text, number_or_none(span.end_line), end_offset}));
   const Ref reason = KR_TRY(make_str(thread, message));
   Ref error = KR_TRY(call(thread, builtin_exception(type), {reason, details}));
   KR_TRY(host.is_parsed ? Ok : add_metadata(host, error));

@@ -16,16 +16,17 @@ show("a b")
 show("a b", "eval")
 show("'a")
 show(" a")
-show("x = 1\nreturn")
+show("x = 1\nreturn 'é'")
 show("(x := lambda: y := 1)")
 show("if a:\n  pass\n" * 200 + "els:\n  pass")
 show("[x for x in y of x]")
 
-with tempfile.NamedTemporaryFile() as script:
-    script.write(b"pass\nx = 1\0")
-    script.flush()
-    report = subprocess.run([sys.executable, script.name], capture_output=True, text=True).stderr
-    print(report.partition(", ")[2])
+for content in b"pass\nx = 1\0", b"# coding: latin-1\nreturn '\xe9'", b"\x89":
+    with tempfile.NamedTemporaryFile() as script:
+        script.write(content)
+        script.flush()
+        report = subprocess.run([sys.executable, script.name], capture_output=True).stderr
+        print(report.replace(script.name.encode(), b"SCRIPT").splitlines()[-3 if len(content) > 1 else -1 :])
 
 program = "print(*dict.fromkeys(compile('a\\n\\nb' + '\\n' * 99 + 'c', '', 'exec').co_positions()))"
 sys.stdout.flush()
