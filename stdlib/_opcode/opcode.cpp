@@ -3,6 +3,10 @@
 #include <krait/instructions.h>
 #include <krait/module.h>
 
+#include <algorithm>
+#include <string>
+#include <vector>
+
 namespace krait::opcode {
 namespace {
 

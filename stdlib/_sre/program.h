@@ -10,6 +10,7 @@
 
 #include <krait/module.h>
 
+#include <algorithm>
 #include <bitset>
 #include <string>
 

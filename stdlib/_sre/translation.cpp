@@ -1,7 +1,6 @@
 // Turns the code of `re._compiler` into a Program. Anyone may call `_sre.compile`, so nothing about
 // the code is trusted: each construct is read through a Reader that ends where the construct does.
 #include <map>
-#include <tuple>
 
 #include "program.h"
 

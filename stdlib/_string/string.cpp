@@ -3,6 +3,9 @@
 #include <krait/character_tables.h>
 #include <krait/module.h>
 
+#include <algorithm>
+#include <string>
+
 namespace krait::string {
 namespace {
 
