@@ -151,8 +151,8 @@ Ref is_pair_closed(Thread& thread, Pair& self) {
 void define_pair(const TypeBuilder& type) {
   constexpr auto kReader = &Pair::reader;
   constexpr auto kWriter = &Pair::writer;
-  constexpr const char* kReads = "As for the reader.";
-  constexpr const char* kWrites = "As for the writer.";
+  static constexpr const char* kReads = "As for the reader.";
+  static constexpr const char* kWrites = "As for the writer.";
   type.special("__init__(self, reader, writer, buffer_size=DEFAULT_BUFFER_SIZE, /)",
                named<initialize_pair>);
   type.method("read(self, /, *args)", kReads, named<ask_half<kReader, "read">>);
@@ -172,7 +172,8 @@ void define_pair(const TypeBuilder& type) {
 }  // namespace
 
 void define_buffered(const ModuleBuilder& module) {
-  constexpr const char* kInitializer = "__init__(self, /, raw, buffer_size=DEFAULT_BUFFER_SIZE)";
+  static constexpr const char* kInitializer =
+      "__init__(self, /, raw, buffer_size=DEFAULT_BUFFER_SIZE)";
   const TypeBuilder reader = define_stream<Reader, BufferedStream>(
       module, "_io.BufferedReader",
       "BufferedReader(raw, buffer_size): reads ahead in a raw stream.");

@@ -212,7 +212,7 @@ void define_text_wrapper(const ModuleBuilder& module) {
       "Flush, and change the settings that are given.", named<reconfigure>);
   type.method("close(self, /)", "Flush, and close the binary stream.", named<close>);
   type.method("detach(self, /)", "Flush, give up the binary stream, and return it.", named<detach>);
-  constexpr const char* kForwarded = "As for the binary stream.";
+  static constexpr const char* kForwarded = "As for the binary stream.";
   type.method("fileno(self, /)", kForwarded, named<forward<"fileno">>);
   type.method("isatty(self, /)", kForwarded, named<forward<"isatty">>);
   type.method("readable(self, /)", kForwarded, named<forward<"readable">>);

@@ -1,5 +1,6 @@
 #include "format.h"
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 
