@@ -1,0 +1,431 @@
+// The module `_ctypes`, and what all instances share: their memory, and keeping its targets alive.
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <ctime>
+#include <cwchar>
+
+#include "ctypes.h"
+
+namespace krait::ctypes {
+namespace {
+
+Data& outermost(Data& data) {
+  Data* root = &data;
+  while (root->base) {
+    root = &root->base.as<Data>();
+  }
+  return *root;
+}
+
+Ref kept_by(Thread& thread, Data& data) {
+  Data& root = outermost(data);
+  if (!root.kept) {
+    root.kept = KR_TRY(make_dict(thread));
+  }
+  return root.kept;
+}
+
+// Earlier blocks stay, since parts and buffers may still lie in them.
+void allocate(Data& self, size_t size) {
+  auto block = std::make_unique<char[]>(size + 1);
+  std::copy_n(self.memory, std::min(self.size, size), block.get());
+  self.memory = block.get();
+  self.size = size;
+  self.blocks.push_back(std::move(block));
+}
+
+// What is not an instance of the class already.
+Status store_foreign(Thread& thread, Data& owner, Value cls, char* memory, Value value) {
+  const TypeInfo& info = *find_info(cls);
+  if (info.kind == Kind::kSimple && !is_native<Data>(value)) {
+    return keep(thread, owner, memory,
+                KR_TRY(store_simple(thread, info.code, info.is_swapped, memory, value)));
+  }
+  if (value.is_tuple()) {
+    KR_TRY(check_stack(thread));
+    return store(thread, owner, cls, memory, KR_TRY(call(thread, cls, tuple_items(value))));
+  }
+  const TypeInfo* given = find_info(type_of(value));
+  const bool decays =
+      given != nullptr && given->kind == Kind::kArray && given->element == info.element;
+  if (info.kind == Kind::kPointer && (value.is_none() || decays)) {
+    const char* target = decays ? value.as<Data>().memory : nullptr;
+    std::memcpy(memory, &target, sizeof target);
+    return keep(thread, owner, memory, value);
+  }
+  return given != nullptr
+             ? raise(thread, TypeError, "incompatible types, {!t} instance instead of {} instance",
+                     value, type_name(cls))
+             : raise(thread, TypeError, "expected {} instance, got {!t}", type_name(cls), value);
+}
+
+Result<char*> locate(Thread& thread, Value cls, const Buffer& buffer,
+                     std::optional<int64_t> given) {
+  const size_t size = KR_TRY(require_info(thread, cls, "abstract class"))->size;
+  const int64_t offset = given.value_or(0);
+  if (offset < 0) {
+    return raise(thread, ValueError, "offset cannot be negative");
+  }
+  if (size + offset > buffer.size) {
+    return raise(thread, ValueError, "Buffer size too small ({} instead of at least {} bytes)",
+                 buffer.size, size + offset);
+  }
+  return static_cast<char*>(buffer.data) + offset;
+}
+
+Ref memory_view_of(Thread& thread, Value object) {
+  return call_method(thread, "memoryview"_name,
+                     {KR_TRY(import_module(thread, "builtins")), object});
+}
+
+// A memoryview holds the loan for as long as the instance lives.
+Ref from_buffer(Thread& thread, Value cls, Value source, std::optional<int64_t> offset) {
+  const Ref view = KR_TRY(memory_view_of(thread, source));
+  if (KR_TRY(get_attribute(thread, view, "c_contiguous"_name)) != True) {
+    return raise(thread, TypeError, "underlying buffer is not C contiguous");
+  }
+  const Buffer buffer = KR_TRY(Buffer::of(thread, view));
+  if (!buffer.writable) {
+    return raise(thread, TypeError, "underlying buffer is not writable");
+  }
+  RefTo<Data> self =
+      KR_TRY(make_view(thread, cls, KR_TRY(locate(thread, cls, buffer, offset)), {}));
+  KR_TRY(keep(thread, *self, nullptr, view));
+  return self;
+}
+
+Ref from_buffer_copy(Thread& thread, Value cls, Buffer buffer, std::optional<int64_t> offset) {
+  const char* source = KR_TRY(locate(thread, cls, buffer, offset));
+  RefTo<Data> self = KR_TRY(make_data(thread, cls));
+  std::copy_n(source, self->size, self->memory);
+  return self;
+}
+
+Ref reduce(Thread& thread, Data& self) {
+  if (self.info().has_pointers) {
+    return raise(thread, ValueError, "ctypes objects containing pointers cannot be pickled");
+  }
+  const Ref attributes = KR_TRY(get_attribute(thread, self, "__dict__"_name));
+  const Ref state = KR_TRY(
+      make_tuple(thread, {attributes, KR_TRY(make_bytes(thread, {self.memory, self.size}))}));
+  const Ref rebuild =
+      KR_TRY(get_attribute(thread, KR_TRY(import_module(thread, "_ctypes")), "_unpickle"_name));
+  return make_tuple(thread, {rebuild, KR_TRY(make_tuple(thread, {type_of(self), state}))});
+}
+
+Status set_state(Thread& thread, Data& self, Value attributes, Buffer bytes) {
+  bytes.bytes().copy(self.memory, self.size);
+  return Status(static_cast<bool>(call_method(
+      thread, "update"_name, {KR_TRY(get_attribute(thread, self, "__dict__"_name)), attributes})));
+}
+
+Ref unpickle(Thread& thread, Value cls, Value state) {
+  Ref self = KR_TRY(call_method(thread, "__new__"_name, {cls, cls}));
+  const Ref method = KR_TRY(get_attribute(thread, self, "__setstate__"_name));
+  KR_TRY(call(thread, method, tuple_items(KR_TRY(to_tuple(thread, state)))));
+  return self;
+}
+
+Status resize(Thread& thread, Data& self, int64_t size) {
+  if (size < 0 || static_cast<size_t>(size) < self.info().size) {
+    return raise(thread, ValueError, "minimum size is {}", self.info().size);
+  }
+  if (self.blocks.empty()) {
+    return raise(thread, ValueError, "Memory cannot be resized because this object doesn't own it");
+  }
+  allocate(self, size);
+  return Ok;
+}
+
+TypeInfo* info_of_either(Thread& thread, Value given, const char* complaint) {
+  return require_info(thread, given.is_type() ? given : type_of(given), complaint);
+}
+
+Ref buffer_info(Thread& thread, Value given) {
+  const TypeInfo* info = KR_TRY(info_of_either(thread, given, "not a ctypes type or object"));
+  const Ref format = KR_TRY(make_str(thread, info->format));
+  std::vector<Ref> shape;
+  for (; info->kind == Kind::kArray; info = find_info(info->element)) {
+    shape.push_back(KR_TRY(make_unsigned(thread, info->length)));
+  }
+  return make_tuple(thread, {format, Value::from_small_int(shape.size()),
+                             KR_TRY(make_tuple(thread, Items(shape)))});
+}
+
+Result<uint64_t> open_library(Thread& thread, Value name, std::optional<int64_t> mode) {
+  Ref path;
+  if (!name.is_none()) {
+    path =
+        KR_TRY(call_method(thread, "fsencode"_name, {KR_TRY(import_module(thread, "os")), name}));
+  }
+  const Buffer bytes = path ? KR_TRY(Buffer::of(thread, path)) : Buffer();
+  const int flags = static_cast<int>(mode.value_or(RTLD_LOCAL)) | RTLD_NOW;
+  if (void* handle = dlopen(path ? std::string(bytes.bytes()).c_str() : nullptr, flags)) {
+    return reinterpret_cast<uintptr_t>(handle);
+  }
+  return raise(thread, OSError, "{}", dlerror());
+}
+
+// ---- Functions that `ctypes` calls as it would any C function, while it holds the GIL ----
+
+template <class Body>
+KrValue as_native(Body body) noexcept {
+  Thread& thread = *calling_thread();
+  try {
+    return body(thread).leak();
+  } catch (const std::exception&) {
+    return Ref(no_memory(thread)).leak();
+  }
+}
+
+KrValue string_at(const char* memory, int size) {
+  return as_native([&](Thread& thread) -> Ref {
+    if (size < -1) {
+      return raise(thread, SystemError, "the size must not be negative");
+    }
+    return make_bytes(thread, {memory, size == -1 ? std::strlen(memory) : size});
+  });
+}
+
+KrValue wide_string_at(const char* memory, int size) {
+  return as_native([&](Thread& thread) {
+    return narrow(thread, memory,
+                  size < 0 ? std::wcslen(reinterpret_cast<const wchar_t*>(memory)) : size);
+  });
+}
+
+// Lends memory that belongs to nobody.
+struct Window : Object {
+  KrBuffer contents{};
+
+  void lend_buffer(KrBuffer& buffer) { buffer = contents; }
+  void return_buffer() {}
+};
+
+KrValue memory_view_at(char* memory, int64_t size, int is_read_only) {
+  return as_native([&](Thread& thread) -> Ref {
+    if (size < 0) {
+      return raise(thread, ValueError, "memoryview_at: size is negative (or overflowed): {}", size);
+    }
+    const RefTo<Window> window = KR_TRY(create<Window>(thread));
+    window->contents = {Value(), memory, static_cast<size_t>(size), 1, "B", is_read_only == 0};
+    return memory_view_of(thread, window);
+  });
+}
+
+KrValue cast(char* address, KrValue source, KrValue target) {
+  return as_native([&](Thread& thread) -> Ref {
+    const Value cls = target;
+    const TypeInfo* info = find_info(cls);
+    const bool is_pointer =
+        info != nullptr && (info->kind == Kind::kPointer || info->kind == Kind::kFunction ||
+                            simple_type(info->code) == &ffi_type_pointer);
+    if (!is_pointer) {
+      return raise(thread, TypeError, "cast() argument 2 must be a pointer type, not {}",
+                   type_name(cls.is_type() ? cls : type_of(cls)));
+    }
+    RefTo<Data> result = KR_TRY(make_data(thread, cls));
+    result->pointer() = address;
+    KR_TRY(keep(thread, *result, result->memory, source));
+    return result;
+  });
+}
+
+void define_helpers(const ModuleBuilder& module) {
+  define_native_type<Window>(module.thread(), "_ctypes.Window", nullptr);
+  module.attribute("_memmove_addr", reinterpret_cast<uintptr_t>(&::memmove));
+  module.attribute("_memset_addr", reinterpret_cast<uintptr_t>(&::memset));
+  module.attribute("_string_at_addr", reinterpret_cast<uintptr_t>(&string_at));
+  module.attribute("_wstring_at_addr", reinterpret_cast<uintptr_t>(&wide_string_at));
+  module.attribute("_memoryview_at_addr", reinterpret_cast<uintptr_t>(&memory_view_at));
+  module.attribute("_cast_addr", reinterpret_cast<uintptr_t>(&cast));
+}
+
+void define_libraries(const ModuleBuilder& module) {
+  module.attribute("RTLD_LOCAL", RTLD_LOCAL);
+  module.attribute("RTLD_GLOBAL", RTLD_GLOBAL);
+  module.function("dlopen(name, flag=RTLD_LOCAL, /)",
+                  "Load a shared library, and return its handle.", named<open_library>);
+  module.function("dlclose(handle, /)", "Give up a library's handle.",
+                  [](Thread& thread, int64_t handle) -> Status {
+                    return dlclose(reinterpret_cast<void*>(handle)) == 0
+                               ? Ok
+                               : raise(thread, OSError, "{}", dlerror());
+                  });
+  module.function(
+      "dlsym(handle, name, /)", "Return the address of a symbol.",
+      [](Thread& thread, Value handle, Value name) -> Result<uint64_t> {
+        return reinterpret_cast<uintptr_t>(KR_TRY(find_symbol(thread, handle, name, OSError)));
+      });
+  module.function("dllist()", "Return the paths of the loaded libraries.",
+                  [](Thread& thread) -> Ref {
+                    std::vector<const char*> paths;
+                    dl_iterate_phdr(
+                        [](dl_phdr_info* library, size_t /*size*/, void* found) {
+                          static_cast<decltype(paths)*>(found)->push_back(library->dlpi_name);
+                          return 0;
+                        },
+                        &paths);
+                    std::vector<Ref> names;
+                    for (const char* path : paths) {
+                      names.push_back(KR_TRY(make_str(thread, path)));
+                    }
+                    return make_list(thread, names);
+                  });
+}
+
+void define_data(const ModuleBuilder& module) {
+  const TypeBuilder type = define_native_type<Data>(module.thread(), "_ctypes._CData", "A C value.",
+                                                    KR_TYPE_SUBCLASSABLE);
+  type.constructor("__new__(cls, /, *args, **kwargs)", named<make_data>);
+  type.special("__hash__(self, /)", [](Thread& thread) -> Status {
+    return raise(thread, TypeError, "unhashable type");
+  });
+  type.special("__reduce__(self, /)", named<reduce>);
+  type.special("__setstate__(self, dict, data, /)", named<set_state>);
+  type.special("__ctypes_from_outparam__(self, /)", [](Value self) { return self; });
+  type.property("_b_base_", "The instance that this is a part of.",
+                [](Data& self) { return self.base ? Value(self.base) : None; });
+  type.property("_b_needsfree_", "Whether it owns its memory.",
+                [](Data& self) { return self.blocks.empty() ? 0 : 1; });
+  type.property("_objects", "What it keeps alive.",
+                [](Data& self) { return self.kept ? Value(self.kept) : None; });
+
+  module.function("sizeof(obj, /)", "The size of a C type or value, in bytes.",
+                  [](Thread& thread, Value given) -> Result<size_t> {
+                    return is_native<Data>(given)
+                               ? given.as<Data>().size
+                               : KR_TRY(require_info(thread, given, "this type has no size"))->size;
+                  });
+  module.function("alignment(obj, /)", "The alignment of a C type or value.",
+                  [](Thread& thread, Value given) -> Result<size_t> {
+                    return KR_TRY(info_of_either(thread, given, "no alignment info"))->alignment;
+                  });
+  module.function("addressof(obj, /)", "The address of a C value.",
+                  [](Data& self) { return reinterpret_cast<uintptr_t>(self.memory); });
+  module.function("resize(obj, size, /)", "Give a C value more memory than its type needs.",
+                  named<resize>);
+  module.function("buffer_info(obj, /)", "The format, rank and shape of a C type or value.",
+                  named<buffer_info>);
+  module.function("_unpickle(cls, state, /)", "Rebuild a pickled C value.", named<unpickle>);
+}
+
+}  // namespace
+
+void Data::lend_buffer(KrBuffer& buffer) {
+  const TypeInfo* item = &info();
+  while (item->kind == Kind::kArray) {
+    item = find_info(item->element);
+  }
+  const bool is_regular = item->size != 0 && size % item->size == 0;
+  buffer = {buffer.owner,
+            memory,
+            size,
+            is_regular ? item->size : 1,
+            is_regular ? item->format.c_str() : "B",
+            true};
+}
+
+RefTo<Data> make_view(Thread& thread, Value cls, char* memory, Value base) {
+  TypeInfo& info = *KR_TRY(require_info(thread, cls, "abstract class"));
+  info.is_final = true;
+  RefTo<Data> self = KR_TRY(create<Data>(thread, cls));
+  self->memory = memory;
+  self->size = info.size;
+  self->base = base;
+  return self;
+}
+
+RefTo<Data> make_data(Thread& thread, Value cls) {
+  RefTo<Data> self = KR_TRY(make_view(thread, cls, nullptr, {}));
+  allocate(*self, std::exchange(self->size, 0));
+  return self;
+}
+
+Status keep(Thread& thread, Data& owner, const char* place, Value needed) {
+  if (!needed.is_heap() && !outermost(owner).kept) {
+    return Ok;
+  }
+  const Ref key = KR_TRY(make_unsigned(thread, reinterpret_cast<uintptr_t>(place)));
+  return dict_set(thread, KR_TRY(kept_by(thread, owner)), key, needed);
+}
+
+bool is_fundamental(Value cls) {
+  return code_of(cls) != 0 && find_info(cls)->is_fundamental;
+}
+
+Ref load(Thread& thread, Data& owner, Value cls, char* memory) {
+  if (is_fundamental(cls)) {
+    return load_simple(thread, code_of(cls), find_info(cls)->is_swapped, memory);
+  }
+  return make_view(thread, cls, memory, owner);
+}
+
+Status store(Thread& thread, Data& owner, Value cls, char* memory, Value value) {
+  if (!has_type(value, cls)) {
+    return store_foreign(thread, owner, cls, memory, value);
+  }
+  Data& source = value.as<Data>();
+  std::memmove(memory, source.memory, std::min(source.size, find_info(cls)->size));
+  // The copied pointers need what they need now, whatever is later stored in the source.
+  const Ref needed = outermost(source).kept;
+  return keep(thread, owner, memory,
+              needed ? KR_TRY(call_method(thread, "copy"_name, {needed})) : Ref(None));
+}
+
+void* find_symbol(Thread& thread, Value handle, Value name, KrBuiltinException failure) {
+  Result<uint64_t> library = to_bits(thread, handle);
+  if (library.ok() && !name.is_str() && !name.is_bytes()) {
+    raise(thread, TypeError, "function name must be string, bytes object or integer");
+  }
+  if (is_raising(thread)) {
+    return nullptr;
+  }
+  Result<std::string_view> text = name.is_str() ? str_text(thread, name) : bytes_data(name);
+  void* symbol =
+      text.ok() ? dlsym(reinterpret_cast<void*>(library.value()), text.value().data()) : nullptr;
+  if (symbol == nullptr && text.ok()) {
+    const char* reason = dlerror();
+    raise(thread, failure, "{}", reason != nullptr ? reason : "symbol not found");
+  }
+  return symbol;
+}
+
+void define_constructors(const TypeBuilder& metaclass) {
+  metaclass.method("from_address(self, value, /)", "Return the instance at an address.",
+                   [](Thread& thread, Value cls, Value address) -> Ref {
+                     return make_view(thread, cls,
+                                      reinterpret_cast<char*>(KR_TRY(to_bits(thread, address))),
+                                      {});
+                   });
+  metaclass.method("from_buffer(self, obj, offset=0, /)",
+                   "Return an instance that shares a writable buffer.", named<from_buffer>);
+  metaclass.method("from_buffer_copy(self, buffer, offset=0, /)",
+                   "Return an instance copied from a buffer.", named<from_buffer_copy>);
+  metaclass.method("in_dll(self, dll, name, /)", "Return the variable that a library exports.",
+                   [](Thread& thread, Value cls, Value library, Value name) -> Ref {
+                     const Ref handle = KR_TRY(get_attribute(thread, library, "_handle"_name));
+                     return make_view(
+                         thread, cls,
+                         static_cast<char*>(KR_TRY(find_symbol(thread, handle, name, ValueError))),
+                         {});
+                   });
+}
+
+}  // namespace krait::ctypes
+
+KRAIT_MODULE(_ctypes, module) {
+  using namespace krait::ctypes;
+  module.attribute("__doc__", "C types and foreign functions: the native part of `ctypes`.");
+  module.attribute("__version__", "1.1.0");
+  module.attribute("SIZEOF_TIME_T", sizeof(time_t));
+  define_data(module);
+  define_classes(module);
+  define_aggregates(module);
+  define_arguments(module);
+  define_functions(module);
+  define_helpers(module);
+  define_libraries(module);
+}

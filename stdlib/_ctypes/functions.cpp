@@ -1,0 +1,448 @@
+// Calling C functions, and letting C call Python.
+#include <krait/exception_class.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "ctypes.h"
+
+namespace krait::ctypes {
+namespace {
+
+enum FunctionFlag : int64_t { kCdecl = 1, kKeepsGil = 4, kUsesErrno = 8, kUsesLastError = 16 };
+enum ParameterFlag : int64_t { kInput = 1, kOutput = 2, kDefaultsToZero = 4 };
+
+Value argument_error;
+
+// A callback learns from this which Python thread it is on.
+struct ForeignCall {
+  Thread* thread;
+  bool holds_gil;
+};
+
+thread_local ForeignCall current_call;
+thread_local int saved_errno;
+
+Status check_argument_types(Thread& thread, Ref& types) {
+  types = KR_TRY(to_tuple(thread, types));
+  for (size_t i = 0; i < tuple_items(types).size(); ++i) {
+    if (KR_TRY(find_attribute(thread, tuple_items(types)[i], "from_param"_name)).is_absent()) {
+      return raise(thread, TypeError, "item {} in _argtypes_ has no from_param method", i + 1);
+    }
+  }
+  return Ok;
+}
+
+Status check_result_type(Thread& thread, Value type) {
+  if (!type.is_absent_or_none() && !is_callable(type)) {
+    return raise(thread, TypeError, "restype must be a type, a callable, or None");
+  }
+  return Ok;
+}
+
+Ref argument_types_of(Data& self) {
+  return self.prototype.argument_types ? self.prototype.argument_types
+                                       : self.info().prototype.argument_types;
+}
+
+Ref result_type_of(Data& self) {
+  return self.prototype.result_type ? self.prototype.result_type
+                                    : self.info().prototype.result_type;
+}
+
+// Any other callable than a C type gets an int.
+ffi_type* returning_type(Thread& thread, Value type) {
+  TypeInfo* info = find_info(type);
+  if (info != nullptr) {
+    return passing_type(thread, *info);
+  }
+  return type.is_none() ? &ffi_type_void : &ffi_type_sint;
+}
+
+// A Python value, or an instance with a copy of the memory.
+Ref copy_out(Thread& thread, Value cls, const char* memory) {
+  if (is_fundamental(cls)) {
+    return load_simple(thread, code_of(cls), false, memory);
+  }
+  RefTo<Data> copy = KR_TRY(make_data(thread, cls));
+  std::memcpy(copy->memory, memory, find_info(cls)->kind == Kind::kArray ? 0 : copy->size);
+  return copy;
+}
+
+// ---- From Python to C ----
+
+Error raise_argument_error(Thread& thread, size_t position) {
+  const Ref cause = take_exception(thread);
+  return raise(thread, argument_error, "argument {}: {!t}: {}", position, cause, cause);
+}
+
+Ref read_result(Thread& thread, Value type, const char* memory) {
+  if (find_info(type) == nullptr) {
+    const Ref number = type.is_none() ? Ref(None) : KR_TRY(load_simple(thread, 'i', false, memory));
+    return !type || type.is_none() ? number : call(thread, type, {number});
+  }
+  Ref result = KR_TRY(copy_out(thread, type, memory));
+  if (code_of(type) == 'O' && is_fundamental(type)) {
+    kr_release(result);  // the function gave a new reference
+  }
+  const Ref check = KR_TRY(find_attribute(thread, type, "_check_retval_"_name));
+  return check.is_absent() ? result : call(thread, check, {result});
+}
+
+void run(Thread& thread, ffi_cif& interface, char* function, void* result, void** values,
+         int64_t flags) {
+  const ForeignCall outer = std::exchange(current_call, {&thread, (flags & kKeepsGil) != 0});
+  if (!current_call.holds_gil) {
+    release_gil(thread);
+  }
+  if ((flags & kUsesErrno) != 0) {
+    errno = saved_errno;
+  }
+  ffi_call(&interface, FFI_FN(function), result, values);
+  if ((flags & kUsesErrno) != 0) {
+    saved_errno = errno;
+  }
+  if (!current_call.holds_gil) {
+    acquire_gil(thread);
+  }
+  current_call = outer;
+}
+
+Ref call_foreign(Thread& thread, Data& self, Items arguments) {
+  constexpr size_t kMostArguments = 1024;
+  const Ref declared = argument_types_of(self);
+  const Items types = declared ? tuple_items(declared) : Items();
+  if (arguments.size() < types.size()) {
+    return raise(thread, TypeError, "this function takes at least {} argument{} ({} given)",
+                 types.size(), types.size() == 1 ? "" : "s", arguments.size());
+  }
+  if (arguments.size() > kMostArguments) {
+    return raise(thread, argument_error, "too many arguments ({}), maximum is {}", arguments.size(),
+                 kMostArguments);
+  }
+  std::vector<Ref> owners;
+  std::vector<ffi_type*> kinds;
+  std::vector<void*> values;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Ref converted = i < types.size()
+                              ? call_method(thread, "from_param"_name, {types[i], arguments[i]})
+                              : Ref(arguments[i]);
+    Result<Passed> passed = converted ? prepare_argument(thread, converted, i + 1) : Error{};
+    if (!passed.ok()) {
+      return raise_argument_error(thread, i + 1);
+    }
+    kinds.push_back(passed.value().type);
+    values.push_back(passed.value().memory);
+    owners.insert(owners.end(), {converted, passed.value().owner});
+  }
+  const Ref result_type = result_type_of(self);
+  ffi_type* returned = KR_TRY(returning_type(thread, result_type));
+  ffi_cif interface;
+  const bool is_variadic = !types.empty() && types.size() < kinds.size();
+  const ffi_status status =
+      is_variadic ? ffi_prep_cif_var(&interface, FFI_DEFAULT_ABI, types.size(), kinds.size(),
+                                     returned, kinds.data())
+                  : ffi_prep_cif(&interface, FFI_DEFAULT_ABI, kinds.size(), returned, kinds.data());
+  if (status != FFI_OK || self.pointer() == nullptr) {
+    return status != FFI_OK ? raise(thread, RuntimeError, "ffi_prep_cif failed")
+                            : raise(thread, ValueError, "NULL pointer access");
+  }
+  std::vector<char> result(returned->size + kLargestSimple);
+  run(thread, interface, self.pointer(), result.data(), values.data(), self.info().flags);
+  return is_raising(thread) ? Ref() : read_result(thread, result_type, result.data());
+}
+
+// Orders the arguments as `paramflags` says, and makes those that are only for output. `outputs`
+// gets what the call is to return.
+Ref bind_parameters(Thread& thread, Data& self, Arguments given, std::vector<Ref>& outputs) {
+  const Ref types = argument_types_of(self);
+  const Ref keywords = KR_TRY(make_dict(thread));
+  for (size_t i = 0; given.keywords && i < tuple_items(given.keywords).size(); ++i) {
+    KR_TRY(dict_set(thread, keywords, tuple_items(given.keywords)[i], given.end()[i]));
+  }
+  std::vector<Ref> bound;
+  size_t used = 0;
+  for (const Value parameter : tuple_items(self.parameters)) {
+    const Items parts = tuple_items(parameter);
+    const int64_t flags = KR_TRY(to_int64(thread, parts[0]));
+    const Value name = parts.size() > 1 ? parts[1] : None;
+    Ref value = parts.size() > 2
+                    ? parts[2]
+                    : ((flags & kDefaultsToZero) != 0 ? Value::from_small_int(0) : Absent);
+    if ((flags & (kInput | kOutput)) == kOutput && value.is_absent()) {
+      const Value cls = types && bound.size() < tuple_items(types).size()
+                            ? tuple_items(types)[bound.size()]
+                            : None;
+      const TypeInfo& info =
+          *KR_TRY(require_info(thread, cls, "an 'out' parameter must be a pointer type"));
+      value = KR_TRY(call(
+          thread, info.kind == Kind::kPointer && info.element ? Value(info.element) : cls, {}));
+    } else if ((flags & (kInput | kOutput)) != kOutput && (flags & kDefaultsToZero) == 0) {
+      const Ref passed =
+          used < given.size() ? Ref(given[used++]) : KR_TRY(dict_pop(thread, keywords, name));
+      value = passed.or_else(value);
+    }
+    if (value.is_absent()) {
+      return name.is_none() ? raise(thread, TypeError, "not enough arguments")
+                            : raise(thread, TypeError, "required argument '{}' missing", name);
+    }
+    if ((flags & kOutput) != 0) {
+      outputs.push_back(
+          KR_TRY(make_tuple(thread, {value, Value::from_bool((flags & kInput) == 0)})));
+    }
+    bound.push_back(value);
+  }
+  if (used < given.size() || dict_size(keywords) != 0) {
+    return raise(thread, TypeError, "call takes exactly {} arguments ({} given)", used,
+                 given.size() + dict_size(keywords));
+  }
+  return make_tuple(thread, Items(bound));
+}
+
+Ref call_function(Thread& thread, Data& self, Arguments given) {
+  std::vector<Ref> outputs;  // each is (value, whether it was made here)
+  const Ref arguments = KR_TRY(self.parameters ? bind_parameters(thread, self, given, outputs)
+                                               : make_tuple(thread, given));
+  Ref result = KR_TRY(call_foreign(thread, self, tuple_items(arguments)));
+  if (const Ref check = self.error_check) {
+    if (Ref checked = call(thread, check, {result, self, arguments}); checked != arguments) {
+      return checked;
+    }
+  }
+  for (Ref& output : outputs) {
+    const Items parts = tuple_items(output);
+    output = parts[1] == True
+                 ? KR_TRY(call_method(thread, "__ctypes_from_outparam__"_name, {parts[0]}))
+                 : Ref(parts[0]);
+  }
+  if (outputs.size() <= 1) {
+    return outputs.empty() ? result : outputs[0];
+  }
+  return make_tuple(thread, Items(outputs));
+}
+
+// ---- From C to Python ----
+
+struct Callback : Object {
+  Callback() = default;
+  Callback(const Callback&) = delete;
+  ~Callback() {
+    if (closure != nullptr) {
+      ffi_closure_free(closure);
+    }
+  }
+
+  ffi_closure* closure = nullptr;
+  ffi_cif interface {};
+  std::vector<ffi_type*> kinds;
+  Ref function;
+  Prototype prototype;
+  Ref last_result;  // what the pointer that it returned leads to
+
+  void traverse(Visitor& visit) {
+    visit(function, prototype.argument_types, prototype.result_type, last_result);
+  }
+};
+
+Status answer(Thread& thread, Callback& self, char* result, void** values) {
+  std::vector<Ref> arguments;
+  for (const Value type : tuple_items(self.prototype.argument_types)) {
+    arguments.push_back(
+        KR_TRY(copy_out(thread, type, static_cast<char*>(values[arguments.size()]))));
+  }
+  const Ref value = KR_TRY(call(thread, self.function, Items(arguments)));
+  const char code = code_of(self.prototype.result_type);
+  if (code == 0) {
+    return Ok;
+  }
+  self.last_result = KR_TRY(store_simple(thread, code, false, result, value));
+  if (code == 'O') {
+    kr_retain(value);
+  } else if (std::strchr("bhi", code) != nullptr) {
+    KR_TRY(store_simple(
+        thread, 'q', false, result,
+        KR_TRY(load_simple(thread, code, false, result))));  // libffi wants a whole word
+  }
+  return Ok;
+}
+
+void enter_callback(ffi_cif* interface, void* result, void** values, void* data) noexcept {
+  if (interface->rtype != &ffi_type_void) {
+    std::memset(result, 0, std::max(interface->rtype->size, sizeof(ffi_arg)));
+  }
+  const ForeignCall outer = current_call;
+  if (outer.thread == nullptr) {
+    std::fputs("ctypes: a callback was ignored, as it came from outside any foreign call\n",
+               stderr);
+    return;
+  }
+  Thread& thread = *outer.thread;
+  if (!outer.holds_gil) {
+    acquire_gil(thread);
+  }
+  current_call = {};
+  if (const RefTo<Callback> self = *static_cast<Callback*>(data);
+      !answer(thread, *self, static_cast<char*>(result), values).ok()) {
+    Ref exception = take_exception(thread);
+    const Ref context = format(
+        thread, "Exception ignored while calling ctypes callback function {!r}", self->function);
+    restore_exception(thread, std::move(exception));
+    report_unraisable(thread, context ? Value(context) : "Exception ignored"_name);
+  }
+  current_call = outer;
+  if (!outer.holds_gil) {
+    release_gil(thread);
+  }
+}
+
+Status make_callback(Thread& thread, Data& self, Value function) {
+  const RefTo<Callback> callback = KR_TRY(create<Callback>(thread));
+  const Prototype& prototype = callback->prototype = self.info().prototype;
+  callback->function = function;
+  if (!prototype.argument_types) {
+    return raise(thread, TypeError, "cannot construct instance of this class: no argtypes");
+  }
+  if (!prototype.result_type.is_none() && code_of(prototype.result_type) == 0) {
+    return raise(thread, TypeError, "invalid result type for callback function");
+  }
+  for (const Value type : tuple_items(prototype.argument_types)) {
+    TypeInfo& info = *KR_TRY(require_info(thread, type, "cannot build parameter"));
+    callback->kinds.push_back(KR_TRY(passing_type(thread, info)));
+  }
+  ffi_type* returned = KR_TRY(returning_type(thread, prototype.result_type));
+  void* entry = nullptr;
+  callback->closure = static_cast<ffi_closure*>(ffi_closure_alloc(sizeof(ffi_closure), &entry));
+  if (callback->closure == nullptr ||
+      ffi_prep_cif(&callback->interface, FFI_DEFAULT_ABI, callback->kinds.size(), returned,
+                   callback->kinds.data()) != FFI_OK ||
+      ffi_prep_closure_loc(callback->closure, &callback->interface, enter_callback, &*callback,
+                           entry) != FFI_OK) {
+    return raise(thread, RuntimeError, "libffi cannot make this callback");
+  }
+  self.pointer() = static_cast<char*>(entry);
+  return keep(thread, self, self.memory, callback);
+}
+
+// ---- Function pointers ----
+
+Status set_parameters(Thread& thread, Data& self, Value parameters) {
+  const Ref types = argument_types_of(self);
+  if (parameters.is_absent_or_none() || !types) {
+    return Ok;
+  }
+  if (!parameters.is_tuple()) {
+    return raise(thread, TypeError, "paramflags must be a tuple or None");
+  }
+  if (tuple_items(parameters).size() != tuple_items(types).size()) {
+    return raise(thread, ValueError, "paramflags must have the same length as argtypes");
+  }
+  for (const Value parameter : tuple_items(parameters)) {
+    if (!parameter.is_tuple() || tuple_items(parameter).empty() ||
+        tuple_items(parameter).size() > 3) {
+      return raise(thread, TypeError,
+                   "paramflags must be a sequence of (int [,string [,value]]) tuples");
+    }
+  }
+  self.parameters = parameters;
+  return Ok;
+}
+
+// `source` is an address, (name, library) or a callable.
+Ref construct(Thread& thread, Value cls, Value source, Value parameters) {
+  RefTo<Data> self = KR_TRY(make_data(thread, cls));
+  if (source.is_int()) {
+    self->pointer() = reinterpret_cast<char*>(KR_TRY(to_bits(thread, source)));
+  } else if (source.is_tuple() && tuple_items(source).size() == 2) {
+    const Value library = tuple_items(source)[1];
+    const Ref handle = KR_TRY(get_attribute(thread, library, "_handle"_name));
+    self->pointer() = static_cast<char*>(
+        KR_TRY(find_symbol(thread, handle, tuple_items(source)[0], AttributeError)));
+    KR_TRY(keep(thread, *self, self->memory, library));
+    KR_TRY(set_parameters(thread, *self, parameters));
+  } else if (is_callable(source.or_else(None))) {
+    KR_TRY(make_callback(thread, *self, source));
+  } else if (!source.is_absent()) {
+    return raise(thread, TypeError, "argument must be callable or integer function address");
+  }
+  return self;
+}
+
+Value or_none(Value value) {
+  return value ? value : None;
+}
+
+void define_attributes(const TypeBuilder& type) {
+  type.property(
+      "restype", "The type of the result.",
+      [](Data& self) -> Ref { return or_none(result_type_of(self)); },
+      [](Thread& thread, Data& self, Value result_type) -> Status {
+        KR_TRY(check_result_type(thread, result_type));
+        self.prototype.result_type = result_type.or_else({});
+        return Ok;
+      });
+  type.property(
+      "argtypes", "The types of the arguments.",
+      [](Data& self) -> Ref { return or_none(argument_types_of(self)); },
+      [](Thread& thread, Data& self, Value given) -> Status {
+        Ref types = given.is_absent_or_none() ? Value() : given;
+        KR_TRY(types ? check_argument_types(thread, types) : Ok);
+        self.prototype.argument_types = types;
+        return Ok;
+      });
+  type.property(
+      "errcheck", "Called with the result, the function and the arguments.",
+      [](Data& self) { return or_none(self.error_check); },
+      [](Thread& thread, Data& self, Value check) -> Status {
+        if (!check.is_absent() && !is_callable(check)) {
+          return raise(thread, TypeError, "the errcheck attribute must be callable");
+        }
+        self.error_check = check.or_else({});
+        return Ok;
+      });
+}
+
+}  // namespace
+
+Thread* calling_thread() {
+  return current_call.thread;
+}
+
+Status describe_function(Thread& thread, Value cls, TypeInfo& info) {
+  const Ref flags = KR_TRY(find_attribute(thread, cls, "_flags_"_name));
+  if (!flags.is_int()) {
+    return raise(thread, TypeError, "class must define _flags_ which must be an integer");
+  }
+  info.flags = KR_TRY(to_int64(thread, flags));
+  info.format = "X{}";
+  Ref types = KR_TRY(find_attribute(thread, cls, "_argtypes_"_name));
+  KR_TRY(types.is_absent() ? Ok : check_argument_types(thread, types));
+  const Ref result_type = KR_TRY(find_attribute(thread, cls, "_restype_"_name));
+  KR_TRY(check_result_type(thread, result_type));
+  info.prototype = {types.or_else({}), result_type.or_else({})};
+  return Ok;
+}
+
+void define_functions(const ModuleBuilder& module) {
+  Thread& thread = module.thread();
+  define_native_type<Callback>(thread, "_ctypes.CThunkObject", nullptr);
+  const TypeBuilder type(thread, root_class(Kind::kFunction));
+  type.constructor("__new__(cls, source=<unrepresentable>, paramflags=None, /)", named<construct>);
+  type.special("__call__(self, /, *args, **kwargs)", named<call_function>);
+  type.special("__bool__(self, /)", [](Data& self) { return self.pointer() != nullptr; });
+  define_attributes(type);
+
+  define_exception_class(module, argument_error, "ctypes.ArgumentError",
+                         "An argument cannot be converted for a foreign call.",
+                         {builtin_exception(Exception)});
+  module.attribute("FUNCFLAG_CDECL", int64_t{kCdecl});
+  module.attribute("FUNCFLAG_PYTHONAPI", int64_t{kKeepsGil});
+  module.attribute("FUNCFLAG_USE_ERRNO", int64_t{kUsesErrno});
+  module.attribute("FUNCFLAG_USE_LASTERROR", int64_t{kUsesLastError});
+  module.function("get_errno()", "The errno that the last call with use_errno left.",
+                  [] { return saved_errno; });
+  module.function(
+      "set_errno(value, /)", "Set the errno for the next such call, and return the old one.",
+      [](int64_t number) { return std::exchange(saved_errno, static_cast<int>(number)); });
+}
+
+}  // namespace krait::ctypes
