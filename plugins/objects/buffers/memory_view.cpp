@@ -270,7 +270,9 @@ KR_AT_BOOT(thread) {
               "Return a view with another format or shape.", named<cast>);
   type.method("tobytes(self, /, order='C')", "Return a copy, by rows ('C') or by columns ('F').",
               named<to_bytes>);
-  type.method("hex(self, /, *args, **kwargs)", "As bytes.hex.",
+  type.method("hex(self, /, *args, **kwargs)",
+              "As bytes.hex.\n\n"
+              ">>> memoryview(b'abc')[1:].hex()\n'6263'",
               [](Thread& thread, MemoryView& self, Arguments arguments) -> Ref {
                 const Ref bytes = KR_TRY(to_bytes(thread, self, None));
                 const Ref method = KR_TRY(get_attribute(thread, bytes, "hex"_name));

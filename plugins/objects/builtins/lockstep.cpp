@@ -122,7 +122,8 @@ KR_AT_BOOT(thread) {
   const TypeBuilder zip = define_lockstep<Zip>(
       thread, "zip",
       "zip(*iterables, strict=False): an iterator over tuples of one item from each iterable.\n\n"
-      "It ends with the shortest. If strict is true, unequal lengths raise ValueError.");
+      "It ends with the shortest. If strict is true, unequal lengths raise ValueError.\n\n"
+      ">>> list(zip('ab', range(5)))\n[('a', 0), ('b', 1)]");
   zip.constructor("__new__(cls, /, *args, **kwargs)",
                   [](Thread& thread, Value cls, Arguments iterables) {
                     return construct<Zip>(thread, cls, {}, iterables);

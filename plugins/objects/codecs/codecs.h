@@ -34,6 +34,12 @@ const Codec* read_byte_order_mark(const Codec& codec, std::string_view bytes);
 // The lone surrogate that the bytes start with, or zero.
 uint32_t read_surrogate(const Codec& codec, std::string_view bytes);
 
+// In development mode, raises LookupError for a name that a conversion would not have got to.
+Status check_names_in_development(Thread& thread, std::string_view encoding,
+                                  std::string_view errors);
+// Raises LookupError if there is none.
+Ref find_error_handler(Thread& thread, std::string_view name);
+
 // Encodes a str, or decodes bytes, with a registered text encoding.
 Ref call_library_codec(Thread& thread, Value input, std::string_view encoding,
                        std::string_view errors);

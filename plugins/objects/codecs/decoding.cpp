@@ -154,6 +154,7 @@ Result<size_t> decode_units(Decoding& decoding, const Codec& codec) {
 
 Ref decode_bytes(Thread& thread, std::string_view bytes, std::string_view encoding,
                  std::string_view errors) {
+  KR_TRY(check_names_in_development(thread, encoding, errors));
   if (bytes.empty()) {
     return str_from_view(thread, {});
   }

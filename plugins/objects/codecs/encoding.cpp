@@ -160,6 +160,7 @@ Ref encode_valid_utf8(Thread& thread, const Unit* characters, size_t length) {
 }  // namespace
 
 Ref encode_str(Thread& thread, Value str, std::string_view encoding, std::string_view errors) {
+  KR_TRY(check_names_in_development(thread, encoding, errors));
   const Codec* codec = find_codec(encoding);
   if (codec == nullptr) {
     return call_library_codec(thread, str, encoding, errors);

@@ -213,14 +213,6 @@ Ref handlers(Thread& thread) {
   return table;
 }
 
-Ref find_handler(Thread& thread, std::string_view name) {
-  Ref handler = KR_TRY(dict_get(thread, KR_TRY(handlers(thread)), KR_TRY(make_str(thread, name))));
-  if (handler.is_absent()) {
-    return raise(thread, LookupError, "unknown error handler name '{}'", name);
-  }
-  return handler;
-}
-
 Status add_handler(Thread& thread, std::string_view name, Value handler) {
   if (!is_callable(handler)) {
     return raise(thread, TypeError, "handler must be callable");
@@ -248,6 +240,14 @@ Ref make_codec_error(Thread& thread, const char* encoding, Value input, CodecPro
 
 }  // namespace
 
+Ref find_error_handler(Thread& thread, std::string_view name) {
+  Ref handler = KR_TRY(dict_get(thread, KR_TRY(handlers(thread)), KR_TRY(make_str(thread, name))));
+  if (handler.is_absent()) {
+    return raise(thread, LookupError, "unknown error handler name '{}'", name);
+  }
+  return handler;
+}
+
 Error raise_codec_error(Thread& thread, const char* encoding, Value input, CodecProblem problem) {
   raise_exception(thread, KR_TRY(make_codec_error(thread, encoding, input, problem)));
   return {};
@@ -256,7 +256,7 @@ Error raise_codec_error(Thread& thread, const char* encoding, Value input, Codec
 Ref call_error_handler(Thread& thread, const char* encoding, Ref& input, CodecProblem& problem,
                        std::string_view errors) {
   const bool encodes = input.is_str();
-  const Ref handler = KR_TRY(find_handler(thread, errors));
+  const Ref handler = KR_TRY(find_error_handler(thread, errors));
   const Ref error = KR_TRY(make_codec_error(thread, encoding, input, problem));
   const Ref pair = KR_TRY(call(thread, handler, {error}));
   const bool is_pair = pair.is_tuple() && tuple_items(pair).size() == 2;
@@ -284,7 +284,7 @@ void define_error_handlers(const Builder& module) {
   module.function("_unregister_error(errors, /)",
                   "Remove a handler, and return whether it existed.", named<remove_handler>);
   module.function("lookup_error(name, /)", "Return the error handler that has this name.",
-                  named<find_handler>);
+                  named<find_error_handler>);
 }
 
 }  // namespace krait

@@ -98,6 +98,20 @@ Ref convert(Thread& thread, Value input, OptionalName given_encoding, OptionalNa
 
 }  // namespace
 
+Status check_names_in_development(Thread& thread, std::string_view encoding,
+                                  std::string_view errors) {
+  const bool is_usual = errors == "strict" || errors == "surrogateescape" || errors == "replace";
+  if (is_usual && find_codec(encoding) != nullptr) [[likely]] {
+    return Ok;
+  }
+  const Ref flags = KR_TRY(sys_attribute(thread, "flags"));
+  if (KR_TRY(find_attribute(thread, flags.or_else(None), "dev_mode"_name)) == True) {
+    KR_TRY(find_codec(encoding) != nullptr ? Ref(None) : look_up(thread, encoding));
+    KR_TRY(find_error_handler(thread, errors));
+  }
+  return Ok;
+}
+
 Ref call_library_codec(Thread& thread, Value input, std::string_view encoding,
                        std::string_view errors) {
   const Direction direction = input.is_str() ? Direction::kEncode : Direction::kDecode;

@@ -84,7 +84,7 @@ const char* why_not(const std::optional<Stack>& target) {
   if (!target) {
     return "code may be unreachable.";
   }
-  switch (target->empty() ? kObject : target->back()) {
+  switch (target->empty() ? kObject : static_cast<Entry>(target->back())) {
     case kHandledException:
       return "can't jump into an 'except' block as there's no exception";
     case kPosition:
@@ -100,10 +100,11 @@ Status check_may_jump(Thread& thread, const FrameObject& object) {
   if (!object.event) {
     return raise(thread, ValueError, "f_lineno can only be set by a trace function");
   }
-  if (*object.event == KR_TRACE_CALL) {
+  if (*object.event == KR_TRACE_START) {
     return raise(thread, ValueError, "can't jump from the 'call' trace event of a new frame");
   }
-  if (*object.event != KR_TRACE_LINE && *object.event != KR_TRACE_YIELD) {
+  if (*object.event != KR_TRACE_LINE && *object.event != KR_TRACE_JUMP &&
+      *object.event != KR_TRACE_YIELD) {
     return raise(thread, ValueError, "can only jump from a 'line' trace event");
   }
   return Ok;

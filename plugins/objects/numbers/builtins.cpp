@@ -64,11 +64,17 @@ Ref round_number(Thread& thread, Value number, Value places) {
 
 KR_AT_BOOT(thread) {
   const Builder module = builtins_module(thread);
-  module.function("bin(number, /)", "Write an int in binary, after '0b'.",
+  module.function("bin(number, /)",
+                  "Write an int in binary, after '0b'.\n\n"
+                  ">>> bin(-6)\n'-0b110'",
                   [](Thread& thread, Value number) { return in_base(thread, number, 2, "0b"); });
-  module.function("oct(number, /)", "Write an int in octal, after '0o'.",
+  module.function("oct(number, /)",
+                  "Write an int in octal, after '0o'.\n\n"
+                  ">>> oct(493)\n'0o755'",
                   [](Thread& thread, Value number) { return in_base(thread, number, 8, "0o"); });
-  module.function("hex(number, /)", "Write an int in hexadecimal, after '0x'.",
+  module.function("hex(number, /)",
+                  "Write an int in hexadecimal, after '0x'.\n\n"
+                  ">>> hex(255)\n'0xff'",
                   [](Thread& thread, Value number) { return in_base(thread, number, 16, "0x"); });
   module.function("pow(base, exp, mod=None)", "Return base ** exp, modulo mod if that is given.",
                   named<power>);

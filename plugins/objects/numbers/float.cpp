@@ -218,9 +218,13 @@ void define_conversions(const TypeBuilder& type) {
   type.special("__getnewargs__(self, /)", [](Thread& thread, Value self) -> Ref {
     return make_tuple(thread, {KR_TRY(exact_float(thread, self))});
   });
-  type.method("hex(self, /)", "Return the exact value in hexadecimal.",
+  type.method("hex(self, /)",
+              "Return the exact value in hexadecimal.\n\n"
+              ">>> (0.75).hex()\n'0x1.8000000000000p-1'",
               [](Value self) { return double_to_hex(float_value(self)); });
-  type.class_method("fromhex(cls, string, /)", "Read a float that is written in hexadecimal.",
+  type.class_method("fromhex(cls, string, /)",
+                    "Read a float that is written in hexadecimal.\n\n"
+                    ">>> float.fromhex('0x1.8p1')\n3.0",
                     [](Thread& thread, Value cls, std::string_view text) -> Ref {
                       return make_instance(thread, cls, KR_TRY(double_from_hex(thread, text)));
                     });
@@ -322,7 +326,9 @@ KR_AT_BOOT(thread) {
     const double number = float_value(self);
     return std::isfinite(number) && number == std::floor(number);
   });
-  type.method("as_integer_ratio(self, /)", "Return the exact value as a fraction in lowest terms.",
+  type.method("as_integer_ratio(self, /)",
+              "Return the exact value as a fraction in lowest terms.\n\n"
+              ">>> (0.375).as_integer_ratio()\n(3, 8)",
               named<as_integer_ratio>);
   type.method("conjugate(self, /)", "Return the float, which is its own conjugate.",
               named<exact_float>);

@@ -158,7 +158,7 @@ double round_whole_digits(double magnitude, uint16_t zeros) {
   const bool is_tie = digits[kept] == '5' && magnitude == std::floor(magnitude) &&
                       digits.find_first_not_of('0', kept + 1) == std::string::npos;
   const bool rounds_up = is_tie ? (digits[kept - 1] & 1) != 0 : digits[kept] >= '5';
-  digits.resize(kept);
+  digits.erase(kept);
   if (rounds_up) {
     const size_t last = digits.find_last_not_of('9');
     ++digits[last];

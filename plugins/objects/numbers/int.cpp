@@ -208,22 +208,30 @@ void define_conversions(const TypeBuilder& type) {
 }
 
 void define_int(Thread& thread) {
-  const TypeBuilder type = define_type<Int>(thread, "int", "A whole number of any size.",
+  const TypeBuilder type = define_type<Int>(thread, "int",
+                                            "A whole number of any size.\n\n"
+                                            ">>> int('ff', 16), int(-2.9)\n(255, -2)",
                                             KR_TYPE_SUBCLASSABLE | KR_TYPE_MATCHES_SELF);
   publish(type);
   type.constructor("__new__(cls, x=0, /, base=10)", named<construct>);
   define_operators(type);
   define_conversions(type);
 
-  type.method("bit_length(self, /)", "Return how many binary digits the magnitude has.",
+  type.method("bit_length(self, /)",
+              "Return how many binary digits the magnitude has.\n\n"
+              ">>> (-255).bit_length()\n8",
               [](Value self) { return IntView(self).bit_length(); });
-  type.method("bit_count(self, /)", "Return how many ones the magnitude has in binary.",
+  type.method("bit_count(self, /)",
+              "Return how many ones the magnitude has in binary.\n\n"
+              ">>> (-0b1011).bit_count()\n3",
               named<bit_count>);
   type.method("conjugate(self, /)", "Return the int, which is its own conjugate.",
               named<exact_int>);
   type.method("is_integer(self, /)", "Return True.", [](Value /*self*/) { return true; });
   type.method(
-      "as_integer_ratio(self, /)", "Return the pair of the int and 1.",
+      "as_integer_ratio(self, /)",
+      "Return the pair of the int and 1.\n\n"
+      ">>> (7).as_integer_ratio()\n(7, 1)",
       [](Thread& thread, Value self) -> Ref {
         return make_tuple(thread, {KR_TRY(exact_int(thread, self)), Value::from_small_int(1)});
       });

@@ -130,7 +130,8 @@ void define_byte_methods(const TypeBuilder& type) {
                                     errors.value_or("strict"));
               });
   type.method("hex(self, /, sep=None, bytes_per_sep=1)",
-              "Return two hexadecimal digits for each byte, with sep between groups.",
+              "Return two hexadecimal digits for each byte, with sep between groups.\n\n"
+              ">>> b'abc'.hex(':', 2)\n'61:6263'",
               named<to_hex>);
   type.class_method("fromhex(cls, string, /)", "Read pairs of hexadecimal digits.",
                     named<from_hex>);
