@@ -15,7 +15,11 @@ import sys
 from pathlib import Path
 
 HANG_SECONDS = 300
-ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUTF8": "1"}
+# Bytecode is cached only if it has a folder of its own, away from the tests.
+ENVIRONMENT = os.environ | {
+    "PYTHONDONTWRITEBYTECODE": "" if os.environ.get("PYTHONPYCACHEPREFIX") else "1",
+    "PYTHONUTF8": "1",
+}
 
 
 def find_programs(path: Path) -> list[Path]:

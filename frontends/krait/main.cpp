@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,24 @@ struct Installation {
   std::filesystem::path modules = prefix / "lib/krait/modules";
 };
 
+// The launcher as it was named, with symbolic links kept: one in a virtual environment says so.
+std::filesystem::path invoked_as(const std::string& name, const Installation& installation) {
+  std::vector<std::filesystem::path> candidates{name};
+  if (const char* variable = std::getenv("PATH"); variable && name.find('/') == std::string::npos) {
+    candidates.clear();
+    std::istringstream folders(variable);
+    for (std::string folder; std::getline(folders, folder, ':');) {
+      candidates.push_back(std::filesystem::path(folder) / name);
+    }
+  }
+  for (const std::filesystem::path& candidate : candidates) {
+    if (std::error_code ignored; equivalent(candidate, installation.executable, ignored)) {
+      return absolute(candidate).lexically_normal();
+    }
+  }
+  return installation.executable;
+}
+
 // Borrows `strings` as an array of C strings.
 std::vector<const char*> c_strings(const std::vector<std::string>& strings) {
   std::vector<const char*> pointers;
@@ -42,6 +61,7 @@ int launch(const CommandLine& line, KrStringList argv, const Settings& settings,
   const auto* runtime = static_cast<const KrLaunchService*>(
       require_service("runtime", {KR_LAUNCH_SERVICE, KR_LAUNCH_REVISION, sizeof(KrLaunchService)}));
 
+  const std::filesystem::path executable = invoked_as(argv.items[0], installation);
   const auto arguments = c_strings(line.program.arguments);
   const auto x_options = c_strings(line.x_options);
   const auto warn_options = c_strings(line.warn_options);
@@ -54,7 +74,7 @@ int launch(const CommandLine& line, KrStringList argv, const Settings& settings,
       .program = line.program.text.c_str(),
       .arguments = {arguments.data(), arguments.size()},
       .original_arguments = argv,
-      .executable = installation.executable.c_str(),
+      .executable = executable.c_str(),
       .backend = backend.c_str(),
       .module_folders = {module_folders.data(), module_folders.size()},
       .x_options = {x_options.data(), x_options.size()},

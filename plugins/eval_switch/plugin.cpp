@@ -41,8 +41,15 @@ KrEvent run(KrThread* thread, KrEvent event) {
     return semantics::execute(now, instruction.opcode, instruction.argument);
   };
 
-  if (thread->is_traced && event.kind == KR_EVENT_RAISED) {
-    tracer.note_throw();
+  const auto note_exception = [&](KrTraceEvent what) {
+    if (thread->is_traced) [[unlikely]] {
+      tracer.note_exception(what);
+    }
+  };
+
+  if (event.kind == KR_EVENT_RAISED &&
+      (instruction.opcode == KR_YIELD_VALUE || instruction.opcode == KR_RETURN_GENERATOR)) {
+    note_exception(KR_TRACE_THROW);
   }
   Flow flow = event.kind == KR_EVENT_START ? step_to(frame.position) : receive(now, event);
   while (true) {
@@ -55,18 +62,17 @@ KrEvent run(KrThread* thread, KrEvent event) {
         break;
       case Flow::kRaise:
         add_traceback(*thread, &frame);
-        if (thread->is_traced) {
-          tracer.note_exception();
-        }
         [[fallthrough]];
       case Flow::kReraise:
+        note_exception(flow.kind == Flow::kRaise ? KR_TRACE_RAISE : KR_TRACE_RERAISE);
         if (const std::optional<uint32_t> handler = semantics::unwind(now, instruction.position)) {
+          if (thread->is_traced) {
+            tracer.note_handler(*handler);
+          }
           flow = step_to(*handler);
           break;
         }
-        if (thread->is_traced) {
-          tracer.note_unwinding();
-        }
+        note_exception(KR_TRACE_UNWIND);
         return stop(now, KR_EVENT_RAISED);
       case Flow::kCall:
         return stop(now, KR_EVENT_START);

@@ -33,7 +33,13 @@ const Lines& lines_of(KrCode& code) {
 }
 
 bool is_python_function(Value value) {
-  return value.has_exact_kind(KR_KIND_FUNCTION) || value.has_exact_kind(KR_KIND_METHOD);
+  const Value function =
+      value.has_exact_kind(KR_KIND_METHOD) ? value.as<KrMethod>().function : value;
+  return function.has_exact_kind(KR_KIND_FUNCTION);
+}
+
+Value offset_of(uint32_t position) {
+  return Value::from_small_int(2 * int64_t{position});
 }
 
 }  // namespace
@@ -43,7 +49,7 @@ void Tracer::go_to(uint32_t position) {
   now_.frame.position = instruction_.position;
 }
 
-// A line is reported when control comes from another, or jumps back within it.
+// A line is reported when control comes to it from another.
 bool Tracer::starts_line(const Lines& lines, const Instruction& previous) const {
   switch (instruction_.opcode) {
     case KR_RESUME:
@@ -55,77 +61,135 @@ bool Tracer::starts_line(const Lines& lines, const Instruction& previous) const 
     default:
       const int32_t line = lines.of_unit[instruction_.position];
       return line >= 0 &&
-             (line != lines.of_unit[previous.position] || previous.position == lines.first_resume ||
-              (previous.opcode == KR_JUMP_BACKWARD && instruction_.position < previous.position));
+             (line != lines.of_unit[previous.position] || previous.position == lines.first_resume);
   }
 }
 
-Status Tracer::report(KrTraceEvent event, Value value) {
+Status Tracer::report(KrTraceEvent event, Items values) {
+  // A jump may drop them from the stack.
+  const Ref kept[] = {values.empty() ? None : values[0], values.size() < 2 ? None : values[1]};
   now_.frame.stack_depth = now_.depth();
-  const Status status = trace(now_.thread, event, Ref(value));
+  const Status status = trace(now_.thread, event, {kept, values.size()});
   now_.top = now_.bottom() + now_.frame.stack_depth;
   return status;
 }
 
-void Tracer::report_while_raising(KrTraceEvent event, Value value) {
+void Tracer::report_while_raising(KrTraceEvent event, Items values) {
   Ref exception = take_exception(now_.thread);
-  if (report(event, value).ok()) {
+  if (report(event, values).ok()) {
     restore_exception(now_.thread, std::move(exception));
   }
 }
 
-void Tracer::note_throw() {
-  if (instruction_.opcode == KR_YIELD_VALUE || instruction_.opcode == KR_RETURN_GENERATOR) {
-    report_while_raising(KR_TRACE_CALL, None);
+void Tracer::note_exception(KrTraceEvent event) {
+  report_while_raising(event, {Value(now_.thread.exception)});
+}
+
+void Tracer::note_handler(uint32_t position) {
+  const uint32_t raised_at = std::exchange(now_.frame.position, position);
+  if (!report(KR_TRACE_HANDLE, {now_.peek()}).ok()) {
+    (void)now_.replace_top(1, take_exception(now_.thread));
   }
-}
-
-void Tracer::note_exception() {
-  report_while_raising(KR_TRACE_EXCEPTION, now_.thread.exception);
-}
-
-void Tracer::note_unwinding() {
-  report_while_raising(KR_TRACE_RETURN, None);
+  now_.frame.position = raised_at;
 }
 
 // The end of an iterator makes no exception here, but debuggers expect to hear of one.
-Status Tracer::report_stop_iteration(Value value) {
+Status Tracer::report_stop_iteration(KrTraceEvent event, Value value) {
   const Items arguments(&value, value.is_none() ? 0 : 1);
-  return report(KR_TRACE_EXCEPTION,
-                KR_TRY(krait::call(now_.thread, builtin_exception(StopIteration), arguments)));
+  return report(event,
+                {KR_TRY(krait::call(now_.thread, builtin_exception(StopIteration), arguments))});
 }
 
-Flow Tracer::call() {
-  const size_t operands = popped_by(instruction_.opcode, instruction_.argument);
-  Ref callable = now_.peek(operands);
-  if (callable.has_exact_kind(KR_KIND_METHOD) && instruction_.opcode != KR_CALL_FUNCTION_EX) {
-    callable = callable.as<KrMethod>().function;
-  }
-  if (is_python_function(callable)) {
-    return execute();
-  }
-  // A profiler sees `list.append` as bound to its list.
-  if (std::string_view(type_name(type_of(callable))) == "method_descriptor") {
-    Value first = now_.peek(operands - 1);
-    if (!first && instruction_.opcode != KR_CALL_FUNCTION_EX && instruction_.argument != 0) {
-      first = now_.peek(operands - 2);
-    }
-    if (first) {
-      Ref bound = call_method(now_.thread, "__get__"_name, {callable, first, type_of(first)});
-      callable = take_exception(now_.thread) ? callable : bound;
+// The destination lies past the instructions that only mark a branch, or clean up after a loop.
+Status Tracer::report_branch(bool is_taken, uint32_t destination) {
+  for (const KrOpcode skipped : {KR_NOT_TAKEN, KR_END_FOR, KR_POP_ITER}) {
+    const bool is_loop_end = instruction_.opcode == KR_FOR_ITER && is_taken;
+    if (now_.frame.code->bytecode[2 * destination] == skipped &&
+        (skipped == KR_NOT_TAKEN ? !is_taken : is_loop_end)) {
+      ++destination;
     }
   }
-  KR_TRY(report(KR_TRACE_NATIVE_CALL, callable));
-  const Flow flow = execute();
-  if (flow.kind == Flow::kNext) {
-    return report(KR_TRACE_NATIVE_RETURN, callable);
-  }
-  report_while_raising(KR_TRACE_NATIVE_EXCEPTION, callable);
-  return flow;
+  return report(is_taken ? KR_TRACE_BRANCH_RIGHT : KR_TRACE_BRANCH_LEFT, {offset_of(destination)});
 }
 
 Flow Tracer::execute() {
   return semantics::execute(now_, instruction_.opcode, instruction_.argument);
+}
+
+Flow Tracer::call() {
+  const size_t operands = popped_by(instruction_.opcode, instruction_.argument);
+  const Ref callable = now_.peek(operands);
+  Ref first = now_.peek(operands - 1);
+  if (instruction_.opcode == KR_CALL_FUNCTION_EX) {
+    const Value given = now_.peek(2);
+    first = given.is_tuple() && !tuple_items(given).empty() ? tuple_items(given)[0] : Absent;
+  } else if (!first) {
+    first = instruction_.argument != 0 ? now_.peek(operands - 2) : Absent;
+  }
+  KR_TRY(report(KR_TRACE_CALL, {callable, first}));
+  const Flow flow = execute();
+  if (is_python_function(callable)) {
+    return flow;
+  }
+  if (flow.kind == Flow::kNext) {
+    return report(KR_TRACE_NATIVE_RETURN, {callable, first});
+  }
+  report_while_raising(KR_TRACE_NATIVE_RAISE, {callable, first});
+  return flow;
+}
+
+Flow Tracer::branch() {
+  const Flow flow = execute();
+  if (flow.kind == Flow::kJump && instruction_.opcode == KR_FOR_ITER &&
+      is_python_function(KR_TRY(find_special_method(now_.thread, now_.peek(2), "__next__"_name)))) {
+    KR_TRY(report_stop_iteration(KR_TRACE_RAISE, None));
+  }
+  if (flow.kind == Flow::kNext || flow.kind == Flow::kJump) {
+    const bool is_taken = flow.kind == Flow::kJump;
+    KR_TRY(report_branch(is_taken, is_taken ? instruction_.target() : instruction_.next()));
+  }
+  return flow;
+}
+
+Flow Tracer::execute_and_report() {
+  switch (instruction_.opcode) {
+    case KR_RESUME:
+      KR_TRY(report((instruction_.argument & 3) == 0 ? KR_TRACE_START : KR_TRACE_RESUME));
+      return execute();
+    case KR_RETURN_VALUE:
+      KR_TRY(report(KR_TRACE_RETURN, {now_.peek()}));
+      return execute();
+    case KR_YIELD_VALUE:
+      KR_TRY(report(KR_TRACE_YIELD, {now_.peek()}));
+      break;
+    case KR_JUMP_FORWARD:
+    case KR_JUMP_BACKWARD:
+      KR_TRY(report(KR_TRACE_JUMP, {offset_of(instruction_.target())}));
+      break;
+    case KR_END_SEND: {
+      const Value receiver = now_.peek(2);
+      const bool is_frame =
+          receiver.has_kind(KR_KIND_GENERATOR) || receiver.has_kind(KR_KIND_COROUTINE);
+      if (!KR_TRY(find_special_method(now_.thread, receiver, "send"_name)).is_absent()) {
+        KR_TRY(report_stop_iteration(is_frame ? KR_TRACE_STOP_ITERATION : KR_TRACE_RAISE,
+                                     now_.peek()));
+      }
+      return execute();
+    }
+    case KR_POP_JUMP_IF_TRUE:
+    case KR_POP_JUMP_IF_FALSE:
+    case KR_POP_JUMP_IF_NONE:
+    case KR_POP_JUMP_IF_NOT_NONE:
+    case KR_FOR_ITER:
+      return branch();
+    case KR_CALL:
+    case KR_CALL_KW:
+    case KR_CALL_FUNCTION_EX:
+      return call();
+    default:
+      return execute();
+  }
+  return was_moved() ? step_to(now_.frame.position) : execute();
 }
 
 Flow Tracer::step_to(uint32_t position) {
@@ -136,46 +200,15 @@ Flow Tracer::step_to(uint32_t position) {
     return execute();
   }
   if (starts_line(lines, previous)) {
-    KR_TRY(report(KR_TRACE_LINE));
-    if (now_.frame.position != instruction_.position) {
+    KR_TRY(report(KR_TRACE_LINE, {Value::from_small_int(lines.of_unit[instruction_.position])}));
+    if (was_moved()) {
       go_to(now_.frame.position);
     }
   }
   if (instruction_.opcode != KR_RESUME) {
     KR_TRY(report(KR_TRACE_INSTRUCTION));
   }
-
-  switch (instruction_.opcode) {
-    case KR_RESUME:
-      KR_TRY(report(KR_TRACE_CALL));
-      return execute();
-    case KR_RETURN_VALUE:
-      KR_TRY(report(KR_TRACE_RETURN, now_.peek()));
-      return execute();
-    case KR_YIELD_VALUE:
-      KR_TRY(report(KR_TRACE_YIELD, now_.peek()));
-      return now_.frame.position == instruction_.position ? execute()
-                                                          : step_to(now_.frame.position);
-    case KR_END_SEND:
-      if (!KR_TRY(find_special_method(now_.thread, now_.peek(2), "send"_name)).is_absent()) {
-        KR_TRY(report_stop_iteration(now_.peek()));
-      }
-      return execute();
-    case KR_FOR_ITER: {
-      const Flow flow = execute();
-      if (flow.kind == Flow::kJump && is_python_function(KR_TRY(find_special_method(
-                                          now_.thread, now_.peek(2), "__next__"_name)))) {
-        KR_TRY(report_stop_iteration(None));
-      }
-      return flow;
-    }
-    case KR_CALL:
-    case KR_CALL_KW:
-    case KR_CALL_FUNCTION_EX:
-      return call();
-    default:
-      return execute();
-  }
+  return execute_and_report();
 }
 
 }  // namespace krait

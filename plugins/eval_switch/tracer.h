@@ -16,19 +16,24 @@ class Tracer {
   // Does the instruction at `position`, or the one that a trace function jumps to instead.
   semantics::Flow step_to(uint32_t position);
 
-  // These report the thread's exception, which a failing trace function replaces with its own.
-  void note_throw();  // into a suspended generator
-  void note_exception();
-  void note_unwinding();
+  // Reports the thread's exception, which a failing trace function replaces with its own.
+  void note_exception(KrTraceEvent event);
+  // The handler at `position` is about to get the exception, which is on the stack.
+  void note_handler(uint32_t position);
 
  private:
   void go_to(uint32_t position);
+  bool was_moved() const { return now_.frame.position != instruction_.position; }
   bool starts_line(const struct Lines& lines, const Instruction& previous) const;
-  Status report(KrTraceEvent event, Value value = None);
-  void report_while_raising(KrTraceEvent event, Value value);
-  Status report_stop_iteration(Value value);
+  Status report(KrTraceEvent event, Items values = {});
+  void report_while_raising(KrTraceEvent event, Items values);
+  Status report_stop_iteration(KrTraceEvent event, Value value);
+  Status report_branch(bool is_taken, uint32_t destination);
+
   semantics::Flow execute();
+  semantics::Flow execute_and_report();
   semantics::Flow call();
+  semantics::Flow branch();
 
   semantics::Activation& now_;
   Instruction& instruction_;

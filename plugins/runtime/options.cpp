@@ -1,5 +1,8 @@
 #include "options.h"
 
+#include <charconv>
+#include <stdexcept>
+
 #include "runtime.h"
 
 namespace krait {
@@ -11,6 +14,15 @@ std::vector<std::string> split(std::string_view text, char separator) {
     parts.emplace_back(text.substr(start, text.find(separator, start) - start));
   }
   return parts;
+}
+
+int64_t number_from(std::string_view text, const char* name, bool (*is_valid)(int64_t)) {
+  int64_t number = 0;
+  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
+  if (problem != std::errc() || end != text.end() || !is_valid(number)) {
+    throw std::invalid_argument("invalid value '" + std::string(text) + "' for " + name);
+  }
+  return number;
 }
 
 }  // namespace
@@ -46,10 +58,47 @@ Options read_options(const KrLaunch& launch) {
       !variable("PYTHONNODEBUGRANGES").empty() ||
       std::ranges::count(strings_of(launch.x_options), std::string_view("no_debug_ranges")) != 0;
   options.search_path = split(variable("PYTHONPATH"), ':');
-  options.cache_prefix = variable("PYTHONPYCACHEPREFIX");
+  options.debug = level('d', "PYTHONDEBUG");
+  options.is_interactive = count('i') != 0;
+  options.inspects = level('i', "PYTHONINSPECT") != 0;
+  options.skips_first_line = count('x') != 0;
+  options.has_fixed_hashes = variable("PYTHONHASHSEED") == "0";
+
+  // An -X option, or else its variable. One without a value counts as "1".
+  const auto setting = [&](std::string_view option, const char* name) {
+    std::string_view value = variable(name);
+    for (const std::string_view each : strings_of(launch.x_options)) {
+      if (each.substr(0, each.find('=')) == option) {
+        value = each == option ? "1" : each.substr(option.size() + 1);
+      }
+    }
+    return value;
+  };
+  options.cache_prefix = setting("pycache_prefix", "PYTHONPYCACHEPREFIX");
+  options.is_in_development_mode = !setting("dev", "PYTHONDEVMODE").empty();
+  options.is_in_utf8_mode = setting("utf8", "PYTHONUTF8") != "0";
+  options.warns_of_default_encoding =
+      !setting("warn_default_encoding", "PYTHONWARNDEFAULTENCODING").empty();
+  if (const auto digits = setting("int_max_str_digits", "PYTHONINTMAXSTRDIGITS"); !digits.empty()) {
+    options.most_int_digits = number_from(
+        digits, "int_max_str_digits (PYTHONINTMAXSTRDIGITS), which is 0 or at least 640",
+        [](int64_t number) { return number == 0 || number >= 640; });
+  }
+  if (const auto cpus = setting("cpu_count", "PYTHON_CPU_COUNT");
+      !cpus.empty() && cpus != "default") {
+    options.processor_count =
+        number_from(cpus, "cpu_count", [](int64_t number) { return number > 0; });
+  }
+
   options.warnings = split(variable("PYTHONWARNINGS"), ',');
+  options.warnings.insert(options.warnings.begin(), options.is_in_development_mode ? 1 : 0,
+                          "default");
   for (const char* each : strings_of(launch.warn_options)) {
     options.warnings.emplace_back(each);
+  }
+  if (options.bytes_warning != 0) {
+    options.warnings.emplace_back(options.bytes_warning > 1 ? "error::BytesWarning"
+                                                            : "default::BytesWarning");
   }
   return options;
 }

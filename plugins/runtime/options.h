@@ -20,12 +20,23 @@ struct Options {
   bool skips_site = false;
   bool is_unbuffered = false;
   bool is_quiet = false;
+  bool is_interactive = false;  // -i
+  bool inspects = false;        // a prompt follows the program
+  bool skips_first_line = false;
+  bool is_in_development_mode = false;
+  bool is_in_utf8_mode = true;
+  bool warns_of_default_encoding = false;
+  bool has_fixed_hashes = false;
+  int debug = 0;
+  int64_t most_int_digits = 4300;
+  int64_t processor_count = -1;
   bool omits_columns = false;         // from the positions of what it compiles
   std::vector<std::string> warnings;  // `sys.warnoptions`
   std::vector<std::string> search_path;
   std::string cache_prefix;
 };
 
+// Throws std::invalid_argument for a value that makes no sense.
 Options read_options(const KrLaunch& launch);
 
 }  // namespace krait

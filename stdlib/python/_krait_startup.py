@@ -69,9 +69,57 @@ def _import_site() -> None:
     site.main()
 
 
+def _enter_virtual_environment() -> None:
+    folder = sys.executable.rpartition("/")[0]
+    parent = folder.rpartition("/")[0]
+    if any(posix.access(f"{each}/pyvenv.cfg", posix.F_OK) for each in (folder, parent)):
+        sys.prefix = sys.exec_prefix = parent
+
+
+def has_importer(path: str) -> bool:
+    """Whether the path is a folder or a zip file. A script's own suffix saves the import."""
+    if path.endswith(".py") and not posix.access(f"{path}/.", posix.F_OK):
+        return False
+    for hook in sys.path_hooks:
+        try:
+            hook(path)
+        except ImportError:
+            continue
+        return True
+    return False
+
+
+def run_compiled(path: str) -> None:
+    from importlib.machinery import SourcelessFileLoader
+
+    main = sys.modules["__main__"]
+    main.__loader__ = loader = SourcelessFileLoader("__main__", path)
+    loader.exec_module(main)
+
+
+def prompt(is_alone: bool) -> None:
+    """Reads and runs statements in `__main__`. `is_alone` says that no program ran first."""
+    import code
+
+    class Console(code.InteractiveConsole):
+        def raw_input(self, prompt: str = "") -> str:
+            # On stderr, so that the statements' own output can be piped.
+            sys.stdout.flush()
+            print(prompt, end="", file=sys.stderr, flush=True)
+            return input()
+
+    namespace = vars(sys.modules["__main__"])
+    if is_alone and (path := _variable("PYTHONSTARTUP")):
+        with io.open_code(path) as file:
+            exec(compile(file.read(), path, "exec"), namespace)
+    banner = f"Python {sys.version} on {sys.platform}" if is_alone and not sys.flags.quiet else ""
+    Console(namespace, "<stdin>").interact(banner, exitmsg="")
+
+
 def start(is_unbuffered: bool) -> None:
     sys.path_hooks.append(_zip_importer)
     builtins.open = io.open
+    _enter_virtual_environment()
     for descriptor, name in enumerate(["stdin", "stdout", "stderr"]):
         stream = _open_stream(descriptor, name, is_unbuffered)
         setattr(sys, name, stream)

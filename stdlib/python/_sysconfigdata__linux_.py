@@ -7,6 +7,7 @@ build_time_vars: dict[str, str | int] = {
     "BINDIR": f"{sys.base_prefix}/bin",
     "EXE": "",
     "EXT_SUFFIX": ".krait-314.so",
+    "HAVE_GETRANDOM": 1,
     "LDVERSION": "3.14",
     "LIBDEST": f"{sys.base_prefix}/lib/python3.14",
     "LIBDIR": f"{sys.base_prefix}/lib",

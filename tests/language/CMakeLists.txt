@@ -9,5 +9,7 @@ foreach(output IN LISTS outputs)
              COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/check_output.py"
                      "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py"
                      -- $<TARGET_FILE:krait> --eval ${backend})
+    set_tests_properties(language/${backend}/${name} PROPERTIES
+                         ENVIRONMENT "PYTHONPYCACHEPREFIX=${CMAKE_BINARY_DIR}/tests/bytecode")
   endforeach()
 endforeach()

@@ -35,8 +35,8 @@ Stack stack_after(Stack stack, const Instruction& instruction) {
     case KR_LOAD_GLOBAL:
     case KR_LOAD_ATTR:
     case KR_LOAD_SUPER_ATTR:
-      stack.resize(stack.size() - popped_by(instruction.opcode, argument));
-      return stack + static_cast<char>(kObject) + Stack(argument & 1, kNull);
+      return stack.substr(0, stack.size() - popped_by(instruction.opcode, argument)) +
+             static_cast<char>(kObject) + Stack(argument & 1, kNull);
     default:
       stack.resize(stack.size() + pushed_by(instruction.opcode, argument) -
                        popped_by(instruction.opcode, argument),

@@ -164,7 +164,7 @@ double round_whole_digits(double magnitude, uint16_t zeros) {
     ++digits[last];
     std::fill(digits.begin() + last + 1, digits.end(), '0');
   }
-  return parse_with_libc(digits.append(zeros, '0'));
+  return parse_with_libc(digits + "e" + std::to_string(zeros));
 }
 
 }  // namespace

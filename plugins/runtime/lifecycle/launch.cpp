@@ -1,6 +1,7 @@
 // Starts the runtime, runs the program, works out its exit status and takes everything down.
 #include <unistd.h>
 
+#include <clocale>
 #include <cstdio>
 
 #include "compilation/compile.h"
@@ -8,7 +9,7 @@
 #include "lifecycle/lifecycle.h"
 #include "reports/reports.h"
 #include "sys/sys.h"
-#include "threads/threads.h"
+#include "tracing/tracing.h"
 
 namespace krait {
 namespace {
@@ -22,6 +23,7 @@ Status start(PythonThread& thread) {
   attach_thread(thread);
   KR_TRY(boot_objects(thread));
   KR_TRY(intern_static_names(thread));
+  world().most_int_digits = runtime.options.most_int_digits;
   const Builder builtins(thread, world().builtins);
   define_evaluation(builtins);
   define_import(builtins);
@@ -49,13 +51,20 @@ int status_of_exit(Thread& thread, Value exit) {
 }
 
 // Shows the exception that ended the program, through `sys.excepthook`.
-int status_of_failure(Thread& thread) {
-  if (is_raising(thread, SystemExit)) {
+int status_of_failure(Thread& thread, bool may_exit) {
+  if (may_exit && is_raising(thread, SystemExit)) {
     return status_of_exit(thread, take_exception(thread));
   }
   const Ref exception = take_exception(thread);
   const Ref type = type_of(exception);
   const Ref traceback = exception.as<ExceptionObject>().traceback;
+  // For `pdb.pm()`.
+  for (const auto& [name, value] : {std::pair<Value, Value>{"last_exc"_name, exception},
+                                    {"last_value"_name, exception},
+                                    {"last_type"_name, type},
+                                    {"last_traceback"_name, traceback ? Value(traceback) : None}}) {
+    (void)dict_set(thread, runtime.sys, name, value);
+  }
   const Ref hook = required_sys_attribute(thread, "excepthook");
   if (hook && call(thread, hook, {type, exception, traceback ? Value(traceback) : None})) {
     return EXIT_FAILURE;
@@ -128,17 +137,27 @@ Ending run_program(PythonThread& thread, const KrLaunch& request) {
   Snapshot sys(thread, runtime.sys);
   Snapshot builtins(thread, globals_of(world().builtins));
   const bool has_succeeded = start_library(thread).ok() && run_main(thread, request).ok();
-  const bool was_interrupted = is_raising(thread, KeyboardInterrupt);
-  const int status = has_succeeded ? EXIT_SUCCESS : status_of_failure(thread);
+  bool was_interrupted = is_raising(thread, KeyboardInterrupt);
+  const bool prompts = wants_prompt(request);
+  int status = has_succeeded ? EXIT_SUCCESS : status_of_failure(thread, !prompts);
+  if (prompts) {
+    was_interrupted = false;
+    status = run_prompt(thread).ok() ? EXIT_SUCCESS : status_of_failure(thread, true);
+  }
 
   wait_for_threads(thread);
   run_exit_functions(thread);
   bool has_flushed = flush_streams(thread);
   keep_gil_from_others(thread);
   forget_signal_handlers();
+  stop_monitoring();
   stop_tracing(thread);
 
   // Modules are dropped, not emptied, so a finalizer still finds its globals, `print` and `sys`.
+  for (const Value name :
+       {"last_exc"_name, "last_value"_name, "last_type"_name, "last_traceback"_name}) {
+    dict_pop(thread, runtime.sys, name);
+  }
   modules.restore(thread);
   collect_garbage(thread, true);
   clear_thread(thread);
@@ -160,7 +179,13 @@ std::string find_library(const KrLaunch& request) {
 
 int launch(const KrLaunch* request) {
   runtime.launch = request;
-  runtime.options = read_options(*request);
+  try {
+    runtime.options = read_options(*request);
+  } catch (const std::invalid_argument& error) {
+    std::fprintf(stderr, "krait: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
+  std::setlocale(LC_CTYPE, "");
   runtime.library = find_library(*request);
   const KrService wanted = KR_EVAL_SERVICE;
   runtime.backend =

@@ -11,6 +11,10 @@ int launch(const KrLaunch* request);
 // Fills in `sys.path`. If the library is there, it starts `importlib`, the streams and `site`.
 Status start_library(Thread& thread);
 
+// Whether an interactive prompt follows the program, or takes its place.
+bool wants_prompt(const KrLaunch& request);
+Status run_prompt(Thread& thread);
+
 // Calls what `atexit` has registered.
 void run_exit_functions(Thread& thread);
 

@@ -54,6 +54,26 @@ Status set_loader(Thread& thread, Value main, Value filename) {
   return dict_set(thread, globals_of(main), "__loader__"_name, loader);
 }
 
+// A command may be indented as a whole, as in a shell script.
+std::string without_margin(std::string_view text) {
+  std::optional<std::string_view> margin;
+  std::vector<std::string_view> lines;
+  for (; !text.empty(); text.remove_prefix(lines.back().size())) {
+    const std::string_view line =
+        lines.emplace_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
+    if (line.find_first_not_of(" \t\n") != std::string_view::npos) {
+      const std::string_view own = line.substr(0, line.find_first_not_of(" \t"));
+      const std::string_view known = margin.value_or(own);
+      margin = own.substr(0, std::ranges::mismatch(own, known).in1 - own.begin());
+    }
+  }
+  std::string result;
+  for (const std::string_view line : lines) {
+    result += line.substr(line.starts_with(margin.value_or("")) ? margin.value_or("").size() : 0);
+  }
+  return result;
+}
+
 // A traceback can then quote the command. Only a failure is worth the import.
 void remember_command(Thread& thread, Value code, std::string_view text) {
   Ref exception = take_exception(thread);
@@ -62,6 +82,16 @@ void remember_command(Thread& thread, Value code, std::string_view text) {
     call_method(thread, "_register_code"_name, {cache, code, source, "<string>"_name});
   }
   restore_exception(thread, std::move(exception));
+}
+
+// Whether the path is a folder or a zip file, whose `__main__` module is the program.
+Result<bool> has_importer(Thread& thread, const char* path) {
+  if (!runtime.importlib) {
+    return false;
+  }
+  const Ref startup = KR_TRY(import_module(thread, "_krait_startup"));
+  return KR_TRY(call_method(thread, "has_importer"_name,
+                            {startup, KR_TRY(str_from_system(thread, path))})) == True;
 }
 
 Status run_through_library(Thread& thread, Value name, bool sets_first_argument) {
@@ -95,7 +125,16 @@ Status run_file(Thread& thread, Value main, const std::string& name,
   KR_TRY(dict_set(thread, globals_of(main), "__file__"_name, filename));
   KR_TRY(dict_set(thread, globals_of(main), "__cached__"_name, None));
   KR_TRY(name == "<stdin>" ? Ok : set_loader(thread, main, filename));
-  return run_text(thread, main, {*text, true, filename, /*is_script=*/true});
+  if (name.ends_with(".pyc") && runtime.importlib) {
+    const Ref startup = KR_TRY(import_module(thread, "_krait_startup"));
+    KR_TRY(call_method(thread, "run_compiled"_name, {startup, filename}));
+    return Ok;
+  }
+  // The line's end stays, so that lines keep their numbers.
+  const size_t start =
+      runtime.options.skips_first_line ? std::min(text->find('\n'), text->size()) : 0;
+  return run_text(thread, main,
+                  {std::string_view(*text).substr(start), true, filename, /*is_script=*/true});
 }
 
 Status run_module(Thread& thread, Value main, const std::string& name) {
@@ -120,8 +159,8 @@ Status run_module(Thread& thread, Value main, const std::string& name) {
 
 Status run_main(Thread& thread, const KrLaunch& request) {
   std::error_code ignored;
-  const bool is_folder = request.kind == KR_PROGRAM_SCRIPT && runtime.importlib &&
-                         fs::is_directory(request.program, ignored);
+  const bool is_folder =
+      request.kind == KR_PROGRAM_SCRIPT && KR_TRY(has_importer(thread, request.program));
   if (is_folder || !runtime.options.has_safe_path) {
     KR_TRY(search_first(thread, is_folder ? fs::absolute(request.program, ignored).native()
                                           : first_search_folder(request)));
@@ -139,9 +178,10 @@ Status run_main(Thread& thread, const KrLaunch& request) {
       return run_file(thread, main, path, read_file(path));
     }
     case KR_PROGRAM_STDIN:
-      return run_file(thread, main, "<stdin>", read_to_end(STDIN_FILENO));
+      return wants_prompt(request) ? Ok
+                                   : run_file(thread, main, "<stdin>", read_to_end(STDIN_FILENO));
     case KR_PROGRAM_COMMAND:
-      return run_text(thread, main, {request.program, true, "<string>"_name});
+      return run_text(thread, main, {without_margin(request.program), true, "<string>"_name});
     default: {
       const Ref name = KR_TRY(str_from_system(thread, request.program));
       return runtime.importlib

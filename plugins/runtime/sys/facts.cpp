@@ -42,9 +42,9 @@ Ref describe_implementation(Thread& thread, Value version, Value hexadecimal) {
 
 Ref describe_flags(Thread& thread, const Options& options) {
   return make_record(thread, "sys.flags",
-                     {{"debug", integer(0)},
-                      {"inspect", integer(0)},
-                      {"interactive", integer(0)},
+                     {{"debug", integer(options.debug)},
+                      {"inspect", integer(options.inspects)},
+                      {"interactive", integer(options.is_interactive)},
                       {"optimize", integer(options.optimize)},
                       {"dont_write_bytecode", integer(options.writes_no_bytecode)},
                       {"no_user_site", integer(options.skips_user_site)},
@@ -53,11 +53,11 @@ Ref describe_flags(Thread& thread, const Options& options) {
                       {"verbose", integer(options.verbose)},
                       {"bytes_warning", integer(options.bytes_warning)},
                       {"quiet", integer(options.is_quiet)},
-                      {"hash_randomization", integer(1)},
+                      {"hash_randomization", integer(!options.has_fixed_hashes)},
                       {"isolated", integer(options.is_isolated)},
-                      {"dev_mode", False},
-                      {"utf8_mode", integer(1)},
-                      {"warn_default_encoding", integer(0)},
+                      {"dev_mode", Value::from_bool(options.is_in_development_mode)},
+                      {"utf8_mode", integer(options.is_in_utf8_mode)},
+                      {"warn_default_encoding", integer(options.warns_of_default_encoding)},
                       {"safe_path", Value::from_bool(options.has_safe_path)},
                       {"int_max_str_digits", integer(world().most_int_digits)},
                       {"gil", None},
@@ -72,23 +72,6 @@ Ref describe_jit(Thread& thread) {
   for (const char* signature : {"is_available()", "is_enabled()", "is_active()"}) {
     Builder(thread, module).function(signature, "Return False.", [] { return false; });
   }
-  return module;
-}
-
-// Only the events' numbers, which `bdb` reads as it is imported.
-Ref describe_monitoring(Thread& thread) {
-  const Ref events = KR_TRY(make_namespace(thread));
-  KR_TRY(set_attribute(thread, events, "NO_EVENTS"_name, integer(0)));
-  int64_t bit = 1;
-  for (const char* name :
-       {"PY_START", "PY_RESUME", "PY_RETURN", "PY_YIELD", "CALL", "LINE", "INSTRUCTION", "JUMP",
-        "BRANCH_LEFT", "BRANCH_RIGHT", "STOP_ITERATION", "RAISE", "EXCEPTION_HANDLED", "PY_UNWIND",
-        "PY_THROW", "RERAISE", "C_RETURN", "C_RAISE", "BRANCH"}) {
-    KR_TRY(set_attribute(thread, events, KR_TRY(intern(thread, name)), integer(bit)));
-    bit <<= 1;
-  }
-  Ref module = KR_TRY(make_module(thread, "sys.monitoring"_name));
-  KR_TRY(set_attribute(thread, module, "events"_name, events));
   return module;
 }
 
@@ -151,7 +134,6 @@ void define_facts(const Builder& sys) {
   sys.attribute("_git", make_tuple(thread, {"Krait"_name, ""_name, ""_name}));
   sys.attribute("copyright", "The standard library is copyright the Python Software Foundation.");
   sys.attribute("flags", describe_flags(thread, runtime.options));
-  sys.attribute("monitoring", describe_monitoring(thread));
   sys.attribute("_jit", describe_jit(thread));
   sys.attribute(
       "thread_info",

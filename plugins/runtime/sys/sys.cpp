@@ -2,7 +2,7 @@
 #include "sys/sys.h"
 
 #include "import/import.h"
-#include "threads/threads.h"
+#include "tracing/tracing.h"
 
 namespace krait {
 namespace {
@@ -219,8 +219,8 @@ void define_functions(const Builder& sys) {
                named<set_switch_interval>);
   sys.function("is_finalizing()", "Return whether the runtime is shutting down.",
                named<is_finalizing>);
-  sys.function("_get_cpu_count_config()", "Return -1: nothing overrides the count of processors.",
-               [] { return -1; });
+  sys.function("_get_cpu_count_config()", "Return the count that -X cpu_count gave, or -1.",
+               [] { return runtime.options.processor_count; });
   sys.function("_clear_type_descriptors(type, /)",
                "Remove a class's __dict__ and __weakref__ descriptors.",
                named<clear_type_descriptors>);
@@ -257,12 +257,14 @@ Status start_sys(Thread& thread) {
   sys.attribute("argv", list_of_strings(thread, strings_of(launch.arguments)));
   sys.attribute("orig_argv", list_of_strings(thread, strings_of(launch.original_arguments)));
   sys.attribute("executable", str_from_system(thread, launch.executable));
-  sys.attribute("_base_executable", str_from_system(thread, launch.executable));
+  sys.attribute("_base_executable",
+                str_from_system(thread, std::string(launch.prefix) + "/bin/krait"));
   sys.attribute("_xoptions", dict_of_options(thread, launch.x_options));
   define_functions(sys);
   define_facts(sys);
   define_async_hooks(sys);
-  define_tracing(sys);
+  define_trace_functions(sys);
+  sys.attribute("monitoring", make_monitoring(thread));
   define_streams(sys);
   define_hooks(sys);
   return Status(!is_raising(thread));

@@ -12,7 +12,6 @@ Status start_sys(Thread& thread);
 void define_facts(const Builder& sys);
 void define_hooks(const Builder& sys);
 void define_async_hooks(const Builder& sys);
-void define_tracing(const Builder& sys);
 // `stdin`, `stdout` and `stderr`, on the process's own descriptors.
 void define_streams(const Builder& sys);
 

@@ -3,6 +3,8 @@
 
 #include <pthread.h>
 
+#include "tracing/tracing.h"
+
 namespace krait {
 namespace {
 
@@ -47,6 +49,7 @@ void attach_thread(PythonThread& thread) {
   acquire_gil(thread);
   thread.calls_left = threads.recursion_limit;
   threads.all.push_back(&thread);
+  update_tracing(thread);
   if (threads.main == nullptr) {
     threads.main = &thread;
     pthread_atfork(nullptr, nullptr, become_only_thread);

@@ -4,6 +4,7 @@ import sys
 import tempfile
 
 sys.dont_write_bytecode = False
+sys.pycache_prefix = None
 
 
 def load():

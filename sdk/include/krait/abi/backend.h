@@ -10,7 +10,8 @@ typedef enum KrEventKind {
   /* From a backend: `thread->frame` is in portable form, and is to run from its `position`. It is
    * a callee that was just pushed, or a frame that is handed over: its `backend` names the next
    * owner, or is null for the default. If the thread has an exception, that owner gets
-   * KR_EVENT_RAISED instead. To a backend: run it so. */
+   * KR_EVENT_RAISED instead. `value` may be an int, the position of the instruction that ran last.
+   * To a backend: run it so. */
   KR_EVENT_START,
   /* From a backend: the frame returned `value`, and its stack is empty. To a backend: the
    * instruction at `position`, a call or a yield, has the result `value`. */

@@ -89,21 +89,31 @@ typedef struct KrThread {
    * write it, so read it atomically: at RESUME, at back edges and in long native loops. */
   uint32_t interrupts;
 
-  /* A trace or profile function is set. A backend then reports to `trace`, or hands frames over. */
+  /* Something watches the thread. A backend then reports to `trace`, or hands frames over. */
   bool is_traced;
 } KrThread;
 
-/* What a traced thread reports, with the value that goes with it. */
+/* What a traced thread reports, numbered as in `sys.monitoring`, and the values that go with it.
+ * A report may change the frame's `position` and its stack: that is a debugger's jump. */
 typedef enum KrTraceEvent {
-  KR_TRACE_CALL,        /* the frame starts, or resumes */
-  KR_TRACE_EXCEPTION,   /* the exception, taken off the thread */
-  KR_TRACE_LINE,        /* this and the next may change `position` and the stack */
-  KR_TRACE_INSTRUCTION, /* before each one */
-  KR_TRACE_RETURN,      /* the result; None if an exception leaves the frame */
-  KR_TRACE_YIELD,
-  KR_TRACE_NATIVE_CALL, /* for these three, the callable */
-  KR_TRACE_NATIVE_RETURN,
-  KR_TRACE_NATIVE_EXCEPTION
+  KR_TRACE_START,
+  KR_TRACE_RESUME,
+  KR_TRACE_RETURN, /* the result */
+  KR_TRACE_YIELD,  /* the value */
+  KR_TRACE_CALL,   /* the callable, and its first argument or Absent */
+  KR_TRACE_LINE,   /* the line's number */
+  KR_TRACE_INSTRUCTION,
+  KR_TRACE_JUMP,        /* for these three, the destination in bytes */
+  KR_TRACE_BRANCH_LEFT, /* not taken */
+  KR_TRACE_BRANCH_RIGHT,
+  KR_TRACE_STOP_ITERATION, /* for these six, the exception, taken off the thread */
+  KR_TRACE_RAISE,
+  KR_TRACE_HANDLE,
+  KR_TRACE_UNWIND,
+  KR_TRACE_THROW,
+  KR_TRACE_RERAISE,
+  KR_TRACE_NATIVE_RETURN, /* for these two, as for KR_TRACE_CALL */
+  KR_TRACE_NATIVE_RAISE
 } KrTraceEvent;
 
 #endif

@@ -1,0 +1,27 @@
+// A traced thread's events go to the tools of `sys.monitoring`, and to its trace and profile
+// functions.
+#pragma once
+
+#include "threads/threads.h"
+
+namespace krait {
+
+// `values` are as KrTraceEvent says.
+Status tell_tools(PythonThread& thread, KrTraceEvent event, Items values);
+Status tell_trace_functions(PythonThread& thread, KrTraceEvent event, Items values);
+
+// Calls a function that watches the thread, with tracing off. It may move the frame to another
+// line.
+Ref call_watcher(PythonThread& thread, Ref function, KrTraceEvent event, Items arguments);
+
+// Whether any tool wants any event.
+bool is_monitoring();
+// Call this when a thread's functions, or `is_monitoring`, may have changed.
+void update_tracing(PythonThread& thread);
+void stop_monitoring();
+
+void define_trace_functions(const Builder& sys);
+// The module `sys.monitoring`.
+Ref make_monitoring(Thread& thread);
+
+}  // namespace krait
