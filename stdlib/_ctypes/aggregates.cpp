@@ -32,7 +32,8 @@ Ref make_field(Thread& thread, Value /*cls*/, Value name, Value type, int64_t si
     return raise(thread, TypeError, "type of field {!r} must be a C type", name);
   }
   if (offset < 0 || size != static_cast<int64_t>(info->size)) {
-    return raise(thread, ValueError, "field {!r} has a wrong offset or size", name);
+    return raise(thread, ValueError,
+                 "field {!r} has a negative offset, or its size does not match type size", name);
   }
   RefTo<Field> field = KR_TRY(create<Field>(thread));
   field->name = KR_TRY(intern(thread, KR_TRY(str_text(thread, name))));
@@ -47,7 +48,8 @@ Ref make_field(Thread& thread, Value /*cls*/, Value name, Value type, int64_t si
     field->bit_offset = KR_TRY(to_int64(thread, bit_offset.or_else(None)));
     if (field->bit_count - 1 >= 8 * field->size ||
         field->bit_offset > 8 * field->size - field->bit_count) {
-      return raise(thread, ValueError, "bit field {!r} overflows its type", name);
+      return raise(thread, ValueError, "bit field {!r} overflows its type ({} + {} > {})", name,
+                   field->bit_offset, field->bit_count, 8 * field->size);
     }
   }
   return field;
@@ -101,6 +103,10 @@ Status set(Thread& thread, Field& self, Value instance, Value value) {
   }
   if (self.bit_count == 0) {
     const char code = text_code(self);
+    if (code == 'c' && value.is_bytes()) {
+      const Ref string = KR_TRY(make_bytes(thread, bytes_data(value).data()));  // up to a zero
+      return store_text(thread, code, memory, self.size, string);
+    }
     return code != 0 ? store_text(thread, code, memory, self.size, value)
                      : store(thread, instance.as<Data>(), self.cls, memory, value);
   }

@@ -172,7 +172,7 @@ Status initialize(Thread& thread, Value cls, Arguments arguments) {
         {KR_TRY(get_attribute(thread, cls, "__dict__"_name)), "_fields_"_name, NotImplemented}));
     return fields == NotImplemented ? Ok : set_attribute(thread, cls, "_fields_"_name, fields);
   }
-  const bool has_byte_order = info.code != 0 && std::strchr("hHiIlLqQfd", info.code) != nullptr;
+  const bool has_byte_order = info.code != 0 && std::strchr("hHiIlLqQfdFD", info.code) != nullptr;
   return has_byte_order ? add_swapped_twin(thread, cls, arguments, info) : Ok;
 }
 

@@ -104,6 +104,7 @@ RefTo<Data> make_data(Thread& thread, Value cls);
 // `base` may be null.
 RefTo<Data> make_view(Thread& thread, Value cls, char* memory, Value base);
 Status keep(Thread& thread, Data& owner, const char* place, Value needed);
+Ref memory_view_of(Thread& thread, Value object);
 // Whether the class is read as a Python value, as `c_int` is and its subclasses are not.
 bool is_fundamental(Value cls);
 // Reads or writes a C value that lies in or behind `owner`.
@@ -143,6 +144,7 @@ Status describe_aggregate(Thread& thread, Value cls, TypeInfo& info);
 Status describe_function(Thread& thread, Value cls, TypeInfo& info);
 Status set_fields(Thread& thread, Value cls, Value fields);
 
+void define_data(const ModuleBuilder& module);
 void define_classes(const ModuleBuilder& module);
 // Adds `from_buffer` and the like to the base of the metaclasses.
 void define_constructors(const TypeBuilder& metaclass);

@@ -24,6 +24,16 @@ bool is_among(char code, std::string_view codes) {
   return codes.find(code) != std::string_view::npos;
 }
 
+// Each half of a complex number is swapped on its own.
+void copy_in_order(char code, bool is_swapped, const char* from, char* to) {
+  const size_t size = simple_type(code)->size;
+  const size_t unit = is_among(code, "FD") ? size / 2 : size;
+  std::copy_n(from, size, to);
+  for (size_t start = 0; is_swapped && start < size; start += unit) {
+    std::reverse(to + start, to + start + unit);
+  }
+}
+
 // The SDK has no view of a complex number, so these go through the class.
 template <class T>
 Ref load_complex(Thread& thread, const char* memory) {
@@ -118,6 +128,8 @@ Ref store_native(Thread& thread, char code, char* memory, Value value) {
       return store_wide_character(thread, memory, value);
     case '?':
       return write<bool>(memory, KR_TRY(is_true(thread, value)));
+    case 'v':
+      return write<int16_t>(memory, KR_TRY(is_true(thread, value)) ? -1 : 0);
     case 'f':
       return write(memory, static_cast<float>(KR_TRY(to_double(thread, value))));
     case 'd':
@@ -169,7 +181,7 @@ Ref represent(Thread& thread, Data& self) {
 ffi_type* simple_type(char code) {
   const std::pair<std::string_view, ffi_type*> types[] = {
       {"cb", &ffi_type_sint8},         {"B?", &ffi_type_uint8},
-      {"h", &ffi_type_sint16},         {"H", &ffi_type_uint16},
+      {"hv", &ffi_type_sint16},        {"H", &ffi_type_uint16},
       {"iu", &ffi_type_sint32},        {"I", &ffi_type_uint32},
       {"lq", &ffi_type_sint64},        {"LQ", &ffi_type_uint64},
       {"f", &ffi_type_float},          {"d", &ffi_type_double},
@@ -187,14 +199,15 @@ ffi_type* simple_type(char code) {
 Ref load_simple(Thread& thread, char code, bool is_swapped, const char* memory) {
   const size_t size = simple_type(code)->size;
   char bytes[kLargestSimple]{};
-  is_swapped ? std::reverse_copy(memory, memory + size, bytes) : std::copy_n(memory, size, bytes);
+  copy_in_order(code, is_swapped, memory, bytes);
   switch (code) {
     case 'c':
       return make_bytes(thread, {bytes, 1});
     case 'u':
       return narrow(thread, bytes, 1);
     case '?':
-      return Value::from_bool(bytes[0] != 0);
+    case 'v':
+      return Value::from_bool(read<uint16_t>(bytes) != 0);
     case 'f':
       return make_float(thread, read<float>(bytes));
     case 'd':
@@ -222,8 +235,7 @@ Ref load_simple(Thread& thread, char code, bool is_swapped, const char* memory) 
 Ref store_simple(Thread& thread, char code, bool is_swapped, char* memory, Value value) {
   char bytes[kLargestSimple]{};
   Ref needed = KR_TRY(store_native(thread, code, bytes, value));
-  const size_t size = simple_type(code)->size;
-  is_swapped ? std::reverse_copy(bytes, bytes + size, memory) : std::copy_n(bytes, size, memory);
+  copy_in_order(code, is_swapped, bytes, memory);
   return needed;
 }
 

@@ -1,5 +1,8 @@
 // What the iterators share. Each is a struct with a `construct` and a `next` function.
 //
+// A subclass's `__del__` also runs if `construct` fails, so whatever `next` cannot do without is
+// got before the object is made.
+//
 // Taking an item from another iterator runs Python code, which may call `next` on this one again.
 // So a field that `next` ever resets is copied to a local Ref before it is used.
 #pragma once

@@ -19,9 +19,11 @@ struct StarMap : WithFunction {};
 
 template <class T>
 Ref make_with_function(Thread& thread, Value cls, Arguments arguments) {
-  RefTo<T> self = KR_TRY(create_checked<T>(thread, cls, arguments, 2, 2));
+  KR_TRY(check_arguments(thread, native_type<T>, cls, arguments, 2, 2));
+  const Ref iterator = KR_TRY(get_iterator(thread, arguments[1]));
+  RefTo<T> self = KR_TRY(create<T>(thread, cls));
   self->function = arguments[0];
-  self->iterator = KR_TRY(get_iterator(thread, arguments[1]));
+  self->iterator = iterator;
   return self;
 }
 
@@ -80,9 +82,11 @@ struct Compress : Object {
 };
 
 Ref make_compress(Thread& thread, Value cls, Value data, Value selectors) {
+  const Ref items = KR_TRY(get_iterator(thread, data));
+  const Ref verdicts = KR_TRY(get_iterator(thread, selectors));
   RefTo<Compress> self = KR_TRY(create<Compress>(thread, cls));
-  self->data = KR_TRY(get_iterator(thread, data));
-  self->selectors = KR_TRY(get_iterator(thread, selectors));
+  self->data = items;
+  self->selectors = verdicts;
   return self;
 }
 
@@ -175,8 +179,9 @@ struct Accumulate : Object {
 };
 
 Ref make_accumulate(Thread& thread, Value cls, Value iterable, Value function, Value initial) {
+  const Ref iterator = KR_TRY(get_iterator(thread, iterable));
   RefTo<Accumulate> self = KR_TRY(create<Accumulate>(thread, cls));
-  self->iterator = KR_TRY(get_iterator(thread, iterable));
+  self->iterator = iterator;
   self->function = function.or_else(None);
   self->initial = initial.is_absent_or_none() ? Value() : initial;
   return self;

@@ -107,8 +107,9 @@ struct Group : Object {
 };
 
 Ref make_group_by(Thread& thread, Value cls, Value iterable, Value key_function) {
+  const Ref iterator = KR_TRY(get_iterator(thread, iterable));
   RefTo<GroupBy> self = KR_TRY(create<GroupBy>(thread, cls));
-  self->iterator = KR_TRY(get_iterator(thread, iterable));
+  self->iterator = iterator;
   self->key_function = key_function.or_else(None);
   return self;
 }

@@ -247,9 +247,9 @@ Ref make_bytearray(Thread& thread, std::string_view bytes) {
 }
 
 KR_AT_BOOT(thread) {
-  const TypeBuilder type =
-      define_type<ByteArray>(thread, "bytearray", "A mutable sequence of bytes.",
-                             KR_TYPE_SUBCLASSABLE | KR_TYPE_MATCHES_SELF);
+  const TypeBuilder type = define_type<ByteArray>(
+      thread, "bytearray", "bytearray(source=b'', encoding, errors): a mutable sequence of bytes.",
+      KR_TYPE_SUBCLASSABLE | KR_TYPE_MATCHES_SELF);
   publish(type);
   type.constructor("__new__(cls, /, *args, **kwargs)", [](Thread& thread, Value cls, Arguments) {
     return allocate_as<ByteArray>(thread, cls);

@@ -146,8 +146,9 @@ Ref bytes_from_arguments(Thread& thread, Value source, OptionalName encoding, Op
 }
 
 KR_AT_BOOT(thread) {
-  const TypeBuilder type = define_type<Bytes>(thread, "bytes", "An immutable sequence of bytes.",
-                                              KR_TYPE_SUBCLASSABLE | KR_TYPE_MATCHES_SELF);
+  const TypeBuilder type = define_type<Bytes>(
+      thread, "bytes", "bytes(source=b'', encoding, errors): an immutable sequence of bytes.",
+      KR_TYPE_SUBCLASSABLE | KR_TYPE_MATCHES_SELF);
   publish(type);
   Layout& layout = builtin<Bytes>().layout;
   layout.lend_buffer = [](KrObject* object, KrBuffer* buffer) {

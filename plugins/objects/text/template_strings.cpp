@@ -1,5 +1,5 @@
 // The objects that a t-string makes.
-#include "model.h"
+#include "containers/common.h"
 
 namespace krait {
 namespace {
@@ -92,10 +92,48 @@ Ref values(Thread& thread, Template& self) {
   return make_tuple(thread, found);
 }
 
+Status expect_str(Thread& thread, const char* parameter, Value value) {
+  if (!value.is_absent() && !value.is_str()) {
+    return raise(thread, TypeError, "Interpolation() argument '{}' must be str, not {!t}",
+                 parameter, value);
+  }
+  return Ok;
+}
+
+Ref construct_interpolation(Thread& thread, Value /*cls*/, Value value, Value expression,
+                            Value conversion, Value specification) {
+  KR_TRY(expect_str(thread, "expression", expression));
+  size_t number = 0;
+  if (!conversion.is_absent_or_none()) {
+    KR_TRY(expect_str(thread, "conversion", conversion));
+    const Str& letter = conversion.as<Str>();
+    number = letter.length == 1 ? std::u32string_view(U"sra").find(letter.at(0)) + 1 : 0;
+    if (number == 0) {
+      return raise(thread, ValueError,
+                   "Interpolation() argument 'conversion' must be one of 's', 'a' or 'r'");
+    }
+  }
+  KR_TRY(expect_str(thread, "format_spec", specification));
+  return make_interpolation(thread, value, expression.or_else(""_name), number,
+                            specification.or_else({}));
+}
+
+Ref reduce_template(Thread& thread, Template& self) {
+  const Ref library = KR_TRY(import_module(thread, "string.templatelib"));
+  const Ref rebuild = KR_TRY(get_attribute(thread, library, "_template_unpickle"_name));
+  return make_reduction(thread, rebuild, {self.strings, self.interpolations});
+}
+
 void define_interpolation(Thread& thread) {
   const TypeBuilder type = define_type<Interpolation>(thread, "string.templatelib.Interpolation",
                                                       "One replacement field of a t-string.");
   make_generic(type);
+  type.constructor("__new__(cls, /, value, expression='', conversion=None, format_spec='')",
+                   named<construct_interpolation>);
+  type.special("__reduce__(self, /)", [](Thread& thread, Interpolation& self) {
+    return make_reduction(thread, class_of(self),
+                          {self.value, self.expression, self.conversion, self.specification});
+  });
   type.attribute("__match_args__", make_tuple(thread, {"value"_name, "expression"_name,
                                                        "conversion"_name, "format_spec"_name}));
   type.property("value", nullptr, [](Interpolation& self) { return self.value; });
@@ -134,6 +172,7 @@ KR_AT_BOOT(thread) {
       define_type<Template>(thread, "string.templatelib.Template", "What a t-string makes.");
   make_generic(type);
   type.constructor("__new__(cls, /, *args)", named<construct_template>);
+  type.special("__reduce__(self, /)", named<reduce_template>);
   type.sequence_operator("__add__(self, value, /)", named<concatenate>);
   type.special("__iter__(self, /)", [](Thread& thread, Template& self) -> Ref {
     return get_iterator(thread, KR_TRY(make_tuple(thread, parts_of(self))));

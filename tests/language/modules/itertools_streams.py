@@ -45,3 +45,7 @@ class Labelled(cycle):
 
 
 print(next(labelled := Labelled("a", label="b")), labelled.label)
+
+# A finalizer must not find an iterator half made.
+for base, arguments in [(dropwhile, (1, 1)), (compress, ("", 1)), (accumulate, (1,))]:
+    show(lambda: type("Doomed", (base,), {"__del__": lambda self: list(self)})(*arguments))
