@@ -74,7 +74,8 @@ Options read_options(const KrLaunch& launch) {
     }
     return value;
   };
-  options.cache_prefix = setting("pycache_prefix", "PYTHONPYCACHEPREFIX");
+  const std::string_view prefix = setting("pycache_prefix", "PYTHONPYCACHEPREFIX");
+  options.cache_prefix = prefix == "1" ? "" : prefix;
   options.is_in_development_mode = !setting("dev", "PYTHONDEVMODE").empty();
   options.is_in_utf8_mode = setting("utf8", "PYTHONUTF8") != "0";
   options.warns_of_default_encoding =

@@ -124,6 +124,10 @@ def start(is_unbuffered: bool) -> None:
         stream = _open_stream(descriptor, name, is_unbuffered)
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
+    if sys.flags.dev_mode or "faulthandler" in sys._xoptions or _variable("PYTHONFAULTHANDLER"):
+        import faulthandler
+
+        faulthandler.enable(2)
     if sys.warnoptions:
         import warnings  # noqa: F401 (it applies them)
     if not sys.flags.no_site:

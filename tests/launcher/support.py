@@ -21,7 +21,7 @@ class LauncherTest(unittest.TestCase):
         """Switches to a copy of the build that the test may damage. Returns its plugin folder."""
         prefix = self.folder / "a copy"
         for part in ("bin", "lib"):
-            shutil.copytree(BUILD / part, prefix / part)
+            shutil.copytree(BUILD / part, prefix / part, ignore=shutil.ignore_patterns("*.pyc"))
         self.executable = prefix / "bin/krait"
         plugins = prefix / "lib/krait/plugins"
         plugins.mkdir(parents=True, exist_ok=True)

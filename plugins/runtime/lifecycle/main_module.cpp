@@ -69,7 +69,10 @@ std::string without_margin(std::string_view text) {
   }
   std::string result;
   for (const std::string_view line : lines) {
-    result += line.substr(line.starts_with(margin.value_or("")) ? margin.value_or("").size() : 0);
+    const size_t start = std::min(line.find_first_not_of(" \t"), line.size());
+    const bool is_blank = start == line.size() || line[start] == '\n';
+    result +=
+        line.substr(is_blank && !margin.value_or("").empty() ? start : margin.value_or("").size());
   }
   return result;
 }
@@ -181,7 +184,8 @@ Status run_main(Thread& thread, const KrLaunch& request) {
       return wants_prompt(request) ? Ok
                                    : run_file(thread, main, "<stdin>", read_to_end(STDIN_FILENO));
     case KR_PROGRAM_COMMAND:
-      return run_text(thread, main, {without_margin(request.program), true, "<string>"_name});
+      KR_TRY(decode_bytes(thread, request.program, "utf-8", "strict"));
+      return run_text(thread, main, {without_margin(request.program), false, "<string>"_name});
     default: {
       const Ref name = KR_TRY(str_from_system(thread, request.program));
       return runtime.importlib

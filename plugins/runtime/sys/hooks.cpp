@@ -14,7 +14,15 @@ Status display(Thread& thread, Value value) {
   }
   KR_TRY(set_attribute(thread, world().builtins, "_"_name, None));
   const Ref stream = KR_TRY(required_sys_attribute(thread, "stdout"));
-  KR_TRY(call_method(thread, "write"_name, {stream, KR_TRY(repr_of(thread, value))}));
+  const Ref text = KR_TRY(repr_of(thread, value));
+  if (!call_method(thread, "write"_name, {stream, text})) {
+    KR_TRY(Status(catch_exception(thread, UnicodeEncodeError)));
+    const Ref encoding = KR_TRY(get_attribute(thread, stream, "encoding"_name));
+    const Ref bytes =
+        KR_TRY(call_method(thread, "encode"_name, {text, encoding, "backslashreplace"_name}));
+    KR_TRY(call_method(thread, "write"_name,
+                       {stream, KR_TRY(call_method(thread, "decode"_name, {bytes, encoding}))}));
+  }
   KR_TRY(call_method(thread, "write"_name, {stream, "\n"_name}));
   return set_attribute(thread, world().builtins, "_"_name, value);
 }

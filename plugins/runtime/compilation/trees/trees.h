@@ -34,7 +34,8 @@ struct NodeClasses {
   }
 };
 
-inline NodeClasses node_classes;
+// Never destroyed: the classes and their singletons live as long as the process.
+inline NodeClasses& node_classes = *new NodeClasses;
 
 // Makes the classes, unless they exist.
 Status make_node_classes(Thread& thread);

@@ -1,0 +1,249 @@
+// The module `_lsprof`, behind `cProfile`. It times calls as a tool of `sys.monitoring`.
+#include <krait/module.h>
+
+#include <chrono>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace krait {
+namespace {
+
+constexpr Value kToolNumber = Value::from_small_int(2);
+
+Value entry_type;
+Value call_entry_type;
+
+struct Times {
+  int64_t calls = 0;
+  int64_t recursive_calls = 0;
+  double total = 0;  // with what it called; a recursive call is not counted twice
+  double own = 0;
+  int64_t depth = 0;
+
+  void finish_call(double elapsed, double in_callees) {
+    ++calls;
+    own += elapsed - in_callees;
+    if (--depth == 0) {
+      total += elapsed;
+    } else {
+      ++recursive_calls;
+    }
+  }
+};
+
+struct Function {
+  Ref label;  // a code object, or a str for a native function
+  Times times;
+  std::map<const Function*, Times> callees;
+};
+
+struct Call {
+  Function* function;
+  Times* from_caller;
+  double start;
+  double in_callees = 0;
+};
+
+struct Profiler : Object {
+  Ref timer;  // null for the system's clock
+  double unit = 0;
+  bool counts_callees = true;
+  bool counts_natives = true;
+  bool is_enabled = false;
+  std::map<uint64_t, Function> functions;  // by their labels, which are unique objects
+  std::vector<Call> calls;
+
+  void traverse(Visitor& visit) { visit(timer); }
+};
+
+// A failing timer must not disturb the program.
+double now(Thread& thread, Profiler& self) {
+  if (!self.timer) {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+  }
+  const Ref reading = call(thread, Ref(self.timer), {});
+  Result<double> time = reading ? to_double(thread, reading) : Error{};
+  if (!time.ok()) {
+    report_unraisable(thread, "Exception ignored while calling _lsprof timer"_name);
+  }
+  return time.value() * (self.unit > 0 ? self.unit : 1);
+}
+
+void enter(Thread& thread, Profiler& self, Value label) {
+  const double start = now(thread, self);
+  Function& function = self.functions.try_emplace(label.bits, Function{label}).first->second;
+  Times* from_caller = self.counts_callees && !self.calls.empty()
+                           ? &self.calls.back().function->callees[&function]
+                           : nullptr;
+  ++function.times.depth;
+  if (from_caller != nullptr) {
+    ++from_caller->depth;
+  }
+  self.calls.push_back({&function, from_caller, start});
+}
+
+void leave(Thread& thread, Profiler& self) {
+  const double end = now(thread, self);
+  if (self.calls.empty()) {
+    return;
+  }
+  const Call ended = self.calls.back();
+  self.calls.pop_back();
+  ended.function->times.finish_call(end - ended.start, ended.in_callees);
+  if (ended.from_caller != nullptr) {
+    ended.from_caller->finish_call(end - ended.start, ended.in_callees);
+  }
+  if (!self.calls.empty()) {
+    self.calls.back().in_callees += end - ended.start;
+  }
+}
+
+bool is_counted_native(const Profiler& self, Value callable) {
+  const std::string_view type = type_name(type_of(callable));
+  return self.counts_natives &&
+         (type == "builtin_function_or_method" || type == "method_descriptor");
+}
+
+// "<built-in method builtins.len>", or "<method 'append' of 'list' objects>".
+Ref label_of_native(Thread& thread, Value callable) {
+  const Ref name = KR_TRY(get_attribute(thread, callable, "__name__"_name));
+  const Ref module = KR_TRY(find_attribute(thread, callable, "__module__"_name));
+  const Ref bound_to = KR_TRY(find_attribute(thread, callable, "__self__"_name));
+  Ref text = KR_TRY(module.is_str() ? format(thread, "<built-in method {}.{}>", module, name)
+                    : bound_to.is_absent()
+                        ? repr_of(thread, callable)
+                        : format(thread, "<method '{}' of '{!t}' objects>", name, bound_to));
+  return intern(thread, KR_TRY(str_text(thread, text)));
+}
+
+// With `is_on` false, the callbacks are taken away.
+Status connect(Thread& thread, Profiler& self, bool is_on) {
+  const Ref monitoring = KR_TRY(sys_attribute(thread, "monitoring"));
+  if (!is_on) {
+    return Status(
+        static_cast<bool>(call_method(thread, "free_tool_id"_name, {monitoring, kToolNumber})));
+  }
+  if (!call_method(thread, "use_tool_id"_name, {monitoring, kToolNumber, "cProfile"_name})) {
+    take_exception(thread);
+    return raise(thread, ValueError, "Another profiling tool is already active");
+  }
+  const Ref events = KR_TRY(get_attribute(thread, monitoring, "events"_name));
+  const std::pair<Value, Value> callbacks[] = {
+      {"PY_START"_name, "_start"_name},    {"PY_RESUME"_name, "_start"_name},
+      {"PY_THROW"_name, "_start"_name},    {"PY_RETURN"_name, "_end"_name},
+      {"PY_YIELD"_name, "_end"_name},      {"PY_UNWIND"_name, "_end"_name},
+      {"CALL"_name, "_start_native"_name}, {"C_RETURN"_name, "_end_native"_name},
+      {"C_RAISE"_name, "_end_native"_name}};
+  int64_t all = 0;
+  for (const auto& [name, method] : callbacks) {
+    const Ref event = KR_TRY(get_attribute(thread, events, name));
+    const Ref callback = KR_TRY(get_attribute(thread, self, method));
+    KR_TRY(
+        call_method(thread, "register_callback"_name, {monitoring, kToolNumber, event, callback}));
+    all |= KR_TRY(to_int64(thread, event));
+  }
+  KR_TRY(call_method(thread, "set_events"_name,
+                     {monitoring, kToolNumber, Value::from_small_int(all)}));
+  return Ok;
+}
+
+Status enable(Thread& thread, Profiler& self, std::optional<bool> callees,
+              std::optional<bool> natives) {
+  self.counts_callees = callees.value_or(self.counts_callees);
+  self.counts_natives = natives.value_or(self.counts_natives);
+  KR_TRY(connect(thread, self, true));
+  self.is_enabled = true;
+  return Ok;
+}
+
+Status disable(Thread& thread, Profiler& self) {
+  KR_TRY(std::exchange(self.is_enabled, false) ? connect(thread, self, false) : Ok);
+  while (!self.calls.empty()) {
+    leave(thread, self);
+  }
+  return Ok;
+}
+
+// `callees` is null for the entry of one callee.
+Ref make_entry(Thread& thread, Value label, const Times& times, Value callees = {}) {
+  const Ref values[] = {label,
+                        Value::from_small_int(times.calls),
+                        Value::from_small_int(times.recursive_calls),
+                        KR_TRY(make_float(thread, times.total)),
+                        KR_TRY(make_float(thread, times.own)),
+                        callees};
+  return make_struct_sequence(thread, callees ? entry_type : call_entry_type,
+                              {values, callees ? 6U : 5U});
+}
+
+Ref statistics(Thread& thread, Profiler& self) {
+  Ref entries = KR_TRY(make_list(thread, {}));
+  for (const auto& [key, function] : self.functions) {
+    const Ref callees = function.callees.empty() ? Ref(None) : KR_TRY(make_list(thread, {}));
+    for (const auto& [callee, times] : function.callees) {
+      KR_TRY(list_append(thread, callees, KR_TRY(make_entry(thread, callee->label, times))));
+    }
+    if (function.times.calls != 0) {
+      KR_TRY(list_append(thread, entries,
+                         KR_TRY(make_entry(thread, function.label, function.times, callees))));
+    }
+  }
+  return entries;
+}
+
+void define_callbacks(const TypeBuilder& type) {
+  type.method("_start(self, code, /, *args)", nullptr, named<enter>);
+  type.method("_end(self, /, *args)", nullptr, named<leave>);
+  type.method("_start_native(self, code, offset, callable, first, /)", nullptr,
+              [](Thread& thread, Profiler& self, Value /*code*/, Value /*offset*/,
+                 Value callable) -> Status {
+                if (is_counted_native(self, callable)) {
+                  enter(thread, self, KR_TRY(label_of_native(thread, callable)));
+                }
+                return Ok;
+              });
+  type.method("_end_native(self, code, offset, callable, first, /)", nullptr,
+              [](Thread& thread, Profiler& self, Value /*code*/, Value /*offset*/, Value callable) {
+                if (is_counted_native(self, callable)) {
+                  leave(thread, self);
+                }
+              });
+}
+
+}  // namespace
+}  // namespace krait
+
+KRAIT_MODULE(_lsprof, module) {
+  using namespace krait;
+  const Value fields[] = {"code"_name,      "callcount"_name,  "reccallcount"_name,
+                          "totaltime"_name, "inlinetime"_name, "calls"_name};
+  entry_type =
+      make_struct_sequence_type(module.thread(), "_lsprof.profiler_entry", nullptr, {fields, 6}, 6);
+  call_entry_type = make_struct_sequence_type(module.thread(), "_lsprof.profiler_subentry", nullptr,
+                                              {fields, 5}, 5);
+  module.attribute("profiler_entry", entry_type);
+  module.attribute("profiler_subentry", call_entry_type);
+
+  const TypeBuilder type =
+      module.type<Profiler>("_lsprof.Profiler", "Times each call.", KR_TYPE_SUBCLASSABLE);
+  type.constructor("__new__(cls, /, *args, **kwargs)",
+                   [](Thread& thread, Value cls) { return create<Profiler>(thread, cls); });
+  type.special("__init__(self, /, timer=None, timeunit=0.0, subcalls=True, builtins=True)",
+               [](Profiler& self, Value timer, std::optional<double> unit,
+                  std::optional<bool> callees, std::optional<bool> natives) {
+                 self.timer = timer.is_absent_or_none() ? Value() : timer;
+                 self.unit = unit.value_or(0);
+                 self.counts_callees = callees.value_or(true);
+                 self.counts_natives = natives.value_or(true);
+               });
+  type.method("enable(self, /, subcalls=True, builtins=True)", "Start timing.", named<enable>);
+  type.method("disable(self, /)", "Stop timing.", named<disable>);
+  type.method("getstats(self, /)", "Return an entry for each function.", named<statistics>);
+  type.method("clear(self, /)", "Forget all times.", [](Profiler& self) {
+    self.calls.clear();
+    std::exchange(self.functions, {});
+  });
+  define_callbacks(type);
+}

@@ -1,0 +1,77 @@
+"""Python's options, virtual environments, and a build without the library."""
+
+import shutil
+import signal
+import subprocess
+import zipfile
+
+from support import LauncherTest
+
+
+class Options(LauncherTest):
+    def test_optimization(self):
+        program = "def f():\n 'doc'\nassert False\nprint(__debug__, f.__doc__)"
+        self.assert_prints(self.krait("-O", "-c", program), "False doc\n")
+        self.assert_prints(self.krait("-c", program, PYTHONOPTIMIZE="2"), "False None\n")
+        self.assert_fails(self.krait("-E", "-c", program, PYTHONOPTIMIZE="2"), 1, "AssertionError")
+
+    def test_isolation(self):
+        (self.folder / "nearby.py").write_text("print('found')")
+        self.assert_prints(self.krait("-c", "import nearby"), "found\n")
+        result = self.krait("-I", "-c", "import nearby", PYTHONPATH=str(self.folder))
+        self.assert_fails(result, 1, "No module named 'nearby'")
+
+    def test_warning_filter(self):
+        self.assert_fails(self.krait("-W", "error", "-c", "1 is 1"), 1, "SyntaxError")
+
+    def test_a_value_that_makes_no_sense(self):
+        self.assert_fails(self.krait("-X", "int_max_str_digits=5", "-c", ""), 1, "'5'", "640")
+
+    def test_indented_command(self):
+        self.assert_prints(self.krait("-c", "\n  if 1:\n    print(2)\n "), "2\n")
+
+    def test_folder_and_zip_file(self):
+        (self.folder / "tool").mkdir()
+        (self.folder / "tool/__main__.py").write_text("print('folder')")
+        with zipfile.ZipFile(self.folder / "tool.zip", "w") as archive:
+            archive.writestr("__main__.py", "print('archive')")
+        self.assert_prints(self.krait("tool"), "folder\n")
+        self.assert_prints(self.krait("tool.zip"), "archive\n")
+
+    def test_prompt_after_a_failure(self):
+        result = self.krait("-i", "-c", "x = 6; 1 / 0", stdin="x * 7\n")
+        self.assertEqual((result.returncode, result.stdout), (0, "42\n"))
+        self.assertIn("ZeroDivisionError", result.stderr)
+
+    def test_fault_handler(self):
+        program = "import os\ndef crash(): os.abort()\ncrash()"
+        result = self.krait("-X", "faulthandler", "-c", program)
+        self.assert_fails(result, -signal.SIGABRT, "Fatal Python error: Abort", "line 2 in crash")
+
+
+class Installations(LauncherTest):
+    def test_virtual_environment(self):
+        self.assert_prints(self.krait("-m", "venv", "--without-pip", "env"), "")
+        (self.folder / "env/lib/python3.14/site-packages/installed.py").write_text("")
+        program = "import installed, sys; print(sys.prefix, sys.prefix != sys.base_prefix)"
+        output = subprocess.check_output([self.folder / "env/bin/python", "-c", program], text=True)
+        self.assertEqual(output, f"{self.folder}/env True\n")
+
+    def test_without_the_library(self):
+        shutil.rmtree(self.use_copy().parent.parent / "python3.14")
+        (self.folder / "package").mkdir()
+        (self.folder / "package/__init__.py").write_text("from .part import root")
+        (self.folder / "package/part.py").write_text("from math import sqrt as root")
+        self.assert_prints(self.krait("-c", "import package; print(package.root(4))"), "2.0\n")
+        self.assert_fails(self.krait("-c", "import json"), 1, "'json'", "KRAIT_PYTHON_LIB")
+        (self.folder / "a.py").write_text("print(1 + [])")
+        self.assert_fails(self.krait("a.py"), 1, "print(1 + [])\n          ^^^^^^\nTypeError")
+
+    def test_damaged_boot_file(self):
+        boot_file = self.use_copy().parent / "boot.bin"
+        boot_file.write_bytes(boot_file.read_bytes()[:1000])
+        self.assert_prints(self.krait("-c", "import os; print(os.sep)"), "/\n")
+
+    def test_skipped_module(self):
+        (self.use_copy().parent / "modules/_example.missing").write_text("install libexample")
+        self.assert_fails(self.krait("-c", "import _example"), 1, "'_example': install libexample")
