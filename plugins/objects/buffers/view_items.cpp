@@ -1,6 +1,7 @@
 // Reading, writing and comparing the items of a memoryview. Converting an index or a value may run
 // Python code that releases the view, so that is checked again just before memory is touched.
 #include <bit>
+#include <cmath>
 
 #include "buffers/buffers.h"
 #include "containers/common.h"
@@ -13,6 +14,37 @@ constexpr uint8_t kSizes[] = {1, 1, 1, 1, 2, 2, 4, 4, 8, 8, 8, 8, 8, 8, 8, 2, 4,
 
 bool is_signed(char code) {
   return std::string_view("bhilqn").find(code) != std::string_view::npos;
+}
+
+// A half has a sign, five bits of exponent and ten of fraction.
+constexpr uint64_t kHalfSign = 0x8000;
+constexpr uint64_t kHalfInfinity = 0x7C00;
+
+double from_half(uint64_t bits) {
+  const auto exponent = static_cast<int>((bits & kHalfInfinity) >> 10);
+  const auto fraction = static_cast<double>(bits & 0x3FF);
+  double magnitude =
+      std::ldexp(exponent == 0 ? fraction : fraction + 0x400, std::max(exponent, 1) - 25);
+  if ((bits & kHalfInfinity) == kHalfInfinity) {
+    magnitude = fraction == 0 ? HUGE_VAL : std::nan("");
+  }
+  return (bits & kHalfSign) != 0 ? -magnitude : magnitude;
+}
+
+// A fraction that rounds up to the next power of two carries into the exponent by itself.
+Result<uint64_t> to_half(Thread& thread, double number) {
+  const uint64_t sign = std::signbit(number) ? kHalfSign : 0;
+  if (!std::isfinite(number)) {
+    return sign | kHalfInfinity | (std::isnan(number) ? 0x200 : 0);
+  }
+  const int exponent = std::max(std::ilogb(number), -14);
+  const auto significand =
+      static_cast<uint64_t>(std::nearbyint(std::ldexp(std::fabs(number), 10 - exponent)));
+  const uint64_t bits = (static_cast<uint64_t>(exponent + 14) << 10) + significand;
+  if (bits >= kHalfInfinity) {
+    return raise(thread, OverflowError, "out of range");
+  }
+  return sign | bits;
 }
 
 Result<char> code_of(Thread& thread, const MemoryView& view) {
@@ -32,7 +64,7 @@ Ref load(Thread& thread, char code, size_t size, const char* item) {
     case '?':
       return Value::from_bool(bits != 0);
     case 'e':
-      return make_float(thread, std::bit_cast<_Float16>(static_cast<uint16_t>(bits)));
+      return make_float(thread, from_half(bits));
     case 'f':
       return make_float(thread, std::bit_cast<float>(static_cast<uint32_t>(bits)));
     case 'd':
@@ -66,11 +98,7 @@ Result<uint64_t> to_bits(Thread& thread, char code, size_t size, Value value) {
       return code == 'd' ? std::bit_cast<uint64_t>(number)
                          : std::bit_cast<uint32_t>(static_cast<float>(number));
     }
-    const auto half = static_cast<_Float16>(number);
-    if (__builtin_isinf(static_cast<float>(half)) && !__builtin_isinf(number)) {
-      return raise(thread, OverflowError, "out of range");
-    }
-    return std::bit_cast<uint16_t>(half);
+    return to_half(thread, number);
   }
   const Ref integer = KR_TRY(to_index(thread, value));
   uint64_t scratch = 0;

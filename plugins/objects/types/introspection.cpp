@@ -110,8 +110,9 @@ KR_AT_BOOT(thread) {
                 [](Type& self) { return self.has(KR_TYPE_WEAKLY_REFERABLE) ? -1 : 0; });
   type.property("__text_signature__", nullptr, named<class_signature>);
 
-  constexpr const char* kSignature = "__sizeof__(self, /)";
-  constexpr const char* kDoc = "Return the bytes that the object takes, without what it refers to.";
+  static constexpr const char* kSignature = "__sizeof__(self, /)";
+  static constexpr const char* kDoc =
+      "Return the bytes that the object takes, without what it refers to.";
   extend_type<Object>(thread).method(kSignature, kDoc, named<size_of>);
   extend_type<List>(thread).method(
       kSignature, kDoc, [](List& self) { return size_of(self) + self.capacity * sizeof(Value); });

@@ -46,3 +46,9 @@ class Releases:
 
 view = memoryview(data)
 show(lambda: view[Releases()])
+
+halves = memoryview(bytearray(2)).cast("e")
+for number in (0.1, -0.0, 65519.0, 2049.0, 2047.9, 3e-8, 6.1e-5, float("-inf"), float("nan")):
+    halves[0] = number
+    print(halves[0], halves.hex())
+show(lambda: halves.__setitem__(0, 65520.0))
