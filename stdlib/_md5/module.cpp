@@ -1,0 +1,6 @@
+// The module `_md5`, for code that imports it in place of `hashlib`.
+#include "../support/hashing.h"
+
+KRAIT_MODULE(_md5, module) {
+  krait::hashing::define_aliases(module, {"md5"});
+}

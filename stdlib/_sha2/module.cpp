@@ -1,0 +1,6 @@
+// The module `_sha2`, for code that imports it in place of `hashlib`.
+#include "../support/hashing.h"
+
+KRAIT_MODULE(_sha2, module) {
+  krait::hashing::define_aliases(module, {"sha224", "sha256", "sha384", "sha512"});
+}

@@ -1,0 +1,52 @@
+// The module `pwd`: the database of users.
+#include <pwd.h>
+
+#include "../support/accounts.h"
+
+namespace krait::accounts {
+namespace {
+
+Value entry_type;
+
+Ref describe(Thread& thread, const passwd& user) {
+  return make_struct_sequence(
+      thread, entry_type,
+      {KR_TRY(text_field(thread, user.pw_name)), KR_TRY(text_field(thread, user.pw_passwd)),
+       id_field(user.pw_uid), id_field(user.pw_gid), KR_TRY(text_field(thread, user.pw_gecos)),
+       KR_TRY(text_field(thread, user.pw_dir)), KR_TRY(text_field(thread, user.pw_shell))});
+}
+
+Ref find_by_id(Thread& thread, Value given) {
+  Result<id_t> id = to_id(thread, given);
+  KR_TRY(Status(id.ok() || catch_exception(thread, OverflowError)));
+  const passwd* user = id.ok() ? getpwuid(id.value()) : nullptr;
+  return user ? describe(thread, *user)
+              : raise(thread, KeyError, "getpwuid(): uid not found: {}", given);
+}
+
+Ref find_by_name(Thread& thread, Value given) {
+  const SystemText name = KR_TRY(to_name(thread, "getpwnam", given));
+  const passwd* user = getpwnam(name.text);
+  return user ? describe(thread, *user)
+              : raise(thread, KeyError, "getpwnam(): name not found: {!r}", given);
+}
+
+}  // namespace
+}  // namespace krait::accounts
+
+KRAIT_MODULE(pwd, module) {
+  using namespace krait;
+  using namespace krait::accounts;
+  const Value fields[] = {"pw_name"_name,  "pw_passwd"_name, "pw_uid"_name,  "pw_gid"_name,
+                          "pw_gecos"_name, "pw_dir"_name,    "pw_shell"_name};
+  if (!entry_type) {
+    entry_type = make_struct_sequence_type(module.thread(), "pwd.struct_passwd", "A user.",
+                                           {fields, std::size(fields)}, std::size(fields));
+  }
+  module.attribute("__doc__", "The database of users.");
+  module.attribute("struct_passwd", entry_type);
+  module.function("getpwuid(uidobj, /)", "The user with this number.", named<find_by_id>);
+  module.function("getpwnam(name, /)", "The user with this name.", named<find_by_name>);
+  module.function("getpwall()", "A list of all users.",
+                  named<list_entries<setpwent, getpwent, endpwent, describe>>);
+}

@@ -1,0 +1,1 @@
+krait_link_optional(zlib zlib zlib1g-dev)
