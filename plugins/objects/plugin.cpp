@@ -31,6 +31,8 @@ Status boot_objects(ThreadState& thread) {
                 NativeMethod, SlotDescriptor>();
   world().immediate_types[KR_FALSE_BITS >> 3] = &builtin<Bool>();
   world().immediate_types[KR_TRUE_BITS >> 3] = &builtin<Bool>();
+  // So that native code may ask whether a missing value has some type.
+  world().immediate_types[KR_ABSENT_BITS >> 3] = &builtin<Object>();
   world().empty_tuple = KR_TRY(allocate<Tuple>(thread)).leak();
   world().empty_tuple.object()->reference_count = kImmortalCount;
   KR_TRY(intern_static_names(thread));

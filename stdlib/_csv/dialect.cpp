@@ -3,6 +3,8 @@
 
 #include <krait/exception_class.h>
 
+#include <vector>
+
 namespace krait::csv {
 namespace {
 

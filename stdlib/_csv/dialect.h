@@ -3,6 +3,8 @@
 
 #include <krait/module.h>
 
+#include <string>
+
 namespace krait::csv {
 
 enum Quoting : int64_t { kMinimal, kAll, kNonNumeric, kNever, kStrings, kNotNull };
