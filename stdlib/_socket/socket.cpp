@@ -1,63 +1,13 @@
-// The type `socket`. One with a timeout is non-blocking to the system, and waits in `poll`.
-#include "socket.h"
-
-#include <poll.h>
+// The type `socket`.
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <chrono>
-#include <cmath>
 #include <memory>
+
+#include "waiter.h"
 
 namespace krait::sockets {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-struct Socket : Object {
-  int descriptor = -1;
-  int family = 0;
-  int type = 0;
-  int protocol = 0;
-  double timeout = kNoTimeout;
-};
-
-// Waits for a socket, within one operation's time.
-class Waiter {
- public:
-  Waiter(Thread& thread, const Socket& socket)
-      : thread_(thread), descriptor_(socket.descriptor), timeout_(socket.timeout) {}
-
-  Status wait(short events) const {
-    pollfd entry{descriptor_, events};
-    const int64_t ready =
-        KR_TRY(system_call(thread_, [&] { return poll(&entry, 1, milliseconds_left()); }));
-    return ready != 0 ? Ok : raise(thread_, TimeoutError, "timed out");
-  }
-
-  template <class Call>
-  Result<int64_t> run(short events, Call call) const {
-    while (true) {
-      const int64_t result = KR_TRY(attempt(thread_, [&] { return call(descriptor_); }));
-      if (result != -1 || errno != EAGAIN || timeout_ <= 0) {
-        return checked(thread_, result);
-      }
-      KR_TRY(wait(events));
-    }
-  }
-
- private:
-  int milliseconds_left() const {
-    const double left = timeout_ - std::chrono::duration<double>(Clock::now() - start_).count();
-    return timeout_ < 0 ? -1
-                        : static_cast<int>(std::clamp<double>(std::ceil(left * 1000), 0, INT_MAX));
-  }
-
-  Thread& thread_;
-  int descriptor_;
-  double timeout_;
-  Clock::time_point start_ = Clock::now();
-};
 
 Status set_timeout(Thread& thread, Socket& self, double seconds) {
   self.timeout = seconds;
@@ -367,6 +317,7 @@ void define_socket(const ModuleBuilder& module) {
   define_connections(type);
   define_transfers(type);
   define_settings(type);
+  define_messages(module, type);
   module.function("socketpair(family=1, type=1, proto=0, /)", "Return two connected sockets.",
                   named<make_pair>);
   module.function("close(integer, /)", "Close a socket's descriptor.", named<close_descriptor>);

@@ -1,3 +1,4 @@
+import os
 import socket
 
 left, right = socket.socketpair()
@@ -29,3 +30,11 @@ with socket.create_server(("127.0.0.1", 0)) as server:
             print(type(error).__name__)
 
 print(socket.inet_ntop(socket.AF_INET6, socket.inet_pton(socket.AF_INET6, "0:0::1")), socket.htons(1))
+
+left, right = socket.socketpair()
+reader, writer = os.pipe()
+with left, right:
+    socket.send_fds(left, [b"with ", b"a pipe"], [writer])
+    data, (copy,), _, _ = socket.recv_fds(right, 100, 1)
+os.write(copy, data)
+print(os.read(reader, 100))

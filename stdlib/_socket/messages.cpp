@@ -1,0 +1,112 @@
+// `sendmsg` and `recvmsg`, whose ancillary data can carry file descriptors between processes.
+#include <vector>
+
+#include "waiter.h"
+
+namespace krait::sockets {
+namespace {
+
+template <bool kIsPadded>
+Result<size_t> size_of_item(Thread& thread, int64_t length) {
+  if (length < 0 || length > INT_MAX - static_cast<int64_t>(CMSG_SPACE(1))) {
+    return raise(thread, OverflowError, "CMSG_{}() argument out of range",
+                 kIsPadded ? "SPACE" : "LEN");
+  }
+  return kIsPadded ? CMSG_SPACE(length) : CMSG_LEN(length);
+}
+
+// From (level, type, data) triples.
+Result<std::string> pack_ancillary(Thread& thread, Value items) {
+  std::string packed;
+  KR_TRY(for_each(thread, items, [&](Value item) -> Status {
+    const Ref triple = KR_TRY(to_tuple(thread, item));
+    const Items parts = tuple_items(triple);
+    if (parts.size() != 3) {
+      return raise(thread, TypeError, "sendmsg() ancillary data items must have 3 parts");
+    }
+    const int level = KR_TRY(to_c_int(thread, parts[0]));
+    const int type = KR_TRY(to_c_int(thread, parts[1]));
+    const Buffer data = KR_TRY(Buffer::of(thread, parts[2]));
+    const cmsghdr header{CMSG_LEN(data.size), level, type};
+    packed.append(reinterpret_cast<const char*>(&header), sizeof header).append(data.bytes());
+    packed.append(CMSG_SPACE(data.size) - header.cmsg_len, '\0');
+    return Ok;
+  }));
+  return packed;
+}
+
+Ref unpack_ancillary(Thread& thread, msghdr& message) {
+  Ref items = KR_TRY(make_list(thread, {}));
+  for (cmsghdr* each = CMSG_FIRSTHDR(&message); each != nullptr;
+       each = CMSG_NXTHDR(&message, each)) {
+    const Ref data = KR_TRY(make_bytes(
+        thread, {reinterpret_cast<char*>(CMSG_DATA(each)), each->cmsg_len - CMSG_LEN(0)}));
+    const Ref item = KR_TRY(make_tuple(thread, {Value::from_small_int(each->cmsg_level),
+                                                Value::from_small_int(each->cmsg_type), data}));
+    KR_TRY(list_append(thread, items, item));
+  }
+  return items;
+}
+
+Result<int64_t> send_message(Thread& thread, Socket& self, Value given, Value ancillary,
+                             std::optional<int> flags, Value destination) {
+  std::vector<Buffer> buffers;
+  std::vector<iovec> parts;
+  KR_TRY(for_each(thread, given, [&](Value item) -> Status {
+    const Buffer& buffer = buffers.emplace_back(KR_TRY(Buffer::of(thread, item)));
+    parts.push_back({buffer.data, buffer.size});
+    return Ok;
+  }));
+  std::string control = ancillary.is_absent() ? "" : KR_TRY(pack_ancillary(thread, ancillary));
+  Address address = destination.is_absent_or_none()
+                        ? Address{.size = 0}
+                        : KR_TRY(address_from(thread, self.family, destination, "sendmsg"));
+  const msghdr message{address.size != 0 ? address.data() : nullptr,
+                       address.size,
+                       parts.data(),
+                       parts.size(),
+                       control.data(),
+                       control.size()};
+  return Waiter(thread, self).run(POLLOUT, [&](int descriptor) {
+    return sendmsg(descriptor, &message, flags.value_or(0));
+  });
+}
+
+Ref receive_message(Thread& thread, Socket& self, int64_t size, std::optional<int> ancillary_size,
+                    std::optional<int> flags) {
+  if (size < 0 || ancillary_size.value_or(0) < 0) {
+    return raise(thread, ValueError, "negative buffer size in recvmsg()");
+  }
+  std::vector<char> data(size);
+  std::vector<char> control(ancillary_size.value_or(0));
+  iovec part{data.data(), data.size()};
+  Address sender;
+  msghdr message{sender.data(), sender.size, &part, 1, control.data(), control.size()};
+  const int64_t count = KR_TRY(Waiter(thread, self).run(POLLIN, [&](int descriptor) {
+    return recvmsg(descriptor, &message, flags.value_or(0));
+  }));
+  sender.size = message.msg_namelen;
+  const Ref bytes = KR_TRY(make_bytes(
+      thread, {size != 0 ? data.data() : "", static_cast<size_t>(std::min(count, size))}));
+  const Ref items = KR_TRY(unpack_ancillary(thread, message));
+  return make_tuple(thread, {bytes, items, Value::from_small_int(message.msg_flags),
+                             KR_TRY(describe_address(thread, sender))});
+}
+
+}  // namespace
+
+void define_messages(const ModuleBuilder& module, const TypeBuilder& type) {
+  type.method("sendmsg(self, buffers, ancdata=(), flags=0, address=None, /)",
+              "Send bytes with (level, type, data) items, and return how many were sent.",
+              named<send_message>);
+  type.method("recvmsg(self, bufsize, ancbufsize=0, flags=0, /)",
+              "Return (data, ancdata, msg_flags, address).", named<receive_message>);
+  module.function("CMSG_LEN(length, /)", "Return the size of an ancillary item.",
+                  named<size_of_item<false>>);
+  module.function("CMSG_SPACE(length, /)", "Return that size with padding.",
+                  named<size_of_item<true>>);
+  define_constants(module,
+                   {KR_NAMED(SCM_RIGHTS), KR_NAMED(SCM_CREDENTIALS), KR_NAMED(MSG_CMSG_CLOEXEC)});
+}
+
+}  // namespace krait::sockets
