@@ -23,7 +23,7 @@ Status update(Thread& thread, Hmac& self, Value message) {
 
 // `kind` is a name, or one of this module's constructors.
 RefTo<Hmac> make_hmac(Thread& thread, Buffer key, Value message, Value kind) {
-  if (kind.is_absent_or_none()) {
+  if (kind.is_absent()) {
     return raise(thread, TypeError, "Missing required parameter 'digestmod'.");
   }
   const Ref name = kind.is_str() ? Ref(kind) : KR_TRY(dict_get(thread, constructor_names, kind));

@@ -50,7 +50,10 @@ Result<uint64_t> to_unsigned(Thread& thread, Value value, uint64_t largest) {
   const Ref number = KR_TRY(to_index(thread, value));
   uint64_t scratch = 0;
   const KrLimbs limbs = int_limbs(number, &scratch);
-  if (limbs.negative || limbs.count > 1 || (limbs.count == 1 && limbs.data[0] > largest)) {
+  if (limbs.negative) {
+    return raise(thread, ValueError, "Cannot convert negative int");
+  }
+  if (limbs.count > 1 || (limbs.count == 1 && limbs.data[0] > largest)) {
     return raise(thread, OverflowError, "{} is out of range", number);
   }
   return limbs.count == 0 ? 0 : limbs.data[0];

@@ -148,8 +148,10 @@ Status set(Thread& thread, Mapping& self, Value key, Value value) {
   if (key.has_kind(KR_KIND_SLICE)) {
     return set_slice(thread, self, key, value);
   }
-  const int64_t byte = KR_TRY(to_int64(thread, value));
-  const int64_t index = KR_TRY(checked_index(thread, self, key));
+  const Ref number = KR_TRY(to_index(thread, key));
+  KR_TRY(checked_index(thread, self, number));
+  const int64_t byte = KR_TRY(to_int64(thread, value));  // may close or shrink the mapping
+  const int64_t index = KR_TRY(checked_index(thread, self, number));
   if (!std::in_range<uint8_t>(byte)) {
     return raise(thread, ValueError, "mmap item value must be in range(0, 256)");
   }

@@ -72,6 +72,7 @@ Ref decompress_buffered(Thread& thread, Self& self, Buffer data, std::optional<i
   std::string_view input = self.unread();
   Result<Output> output = self.run(thread, input, limit);
   self.pending_start = self.pending.size() - (output.ok() ? input.size() : 0);
+  self.needs_input = false;
   KR_TRY(Status(output.ok()));
   self.has_ended = output.value().has_ended;
   self.needs_input = !self.has_ended && input.empty() && output.value().bytes.size() < limit;

@@ -18,3 +18,7 @@ for reader in _bz2.BZ2Decompressor(), _lzma.LZMADecompressor():
         reader.decompress(b"this is not a compressed stream")
     except (OSError, _lzma.LZMAError) as error:
         print(error)
+try:
+    _lzma.LZMACompressor(preset=-1)
+except ValueError as error:
+    print(error)
