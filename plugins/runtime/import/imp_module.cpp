@@ -6,6 +6,24 @@
 namespace krait {
 namespace {
 
+// A module's name. Unlike most text, it may hold lone surrogates, as a file's name does.
+struct ModuleName : std::string {};
+
+}  // namespace
+
+template <>
+struct Converter<ModuleName> : PassByValue<ModuleName> {
+  static Status load(Thread& thread, Value value, ModuleName& out, Parameter parameter) {
+    if (!value.is_str()) {
+      return parameter.reject(thread, "str", value);
+    }
+    out.assign(KR_TRY(lossless_text(thread, value)));
+    return Ok;
+  }
+};
+
+namespace {
+
 RecursiveLock import_lock;
 bool hides_boot_modules = false;
 
@@ -23,7 +41,7 @@ Ref create_builtin(Thread& thread, Value spec) {
   if (!name.is_str()) {
     return raise(thread, TypeError, "name must be string, not {!t}", name);
   }
-  return KR_TRY(load_native_module(thread, KR_TRY(str_text(thread, name)))).or_else(None);
+  return KR_TRY(load_native_module(thread, KR_TRY(lossless_text(thread, name)))).or_else(None);
 }
 
 const BootModule* require_boot_module(Thread& thread, std::string_view name) {
@@ -34,7 +52,7 @@ const BootModule* require_boot_module(Thread& thread, std::string_view name) {
   return module;
 }
 
-Ref find_frozen(Thread& thread, std::string_view name, Value /*withdata*/) {
+Ref find_frozen(Thread& thread, ModuleName name, Value /*withdata*/) {
   const BootModule* module = find_visible(name);
   return module == nullptr
              ? Ref(None)
@@ -82,7 +100,7 @@ KR_RUNTIME_MODULE(_imp, module) {
                   [] { return import_lock.is_held(); });
 
   module.function("is_builtin(name, /)", "Return 1 for a native module, and else 0.",
-                  [](std::string_view name) { return is_native_module(name) ? 1 : 0; });
+                  [](ModuleName name) { return is_native_module(name) ? 1 : 0; });
   module.function("create_builtin(spec, /)", "Return a native module, complete.",
                   named<create_builtin>);
   module.function("exec_builtin(mod, /)", "Return 0: create_builtin has left nothing to do.",
@@ -91,9 +109,9 @@ KR_RUNTIME_MODULE(_imp, module) {
                   [](Thread& thread) { return make_list(thread, {}); });
 
   module.function("is_frozen(name, /)", "Return whether this is a boot module.",
-                  [](std::string_view name) { return find_visible(name) != nullptr; });
+                  [](ModuleName name) { return find_visible(name) != nullptr; });
   module.function("is_frozen_package(name, /)", "Return False: no boot module is a package.",
-                  [](Thread& thread, std::string_view name) -> Result<bool> {
+                  [](Thread& thread, ModuleName name) -> Result<bool> {
                     KR_TRY(require_boot_module(thread, name));
                     return false;
                   });
@@ -101,7 +119,7 @@ KR_RUNTIME_MODULE(_imp, module) {
                   "Return (None, is_package, name in the library) for a boot module, or None.",
                   named<find_frozen>);
   module.function("get_frozen_object(name, data=None, /)", "Return a boot module's code.",
-                  [](Thread& thread, std::string_view name) -> Ref {
+                  [](Thread& thread, ModuleName name) -> Ref {
                     return code_of(thread, *KR_TRY(require_boot_module(thread, name)));
                   });
   module.function("_override_frozen_modules_for_tests(override, /)",

@@ -84,7 +84,10 @@ Ref import_through_library(Thread& thread, Value name) {
       spec.is_absent_or_none() ? spec : KR_TRY(find_attribute(thread, spec, "_initializing"_name));
   if (is_running == True) {
     KR_TRY(ask_importlib(thread, "_lock_unlock_module"_name, {name}));
-    return KR_TRY(find_loaded(thread, name)).or_else(module);
+    // If that thread failed, this one tries afresh.
+    if (KR_TRY(find_loaded(thread, name)) != module) {
+      return ask_importlib(thread, "_find_and_load"_name, {name, import_function});
+    }
   }
   return module;
 }
@@ -100,6 +103,9 @@ Ref try_import(Thread& thread, Value name) {
 
 // The package that the module with these globals belongs to.
 Ref package_of(Thread& thread, Value globals) {
+  if (globals.is_absent()) {
+    return raise(thread, KeyError, "'__name__' not in globals");
+  }
   if (!globals.is_dict()) {
     return raise(thread, TypeError, "globals must be a dict");
   }
@@ -131,7 +137,8 @@ Result<std::string> resolve(Thread& thread, std::string_view name, Value globals
                         : std::string(name);
   }
   const Ref package = KR_TRY(package_of(thread, globals));
-  std::string_view base = KR_TRY(str_text(thread, package));
+  const std::string text = KR_TRY(lossless_text(thread, package));
+  std::string_view base = text;
   if (base.empty()) {
     return raise(thread, ImportError, "attempted relative import with no known parent package");
   }

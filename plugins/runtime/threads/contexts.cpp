@@ -163,6 +163,7 @@ void define_variable(const ModuleBuilder& module) {
                      if (!name.is_str()) {
                        return raise(thread, TypeError, "context variable name must be a str");
                      }
+                     KR_TRY(hash_of(thread, name));
                      RefTo<Variable> self = KR_TRY(create<Variable>(thread));
                      self->name = name;
                      self->fallback = fallback;

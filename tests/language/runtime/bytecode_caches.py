@@ -32,3 +32,7 @@ with tempfile.TemporaryDirectory() as folder:
     print("another compiler's is not:", load().value)
     write(f"{folder}/cached.py", b"value = 'changed'")
     print(load().value)
+
+    write(os.fsencode(folder) + b"/caf\xe9.py", b"value = 'a name that is no UTF-8'")
+    importlib.invalidate_caches()
+    print(importlib.import_module("caf\udce9").value)
