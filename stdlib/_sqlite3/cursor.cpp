@@ -1,0 +1,513 @@
+// `sqlite3.Cursor`: prepares a statement, binds its parameters and reads its rows.
+#include "connection.h"
+
+namespace krait::sqlite {
+namespace {
+
+struct Cursor : Object {
+  RefTo<Connection> connection;
+  Statement statement;  // while there are rows to read, it stands on the next one
+  std::string sql;
+  Ref description = None;
+  Ref column_converters;  // a tuple, with None for a column that has none
+  Ref last_row_id = None;
+  Ref row_factory = None;
+  int64_t row_count = -1;
+  uint32_t array_size = 1;
+  bool changes_rows = false;
+  bool is_closed = false;
+  bool is_busy = false;
+
+  void traverse(Visitor& visit) { visit(connection, description, column_converters, row_factory); }
+};
+
+Status check_usable(Thread& thread, const Cursor& self) {
+  if (!self.connection) {
+    return raise(thread, errors.programming, "Base Cursor.__init__ not called.");
+  }
+  return self.is_busy ? raise(thread, errors.programming, "Recursive use of cursors not allowed.")
+                      : Ok;
+}
+
+// Gives the statement to the connection, for the next use of the same SQL.
+void put_statement_away(Cursor& self) {
+  if (Statement statement = std::move(self.statement)) {
+    sqlite3_reset(statement.get());
+    Connection& connection = *self.connection;
+    auto& idle = connection.idle_statements;
+    if (sqlite3_db_handle(statement.get()) == connection.database()) {
+      idle.try_emplace(self.sql, std::move(statement));
+    }
+    if (idle.size() > connection.most_idle_statements) {
+      idle.clear();
+    }
+  }
+}
+
+// Runs `body` while neither the cursor nor its connection can be changed by anything else.
+template <class Body>
+Ref operate(Thread& thread, Cursor& self, Body body) {
+  KR_TRY(check_usable(thread, self));
+  if (self.is_closed) {
+    return raise(thread, errors.programming, "Cannot operate on a closed cursor.");
+  }
+  const Use use = KR_TRY(Use::of(thread, *self.connection));
+  self.is_busy = true;
+  Ref result = body();
+  if (!result) {
+    put_statement_away(self);
+    self.row_count = -1;
+  }
+  self.is_busy = false;
+  return result;
+}
+
+// ---- Statements ----
+
+std::string_view skip_blanks_and_comments(std::string_view sql) {
+  while (true) {
+    sql.remove_prefix(std::min(sql.find_first_not_of(" \t\f\n\r"), sql.size()));
+    if (!sql.starts_with("--") && !sql.starts_with("/*")) {
+      return sql;
+    }
+    const std::string_view closer = sql[0] == '-' ? "\n" : "*/";
+    const size_t end = sql.find(closer, 2);
+    sql.remove_prefix(end == std::string_view::npos ? sql.size() : end + closer.size());
+  }
+}
+
+bool changes_rows(std::string_view sql) {
+  const char* start = skip_blanks_and_comments(sql).data();
+  const std::string_view verbs[] = {"insert", "update", "delete", "replace"};
+  return std::any_of(std::begin(verbs), std::end(verbs), [&](std::string_view verb) {
+    return sqlite3_strnicmp(start, verb.data(), static_cast<int>(verb.size())) == 0;
+  });
+}
+
+Status check_length(Thread& thread, const Connection& connection, size_t length) {
+  const size_t most = sqlite3_limit(connection.database(), SQLITE_LIMIT_SQL_LENGTH, -1);
+  return length > most ? raise(thread, errors.data, "query string is too large") : Ok;
+}
+
+// The statement is null if the SQL is blank.
+Result<Statement> prepare(Thread& thread, Connection& connection, std::string_view sql) {
+  auto& idle = connection.idle_statements;
+  if (const auto found = idle.find(sql); found != idle.end()) {
+    return std::move(idle.extract(found).mapped());
+  }
+  KR_TRY(check_length(thread, connection, sql.size()));
+  if (sql.find('\0') != std::string_view::npos) {
+    return raise(thread, errors.programming, "the query contains a null character");
+  }
+  sqlite3* database = connection.database();
+  sqlite3_stmt* prepared = nullptr;
+  const char* rest = nullptr;
+  const int code = unlocked(
+      thread, [&] { return sqlite3_prepare_v2(database, sql.data(), -1, &prepared, &rest); });
+  Statement statement(prepared);
+  KR_TRY(check_code(thread, database, code));
+  if (!skip_blanks_and_comments(rest).empty()) {
+    return raise(thread, errors.programming, "You can only execute one statement at a time.");
+  }
+  return statement;
+}
+
+Status bind(Thread& thread, sqlite3_stmt* statement, int number, Value given) {
+  const Ref adapted = KR_TRY(adapt(thread, given, native_type<PrepareProtocol>, given));
+  const Storable value = KR_TRY(Storable::of(thread, adapted));
+  const auto checked = [&](int code) {
+    return check_code(thread, sqlite3_db_handle(statement), code);
+  };
+  switch (value.type) {
+    case SQLITE_NULL:
+      return checked(sqlite3_bind_null(statement, number));
+    case SQLITE_INTEGER:
+      return checked(sqlite3_bind_int64(statement, number, value.integer));
+    case SQLITE_FLOAT:
+      return checked(sqlite3_bind_double(statement, number, value.real));
+    case SQLITE_TEXT:
+      return checked(sqlite3_bind_text64(statement, number, value.bytes.data(), value.bytes.size(),
+                                         SQLITE_TRANSIENT, SQLITE_UTF8));
+    case SQLITE_BLOB:
+      return checked(sqlite3_bind_blob64(statement, number, value.bytes.data(), value.bytes.size(),
+                                         SQLITE_TRANSIENT));
+    default:
+      return raise(thread, errors.programming,
+                   "Error binding parameter {}: type '{!t}' is not supported", number, adapted);
+  }
+}
+
+Status bind_by_name(Thread& thread, sqlite3_stmt* statement, Value parameters) {
+  for (int number = 1; number <= sqlite3_bind_parameter_count(statement); ++number) {
+    const char* name = sqlite3_bind_parameter_name(statement, number);
+    if (name == nullptr) {
+      return raise(thread, errors.programming,
+                   "Binding {} has no name, but you supplied a dictionary (which has only names).",
+                   number);
+    }
+    const Ref value = get_item(thread, parameters, KR_TRY(make_str(thread, name + 1)));
+    if (catch_exception(thread, LookupError)) {
+      return raise(thread, errors.programming,
+                   "You did not supply a value for binding parameter :{}.", name + 1);
+    }
+    KR_TRY(bind(thread, statement, number, KR_TRY(value)));
+  }
+  return Ok;
+}
+
+Status bind_all(Thread& thread, sqlite3_stmt* statement, Value parameters) {
+  if (parameters.is_dict()) {
+    return bind_by_name(thread, statement, parameters);
+  }
+  if (KR_TRY(find_special_method(thread, parameters, "__getitem__"_name)).is_absent()) {
+    return raise(thread, errors.programming, "parameters are of unsupported type");
+  }
+  const int count = sqlite3_bind_parameter_count(statement);
+  if (const int64_t given = KR_TRY(length_of(thread, parameters)); given != count) {
+    return raise(thread, errors.programming,
+                 "Incorrect number of bindings supplied. The current statement uses {}, and there "
+                 "are {} supplied.",
+                 count, given);
+  }
+  for (int number = 1; number <= count; ++number) {
+    if (const char* name = sqlite3_bind_parameter_name(statement, number);
+        name != nullptr && name[0] != '?') {
+      return raise(thread, errors.programming,
+                   "Binding {} ('{}') is a named parameter, but you supplied a sequence which "
+                   "requires nameless (qmark) placeholders.",
+                   number, name);
+    }
+    const Ref value = KR_TRY(get_item(thread, parameters, Value::from_small_int(number - 1)));
+    KR_TRY(bind(thread, statement, number, value));
+  }
+  return Ok;
+}
+
+// False at the end.
+Result<bool> step(Thread& thread, Cursor& self) {
+  sqlite3_stmt* statement = self.statement.get();
+  sqlite3* database = self.connection->database();
+  const int code = statement != nullptr ? unlocked(thread, [&] { return sqlite3_step(statement); })
+                                        : SQLITE_DONE;
+  if (code != SQLITE_ROW && code != SQLITE_DONE) {
+    return raise_database_error(thread, database);
+  }
+  if (code == SQLITE_DONE && self.changes_rows) {
+    self.row_count += sqlite3_changes(database);
+  }
+  return code == SQLITE_ROW;
+}
+
+// ---- Columns ----
+
+Ref converter_named(Thread& thread, std::string_view name) {
+  const Ref key = KR_TRY(call_method(thread, "upper"_name, {KR_TRY(make_str(thread, name))}));
+  const Ref converter = KR_TRY(dict_get(thread, converters, key));
+  return converter.or_else(None);
+}
+
+// From a name such as "x [point]", or else from the first word of the declared type.
+Ref find_converter(Thread& thread, int detects_types, std::string_view name, const char* declared) {
+  const size_t close = name.find(']', name.find('['));
+  if ((detects_types & kParseColumnNames) != 0 && close != std::string_view::npos) {
+    const size_t start = name.rfind('[', close) + 1;
+    Ref converter = KR_TRY(converter_named(thread, name.substr(start, close - start)));
+    if (!converter.is_none()) {
+      return converter;
+    }
+  }
+  if ((detects_types & kParseDeclaredTypes) != 0 && declared != nullptr) {
+    return converter_named(thread, {declared, std::strcspn(declared, " (")});
+  }
+  return None;
+}
+
+Status describe_columns(Thread& thread, Cursor& self) {
+  sqlite3_stmt* statement = self.statement.get();
+  const int detects_types = self.connection->detects_types;
+  std::vector<Ref> columns;
+  std::vector<Ref> found;
+  for (int index = 0; index < sqlite3_column_count(statement); ++index) {
+    const char* whole_name = sqlite3_column_name(statement, index);
+    if (whole_name == nullptr) {
+      return no_memory(thread);
+    }
+    std::string_view name = whole_name;
+    const char* declared = sqlite3_column_decltype(statement, index);
+    found.push_back(KR_TRY(find_converter(thread, detects_types, name, declared)));
+    if (const size_t bracket = name.find('[');
+        (detects_types & kParseColumnNames) != 0 && bracket != std::string_view::npos) {
+      name = name.substr(0, bracket > 0 && name[bracket - 1] == ' ' ? bracket - 1 : bracket);
+    }
+    const Ref text = KR_TRY(make_str(thread, name));
+    columns.push_back(KR_TRY(make_tuple(thread, {text, None, None, None, None, None, None})));
+  }
+  self.column_converters = KR_TRY(make_tuple(thread, Items(found)));
+  self.description = columns.empty() ? Ref(None) : KR_TRY(make_tuple(thread, Items(columns)));
+  return Ok;
+}
+
+Ref read_column(Thread& thread, Cursor& self, int index, Value converter) {
+  sqlite3_stmt* statement = self.statement.get();
+  const int type = sqlite3_column_type(statement, index);
+  if (type == SQLITE_NULL) {
+    return None;
+  }
+  if (converter.is_none() && (type == SQLITE_INTEGER || type == SQLITE_FLOAT)) {
+    return type == SQLITE_INTEGER ? make_int(thread, sqlite3_column_int64(statement, index))
+                                  : make_float(thread, sqlite3_column_double(statement, index));
+  }
+  const void* data = type == SQLITE_TEXT ? sqlite3_column_text(statement, index)
+                                         : sqlite3_column_blob(statement, index);
+  const std::string_view bytes(data != nullptr ? static_cast<const char*>(data) : "",
+                               data != nullptr ? sqlite3_column_bytes(statement, index) : 0);
+  if (!converter.is_none()) {
+    return bytes.empty() ? Ref(None) : call(thread, converter, {KR_TRY(make_bytes(thread, bytes))});
+  }
+  if (type == SQLITE_BLOB) {
+    return make_bytes(thread, bytes);
+  }
+  if (const Ref factory = self.connection->text_factory; factory != builtin_type(KR_KIND_STR)) {
+    return call(thread, factory, {KR_TRY(make_bytes(thread, bytes))});
+  }
+  Ref text = from_utf8(thread, bytes);
+  if (catch_exception(thread, UnicodeDecodeError)) {
+    return raise(thread, errors.operational, "Could not decode to UTF-8 column '{}' with text '{}'",
+                 sqlite3_column_name(statement, index), bytes);
+  }
+  return text;
+}
+
+// ---- Methods ----
+
+Status start_statement(Thread& thread, Cursor& self, Value sql, bool is_repeated) {
+  Connection& connection = *self.connection;
+  put_statement_away(self);
+  self.description = None;
+  self.sql = KR_TRY(str_text(thread, sql));
+  self.statement = KR_TRY(prepare(thread, connection, self.sql));
+  self.changes_rows = changes_rows(self.sql);
+  self.row_count = self.changes_rows ? 0 : -1;
+  if (is_repeated && sqlite3_stmt_readonly(self.statement.get()) != 0) {
+    return raise(thread, errors.programming, "executemany() can only execute DML statements.");
+  }
+  if (self.changes_rows && !connection.autocommit.is_bool() &&
+      connection.isolation_level != nullptr && !connection.in_transaction()) {
+    return run_script(thread, connection,
+                      (std::string("BEGIN ") + connection.isolation_level).c_str());
+  }
+  return Ok;
+}
+
+Ref execute(Thread& thread, Cursor& self, Value sql, Value parameters) {
+  if (!sql.is_str()) {
+    return raise(thread, TypeError, "execute() argument 1 must be str, not {!t}", sql);
+  }
+  return operate(thread, self, [&]() -> Ref {
+    KR_TRY(start_statement(thread, self, sql, false));
+    const Ref nothing = KR_TRY(make_tuple(thread, {}));
+    KR_TRY(bind_all(thread, self.statement.get(), parameters.or_else(nothing)));
+    const bool has_row = KR_TRY(step(thread, self));
+    KR_TRY(describe_columns(thread, self));
+    if (!has_row) {
+      put_statement_away(self);
+    }
+    self.last_row_id =
+        KR_TRY(make_int(thread, sqlite3_last_insert_rowid(self.connection->database())));
+    return self;
+  });
+}
+
+Ref execute_many(Thread& thread, Cursor& self, Value sql, Value rows) {
+  if (!sql.is_str()) {
+    return raise(thread, TypeError, "executemany() argument 1 must be str, not {!t}", sql);
+  }
+  return operate(thread, self, [&]() -> Ref {
+    const Ref iterator = KR_TRY(get_iterator(thread, rows));
+    KR_TRY(start_statement(thread, self, sql, true));
+    KR_TRY(for_each(thread, iterator, [&](Value parameters) -> Status {
+      KR_TRY(bind_all(thread, self.statement.get(), parameters));
+      while (KR_TRY(step(thread, self))) {
+      }
+      sqlite3_reset(self.statement.get());
+      return Ok;
+    }));
+    put_statement_away(self);
+    return self;
+  });
+}
+
+Ref execute_script(Thread& thread, Cursor& self, CString script) {
+  return operate(thread, self, [&]() -> Ref {
+    KR_TRY(check_length(thread, *self.connection, std::strlen(script.text)));
+    KR_TRY(commit_if_legacy(thread, *self.connection));
+    KR_TRY(run_script(thread, *self.connection, script.text));
+    return self;
+  });
+}
+
+Ref next_row(Thread& thread, Cursor& self) {
+  Ref row = KR_TRY(operate(thread, self, [&]() -> Ref {
+    if (!self.statement) {
+      return Absent;
+    }
+    if (sqlite3_db_handle(self.statement.get()) != self.connection->database()) {
+      return raise(thread, errors.programming,
+                   "Cannot read rows from before a connection was reopened.");
+    }
+    std::vector<Ref> values;
+    for (const Value converter : tuple_items(self.column_converters)) {
+      values.push_back(
+          KR_TRY(read_column(thread, self, static_cast<int>(values.size()), converter)));
+    }
+    // Stepping ahead ends the statement, and frees its locks, as soon as its last row is read.
+    if (!KR_TRY(step(thread, self))) {
+      put_statement_away(self);
+    }
+    return make_tuple(thread, Items(values));
+  }));
+  const Ref factory = self.row_factory;
+  return row.is_absent() || factory.is_none() ? row : call(thread, factory, {self, row});
+}
+
+Ref fetch_rows(Thread& thread, Cursor& self, size_t most) {
+  Ref rows = KR_TRY(make_list(thread, {}));
+  while (list_items(rows).size() < most) {
+    const Ref row = KR_TRY(next_row(thread, self));
+    if (row.is_absent()) {
+      break;
+    }
+    KR_TRY(list_append(thread, rows, row));
+    KR_TRY(poll_interrupts(thread));
+  }
+  return rows;
+}
+
+Result<uint32_t> to_row_count(Thread& thread, Value size) {
+  if (size.is_absent()) {
+    return raise(thread, AttributeError, "cannot delete arraysize attribute");
+  }
+  const int64_t count = KR_TRY(to_int64(thread, size));
+  if (count < 0) {
+    return raise(thread, ValueError, "value must be positive");
+  }
+  if (count > UINT32_MAX) {
+    return raise(thread, OverflowError, "Python int too large for C uint32_t");
+  }
+  return static_cast<uint32_t>(count);
+}
+
+Status initialize(Thread& thread, Cursor& self, Connection& connection) {
+  KR_TRY(self.is_busy ? check_usable(thread, self) : check_thread(thread, connection));
+  put_statement_away(self);
+  self.description = self.last_row_id = None;
+  self.row_count = -1;
+  self.array_size = 1;
+  self.row_factory = None;
+  self.connection = connection;
+  return Ok;
+}
+
+Status close(Thread& thread, Cursor& self) {
+  KR_TRY(check_usable(thread, self));
+  const Use use = KR_TRY(Use::of(thread, *self.connection));
+  self.is_closed = true;
+  put_statement_away(self);
+  return Ok;
+}
+
+Ref new_cursor(Thread& thread, Connection& connection, Value factory) {
+  KR_TRY(Use::of(thread, connection));
+  Ref cursor = KR_TRY(call(thread, factory.or_else(native_type<Cursor>), {connection}));
+  if (!is_native<Cursor>(cursor)) {
+    return raise(thread, TypeError, "factory must return a cursor, not {!t}", cursor);
+  }
+  if (!connection.row_factory.is_none()) {
+    cursor.as<Cursor>().row_factory = connection.row_factory;
+  }
+  return cursor;
+}
+
+// A connection's method that is a new cursor's.
+template <auto Method, class... Parameters>
+Ref on_new_cursor(Thread& thread, Connection& connection, Parameters... arguments) {
+  const Ref cursor = KR_TRY(new_cursor(thread, connection, Absent));
+  return Method(thread, cursor.as<Cursor>(), arguments...);
+}
+
+void define_properties(const TypeBuilder& type) {
+  type.property("connection", "The connection that the cursor belongs to.",
+                [](Cursor& self) { return self.connection ? Value(self.connection) : None; });
+  type.property("description", "The result's columns.",
+                [](Cursor& self) { return self.description; });
+  type.property("lastrowid", "The row last inserted.",
+                [](Cursor& self) { return self.last_row_id; });
+  type.property("rowcount", "How many rows were changed, or -1.",
+                [](Cursor& self) { return self.row_count; });
+  type.property(
+      "arraysize", "How many rows fetchmany returns.", [](Cursor& self) { return self.array_size; },
+      [](Thread& thread, Cursor& self, Value size) -> Status {
+        self.array_size = KR_TRY(to_row_count(thread, size));
+        return Ok;
+      });
+  type.property(
+      "row_factory", "What makes a row from the cursor and a tuple.",
+      [](Cursor& self) { return self.row_factory; },
+      [](Thread& thread, Cursor& self, Value factory) -> Status {
+        if (factory.is_absent()) {
+          return raise(thread, AttributeError, "cannot delete row_factory attribute");
+        }
+        self.row_factory = factory;
+        return Ok;
+      });
+}
+
+}  // namespace
+
+Value description_of(Value cursor) {
+  return is_native<Cursor>(cursor) ? Value(cursor.as<Cursor>().description) : Value();
+}
+
+void define_cursor(const ModuleBuilder& module, const TypeBuilder& connection) {
+  const TypeBuilder type = module.type<Cursor>("sqlite3.Cursor", "Runs SQL, and yields its rows.",
+                                               KR_TYPE_SUBCLASSABLE | KR_TYPE_WEAKLY_REFERABLE);
+  type.constructor("__new__(cls, /, *args, **kwargs)",
+                   [](Thread& thread, Value cls) { return create<Cursor>(thread, cls); });
+  type.special("__init__(self, connection, /)", named<initialize>);
+  type.special("__del__(self, /)", named<put_statement_away>);
+  type.iterator(named<next_row>);
+  type.method("execute(self, sql, parameters=(), /)", "Run one statement.", named<execute>);
+  type.method("executemany(self, sql, seq_of_parameters, /)",
+              "Run one statement with each set of parameters.", named<execute_many>);
+  type.method("executescript(self, sql_script, /)", "Run several statements.",
+              named<execute_script>);
+  type.method("fetchone(self, /)", "Return the next row, or None.",
+              [](Thread& thread, Cursor& self) -> Ref {
+                const Ref row = KR_TRY(next_row(thread, self));
+                return row.or_else(None);
+              });
+  type.method("fetchmany(self, /, size=1)", "Return a list of the next rows.",
+              [](Thread& thread, Cursor& self, Value size) -> Ref {
+                return fetch_rows(
+                    thread, self,
+                    size.is_absent() ? self.array_size : KR_TRY(to_row_count(thread, size)));
+              });
+  type.method("fetchall(self, /)", "Return a list of the remaining rows.",
+              [](Thread& thread, Cursor& self) { return fetch_rows(thread, self, SIZE_MAX); });
+  type.method("close(self, /)", "Make the cursor unusable.", named<close>);
+  for (const char* signature :
+       {"setinputsizes(self, sizes, /)", "setoutputsize(self, size, column=None, /)"}) {
+    type.method(signature, "Do nothing: the DB-API allows this hint to be ignored.", [] {});
+  }
+  define_properties(type);
+
+  connection.method("cursor(self, /, factory=...)", "Return a new cursor.", named<new_cursor>);
+  connection.method("execute(self, sql, parameters=(), /)", "Call execute on a new cursor.",
+                    named<on_new_cursor<execute, Value, Value>>);
+  connection.method("executemany(self, sql, parameters, /)", "Call executemany on a new cursor.",
+                    named<on_new_cursor<execute_many, Value, Value>>);
+  connection.method("executescript(self, sql_script, /)", "Call executescript on a new cursor.",
+                    named<on_new_cursor<execute_script, CString>>);
+}
+
+}  // namespace krait::sqlite

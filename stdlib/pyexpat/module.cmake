@@ -1,0 +1,1 @@
+krait_link_optional(pyexpat expat libexpat1-dev)
