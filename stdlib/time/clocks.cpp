@@ -89,13 +89,13 @@ Status sleep(Thread& thread, Value seconds) {
   const int64_t now = KR_TRY(read_nanoseconds(thread, {CLOCK_MONOTONIC}));
   const timespec deadline = to_timespec(length > INT64_MAX - now ? INT64_MAX : now + length);
   while (true) {
+    KR_TRY(poll_interrupts(thread));
     release_gil(thread);
     const int error = clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, nullptr);
     acquire_gil(thread);
     if (error != EINTR) {
       return error == 0 ? Ok : raise_os_error(thread, error);
     }
-    KR_TRY(handle_interrupts(thread));
   }
 }
 

@@ -76,6 +76,12 @@ Error explain_if_skipped(Thread& thread, Value name) {
 Ref import_through_library(Thread& thread, Value name) {
   Ref module = KR_TRY(find_loaded(thread, name));
   if (module.is_absent_or_none()) {
+    const auto state = [](Value key) {
+      return Ref(find_name(runtime.sys, key) ? find_name(runtime.sys, key) : None);
+    };
+    KR_TRY(tell_audit_hooks(
+        thread, "import"_name,
+        {name, None, state("path"_name), state("meta_path"_name), state("path_hooks"_name)}));
     module = ask_importlib(thread, "_find_and_load"_name, {name, import_function});
     return module ? module : explain_if_skipped(thread, name);
   }

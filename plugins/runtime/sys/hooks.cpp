@@ -104,11 +104,7 @@ Status audit(Thread& thread, Value event, Arguments arguments) {
   if (!event.is_str()) {
     return raise(thread, TypeError, "audit() argument 1 must be str, not {!t}", event);
   }
-  for (size_t i = 0; audit_hooks && i < list_items(audit_hooks).size(); ++i) {
-    KR_TRY(
-        call(thread, list_items(audit_hooks)[i], {event, KR_TRY(make_tuple(thread, arguments))}));
-  }
-  return Ok;
+  return tell_audit_hooks(thread, event, arguments);
 }
 
 // A hook that is there already may refuse the new one.
@@ -121,6 +117,18 @@ Status add_audit_hook(Thread& thread, Value hook) {
 }
 
 }  // namespace
+
+bool has_audit_hooks() {
+  return static_cast<bool>(audit_hooks);
+}
+
+Status tell_audit_hooks(Thread& thread, Value event, Items arguments) {
+  for (size_t i = 0; audit_hooks && i < list_items(audit_hooks).size(); ++i) {
+    KR_TRY(
+        call(thread, list_items(audit_hooks)[i], {event, KR_TRY(make_tuple(thread, arguments))}));
+  }
+  return Ok;
+}
 
 void report_unraisable(Thread& thread, Value context) {
   const Ref exception = take_exception(thread);

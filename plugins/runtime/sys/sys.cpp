@@ -224,6 +224,8 @@ void define_functions(const Builder& sys) {
   sys.function("_clear_type_descriptors(type, /)",
                "Remove a class's __dict__ and __weakref__ descriptors.",
                named<clear_type_descriptors>);
+  sys.function("is_remote_debug_enabled()", "Return False: no other process can inject code.",
+               [] { return false; });
   sys.function("_is_gil_enabled()", "Return True.", [] { return true; });
   sys.function("getfilesystemencodeerrors()", "Return the error handler for file names.",
                [] { return "surrogateescape"; });

@@ -30,13 +30,13 @@ class Semaphore {
     }
     const timespec deadline = after(seconds == kForever ? kLongestTimeout : seconds);
     while (seconds != 0) {
+      KR_TRY(poll_interrupts(thread));
       release_gil(thread);
       const int problem = sem_clockwait(&state_, CLOCK_MONOTONIC, &deadline) == 0 ? 0 : errno;
       acquire_gil(thread);
       if (problem != EINTR) {
         return problem == 0;
       }
-      KR_TRY(poll_interrupts(thread));
     }
     return false;
   }
