@@ -211,7 +211,13 @@ Status trust(Thread& thread, Context& self, Value file, Value folder, Value data
 Status load_key_exchange(Thread& thread, Context& self, SystemText path) {
   ERR_clear_error();
   const Stream file(BIO_new_file(path.text, "re"));
-  EVP_PKEY* parameters = file ? PEM_read_bio_Parameters(file.get(), nullptr) : nullptr;
+  unsigned char* data = nullptr;
+  long size = 0;
+  KR_TRY(require(thread, file && PEM_bytes_read_bio(&data, &size, nullptr, PEM_STRING_DHPARAMS,
+                                                    file.get(), nullptr, nullptr)));
+  const unsigned char* cursor = data;
+  EVP_PKEY* parameters = d2i_KeyParams(EVP_PKEY_DH, nullptr, &cursor, size);
+  OPENSSL_free(data);
   if (parameters && SSL_CTX_set0_tmp_dh_pkey(self.get(), parameters)) {
     return Ok;
   }

@@ -64,6 +64,13 @@ struct Connection : Object {
   Thread* driver = nullptr;  // the thread that is inside OpenSSL
   Ref callback_error;
 
+  // OpenSSL would not let the session be resumed if the connection was never shut down.
+  ~Connection() {
+    if (handle) {
+      SSL_set_shutdown(get(), SSL_SENT_SHUTDOWN);
+    }
+  }
+
   SSL* get() const { return handle.get(); }
   static Connection& of(const SSL* ssl) { return *static_cast<Connection*>(SSL_get_app_data(ssl)); }
   void traverse(Visitor& visit) { visit(context, socket, owner, hostname, callback_error); }

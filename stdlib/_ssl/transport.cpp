@@ -134,10 +134,15 @@ int on_server_name(SSL* ssl, int* alert, void* /*unused*/) {
     return SSL_TLSEXT_ERR_OK;
   }
   Thread& thread = *connection.driver;
+  const Ref subject = callback_subject(thread, connection);
+  if (subject.is_none()) {
+    *alert = SSL_AD_INTERNAL_ERROR;
+    return SSL_TLSEXT_ERR_ALERT_FATAL;
+  }
   const Ref verdict = [&]() -> Ref {
     const Ref name =
         KR_TRY(text_or_none(thread, SSL_get_servername(ssl, TLSEXT_NAMETYPE_host_name)));
-    return call(thread, callback, {KR_TRY(callback_subject(thread, connection)), name, context});
+    return call(thread, callback, {KR_TRY(subject), name, context});
   }();
   if (verdict.is_none()) {
     return SSL_TLSEXT_ERR_OK;

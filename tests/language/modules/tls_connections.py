@@ -54,3 +54,18 @@ except _ssl.SSLEOFError as error:
     print(error.errno == _ssl.SSL_ERROR_EOF)
 near.close()
 far.close()
+
+# A session outlives a connection that was dropped.
+trusting.maximum_version = _ssl.PROTO_TLSv1_2
+server.sni_callback = session = None
+for _ in range(2):
+    up, down = _ssl.MemoryBIO(), _ssl.MemoryBIO()
+    client = trusting._wrap_bio(down, up, False, "localhost", session=session)
+    shake_hands(client, server._wrap_bio(up, down, True))
+    session, reused = client.session, client.session_reused
+    del client
+    print(reused)
+try:
+    server.load_dh_params(CREDENTIALS)
+except _ssl.SSLError as error:
+    print(error.library, error.reason)
