@@ -114,10 +114,16 @@ void define_machine(const ModuleBuilder& module) {
   define_record(module, uname_result, "posix.uname_result", "The result of uname().",
                 "sysname nodename release version machine");
   module.function("uname()", "Name the operating system and the machine.", named<describe_system>);
-  module.function("cpu_count()", "How many logical processors are online, or None if unknown.", [] {
-    const int64_t count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? Value::from_small_int(count) : None;
-  });
+  module.function("cpu_count()", "How many logical processors are online, or None if unknown.",
+                  [](Thread& thread) -> Ref {
+                    const Ref ask = KR_TRY(sys_attribute(thread, "_get_cpu_count_config"));
+                    if (Ref chosen = KR_TRY(call(thread, ask.or_else(None), {}));
+                        chosen != Value::from_small_int(-1)) {
+                      return chosen;
+                    }
+                    const int64_t count = sysconf(_SC_NPROCESSORS_ONLN);
+                    return count > 0 ? Value::from_small_int(count) : None;
+                  });
   module.function("getloadavg()", "The mean run queue over the last 1, 5 and 15 minutes.",
                   named<load_averages>);
   module.function("urandom(size, /)", "Random bytes that are fit for cryptography.",
