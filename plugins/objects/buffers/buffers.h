@@ -59,8 +59,7 @@ inline bool is_memory_view(Value value) {
 // Whether `acquire_buffer` would try to take the value's memory.
 inline bool is_bytes_like(Value value) {
   Type& type = class_of(value);
-  return type.layout.lend_buffer != nullptr ||
-         (type.has(kHeapType) && find_in_type(type, "__buffer__"_name));
+  return type.layout.lend_buffer != nullptr || find_in_type(type, "__buffer__"_name);
 }
 
 // `memoryview(object)`.

@@ -4,9 +4,12 @@
 namespace krait {
 namespace {
 
-// Null unless Python code supplies this method.
+// Null if there is no such method, or it only stands for the type's native lending.
 Value override_of(Value object, Value name) {
   Type& type = class_of(object);
+  if (type.layout.lend_buffer == nullptr) {
+    return find_in_type(type, name);
+  }
   const Value method = type.has(kHeapType) ? find_in_type(type, name) : Value();
   return method.is<NativeMethod>() ? Value() : method;
 }
@@ -161,8 +164,13 @@ RefTo<MemoryView> make_memory_view(Thread& thread, Value object, int64_t flags) 
     return raise(thread, TypeError, "memoryview: a bytes-like object is required, not '{!t}'",
                  object);
   }
-  const Ref owner = KR_TRY(owner_for(thread, object, flags));
-  RefTo<MemoryView> view = KR_TRY(view_of_native(thread, owner));
+  // A native type's `__buffer__` passes on another object's memory, and the view is of that object.
+  const Type& type = class_of(object);
+  const bool passes_on = !type.has(kHeapType) && type.layout.lend_buffer == nullptr;
+  const Ref owner = passes_on ? Ref(KR_TRY(ask_for_view(thread, object, flags)))
+                              : KR_TRY(owner_for(thread, object, flags));
+  RefTo<MemoryView> view = KR_TRY(passes_on ? derive_view(thread, owner.as<MemoryView>())
+                                            : view_of_native(thread, owner));
   if (const MemoryView* shaped = shape_of(owner)) {
     view->dimensions = shaped->dimensions;
   }
