@@ -1,9 +1,9 @@
 // A deque is a ring: a power of two of slots, of which `size` from `head` on are in use.
 #pragma once
 
-#include <krait/module.h>
-
 #include <vector>
+
+#include "common.h"
 
 namespace krait::collections {
 
@@ -59,17 +59,6 @@ struct Deque : Object {
 
 inline Error raise_mutated(Thread& thread, KrBuiltinException type = RuntimeError) {
   return raise(thread, type, "deque mutated during iteration");
-}
-
-// `repr` of a container that may hold itself: `placeholder` if it is being printed already.
-template <class Body>
-Ref guarded_repr(Thread& thread, Value container, Value placeholder, Body body) {
-  if (KR_TRY(enter_repr(thread, container))) {
-    return placeholder;
-  }
-  Ref result = body();
-  leave_repr(thread, container);
-  return result;
 }
 
 void define_deque(const ModuleBuilder& module);

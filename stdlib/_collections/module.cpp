@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "deque.h"
+#include "ordered_dict.h"
 
 namespace krait::collections {
 namespace {
@@ -70,11 +71,6 @@ KrValue& factory_slot(Value self) {
 Ref factory_of(Value self) {
   const Value factory = factory_slot(self);
   return factory ? factory : None;
-}
-
-// `dict.name(*arguments)`.
-Ref call_dict_method(Thread& thread, Value name, Arguments arguments) {
-  return call(thread, KR_TRY(get_attribute(thread, builtin_type(KR_KIND_DICT), name)), arguments);
 }
 
 Ref initialize(Thread& thread, Value self, Arguments arguments) {
@@ -258,6 +254,7 @@ KRAIT_MODULE(_collections, module) {
   module.attribute("__doc__", "The native part of `collections`.");
   define_deque(module);
   define_default_dict(module);
+  define_ordered_dict(module);
   define_tuple_getter(module);
   module.function("_count_elements(mapping, iterable, /)",
                   "Add one to the mapping's entry for each item.", krait::named<count_elements>);
