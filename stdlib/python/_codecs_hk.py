@@ -1,0 +1,7 @@
+"""The codecs of Hong Kong, for `encodings`."""
+
+from _multibytecodec import MultibyteCodec, find_codec
+
+
+def getcodec(name: str, /) -> MultibyteCodec:
+    return find_codec("hk", name)

@@ -1,0 +1,7 @@
+"""The codecs of Korea, for `encodings`."""
+
+from _multibytecodec import MultibyteCodec, find_codec
+
+
+def getcodec(name: str, /) -> MultibyteCodec:
+    return find_codec("kr", name)

@@ -1,0 +1,7 @@
+"""The codecs of Taiwan, for `encodings`."""
+
+from _multibytecodec import MultibyteCodec, find_codec
+
+
+def getcodec(name: str, /) -> MultibyteCodec:
+    return find_codec("tw", name)
