@@ -1,6 +1,6 @@
 """The codecs of Taiwan, for `encodings`."""
 
-from _multibytecodec import MultibyteCodec, find_codec
+from _multibytecodec import MultibyteCodec, find_codec  # type: ignore[attr-defined]
 
 
 def getcodec(name: str, /) -> MultibyteCodec:

@@ -6,8 +6,8 @@ from _collections_abc import Buffer, Callable
 HMAC = _hashlib.HMAC
 
 _MISSING = object()
-_NAMES = ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
-_NAMES += ("sha3_224", "sha3_256", "sha3_384", "sha3_512", "blake2s", "blake2b")
+_NAMES = {"md5", "sha1", "sha224", "sha256", "sha384", "sha512"}
+_NAMES |= {"sha3_224", "sha3_256", "sha3_384", "sha3_512", "blake2s", "blake2b"}
 
 
 class UnknownHashError(ValueError):
@@ -20,20 +20,20 @@ def _known(name: object) -> str:
     raise UnknownHashError(f"unsupported hash type: {name!r}")
 
 
-def new(key: Buffer, msg: Buffer | None = None, digestmod: object = _MISSING) -> HMAC:
+def new(key: bytes, msg: Buffer | None = None, digestmod: object = _MISSING) -> HMAC:
     """Start an HMAC."""
     if digestmod is _MISSING:
         raise TypeError("new() missing 1 required argument 'digestmod'")
-    return _hashlib.hmac_new(key, msg, _known(digestmod))
+    return _hashlib.hmac_new(key, b"" if msg is None else msg, _known(digestmod))
 
 
-def compute_digest(key: Buffer, msg: Buffer, digest: str) -> bytes:
+def compute_digest(key: bytes, msg: Buffer, digest: str) -> bytes:
     """Return the HMAC of a whole message."""
     return _hashlib.hmac_digest(key, msg, _known(digest))
 
 
-def _computer(name: str) -> Callable[[Buffer, Buffer], bytes]:
-    def compute(key: Buffer, msg: Buffer, /) -> bytes:
+def _computer(name: str) -> Callable[[bytes, Buffer], bytes]:
+    def compute(key: bytes, msg: Buffer, /) -> bytes:
         """Return the HMAC of a whole message, by the hash function in this one's name."""
         return _hashlib.hmac_digest(key, msg, name)
 
