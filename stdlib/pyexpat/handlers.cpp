@@ -219,23 +219,7 @@ Status flush_text(Thread& thread, Parser& parser) {
 // Expat can use any of Python's encodings that has one byte for each character.
 int XMLCALL describe_encoding(void* parser, const char* name, XML_Encoding* encoding) {
   const bool is_known = guard(parser, [&](Thread& thread, Parser& /*parser*/) -> Status {
-    std::string all_bytes;
-    for (int byte = 0; byte <= UINT8_MAX; ++byte) {
-      all_bytes += static_cast<char>(byte);
-    }
-    const Ref bytes = KR_TRY(make_bytes(thread, all_bytes));
-    const Ref codec = KR_TRY(make_str(thread, name));
-    const Ref text = KR_TRY(call_method(thread, "decode"_name, {bytes, codec, "replace"_name}));
-    const KrCharacters characters = str_characters(text);
-    if (characters.length != all_bytes.size() || characters.width > 2) {
-      return raise(thread, ValueError, "multi-byte encodings are not supported");
-    }
-    for (size_t byte = 0; byte < characters.length; ++byte) {
-      const int code = characters.width == 1 ? static_cast<const uint8_t*>(characters.data)[byte]
-                                             : static_cast<const uint16_t*>(characters.data)[byte];
-      encoding->map[byte] = code == 0xfffd ? -1 : code;
-    }
-    return Ok;
+    return map_encoding(thread, name, *encoding);
   });
   return is_known ? XML_STATUS_OK : XML_STATUS_ERROR;
 }

@@ -71,19 +71,12 @@ Error raise_parse_error(Thread& thread, Parser& self) {
 }
 
 Status feed(Thread& thread, Parser& self, std::string_view data, bool is_final) {
-  constexpr size_t kLargestPiece = 1 << 20;
   if (self.parsing_thread != nullptr) {
     return raise(thread, RuntimeError, "cannot call Parse() from within a handler");
   }
   KR_TRY(check_stack(thread));
   self.parsing_thread = &thread;
-  bool is_sound = true;
-  do {
-    const std::string_view piece = data.substr(0, kLargestPiece);
-    data.remove_prefix(piece.size());
-    is_sound = XML_Parse(self.handle, piece.data(), static_cast<int>(piece.size()),
-                         is_final && data.empty() ? 1 : 0) != XML_STATUS_ERROR;
-  } while (is_sound && !data.empty());
+  const bool is_sound = parse_in_pieces(self.handle, data, is_final);
   self.parsing_thread = nullptr;
   if (is_raising(thread)) {
     return Error{};
@@ -131,21 +124,6 @@ Ref input_context(Thread& thread, Parser& self) {
 }
 
 // ---- Making a parser ----
-
-// Null for None.
-Result<const char*> optional_text(Thread& thread, Value value, const char* parameter) {
-  if (value.is_absent_or_none()) {
-    return nullptr;
-  }
-  if (!value.is_str()) {
-    return raise(thread, TypeError, "{} must be str or None, not {!t}", parameter, value);
-  }
-  const std::string_view text = KR_TRY(str_text(thread, value));
-  if (text.find('\0') != std::string_view::npos) {
-    return raise(thread, ValueError, "embedded null character");
-  }
-  return text.data();
-}
 
 Status attach(Thread& thread, Parser& self, XML_Parser handle) {
   if (handle == nullptr) {
@@ -249,13 +227,8 @@ void define_properties(const TypeBuilder& type) {
   define_readings<XML_GetCurrentByteIndex>(type, {"CurrentByteIndex", "ErrorByteIndex"});
 }
 
-// Since Expat 2.6 a token that arrives in pieces is not parsed anew for each.
-constexpr bool kCanDeferReparsing = XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 6;
-
-void set_reparse_deferral([[maybe_unused]] Parser& self, [[maybe_unused]] bool is_on) {
-#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 6
-  XML_SetReparseDeferralEnabled(self.handle, is_on ? XML_TRUE : XML_FALSE);
-#endif
+void set_reparse_deferral(Parser& self, bool is_on) {
+  defer_reparsing(self.handle, is_on);
   self.defers_reparsing = is_on;
 }
 

@@ -1,14 +1,10 @@
 // An Expat parser, and the Python handlers that its events go to.
 #pragma once
 
-// Expat declares its limits on entities only for a program that says it expects DTD support.
-#define XML_DTD
-
-#include <expat.h>
-#include <krait/system.h>
-
 #include <array>
 #include <string>
+
+#include "../support/expat.h"
 
 namespace krait::expat {
 

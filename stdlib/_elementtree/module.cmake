@@ -1,0 +1,1 @@
+krait_link_optional(_elementtree expat libexpat1-dev)
