@@ -108,6 +108,36 @@ Error raise_wrong_count(Thread& thread, const Native& native, const Parameters& 
                has_keyword_only || given < fewest ? "positional " : "", plural, given);
 }
 
+// Sorts a correct call's arguments into `values`, where there is neither `*args` nor `**kwargs`.
+// It allocates nothing, and leaves all other calls, and the words for mistakes, to the Matcher.
+bool match_plain_call(const Parameters& parameters, Arguments arguments, KrValue* values) {
+  if (parameters.takes_rest || parameters.takes_keywords ||
+      arguments.size() > parameters.positional) {
+    return false;
+  }
+  for (size_t i = 0; i < parameters.count; ++i) {
+    values[i] = i < arguments.size() ? arguments[i] : Absent;
+  }
+  const Value* given = arguments.end();
+  for (const Value name : arguments.keywords ? tuple_items(arguments.keywords) : Items()) {
+    const std::string_view text = TextView(name.as<Str>()).bytes();
+    size_t index = std::max(parameters.positional_only, arguments.size());
+    while (index < parameters.count && parameters.named[index].name != text) {
+      ++index;
+    }
+    if (index == parameters.count || text.size() != name.as<Str>().length ||
+        !Value(std::exchange(values[index], *given++)).is_absent()) {
+      return false;
+    }
+  }
+  for (size_t i = arguments.size(); i < parameters.count; ++i) {
+    if (Value(values[i]).is_absent() && !parameters.named[i].is_optional) {
+      return false;
+    }
+  }
+  return true;
+}
+
 class Matcher {
  public:
   Matcher(Thread& thread, const Native& native, Arguments arguments)
@@ -216,6 +246,9 @@ void study_signature(Native& native) {
 Ref match_and_call(Thread& thread, Native& native, Arguments arguments) {
   if (native.parsed == nullptr) {
     native.parsed = new Parameters(parse(native.signature));
+  }
+  if (KrValue values[Parameters::kMost]; match_plain_call(*native.parsed, arguments, values)) {
+    return Ref::adopt(native.body(&thread, values, native.parsed->count, Value()));
   }
   return Matcher(thread, native, arguments).call();
 }
