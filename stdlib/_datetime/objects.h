@@ -30,12 +30,14 @@ struct Date : Object {
   CalendarDay date;
 };
 
-// As in CPython, the collector tracks neither of the next two: programs keep millions of them.
+// A zone written in Python leads to the globals of its module, which often hold the time in turn.
+// So, unlike CPython, these take part in cycle collection.
 struct Time : Object {
   TimeOfDay time;
   Ref zone = None;
 
   Value zone_argument() const { return None; }
+  void traverse(Visitor& visit) { visit(zone); }
 };
 
 struct DateTime : Date {
@@ -45,6 +47,7 @@ struct DateTime : Date {
 
   Value zone_argument() const { return *this; }
   int64_t moment() const { return date.ordinal() * kDay + time.elapsed(); }
+  void traverse(Visitor& visit) { visit(zone); }
 };
 
 // `tzinfo`.
@@ -55,6 +58,8 @@ struct FixedZone : Zone {
   int64_t offset = 0;
   Ref delta;
   Ref name = Absent;
+
+  void traverse(Visitor& visit) { visit(delta, name); }
 };
 
 template <class T>
@@ -113,7 +118,7 @@ Ref make_time_tuple(Thread& thread, CalendarDay date, TimeOfDay time, int is_dst
 void define_date_timestamps(const TypeBuilder& type);
 void define_datetime_timestamps(const TypeBuilder& type);
 
-// ---- formatting.cpp and parsing.cpp ----
+// ---- formatting.cpp, strftime.cpp and parsing.cpp ----
 
 inline char32_t character_at(KrCharacters text, size_t index) {
   if (text.width == 1) {
@@ -122,6 +127,9 @@ inline char32_t character_at(KrCharacters text, size_t index) {
   return text.width == 2 ? static_cast<const uint16_t*>(text.data)[index]
                          : static_cast<const uint32_t*>(text.data)[index];
 }
+
+Ref fill_in_date(Thread& thread, Date& self, Value pattern);
+Ref fill_in_time(Thread& thread, Time& self, Value pattern);
 
 // Such as "UTC+05:30".
 Ref describe_offset(Thread& thread, int64_t offset);

@@ -88,13 +88,16 @@ class Reader {
   bool is_digit(size_t ahead) const { return peek(ahead) - '0' < 10; }
   void require(bool condition) { is_sound_ = is_sound_ && condition; }
 
-  int digits(int count) {
+  int digits(size_t count) {
     int value = 0;
-    for (int i = 0; i < count; ++i) {
-      require(is_digit(0));
-      value = is_sound_ ? 10 * value + static_cast<int>(peek() - '0') : 0;
-      ++position_;
+    for (size_t i = 0; i < count; ++i) {
+      if (!is_digit(i)) {
+        is_sound_ = false;
+        return 0;
+      }
+      value = 10 * value + static_cast<int>(peek(i) - '0');
     }
+    position_ += count;
     return value;
   }
 

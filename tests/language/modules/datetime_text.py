@@ -16,6 +16,7 @@ moment = datetime(987, 6, 5, 4, 3, 2, 1999, zone, fold=1)
 for value in (moment, moment.date(), moment.timetz(), datetime(2021, 1, 3, tzinfo=UTC)):
     print(ascii([value, str(value), f"{value}", f"{value:%Y-%m-%d %H:%M:%S.%f%z}"]))
     show(value.strftime, "%G %C %F %y|%:z|%Z|%a %b %j %-d %%Y \ud800\0€ %")
+    show(value.strftime, "%A %B %e %I%p %u %U %V %w %W")
 print(moment.ctime(), date(2024, 12, 25).ctime(), ascii(moment.strftime("")), sep=" | ")
 for precision in ("auto", "hours", "minutes", "seconds", "milliseconds", "microseconds", "days"):
     show(moment.isoformat, "T", precision)
