@@ -7,8 +7,17 @@ namespace {
 
 template <class Word>
 struct Blake2 : Object {
+  StreamLock lock;
   Blake2State<Word> state;
   size_t digest_size = 0;
+
+  Status absorb(Thread& thread, std::string_view data) {
+    const auto guard = KR_TRY(lock.acquire(thread, *this));
+    return work_on(thread, data.size(), [&] {
+      state.update(data);
+      return Ok;
+    });
+  }
 };
 
 // Lays out the parameter block, field by field.
@@ -80,12 +89,13 @@ Ref construct(Thread& thread, Value cls, Value data, std::optional<int> digest_s
   self->state.start(block.bytes, is_last_node.value_or(false));
   secret.resize(secret.empty() ? 0 : Blake2State<Word>::kBlockSize);
   self->state.update(secret);
-  self->state.update(initial.bytes());
+  KR_TRY(self->absorb(thread, initial.bytes()));
   return self;
 }
 
 template <class Word>
 Ref digest(Thread& thread, Blake2<Word>& self) {
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
   return make_bytes(thread, self.state.digest(self.digest_size));
 }
 
@@ -97,8 +107,7 @@ void define_variant(const ModuleBuilder& module, const char* name, const std::st
   type.constructor(constructor, named<construct<Word>>);
   type.method("update(self, data, /)", "Hash these bytes too.",
               [](Thread& thread, Self& self, Value data) -> Status {
-                self.state.update(KR_TRY(hashable_bytes(thread, data)).bytes());
-                return Ok;
+                return self.absorb(thread, KR_TRY(hashable_bytes(thread, data)).bytes());
               });
   type.method("digest(self, /)", "The digest of the bytes so far.", named<digest<Word>>);
   type.method("hexdigest(self, /)", "The digest, in hexadecimal.", [](Thread& thread, Self& self) {
@@ -106,6 +115,7 @@ void define_variant(const ModuleBuilder& module, const char* name, const std::st
   });
   type.method("copy(self, /)", "A hash that goes on from here.",
               [](Thread& thread, Self& self) -> Ref {
+                const auto guard = KR_TRY(self.lock.acquire(thread, self));
                 RefTo<Self> copy = KR_TRY(create<Self>(thread));
                 copy->state = self.state;
                 copy->digest_size = self.digest_size;

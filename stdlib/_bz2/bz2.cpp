@@ -26,12 +26,14 @@ Result<Progress> interpret(Thread& thread, int code) {
 }
 
 struct Compressor : Object {
+  StreamLock lock;
   bz_stream stream{};
   bool is_flushed = false;
 
   ~Compressor() { BZ2_bzCompressEnd(&stream); }
 
   Ref run(Thread& thread, std::string_view input, int action) {
+    const auto guard = KR_TRY(lock.acquire(thread, *this));
     if (is_flushed) {
       return raise(thread, ValueError,
                    action == BZ_RUN ? "Compressor has been flushed" : "Repeated call to flush()");
@@ -40,7 +42,8 @@ struct Compressor : Object {
     const auto step = [&](bool /*is_last*/) {
       const bool is_idle =
           action == BZ_RUN && stream.avail_in == 0;  // the library calls that an error
-      return interpret(thread, is_idle ? BZ_OK : BZ2_bzCompress(&stream, action));
+      const auto compress = [&] { return BZ2_bzCompress(&stream, action); };
+      return interpret(thread, is_idle ? BZ_OK : without_gil(thread, compress));
     };
     return make_bytes(thread, KR_TRY(pump(stream, input, kUnlimited, step)).bytes);
   }
@@ -57,7 +60,7 @@ struct Decompressor : BufferedDecompressor {
       return raise(thread, ValueError, "Decompressor is unusable after a previous error");
     }
     Result<Output> output = pump(stream, input, limit, [&](bool /*is_last*/) {
-      return interpret(thread, BZ2_bzDecompress(&stream));
+      return interpret(thread, without_gil(thread, [&] { return BZ2_bzDecompress(&stream); }));
     });
     has_failed = !output.ok();
     return output;

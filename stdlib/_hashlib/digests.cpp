@@ -21,6 +21,7 @@ constexpr Spelling kSpellings[] = {{"sha512_224", "SHA512-224"}, {"sha512_256", 
 using Context = Owned<EVP_MD_CTX, EVP_MD_CTX_free>;
 
 struct Hash : Object {
+  StreamLock lock;
   Context context;
 
   const EVP_MD* algorithm() const { return EVP_MD_CTX_get0_md(context.get()); }
@@ -30,7 +31,9 @@ struct Hash : Object {
 Value extendable_type;
 
 Status absorb(Thread& thread, Hash& self, const Buffer& data) {
-  return EVP_DigestUpdate(self.context.get(), data.data, data.size) ? Ok : library_error(thread);
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
+  const auto update = [&] { return EVP_DigestUpdate(self.context.get(), data.data, data.size); };
+  return work_on(thread, data.size, update) ? Ok : library_error(thread);
 }
 
 Ref make_hash(Thread& thread, Value name, Value data, std::optional<bool> /*for_security*/,
@@ -48,7 +51,8 @@ Ref make_hash(Thread& thread, Value name, Value data, std::optional<bool> /*for_
   return self;
 }
 
-Result<Context> copy_context(Thread& thread, const Hash& self) {
+Result<Context> copy_context(Thread& thread, Hash& self) {
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
   Context copy(EVP_MD_CTX_new());
   if (!copy || !EVP_MD_CTX_copy_ex(copy.get(), self.context.get())) {
     return library_error(thread);

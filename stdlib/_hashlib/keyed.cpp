@@ -10,15 +10,18 @@ namespace {
 using MacContext = Owned<EVP_MAC_CTX, EVP_MAC_CTX_free>;
 
 struct Hmac : Object {
+  StreamLock lock;
   MacContext context;
   std::string name;
 };
 
 Status update(Thread& thread, Hmac& self, Value message) {
   const Buffer data = KR_TRY(hashable_bytes(thread, message));
-  return EVP_MAC_update(self.context.get(), unsigned_data(data.bytes()), data.size)
-             ? Ok
-             : library_error(thread);
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
+  const int succeeded = work_on(thread, data.size, [&] {
+    return EVP_MAC_update(self.context.get(), unsigned_data(data.bytes()), data.size);
+  });
+  return succeeded ? Ok : library_error(thread);
 }
 
 // `kind` is a name, or one of this module's constructors.
@@ -52,6 +55,7 @@ RefTo<Hmac> make_hmac(Thread& thread, Buffer key, Value message, Value kind) {
 Ref digest(Thread& thread, Hmac& self) {
   std::string bytes(EVP_MAX_MD_SIZE, '\0');
   size_t size = 0;
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
   const MacContext copy(EVP_MAC_CTX_dup(self.context.get()));
   if (!copy || !EVP_MAC_final(copy.get(), writable_data(bytes), &size, bytes.size())) {
     return library_error(thread);
@@ -67,6 +71,7 @@ void define_hmac(const TypeBuilder& type) {
   });
   type.method("copy(self, /)", "An HMAC that goes on from here.",
               [](Thread& thread, Hmac& self) -> Ref {
+                const auto guard = KR_TRY(self.lock.acquire(thread, self));
                 RefTo<Hmac> copy = KR_TRY(create<Hmac>(thread));
                 copy->name = self.name;
                 copy->context.reset(EVP_MAC_CTX_dup(self.context.get()));

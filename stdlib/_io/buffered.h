@@ -5,8 +5,9 @@
 //   writing   [ written   | start: the raw stream is here, unwritten | end  ]
 #pragma once
 
+#include "../support/stream_lock.h"
 #include "file.h"
-#include "stream_lock.h"
+#include "streams.h"
 
 namespace krait::io {
 
@@ -23,7 +24,7 @@ struct Buffered : BufferedStream {
   bool can_read = false;
   bool can_write = false;
   bool is_detached = false;
-  StreamLock lock;
+  StreamLock lock{StreamLock::kTakeOver};
 
   std::string_view held() const { return {bytes.get() + start, end - start}; }
   std::string_view unread() const { return is_writing ? std::string_view() : held(); }

@@ -11,19 +11,22 @@ enum Format { kAutomatic, kXz, kAlone, kRaw };
 constexpr int kUnknownCheck = LZMA_CHECK_ID_MAX + 1;
 
 struct Compressor : Object {
+  StreamLock lock;
   lzma_stream stream{};
   bool is_flushed = false;
 
   ~Compressor() { lzma_end(&stream); }
 
   Ref run(Thread& thread, std::string_view input, lzma_action action) {
+    const auto guard = KR_TRY(lock.acquire(thread, *this));
     if (is_flushed) {
       return raise(thread, ValueError,
                    action == LZMA_RUN ? "Compressor has been flushed" : "Repeated call to flush()");
     }
     is_flushed = action == LZMA_FINISH;
     const auto step = [&](bool /*is_last*/) -> Result<Progress> {
-      const Progress progress = KR_TRY(interpret(thread, lzma_code(&stream, action)));
+      const lzma_ret code = without_gil(thread, [&] { return lzma_code(&stream, action); });
+      const Progress progress = KR_TRY(interpret(thread, code));
       return is_flushed && progress == Progress::kGoesOn ? Progress::kHasMore : progress;
     };
     return make_bytes(thread, KR_TRY(pump(stream, input, kUnlimited, step)).bytes);
@@ -38,7 +41,7 @@ struct Decompressor : BufferedDecompressor {
 
   Result<Output> run(Thread& thread, std::string_view& input, size_t limit) {
     return pump(stream, input, limit, [&](bool /*is_last*/) {
-      const lzma_ret code = lzma_code(&stream, LZMA_RUN);
+      const lzma_ret code = without_gil(thread, [&] { return lzma_code(&stream, LZMA_RUN); });
       if (code == LZMA_GET_CHECK || code == LZMA_NO_CHECK) {
         check = lzma_get_check(&stream);
       }

@@ -12,10 +12,10 @@ struct Window {
   size_t avail_out;
 
   template <class Function>
-  size_t advance(Function function) {
+  size_t advance(Thread& thread, Function function) {
     ZSTD_inBuffer input{next_in, avail_in, 0};
     ZSTD_outBuffer output{next_out, avail_out, 0};
-    const size_t result = function(&output, &input);
+    const size_t result = without_gil(thread, [&] { return function(&output, &input); });
     avail_in -= input.pos;
     avail_out -= output.pos;
     return result;
@@ -23,6 +23,7 @@ struct Window {
 };
 
 struct Compressor : Object {
+  StreamLock lock;
   ZSTD_CCtx* context = ZSTD_createCCtx();
   ZSTD_CDict* digested = nullptr;
   RefTo<Dictionary> dictionary;  // a prefix is not copied
@@ -34,10 +35,11 @@ struct Compressor : Object {
   }
 
   Ref run(Thread& thread, std::string_view input, int given_mode) {
+    const auto guard = KR_TRY(lock.acquire(thread, *this));
     const auto mode = static_cast<ZSTD_EndDirective>(given_mode);
     Window window{};
     Result<Output> output = pump(window, input, kUnlimited, [&](bool is_last) -> Result<Progress> {
-      const size_t result = window.advance([&](auto* target, auto* source) {
+      const size_t result = window.advance(thread, [&](auto* target, auto* source) {
         return ZSTD_compressStream2(context, target, source, is_last ? mode : ZSTD_e_continue);
       });
       const size_t unflushed = KR_TRY(checked_size(thread, result, "compress Zstandard data"));
@@ -64,7 +66,7 @@ struct Decompressor : BufferedDecompressor {
   Result<Output> run(Thread& thread, std::string_view& input, size_t limit) {
     Window window{};
     return pump(window, input, limit, [&](bool /*is_last*/) -> Result<Progress> {
-      const size_t result = window.advance([&](auto* target, auto* source) {
+      const size_t result = window.advance(thread, [&](auto* target, auto* source) {
         return ZSTD_decompressStream(context, target, source);
       });
       if (ZSTD_isError(result)) {
@@ -220,6 +222,7 @@ Status pledge(Thread& thread, Compressor& self, Value given) {
                    std::to_string(ZSTD_CONTENTSIZE_ERROR));
     }
   }
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
   if (self.last_mode != ZSTD_e_end) {
     return raise(thread, ValueError,
                  "set_pledged_input_size() method must be called when last_mode == FLUSH_FRAME");

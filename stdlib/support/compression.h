@@ -1,11 +1,13 @@
 // What zlib, bzip2 and liblzma share: each has a stream with `next_in`, `avail_in`, `next_out` and
-// `avail_out`, and a function that moves data from one to the other. A stream is driven under the
-// GIL and runs no Python code meanwhile, so it needs no lock.
+// `avail_out`, and a function that moves data from one to the other. That function runs without
+// the GIL, so each method that touches a stream holds the object's lock.
 #pragma once
 
 #include <krait/system.h>
 
 #include <string>
+
+#include "stream_lock.h"
 
 namespace krait::compression {
 
@@ -52,6 +54,7 @@ Result<Output> pump(Stream& stream, std::string_view& input, size_t limit, Step 
 // The base of a decompressor that keeps the input which it has not read yet. A subclass adds
 // `Result<Output> run(thread, input, limit)`.
 struct BufferedDecompressor : Object {
+  StreamLock lock;
   std::string pending;
   size_t pending_start = 0;
   bool has_ended = false;
@@ -62,6 +65,7 @@ struct BufferedDecompressor : Object {
 
 template <class Self>
 Ref decompress_buffered(Thread& thread, Self& self, Buffer data, std::optional<int64_t> most) {
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
   if (self.has_ended) {
     return raise(thread, EOFError, "End of stream already reached");
   }

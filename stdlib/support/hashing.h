@@ -5,7 +5,17 @@
 
 #include <string>
 
+#include "stream_lock.h"
+
 namespace krait::hashing {
+
+// Runs `function` over `size` bytes, and lets other threads run if that is worth the hand-over. A
+// hash in progress therefore needs a StreamLock.
+template <class Function>
+auto work_on(Thread& thread, size_t size, Function function) {
+  constexpr size_t kLargestUnderGil = 1 << 13;
+  return size > kLargestUnderGil ? without_gil(thread, function) : function();
+}
 
 inline Result<Buffer> hashable_bytes(Thread& thread, Value data) {
   if (data.is_str()) {

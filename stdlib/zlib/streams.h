@@ -32,7 +32,8 @@ struct Deflater {
 
   Ref run(Thread& thread, std::string_view input, int mode) {
     const auto step = [&](bool is_last) -> Result<Progress> {
-      const int code = deflate(&stream, is_last ? mode : Z_NO_FLUSH);
+      const int code =
+          without_gil(thread, [&] { return deflate(&stream, is_last ? mode : Z_NO_FLUSH); });
       if (code == Z_STREAM_ERROR) {
         return stream_error(thread, stream, code, "compressing data");
       }
@@ -73,7 +74,7 @@ struct Inflater {
 
   Result<Output> run(Thread& thread, std::string_view& input, size_t limit) {
     return pump(stream, input, limit, [&](bool /*is_last*/) -> Result<Progress> {
-      const int code = inflate(&stream, Z_SYNC_FLUSH);
+      const int code = without_gil(thread, [&] { return inflate(&stream, Z_SYNC_FLUSH); });
       if (code == Z_NEED_DICT && dictionary) {
         KR_TRY(set_dictionary(thread));
         return Progress::kHasMore;

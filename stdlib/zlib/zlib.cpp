@@ -1,6 +1,7 @@
 // The module `zlib`.
 #include <krait/exception_class.h>
 
+#include "../support/hashing.h"
 #include "streams.h"
 
 namespace krait::compression {
@@ -9,11 +10,18 @@ namespace {
 constexpr int kDefaultMemoryLevel = 8;
 
 struct Compressor : Object {
+  StreamLock lock;
   Deflater deflater;
+
+  Ref run(Thread& thread, std::string_view input, int mode) {
+    const auto guard = KR_TRY(lock.acquire(thread, *this));
+    return deflater.run(thread, input, mode);
+  }
 };
 
 // Hands unread input back to its caller, where `FileDecompressor` keeps it.
 struct Decompressor : Object {
+  StreamLock lock;
   Inflater inflater;
   std::string unused;
   std::string tail;
@@ -87,12 +95,14 @@ Status check_copy(Thread& thread, int code) {
 }
 
 Ref copy_compressor(Thread& thread, Compressor& self) {
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
   RefTo<Compressor> copy = KR_TRY(create<Compressor>(thread));
   KR_TRY(check_copy(thread, deflateCopy(&copy->deflater.stream, &self.deflater.stream)));
   return copy;
 }
 
 Ref copy_decompressor(Thread& thread, Decompressor& self) {
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
   RefTo<Decompressor> copy = KR_TRY(create<Decompressor>(thread));
   KR_TRY(check_copy(thread, inflateCopy(&copy->inflater.stream, &self.inflater.stream)));
   copy->inflater.dictionary = self.inflater.dictionary;
@@ -114,13 +124,13 @@ void define_copying(const TypeBuilder& type) {
 void define_compressor(const TypeBuilder& type) {
   type.method("compress(self, data, /)", "Take more data, and return what is ready.",
               [](Thread& thread, Compressor& self, Buffer data) {
-                return self.deflater.run(thread, data.bytes(), Z_NO_FLUSH);
+                return self.run(thread, data.bytes(), Z_NO_FLUSH);
               });
   type.method("flush(self, mode=zlib.Z_FINISH, /)",
               "Return the rest. The default mode ends the stream.",
               [](Thread& thread, Compressor& self, std::optional<int> mode) {
                 return mode == Z_NO_FLUSH ? make_bytes(thread, "")
-                                          : self.deflater.run(thread, "", mode.value_or(Z_FINISH));
+                                          : self.run(thread, "", mode.value_or(Z_FINISH));
               });
   define_copying<Compressor, copy_compressor>(type);
 }
@@ -138,6 +148,7 @@ Ref flush_decompressor(Thread& thread, Decompressor& self, std::optional<int64_t
   if (size_hint.value_or(1) <= 0) {
     return raise(thread, ValueError, "length must be greater than zero");
   }
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
   Ref rest = decompress_part(thread, self, self.tail, kUnlimited);
   if (!rest && exception_matches(thread.exception, zlib_error)) {  // `eof` tells of a bad stream
     take_exception(thread);
@@ -157,6 +168,7 @@ void define_decompressor(const TypeBuilder& type) {
         if (most.value_or(0) < 0) {
           return raise(thread, ValueError, "max_length must be non-negative");
         }
+        const auto guard = KR_TRY(self.lock.acquire(thread, self));
         return decompress_part(thread, self, data.bytes(),
                                most.value_or(0) == 0 ? kUnlimited : *most);
       });
@@ -186,7 +198,9 @@ Result<uint64_t> checksum(Thread& thread, Buffer data, Value start) {
   uint64_t scratch = 0;
   const KrLimbs limbs = int_limbs(number, &scratch);
   const uint32_t low = limbs.count == 0 ? 0 : limbs.data[0];
-  return Function(limbs.negative ? -low : low, zlib_data(data.bytes()), data.size);
+  return hashing::work_on(thread, data.size, [&] {
+    return Function(limbs.negative ? -low : low, zlib_data(data.bytes()), data.size);
+  });
 }
 
 }  // namespace

@@ -4,6 +4,38 @@ from support import BACKENDS, LauncherTest
 
 SHOW_ARGUMENTS = "import sys; print(__name__, sys.argv)"
 
+FORK_DURING_A_WRITE = """
+import _thread, io, os, signal
+
+class Stuck(io.RawIOBase):
+    def writable(self):
+        return True
+
+    def write(self, data):
+        if os.getpid() == parent:
+            entered.release()
+            leave.acquire()
+        return len(data)
+
+parent = os.getpid()
+entered, leave = _thread.allocate_lock(), _thread.allocate_lock()
+entered.acquire()
+leave.acquire()
+stream = io.BufferedWriter(Stuck())
+stream.write(b"early")
+writer = _thread.start_joinable_thread(stream.flush)
+entered.acquire()
+child = os.fork()
+if child == 0:
+    signal.alarm(20)
+    written = stream.write(b"late")
+    stream.flush()
+    os._exit(written)
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+leave.release()
+writer.join()
+"""
+
 
 class Programs(LauncherTest):
     def test_script(self):
@@ -50,3 +82,6 @@ class Programs(LauncherTest):
         result = self.krait("--stats", "-c", program)
         self.assertEqual((result.returncode, result.stdout), (0, "49985001\n"))
         self.assertIn("BINARY_OP_ADD_INT", result.stderr)
+
+    def test_fork_while_another_thread_holds_a_stream(self):
+        self.assert_prints(self.krait("-W", "ignore", "-c", FORK_DURING_A_WRITE), "4\n")

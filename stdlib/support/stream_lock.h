@@ -4,14 +4,14 @@
 // sleeps on a semaphore, and the lock is handed straight to it, so a busy thread cannot starve it.
 #pragma once
 
+#include <krait/system.h>
+#include <pthread.h>
 #include <semaphore.h>
 
 #include <ctime>
 #include <memory>
 
-#include "streams.h"
-
-namespace krait::io {
+namespace krait {
 
 class StreamLock {
   struct Release {
@@ -21,7 +21,11 @@ class StreamLock {
  public:
   using Guard = std::unique_ptr<StreamLock, Release>;
 
-  StreamLock() { sem_init(&turn_, 0, 0); }
+  // What the child of a fork may do with a stream that another thread was using. A library's state
+  // is then half changed, but a file's buffer changes only under the GIL.
+  enum AfterFork : uint8_t { kRefuse, kTakeOver };
+
+  explicit StreamLock(AfterFork policy = kRefuse) : policy_(policy) { sem_init(&turn_, 0, 0); }
   StreamLock(const StreamLock&) = delete;
 
   // `stream` is for the error message.
@@ -30,6 +34,7 @@ class StreamLock {
       KR_TRY(wait(thread, stream));
     }
     holder_ = &thread;
+    forks_when_taken_ = forks;
     return Guard(this);
   }
 
@@ -48,6 +53,9 @@ class StreamLock {
       return raise(thread, RuntimeError, "reentrant call inside {!r}", stream);
     }
     while (holder_ != nullptr) {
+      if (forks_when_taken_ != forks) {
+        return take_from_vanished_thread(thread, stream);
+      }
       ++waiters_;
       timespec deadline{};
       clock_gettime(CLOCK_MONOTONIC, &deadline);
@@ -58,6 +66,7 @@ class StreamLock {
         return Ok;
       }
       --waiters_;
+      KR_TRY(poll_interrupts(thread));
       // At exit the holder may be a daemon thread, which will never run again.
       const Ref is_exiting = KR_TRY(sys_attribute(thread, "is_finalizing"));
       if (is_exiting.is_absent() || KR_TRY(call(thread, is_exiting, {})) == True) {
@@ -70,9 +79,25 @@ class StreamLock {
     return Ok;
   }
 
+  Status take_from_vanished_thread(Thread& thread, Value stream) {
+    if (policy_ == kRefuse) {
+      return raise(thread, RuntimeError, "another thread was using {!r} at the fork", stream);
+    }
+    waiters_ = 0;
+    sem_init(&turn_, 0, 0);
+    return Ok;
+  }
+
+  // How many forks lie between this process and the one that loaded the module.
+  static inline uint32_t forks = 0;
+  [[gnu::used]] static inline const int fork_hook =
+      pthread_atfork(nullptr, nullptr, [] { ++forks; });
+
   const void* holder_ = nullptr;
+  uint32_t forks_when_taken_ = 0;
+  AfterFork policy_;
   uint32_t waiters_ = 0;
   sem_t turn_{};
 };
 
-}  // namespace krait::io
+}  // namespace krait
