@@ -311,6 +311,36 @@ Status set_tracer(Thread& thread, Use self, Value hook) {
   });
 }
 
+// Wraps a method whose first `kCount` parameters should no longer be given by keyword. `kNames`
+// spells them for the warning.
+template <detail::Literal kMethod, size_t kCount, detail::Literal kNames>
+Status deprecate_keywords(const TypeBuilder& type) {
+  static std::string signature;
+  static Value wrapped;
+  static std::string doc;
+  Thread& thread = type.thread();
+  KR_TRY(Status(!is_raising(thread)));
+  wrapped = KR_TRY(get_attribute(thread, type.owner(), operator""_name<kMethod>())).leak();
+  const Ref text = KR_TRY(format(thread, "{}{}\n\n{}", kMethod.text,
+                                 KR_TRY(get_attribute(thread, wrapped, "__text_signature__"_name)),
+                                 KR_TRY(get_attribute(thread, wrapped, "__doc__"_name))));
+  signature.assign(kMethod.text).append("(self, /, *args, **kwargs)");
+  doc = KR_TRY(str_text(thread, text));
+  type.method(signature.c_str(), doc.c_str(), [](Thread& thread, Arguments arguments) -> Ref {
+    if (arguments.size() <= kCount && arguments.keywords) {
+      const char* plural = kCount > 1 ? "s" : "";
+      const Ref message = KR_TRY(format(
+          thread,
+          "Passing keyword argument{} {} to _sqlite3.Connection.{}() is deprecated. Parameter{} {} "
+          "will become positional-only in Python 3.15.",
+          plural, kNames.text, kMethod.text, plural, kNames.text));
+      KR_TRY(warn(thread, builtin_exception(DeprecationWarning), message));
+    }
+    return call(thread, wrapped, arguments);
+  });
+  return Ok;
+}
+
 }  // namespace
 
 void define_callbacks(const TypeBuilder& connection) {
@@ -331,6 +361,12 @@ void define_callbacks(const TypeBuilder& connection) {
                     named<set_progress_handler>);
   connection.method("set_trace_callback(self, /, trace_callback)",
                     "Set what is called with each statement that runs.", named<set_tracer>);
+  (void)deprecate_keywords<"create_function", 3, "'name', 'narg' and 'func'">(connection);
+  (void)deprecate_keywords<"create_aggregate", 3, "'name', 'n_arg' and 'aggregate_class'">(
+      connection);
+  (void)deprecate_keywords<"set_authorizer", 1, "'authorizer_callback'">(connection);
+  (void)deprecate_keywords<"set_progress_handler", 1, "'progress_handler'">(connection);
+  (void)deprecate_keywords<"set_trace_callback", 1, "'trace_callback'">(connection);
 }
 
 }  // namespace krait::sqlite

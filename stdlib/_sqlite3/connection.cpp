@@ -123,7 +123,8 @@ Status initialize(Thread& thread, Connection& self, Value database, std::optiona
       unlocked(thread, [&] { return sqlite3_open_v2(path.text, &opened, flags, nullptr); });
   decltype(self.handle) handle(opened);
   KR_TRY(check_code(thread, opened, code));
-  KR_TRY(shut(thread, self));  // another thread may have opened it meanwhile
+  KR_TRY(shut(thread, self));                // another thread may have opened it meanwhile
+  sqlite3_enable_load_extension(opened, 0);  // some builds of SQLite start with it on
   const double milliseconds = std::fmin(std::fmax(timeout.value_or(5) * 1000, 0), INT_MAX);
   sqlite3_busy_timeout(opened, static_cast<int>(milliseconds));
 
@@ -266,6 +267,31 @@ Result<bool> configure(Thread& thread, const Use& self, int option, int setting)
   return current != 0;
 }
 
+Status allow_extensions(Thread& thread, Use self, bool is_allowed) {
+  KR_TRY(
+      audit(thread, {"sqlite3.enable_load_extension"_name, *self, Value::from_bool(is_allowed)}));
+  return check_code(thread, self->database(),
+                    sqlite3_enable_load_extension(self->database(), is_allowed ? 1 : 0));
+}
+
+Status load_extension(Thread& thread, Use self, CString path, Value given_entry) {
+  CString entry;
+  if (!given_entry.is_absent_or_none()) {
+    KR_TRY(given_entry.is_str() ? Converter<CString>::load(thread, given_entry, entry, {})
+                                : raise(thread, TypeError, "entrypoint must be str or None"));
+  }
+  KR_TRY(
+      audit(thread, {"sqlite3.load_extension"_name, *self, KR_TRY(make_str(thread, path.text))}));
+  char* message = nullptr;
+  const int code = unlocked(thread, [&] {
+    return sqlite3_load_extension(self->database(), path.text, entry.text, &message);
+  });
+  const std::unique_ptr<char, Closer<sqlite3_free>> owner(message);
+  return code == SQLITE_OK
+             ? Ok
+             : raise(thread, errors.operational, "{}", message ? message : sqlite3_errstr(code));
+}
+
 template <Ref Connection::*kField>
 void define_factory(const TypeBuilder& type, const char* name, const char* doc) {
   type.property(
@@ -291,6 +317,10 @@ void define_settings(const TypeBuilder& type) {
               [](Thread& thread, Use self, int option, std::optional<bool> is_on) {
                 return Status(configure(thread, self, option, is_on.value_or(true) ? 1 : 0).ok());
               });
+  type.method("enable_load_extension(self, enable, /)", "Allow or forbid loading extensions.",
+              named<allow_extensions>);
+  type.method("load_extension(self, name, /, *, entrypoint=None)",
+              "Load an extension of SQLite from a shared library.", named<load_extension>);
   type.property(
       "isolation_level", "The kind of transaction that begins implicitly.",
       [](Thread& thread, Connection& self) -> Ref {

@@ -21,6 +21,11 @@ struct Cursor : Object {
   void traverse(Visitor& visit) { visit(connection, description, column_converters, row_factory); }
 };
 
+// What calling a connection gives: proof that the SQL compiles.
+struct CompiledStatement : Object {
+  Statement statement;
+};
+
 Status check_usable(Thread& thread, const Cursor& self) {
   if (!self.connection) {
     return raise(thread, errors.programming, "Base Cursor.__init__ not called.");
@@ -110,6 +115,12 @@ Result<Statement> prepare(Thread& thread, Connection& connection, std::string_vi
     return raise(thread, errors.programming, "You can only execute one statement at a time.");
   }
   return statement;
+}
+
+Ref compile(Thread& thread, Use connection, std::string_view sql) {
+  RefTo<CompiledStatement> compiled = KR_TRY(create<CompiledStatement>(thread));
+  compiled->statement = KR_TRY(prepare(thread, *connection, sql));
+  return compiled;
 }
 
 Status bind(Thread& thread, sqlite3_stmt* statement, int number, Value given) {
@@ -501,6 +512,8 @@ void define_cursor(const ModuleBuilder& module, const TypeBuilder& connection) {
   }
   define_properties(type);
 
+  define_native_type<CompiledStatement>(module.thread(), "sqlite3.Statement", "Compiled SQL.");
+  connection.special("__call__(self, sql, /)", named<compile>);
   connection.method("cursor(self, /, factory=...)", "Return a new cursor.", named<new_cursor>);
   connection.method("execute(self, sql, parameters=(), /)", "Call execute on a new cursor.",
                     named<on_new_cursor<execute, Value, Value>>);

@@ -1,4 +1,5 @@
 import _sqlite3 as sqlite
+import warnings
 
 
 class Total:
@@ -54,3 +55,15 @@ try:
     cursor.fetchone()
 except sqlite.ProgrammingError as error:
     print(error)
+
+database = sqlite.connect(":memory:")
+print(type(database("select 1")).__name__)
+with warnings.catch_warnings(record=True, action="always") as caught:
+    database.create_function("one", 0, lambda: 1, deterministic=True)
+    database.create_function("two", 0, func=lambda: 2)
+print([each.message for each in caught], database.execute("select one(), two()").fetchone())
+try:
+    database.load_extension("/no/such/extension")
+except sqlite.OperationalError as error:
+    print(error)
+database.close()
