@@ -49,7 +49,7 @@ void Tracer::go_to(uint32_t position) {
   now_.frame.position = instruction_.position;
 }
 
-// A line is reported when control comes to it from another.
+// A line is reported when control comes to it from another, or from outside the frame by `throw`.
 bool Tracer::starts_line(const Lines& lines, const Instruction& previous) const {
   switch (instruction_.opcode) {
     case KR_RESUME:
@@ -61,7 +61,8 @@ bool Tracer::starts_line(const Lines& lines, const Instruction& previous) const 
     default:
       const int32_t line = lines.of_unit[instruction_.position];
       return line >= 0 &&
-             (line != lines.of_unit[previous.position] || previous.position == lines.first_resume);
+             (line != lines.of_unit[previous.position] || previous.position == lines.first_resume ||
+              previous.opcode == KR_YIELD_VALUE);
   }
 }
 
@@ -118,11 +119,14 @@ Flow Tracer::execute() {
 
 Flow Tracer::call() {
   const size_t operands = popped_by(instruction_.opcode, instruction_.argument);
-  const Ref callable = now_.peek(operands);
+  Ref callable = now_.peek(operands);
   Ref first = now_.peek(operands - 1);
   if (instruction_.opcode == KR_CALL_FUNCTION_EX) {
     const Value given = now_.peek(2);
     first = given.is_tuple() && !tuple_items(given).empty() ? tuple_items(given)[0] : Absent;
+  } else if (!first && callable.has_exact_kind(KR_KIND_METHOD)) {
+    first = callable.as<KrMethod>().self;
+    callable = callable.as<KrMethod>().function;
   } else if (!first) {
     first = instruction_.argument != 0 ? now_.peek(operands - 2) : Absent;
   }
@@ -138,12 +142,67 @@ Flow Tracer::call() {
   return flow;
 }
 
-Flow Tracer::branch() {
+// LOAD_SUPER_ATTR stands for a call of `super` and a look-up, which alone raises AttributeError.
+Flow Tracer::call_super() {
+  const Ref callable = now_.peek(3);
+  const Ref first = (instruction_.argument & 2) != 0 ? now_.peek(2) : Absent;
+  KR_TRY(report(KR_TRACE_CALL, {callable, first}));
   const Flow flow = execute();
-  if (flow.kind == Flow::kJump && instruction_.opcode == KR_FOR_ITER &&
-      is_python_function(KR_TRY(find_special_method(now_.thread, now_.peek(2), "__next__"_name)))) {
+  if (flow.kind == Flow::kNext) {
+    return report(KR_TRACE_NATIVE_RETURN, {callable, first});
+  }
+  const bool has_returned = is_raising(now_.thread, AttributeError);
+  report_while_raising(has_returned ? KR_TRACE_NATIVE_RETURN : KR_TRACE_NATIVE_RAISE,
+                       {callable, first});
+  return flow;
+}
+
+// FOR_ITER drops a generator's result, which debuggers stop at, so this asks through `send`.
+Flow Tracer::advance_iterator() {
+  const Value iterator = now_.peek();
+  if (iterator.has_kind(KR_KIND_GENERATOR)) {
+    if (Ref item = call_method(now_.thread, "send"_name, {iterator, None})) {
+      return now_.push(std::move(item));
+    }
+    KR_TRY(Status(is_raising(now_.thread, StopIteration)));
+    const Ref end = take_exception(now_.thread);
+    if (!KR_TRY(get_attribute(now_.thread, end, "value"_name)).is_none()) {
+      KR_TRY(report(KR_TRACE_RAISE, {end}));
+    }
+  }
+  const Flow flow = execute();
+  if (flow.kind == Flow::kJump &&
+      is_python_function(KR_TRY(find_special_method(now_.thread, iterator, "__next__"_name)))) {
     KR_TRY(report_stop_iteration(KR_TRACE_RAISE, None));
   }
+  return flow;
+}
+
+Flow Tracer::end_send() {
+  const Value receiver = now_.peek(2);
+  const bool is_frame =
+      receiver.has_kind(KR_KIND_GENERATOR) || receiver.has_kind(KR_KIND_COROUTINE);
+  if (!KR_TRY(find_special_method(now_.thread, receiver, "send"_name)).is_absent()) {
+    KR_TRY(report_stop_iteration(is_frame ? KR_TRACE_STOP_ITERATION : KR_TRACE_RAISE, now_.peek()));
+  }
+  const Flow flow = execute();
+  const bool is_in_async_for = now_.frame.code->bytecode[2 * instruction_.next()] == KR_NOT_TAKEN;
+  return is_in_async_for ? report_outcome_of_branch(flow) : flow;
+}
+
+// Both ways out of an `async for` count as branches of its END_SEND.
+Flow Tracer::end_async_for() {
+  const Flow flow = execute();
+  if (flow.kind != Flow::kNext) {
+    return flow;
+  }
+  now_.frame.position = instruction_.next() - instruction_.argument;
+  const Status status = report_branch(true, instruction_.next());
+  now_.frame.position = instruction_.position;
+  return status;
+}
+
+Flow Tracer::report_outcome_of_branch(Flow flow) {
   if (flow.kind == Flow::kNext || flow.kind == Flow::kJump) {
     const bool is_taken = flow.kind == Flow::kJump;
     KR_TRY(report_branch(is_taken, is_taken ? instruction_.target() : instruction_.next()));
@@ -166,22 +225,19 @@ Flow Tracer::execute_and_report() {
     case KR_JUMP_BACKWARD:
       KR_TRY(report(KR_TRACE_JUMP, {offset_of(instruction_.target())}));
       break;
-    case KR_END_SEND: {
-      const Value receiver = now_.peek(2);
-      const bool is_frame =
-          receiver.has_kind(KR_KIND_GENERATOR) || receiver.has_kind(KR_KIND_COROUTINE);
-      if (!KR_TRY(find_special_method(now_.thread, receiver, "send"_name)).is_absent()) {
-        KR_TRY(report_stop_iteration(is_frame ? KR_TRACE_STOP_ITERATION : KR_TRACE_RAISE,
-                                     now_.peek()));
-      }
-      return execute();
-    }
+    case KR_END_SEND:
+      return end_send();
+    case KR_END_ASYNC_FOR:
+      return end_async_for();
     case KR_POP_JUMP_IF_TRUE:
     case KR_POP_JUMP_IF_FALSE:
     case KR_POP_JUMP_IF_NONE:
     case KR_POP_JUMP_IF_NOT_NONE:
+      return report_outcome_of_branch(execute());
     case KR_FOR_ITER:
-      return branch();
+      return report_outcome_of_branch(advance_iterator());
+    case KR_LOAD_SUPER_ATTR:
+      return call_super();
     case KR_CALL:
     case KR_CALL_KW:
     case KR_CALL_FUNCTION_EX:

@@ -33,7 +33,11 @@ class Tracer {
   semantics::Flow execute();
   semantics::Flow execute_and_report();
   semantics::Flow call();
-  semantics::Flow branch();
+  semantics::Flow call_super();
+  semantics::Flow advance_iterator();
+  semantics::Flow end_send();
+  semantics::Flow end_async_for();
+  semantics::Flow report_outcome_of_branch(semantics::Flow flow);
 
   semantics::Activation& now_;
   Instruction& instruction_;

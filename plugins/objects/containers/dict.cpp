@@ -192,8 +192,8 @@ KR_AT_BOOT(thread) {
                [](Dict& self) { return class_of(self).instance_size + table_size(self); });
 
   type.special("__len__(self, /)", named<dict_size>);
-  type.special("__contains__(self, key, /)", named<has_key>);
-  type.special("__getitem__(self, key, /)", named<subscript>);
+  type.method("__contains__(self, key, /)", "Return whether the key is there.", named<has_key>);
+  type.method("__getitem__(self, key, /)", "Return the key's value.", named<subscript>);
   type.special("__setitem__(self, key, value, /)", named<dict_set>);
   type.special("__delitem__(self, key, /)", named<delete_key>);
   type.special("__iter__(self, /)", [](Thread& thread, Dict& self) {

@@ -136,7 +136,7 @@ KR_AT_BOOT(thread) {
     return class_of(self).instance_size + self.capacity * sizeof(Value);
   });
 
-  type.special("__getitem__(self, index, /)", named<subscript>);
+  type.method("__getitem__(self, index, /)", "Return an item, or a slice.", named<subscript>);
   type.special("__setitem__(self, key, value, /)", named<assign>);
   type.special("__delitem__(self, key, /)", [](Thread& thread, List& self, Value key) {
     return assign(thread, self, key, Absent);

@@ -138,7 +138,7 @@ void define_shared_methods(const TypeBuilder& type) {
   make_generic(type);
   type.special("__repr__(self, /)", named<represent>);
   type.special("__len__(self, /)", [](SetTable& self) { return self.size; });
-  type.special("__contains__(self, object, /)", named<has_key>);
+  type.method("__contains__(self, object, /)", "Return whether it is a member.", named<has_key>);
   type.special("__iter__(self, /)", named<make_set_iterator>);
   type.special("__reduce__(self, /)", named<reduce>);
   type.special("__sizeof__(self, /)", [](SetTable& self) {

@@ -1,4 +1,6 @@
 // Code objects.
+#include <krait/instructions.h>
+
 #include "functions/locations.h"
 #include "model.h"
 
@@ -53,6 +55,39 @@ Ref lines(Thread& thread, Code& self) {
         KR_TRY(make_tuple(thread, {Value::from_small_int(2 * start), Value::from_small_int(2 * end),
                                    position_value(line)}));
     KR_TRY(list_append(thread, list, entry));
+  }
+  return get_iterator(thread, list);
+}
+
+// The destinations lie past the instructions that only mark a branch, or clean up after a loop.
+Ref branches(Thread& thread, Code& self) {
+  const Ref list = KR_TRY(make_list(thread, {}));
+  const auto add = [&](int64_t source, int64_t left, int64_t right) -> Status {
+    const auto offset = [](int64_t position) { return Value::from_small_int(2 * position); };
+    return list_append(thread, list,
+                       KR_TRY(make_tuple(thread, {offset(source), offset(left), offset(right)})));
+  };
+  for (uint32_t position = 0; position < self.unit_count;) {
+    const Instruction instruction = decode_instruction(self.bytecode, position);
+    position = instruction.next();
+    switch (instruction.opcode) {
+      case KR_FOR_ITER:
+        KR_TRY(add(instruction.position, position, instruction.target() + 2));
+        break;
+      case KR_POP_JUMP_IF_TRUE:
+      case KR_POP_JUMP_IF_FALSE:
+      case KR_POP_JUMP_IF_NONE:
+      case KR_POP_JUMP_IF_NOT_NONE:
+        KR_TRY(add(instruction.position, position + 1, instruction.target()));
+        break;
+      case KR_END_ASYNC_FOR: {
+        const int64_t end_send = int64_t{position} - instruction.argument;
+        KR_TRY(add(end_send, end_send + 2, position));
+        break;
+      }
+      default:
+        break;
+    }
   }
   return get_iterator(thread, list);
 }
@@ -167,6 +202,8 @@ KR_AT_BOOT(thread) {
               named<positions>);
   type.method("co_lines(self, /)", "Iterate over (start, end, line) for each run of bytecode.",
               named<lines>);
+  type.method("co_branches(self, /)", "Iterate over the offsets (source, left, right) of branches.",
+              named<branches>);
   type.method("_varname_from_oparg(self, /, oparg)", "Return the name of the variable in a slot.",
               [](Thread& thread, Code& self, Value index) {
                 return get_item(thread, self.parts.variable_names, index);

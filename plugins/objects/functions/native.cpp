@@ -25,9 +25,10 @@ struct OwnedProperty : NativeProperty {
   void traverse(Visitor& visit) { visit(owner); }
 };
 
+// A special method that has a docstring of its own counts as an ordinary method.
 bool is_operator(const Native& native) {
   return native.name.as<Str>().special != 0 && native.role != KR_ROLE_CLASS_METHOD &&
-         native.owner.is_type();
+         native.owner.is_type() && native.doc == nullptr;
 }
 
 Ref make_native_function(Thread& thread, Native& native, Value self) {
@@ -39,10 +40,17 @@ Ref make_native_function(Thread& thread, Native& native, Value self) {
 }
 
 Ref wrap(Thread& thread, Native& native) {
-  if (native.role == KR_ROLE_FUNCTION || native.name == "__new__"_name) {
+  if (!native.owner.is_type() || native.name == "__new__"_name) {
     return make_native_function(thread, native, {});
   }
   // During the boot, the types of the wrappers may not have been defined yet.
+  if (native.role == KR_ROLE_FUNCTION) {
+    const Ref function = KR_TRY(make_native_function(thread, native, {}));
+    lay_out_type<StaticMethod>();
+    RefTo<StaticMethod> method = KR_TRY(allocate<StaticMethod>(thread));
+    method->function = function;
+    return method;
+  }
   if (native.role == KR_ROLE_GETTER) {
     lay_out_type<OwnedProperty>();
     return make_native_property(thread, native.owner, &native, nullptr);
@@ -165,7 +173,10 @@ void define_method_type(const TypeBuilder& type) {
                   is_operator(*self.native) ? "slot wrapper" : "method", self.native->name,
                   type_name(self.native->owner));
   });
-  type.special("__reduce__(self, /)", [](Thread& thread, NativeMethod& self) {
+  type.special("__reduce__(self, /)", [](Thread& thread, NativeMethod& self) -> Ref {
+    if (self.native->role == KR_ROLE_CLASS_METHOD) {  // `getattr` would give it bound
+      return raise(thread, TypeError, "cannot pickle '{!t}' object", self);
+    }
     return reduce_to_builtin(thread, "getattr"_name, {self.native->owner, self.native->name});
   });
   type.property("__objclass__", nullptr, [](NativeMethod& self) { return self.native->owner; });

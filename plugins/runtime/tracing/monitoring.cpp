@@ -105,9 +105,12 @@ Status call_tool(PythonThread& thread, size_t tool, KrTraceEvent event, Items va
   // What follows a call is switched on and off with it.
   const size_t governing = (bit(event) & kAfterCall) != 0 ? KR_TRACE_CALL : event;
   const KrFrame& frame = *thread.frame;
-  const uint64_t place =
-      uint64_t{frame.position} << 32 | (tools[tool].epoch & 0xffffff) << 8 | tool << 5 | governing;
   const Value callback = tools[tool].callbacks[event];
+  // A callback for BRANCH switches off both ways at once.
+  const bool hears_both_ways =
+      (bit(event) & kBranches) != 0 && callback == tools[tool].callbacks[kEventCount - 1];
+  const uint64_t place = uint64_t{frame.position} << 32 | (tools[tool].epoch & 0xffffff) << 8 |
+                         tool << 5 | (hears_both_ways ? kEventCount - 1 : governing);
   if (!callback || ((tools[tool].events | watch.events_of(tool)) & bit(governing)) == 0 ||
       watch.disabled.contains(place)) {
     return Ok;

@@ -98,9 +98,6 @@ Status tell_tracer(PythonThread& thread, KrTraceEvent event, Items values) {
 
 // A profiler sees `list.append` as bound to its list. Absent for what is no native function.
 Ref native_callee(Thread& thread, Value callable, Value first) {
-  if (callable.is<Method>()) {
-    callable = callable.as<Method>().function;
-  }
   if (callable.is<NativeMethod>() && !first.is_absent() &&
       is_subtype(type_of(first), callable.as<NativeMethod>().native->owner)) {
     return call_method(thread, "__get__"_name, {callable, first, type_of(first)});
