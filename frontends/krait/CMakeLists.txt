@@ -3,8 +3,10 @@ find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 add_executable(krait command_line.cpp main.cpp plugins.cpp settings.cpp)
 target_compile_definitions(krait PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(krait PRIVATE krait::core Boost::program_options)
-# A copy of bin/ and lib/ works wherever it is put.
-set_target_properties(krait PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+# A copy of bin/ and lib/ works wherever it is put. `venv --copies` takes the launcher alone, which
+# then finds the core where it was built.
+set_target_properties(krait PROPERTIES BUILD_RPATH_USE_ORIGIN ON
+                      BUILD_RPATH "$ORIGIN/../lib;${CMAKE_BINARY_DIR}/lib")
 
 # The target `product` is the launcher and all that it loads, without the tests.
 add_custom_target(product)

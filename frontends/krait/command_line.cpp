@@ -30,7 +30,7 @@ po::options_description describe_options() {
   add(",O", "drop assertions; with -OO, docstrings too");
   add(",P", "do not put the script's folder on sys.path");
   add(",q", "set sys.flags.quiet");
-  add(",R", "accepted and ignored: hashes are random already");
+  add(",R", "make hashes random, whatever PYTHONHASHSEED says");
   add(",S", "do not import site");
   add(",s", "do not use the user's site-packages");
   add(",u", "do not buffer stdout and stderr");

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -19,10 +20,24 @@ namespace {
 
 constexpr int kUsageStatus = 2;
 
+// A virtual environment may hold a copy of the launcher alone, and then names the original's
+// folder.
+std::filesystem::path find_prefix(const std::filesystem::path& executable) {
+  constexpr std::string_view kKey = "home = ";
+  std::filesystem::path own = executable.parent_path().parent_path();
+  std::ifstream settings(own / "pyvenv.cfg");
+  for (std::string line; std::getline(settings, line);) {
+    if (line.starts_with(kKey)) {
+      return std::filesystem::path(line.substr(kKey.size())).parent_path();
+    }
+  }
+  return own;
+}
+
 // Where this copy of Krait is: bin/krait, with lib/krait beside it.
 struct Installation {
   std::filesystem::path executable = std::filesystem::read_symlink("/proc/self/exe");
-  std::filesystem::path prefix = executable.parent_path().parent_path();
+  std::filesystem::path prefix = find_prefix(executable);
   std::filesystem::path plugins = prefix / "lib/krait/plugins";
   std::filesystem::path modules = prefix / "lib/krait/modules";
 };

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <stdexcept>
+#include <utility>
 
 #include "runtime.h"
 
@@ -58,11 +59,15 @@ Options read_options(const KrLaunch& launch) {
       !variable("PYTHONNODEBUGRANGES").empty() ||
       std::ranges::count(strings_of(launch.x_options), std::string_view("no_debug_ranges")) != 0;
   options.search_path = split(variable("PYTHONPATH"), ':');
-  options.debug = level('d', "PYTHONDEBUG");
+  options.debug = level('d', "PYTHONDEBUG") != 0 ? 1 : 0;
   options.is_interactive = count('i') != 0;
   options.inspects = level('i', "PYTHONINSPECT") != 0;
   options.skips_first_line = count('x') != 0;
-  options.has_fixed_hashes = variable("PYTHONHASHSEED") == "0";
+  if (const auto seed = variable("PYTHONHASHSEED");
+      !seed.empty() && seed != "random" && count('R') == 0) {
+    options.hash_seed = number_from(seed, "PYTHONHASHSEED, which is 'random' or fits 32 bits",
+                                    [](int64_t number) { return std::in_range<uint32_t>(number); });
+  }
 
   // An -X option, or else its variable. One without a value counts as "1".
   const auto setting = [&](std::string_view option, const char* name) {
@@ -90,6 +95,19 @@ Options read_options(const KrLaunch& launch) {
     options.processor_count =
         number_from(cpus, "cpu_count", [](int64_t number) { return number > 0; });
   }
+  if (const auto timing = setting("importtime", "PYTHONPROFILEIMPORTTIME"); !timing.empty()) {
+    options.import_timing =
+        timing.find_first_not_of("-0123456789") != std::string_view::npos
+            ? 1
+            : number_from(timing, "importtime, which is 0, 1 or 2",
+                          [](int64_t number) { return number >= 0 && number <= 2; });
+  }
+  if (const auto gil = setting("gil", "PYTHON_GIL"); !gil.empty()) {
+    number_from(gil, "gil, which cannot be switched off",
+                [](int64_t number) { return number == 1; });
+  }
+  options.threads_inherit_context =
+      setting("thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT") == "1";
 
   options.warnings = split(variable("PYTHONWARNINGS"), ',');
   options.warnings.insert(options.warnings.begin(), options.is_in_development_mode ? 1 : 0,

@@ -3,6 +3,7 @@
 
 #include <krait/abi/launch.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,9 @@ struct Options {
   bool is_in_development_mode = false;
   bool is_in_utf8_mode = true;
   bool warns_of_default_encoding = false;
-  bool has_fixed_hashes = false;
+  bool threads_inherit_context = false;
+  std::optional<int64_t> hash_seed;
+  int64_t import_timing = 0;  // 2 also lists the modules that were loaded already
   int debug = 0;
   int64_t most_int_digits = 4300;
   int64_t processor_count = -1;

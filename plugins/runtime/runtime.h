@@ -18,6 +18,7 @@ struct Runtime {
   const KrBackend* backend = nullptr;  // for a frame that names none
   Options options;
   std::string library;  // the folder of Python's library; empty if there is none
+  std::optional<std::string> program_folder;  // as it went on `sys.path`; empty for the current one
   Value sys_module;
   Value sys;        // that module's dict
   Value modules;    // the dict that `sys.modules` starts as

@@ -51,21 +51,22 @@ def _zip_importer(path: str):  # type: ignore[no-untyped-def]
     return zipimport.zipimporter(path)
 
 
-def _import_site() -> None:
-    """`site` does its work as it is imported, but must first learn Krait's own user base.
+def user_base() -> str:
+    """Krait's own, since CPython's holds packages with C extensions, which Krait cannot load."""
+    import os
 
-    CPython's holds packages with C extensions, which Krait cannot load.
-    """
+    return os.environ.get("PYTHONUSERBASE") or os.path.expanduser("~/.local/share/krait")
+
+
+def _import_site() -> None:
+    """`site` does its work as it is imported, but must first learn the user base."""
     flags = sys.flags
     sys.flags = type(sys.implementation)(no_site=1, verbose=flags.verbose)  # type: ignore
     try:
         import site
     finally:
         sys.flags = flags
-    if not _variable("PYTHONUSERBASE"):
-        import os
-
-        site.USER_BASE = os.path.expanduser("~/.local/share/krait")
+    site._getuserbase = user_base  # type: ignore[attr-defined]
     site.main()
 
 
@@ -100,8 +101,22 @@ def run_compiled(path: str) -> None:
 def prompt(is_alone: bool) -> None:
     """Reads and runs statements in `__main__`. `is_alone` says that no program ran first."""
     import code
+    import linecache
+    import types
 
     class Console(code.InteractiveConsole):
+        count = 0
+
+        def runsource(self, source: str, filename: str = "", symbol: str = "single") -> bool:
+            self.source = source
+            return super().runsource(source, f"<stdin-{self.count}>", symbol)
+
+        def runcode(self, compiled: types.CodeType) -> None:
+            # Tracebacks and `inspect` can then quote the statement.
+            linecache._register_code(compiled, self.source, "<stdin>")  # type: ignore
+            self.count += 1
+            super().runcode(compiled)
+
         def raw_input(self, prompt: str = "") -> str:
             # On stderr, so that the statements' own output can be piped.
             sys.stdout.flush()
@@ -113,7 +128,7 @@ def prompt(is_alone: bool) -> None:
         with io.open_code(path) as file:
             exec(compile(file.read(), path, "exec"), namespace)
     banner = f"Python {sys.version} on {sys.platform}" if is_alone and not sys.flags.quiet else ""
-    Console(namespace, "<stdin>").interact(banner, exitmsg="")
+    Console(namespace).interact(banner, exitmsg="")
 
 
 def start(is_unbuffered: bool) -> None:

@@ -1,4 +1,4 @@
-foreach(subject command_line environment library_setup plugin_files programs)
+foreach(subject command_line environment library_setup packages plugin_files programs)
   add_test(NAME launcher/${subject} COMMAND Python3::Interpreter -B -m unittest test_${subject}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(launcher/${subject} PROPERTIES ENVIRONMENT "BUILD_DIR=${CMAKE_BINARY_DIR}")

@@ -21,6 +21,16 @@ class Options(LauncherTest):
         result = self.krait("-I", "-c", "import nearby", PYTHONPATH=str(self.folder))
         self.assert_fails(result, 1, "No module named 'nearby'")
 
+    def test_hash_seed(self):
+        program = "import os; print(hash('spam'), os.environ['PYTHONHASHSEED'])"
+        fixed = self.krait("-c", program, PYTHONHASHSEED="7").stdout
+        self.assert_prints(self.krait("-c", program, PYTHONHASHSEED="7"), fixed)
+        for option in ("-E", "-I", "-R"):
+            number, seed = self.krait(option, "-c", program, PYTHONHASHSEED="7").stdout.split()
+            self.assertNotEqual(number, fixed.split()[0])
+            self.assertEqual(seed, "7")
+        self.assert_fails(self.krait("-c", "", PYTHONHASHSEED="-1"), 1, "PYTHONHASHSEED")
+
     def test_warning_filter(self):
         self.assert_fails(self.krait("-W", "error", "-c", "1 is 1"), 1, "SyntaxError")
 
@@ -39,9 +49,10 @@ class Options(LauncherTest):
         self.assert_prints(self.krait("tool.zip"), "archive\n")
 
     def test_prompt_after_a_failure(self):
-        result = self.krait("-i", "-c", "x = 6; 1 / 0", stdin="x * 7\n")
+        result = self.krait("-i", "-c", "x = 6; 1 / 0", stdin="x * 7\nx + []\n")
         self.assertEqual((result.returncode, result.stdout), (0, "42\n"))
         self.assertIn("ZeroDivisionError", result.stderr)
+        self.assertIn("    x + []\n", result.stderr)
 
     def test_fault_handler(self):
         program = "import os\ndef crash(): os.abort()\ncrash()"

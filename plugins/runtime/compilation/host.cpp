@@ -331,6 +331,13 @@ bool equal(Compilation& self, KrConstant left, KrConstant right) {
   return equals(self.thread, value_of(left), value_of(right)).value();
 }
 
+// The stages only quote the name. One that is not UTF-8 must not leave an exception behind.
+KrText name_for_messages(Thread& thread, Value filename) {
+  Result<std::string_view> text = str_text(thread, filename);
+  take_exception(thread);
+  return text_from(text.ok() ? text.value() : "<unknown>");
+}
+
 }  // namespace
 
 Compilation::Compilation(Thread& thread, const Source& source, const CompileRequest& request)
@@ -369,7 +376,7 @@ Compilation::Compilation(Thread& thread, const Source& source, const CompileRequ
               request.mode,
               request.flags,
               request.optimize < 0 ? runtime.options.optimize : request.optimize,
-              text_from(str_text(thread, source.filename).value()),
+              name_for_messages(thread, source.filename),
               request.feature_version} {}
 
 KrText Compilation::keep_text(Ref str) {

@@ -26,7 +26,11 @@ constexpr BootModule kBootModules[] = {
     {"runpy"},
     {"site"},
     {"stat"},
-    {"zipimport"}};
+    {"zipimport"},
+    // The library's examples of frozen modules.
+    {"__hello__"},
+    {"__phello__", "__phello__", true},
+    {"__phello__.spam"}};
 
 struct Search {
   uintptr_t address;
@@ -67,7 +71,8 @@ Ref read_compiled(Thread& thread) {
 Ref compile_from_library(Thread& thread, const BootModule& module) {
   std::string relative = module.source_name;
   std::ranges::replace(relative, '.', '/');
-  const std::string path = runtime.library + "/" + relative + ".py";
+  const std::string path =
+      runtime.library + "/" + relative + (module.is_package ? "/__init__.py" : ".py");
   const std::optional<std::string> text = read_file(path);
   if (!text) {
     const int reason = errno;

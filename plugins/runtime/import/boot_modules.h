@@ -10,6 +10,7 @@ namespace krait {
 struct BootModule {
   const char* name;
   const char* source_name = name;  // in the library
+  bool is_package = false;
 };
 
 std::span<const BootModule> boot_modules();

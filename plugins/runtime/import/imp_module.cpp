@@ -1,6 +1,7 @@
 // The module `_imp`: what `importlib` asks of the runtime.
 #include "import/boot_modules.h"
 #include "import/import.h"
+#include "marshal/format.h"
 #include "threads/semaphore.h"
 
 namespace krait {
@@ -44,6 +45,21 @@ Ref create_builtin(Thread& thread, Value spec) {
   return KR_TRY(load_native_module(thread, KR_TRY(lossless_text(thread, name)))).or_else(None);
 }
 
+Ref spec_text(Thread& thread, Value spec, Value attribute) {
+  Ref text = KR_TRY(get_attribute(thread, spec, attribute));
+  if (!text.is_str()) {
+    return raise(thread, TypeError, "module {} must be a string", attribute);
+  }
+  const bool has_zero = KR_TRY(contains(thread, text, KR_TRY(str_from_character(thread, 0))));
+  return has_zero ? raise(thread, ValueError, "embedded null character") : text;
+}
+
+// A CPython extension is no plugin, so naming one here gives an ImportError.
+Ref create_dynamic(Thread& thread, Value spec) {
+  const Ref name = KR_TRY(spec_text(thread, spec, "name"_name));
+  return load_native_file(thread, name, KR_TRY(spec_text(thread, spec, "origin"_name)));
+}
+
 const BootModule* require_boot_module(Thread& thread, std::string_view name) {
   const BootModule* module = find_boot_module(name);
   if (module == nullptr) {
@@ -54,9 +70,21 @@ const BootModule* require_boot_module(Thread& thread, std::string_view name) {
 
 Ref find_frozen(Thread& thread, ModuleName name, Value /*withdata*/) {
   const BootModule* module = find_visible(name);
-  return module == nullptr
-             ? Ref(None)
-             : make_tuple(thread, {None, False, KR_TRY(make_str(thread, module->source_name))});
+  return module == nullptr ? Ref(None)
+                           : make_tuple(thread, {None, Value::from_bool(module->is_package),
+                                                 KR_TRY(make_str(thread, module->source_name))});
+}
+
+Ref frozen_code(Thread& thread, ModuleName name, Value data) {
+  if (data.is_absent_or_none()) {
+    return code_of(thread, *KR_TRY(require_boot_module(thread, name)));
+  }
+  Ref code = marshal::load(thread, KR_TRY(Buffer::of(thread, data)).bytes());
+  if (code.is<Code>()) {
+    return code;
+  }
+  take_exception(thread);
+  return raise(thread, ImportError, "Frozen object named '{}' is invalid", name);
 }
 
 Ref frozen_names(Thread& thread) {
@@ -105,23 +133,25 @@ KR_RUNTIME_MODULE(_imp, module) {
                   named<create_builtin>);
   module.function("exec_builtin(mod, /)", "Return 0: create_builtin has left nothing to do.",
                   [](Value /*module*/) { return 0; });
-  module.function("extension_suffixes()", "Return no suffix: sys.path holds no native modules.",
-                  [](Thread& thread) { return make_list(thread, {}); });
+  module.function(
+      "extension_suffixes()", "Return how native modules on sys.path are named.",
+      [](Thread& thread) { return make_list(thread, {".krait-314-x86_64-linux-gnu.so"_name}); });
+  module.function("create_dynamic(spec, file=None, /)", "Return the native module in a file.",
+                  named<create_dynamic>);
+  module.function("exec_dynamic(mod, /)", "Return 0: create_dynamic has left nothing to do.",
+                  [](Value /*module*/) { return 0; });
 
   module.function("is_frozen(name, /)", "Return whether this is a boot module.",
                   [](ModuleName name) { return find_visible(name) != nullptr; });
-  module.function("is_frozen_package(name, /)", "Return False: no boot module is a package.",
+  module.function("is_frozen_package(name, /)", "Return whether a boot module is a package.",
                   [](Thread& thread, ModuleName name) -> Result<bool> {
-                    KR_TRY(require_boot_module(thread, name));
-                    return false;
+                    return KR_TRY(require_boot_module(thread, name))->is_package;
                   });
   module.function("find_frozen(name, /, *, withdata=False)",
                   "Return (None, is_package, name in the library) for a boot module, or None.",
                   named<find_frozen>);
   module.function("get_frozen_object(name, data=None, /)", "Return a boot module's code.",
-                  [](Thread& thread, ModuleName name) -> Ref {
-                    return code_of(thread, *KR_TRY(require_boot_module(thread, name)));
-                  });
+                  named<frozen_code>);
   module.function("_override_frozen_modules_for_tests(override, /)",
                   "With a negative number, have boot modules imported from their source.",
                   [](int64_t choice) { hides_boot_modules = choice < 0; });

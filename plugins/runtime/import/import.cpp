@@ -72,18 +72,42 @@ Error explain_if_skipped(Thread& thread, Value name) {
   return raise_not_found(thread, name, format(thread, "No module named {!r}: {}", name, *note));
 }
 
+// Krait has no C API. Packages learn that from the absence of `ctypes.pythonapi`, as on PyPy.
+Status hide_c_api(Thread& thread, Value name, Value module) {
+  if (name == "ctypes"_name && module.is<Module>()) {
+    KR_TRY(dict_pop(thread, globals_of(module), "pythonapi"_name));
+  }
+  return Ok;
+}
+
+Ref load_through_library(Thread& thread, Value name) {
+  const auto state = [](Value key) {
+    return Ref(find_name(runtime.sys, key) ? find_name(runtime.sys, key) : None);
+  };
+  KR_TRY(tell_audit_hooks(
+      thread, "import"_name,
+      {name, None, state("path"_name), state("meta_path"_name), state("path_hooks"_name)}));
+  std::optional<ImportTimer> timer;
+  if (runtime.options.import_timing != 0) {
+    timer.emplace(name);
+  }
+  Ref module = ask_importlib(thread, "_find_and_load"_name, {name, import_function});
+  if (!module) {
+    return explain_if_skipped(thread, name);
+  }
+  KR_TRY(hide_c_api(thread, name, module));
+  return module;
+}
+
 // Another thread may still be running the module's code.
 Ref import_through_library(Thread& thread, Value name) {
   Ref module = KR_TRY(find_loaded(thread, name));
   if (module.is_absent_or_none()) {
-    const auto state = [](Value key) {
-      return Ref(find_name(runtime.sys, key) ? find_name(runtime.sys, key) : None);
-    };
-    KR_TRY(tell_audit_hooks(
-        thread, "import"_name,
-        {name, None, state("path"_name), state("meta_path"_name), state("path_hooks"_name)}));
-    module = ask_importlib(thread, "_find_and_load"_name, {name, import_function});
-    return module ? module : explain_if_skipped(thread, name);
+    return load_through_library(thread, name);
+  }
+  if (runtime.options.import_timing == 2) {
+    ImportTimer timer(name);
+    timer.was_cached = true;
   }
   const Ref spec = KR_TRY(find_attribute(thread, module, "__spec__"_name));
   const Ref is_running =
@@ -198,9 +222,17 @@ Ref import_statement(Thread& thread, Value given, Value globals, Value /*locals*
   }
   // `import a.b.c` binds `a`.
   const size_t dot = name.find('.');
-  return dot == std::string_view::npos
-             ? module
-             : import_module(thread, absolute.substr(0, absolute.size() - name.size() + dot));
+  if (dot == std::string_view::npos) {
+    return module;
+  }
+  const std::string first = absolute.substr(0, absolute.size() - name.size() + dot);
+  if (level.value_or(0) == 0) {
+    return import_module(thread, first);
+  }
+  const Ref key = KR_TRY(make_str(thread, first));
+  module = KR_TRY(find_loaded(thread, key));
+  return module.is_absent() ? raise(thread, KeyError, "{!r} not in sys.modules as expected", key)
+                            : module;
 }
 
 }  // namespace

@@ -25,6 +25,9 @@ Status run_source_module(Thread& thread, Value module, std::string_view name,
 // A new instance of a module of the object model, or of a plugin. Absent if there is none.
 Ref load_native_module(Thread& thread, std::string_view name);
 
+// Likewise, from a plugin that `importlib` has found on `sys.path`.
+Ref load_native_file(Thread& thread, Value name, Value path);
+
 bool is_native_module(std::string_view name);
 // Sorted. It may also name plugins that are no modules.
 const std::vector<std::string>& native_module_names();
@@ -36,6 +39,25 @@ bool is_library_module(std::string_view name);
 Status start_importlib(Thread& thread);
 // Calls one of its functions. A traceback then leaves out its frames.
 Ref ask_importlib(Thread& thread, Value function, Items arguments);
+
+// For `-X importtime`: it reports on stderr how long it lived, and how much of that no other did.
+class ImportTimer {
+ public:
+  explicit ImportTimer(Value name);
+  ImportTimer(const ImportTimer&) = delete;
+  ~ImportTimer();
+
+  bool was_cached = false;
+
+ private:
+  Value name_;
+  ImportTimer* outer_;
+  int64_t start_;
+  int64_t in_others_ = 0;
+};
+
+// Advice for the error that a module lacks a name, if it may hide a library's module; or None.
+Ref shadowing_hint(Thread& thread, Value module, Value name);
 
 // Adds `__import__`.
 void define_import(const Builder& builtins);

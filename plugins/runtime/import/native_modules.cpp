@@ -1,5 +1,5 @@
 // Modules that are not written in Python: the runtime's, the object model's, and plugins. To
-// `importlib` they are all built in.
+// `importlib` they are built in, except for the plugins that it finds on `sys.path`.
 #include <filesystem>
 
 #include "import/import.h"
@@ -10,6 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 const KrService kModuleService = KR_MODULE_SERVICE;
+Value first_contents;  // a dict of each module's attributes, as they were when it was made
 
 // False if the file holds another kind of plugin, such as a `parser`. A broken file is reported
 // when it is imported.
@@ -44,7 +45,13 @@ Status initialize_plugin(Thread& thread, Value module, const fs::path& file) {
   const void* table = runtime.host->find_service(file.c_str(), &kModuleService);
   if (table == nullptr) {
     const Ref reason = KR_TRY(str_from_system(thread, runtime.host->last_error()));
-    return raise(thread, ImportError, "{}", reason);
+    const Ref error = KR_TRY(call(thread, builtin_exception(ImportError), {reason}));
+    KR_TRY(set_attribute(thread, error, "name"_name,
+                         KR_TRY(get_attribute(thread, module, "__name__"_name))));
+    KR_TRY(
+        set_attribute(thread, error, "path"_name, KR_TRY(str_from_system(thread, file.native()))));
+    raise_exception(thread, error);
+    return Error{};
   }
   return Status(static_cast<const KrModuleService*>(table)->initialize(&thread, module));
 }
@@ -63,6 +70,26 @@ Ref initialize(Thread& thread, Value name, std::string_view text) {
     return Absent;
   }
   KR_TRY(initialize_plugin(thread, module, file));
+  return module;
+}
+
+// A native module's types are made once. So a module that is imported anew gets a copy of what the
+// first one started with. `origin` is an interned str that tells it from all others.
+template <class Initialize>
+Ref instantiate(Thread& thread, Value name, Value origin, Initialize initialize) {
+  if (!first_contents) {
+    first_contents = KR_TRY(make_dict(thread)).leak();
+  }
+  if (const Value contents = find_name(first_contents, origin)) {
+    Ref module = KR_TRY(make_module(thread, name));
+    KR_TRY(dict_update(thread, globals_of(module), contents));
+    return module;
+  }
+  Ref module = KR_TRY(initialize());
+  if (!module.is_absent()) {
+    KR_TRY(dict_set(thread, first_contents, origin,
+                    KR_TRY(call_method(thread, "copy"_name, {globals_of(module)}))));
+  }
   return module;
 }
 
@@ -100,10 +127,7 @@ bool is_native_module(std::string_view name) {
          !find_plugin(name).empty();
 }
 
-// A native module's types are made once. So a module that is imported anew gets a copy of what the
-// first one started with.
 Ref load_native_module(Thread& thread, std::string_view text) {
-  static const Value first_contents = make_dict(thread).leak();
   if (text == "sys" || text == "builtins") {
     return text == "sys" ? runtime.sys_module : world().builtins;
   }
@@ -111,17 +135,19 @@ Ref load_native_module(Thread& thread, std::string_view text) {
     return Absent;
   }
   const Ref name = KR_TRY(intern(thread, text));
-  if (const Value contents = find_name(KR_TRY(first_contents), name)) {
+  return instantiate(thread, name, name, [&] { return initialize(thread, name, text); });
+}
+
+Ref load_native_file(Thread& thread, Value name, Value path) {
+  std::error_code ignored;
+  const fs::path file =
+      fs::weakly_canonical(fs::absolute(KR_TRY(system_string(thread, path)), ignored), ignored);
+  const Ref origin = KR_TRY(intern_str(thread, KR_TRY(str_from_system(thread, file.native()))));
+  return instantiate(thread, name, origin, [&]() -> Ref {
     Ref module = KR_TRY(make_module(thread, name));
-    KR_TRY(dict_update(thread, globals_of(module), contents));
+    KR_TRY(initialize_plugin(thread, module, file));
     return module;
-  }
-  Ref module = KR_TRY(initialize(thread, name, text));
-  if (!module.is_absent()) {
-    KR_TRY(dict_set(thread, first_contents, name,
-                    KR_TRY(call_method(thread, "copy"_name, {globals_of(module)}))));
-  }
-  return module;
+  });
 }
 
 }  // namespace krait

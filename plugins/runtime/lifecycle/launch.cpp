@@ -19,9 +19,24 @@ constexpr int kFlushFailedStatus = 120;
 // Never destroyed, since a daemon thread may still interrupt it at exit.
 PythonThread& main_thread = *new PythonThread{};
 
+// `objects` takes the key of its hashes from the environment as it boots. A seed that the options
+// overrule is hidden meanwhile, but stays for child processes.
+Status boot_with_hash_seed(PythonThread& thread) {
+  constexpr const char* kName = "PYTHONHASHSEED";
+  const char* given = std::getenv(kName);
+  if (given == nullptr || runtime.options.hash_seed) {
+    return boot_objects(thread);
+  }
+  const std::string overruled = given;
+  setenv(kName, "random", /*replace=*/1);
+  const Status status = boot_objects(thread);
+  setenv(kName, overruled.c_str(), /*replace=*/1);
+  return status;
+}
+
 Status start(PythonThread& thread) {
   attach_thread(thread);
-  KR_TRY(boot_objects(thread));
+  KR_TRY(boot_with_hash_seed(thread));
   KR_TRY(intern_static_names(thread));
   world().most_int_digits = runtime.options.most_int_digits;
   const Builder builtins(thread, world().builtins);

@@ -38,6 +38,7 @@ std::string first_search_folder(const KrLaunch& request) {
 Status search_first(Thread& thread, const std::string& folder) {
   const Ref path = KR_TRY(required_sys_attribute(thread, "path"));
   const Ref entry = KR_TRY(str_from_system(thread, folder));
+  runtime.program_folder = folder;
   KR_TRY(call_method(thread, "insert"_name, {path, Value::from_small_int(0), entry}));
   return Ok;
 }
@@ -75,6 +76,15 @@ std::string without_margin(std::string_view text) {
         line.substr(is_blank && !margin.value_or("").empty() ? start : margin.value_or("").size());
   }
   return result;
+}
+
+Status check_command(Thread& thread, std::string_view text) {
+  if (decode_bytes(thread, text, "utf-8", "strict")) {
+    return Ok;
+  }
+  Ref exception = take_exception(thread);
+  write_report(thread, "Unable to decode the command from the command line:\n");
+  return restore_exception(thread, std::move(exception));
 }
 
 // A traceback can then quote the command. Only a failure is worth the import.
@@ -184,7 +194,7 @@ Status run_main(Thread& thread, const KrLaunch& request) {
       return wants_prompt(request) ? Ok
                                    : run_file(thread, main, "<stdin>", read_to_end(STDIN_FILENO));
     case KR_PROGRAM_COMMAND:
-      KR_TRY(decode_bytes(thread, request.program, "utf-8", "strict"));
+      KR_TRY(check_command(thread, request.program));
       return run_text(thread, main, {without_margin(request.program), false, "<string>"_name});
     default: {
       const Ref name = KR_TRY(str_from_system(thread, request.program));

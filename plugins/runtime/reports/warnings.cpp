@@ -24,6 +24,7 @@ struct Warning {
   Ref module;    // its name; null to take it from `filename`
   Ref registry;  // a dict of the warnings that the module has shown; or None
   Ref source = None;
+  Ref source_line;  // null to read it from the file
 };
 
 Status make_defaults(Thread& thread) {
@@ -112,7 +113,9 @@ Status show_natively(Thread& thread, const Warning& warning, Value text) {
   const Ref heading =
       KR_TRY(format(thread, "{}:{}: {}: {}\n", warning.filename, warning.line, name, text));
   std::string report = KR_TRY(lossless_text(thread, heading));
-  const std::string source = line_of_file(thread, warning.filename, warning.line);
+  const std::string source = warning.source_line
+                                 ? KR_TRY(lossless_text(thread, warning.source_line))
+                                 : line_of_file(thread, warning.filename, warning.line);
   if (const size_t start = source.find_first_not_of(kIndentation); start != std::string::npos) {
     report += "  " + source.substr(start) + "\n";
   }
@@ -243,6 +246,25 @@ Status warn_from_python(Thread& thread, Value message, Value given, std::optiona
       has_prefixes ? prefixes : Value());
 }
 
+// A line of the module's source, which need not be a file; or Absent.
+Ref line_from_loader(Thread& thread, Value globals, int64_t line) {
+  if (!globals.is_dict() || !runtime.importlib) {
+    return Absent;
+  }
+  const Ref external = KR_TRY(import_module(thread, "_frozen_importlib_external"));
+  const Ref loader = KR_TRY(call_method(thread, "_bless_my_loader"_name, {external, globals}));
+  const Ref reader = KR_TRY(find_attribute(thread, loader, "get_source"_name));
+  const Ref name = find_name(globals, "__name__"_name);
+  const Ref source = name && !reader.is_absent() ? KR_TRY(call(thread, reader, {name})) : Ref();
+  if (!source.is_str()) {
+    return Absent;
+  }
+  const Ref split = KR_TRY(get_attribute(thread, builtin_type(KR_KIND_STR), "splitlines"_name));
+  const Ref lines = KR_TRY(call(thread, split, {source}));
+  const auto index = static_cast<size_t>(line) - 1;
+  return index < list_items(lines).size() ? list_items(lines)[index] : Absent;
+}
+
 Status warn_explicitly(Thread& thread, Value message, Value category, Value filename, int64_t line,
                        Value module, Value registry, Value module_globals, Value source) {
   if (!filename.is_str()) {
@@ -252,8 +274,9 @@ Status warn_explicitly(Thread& thread, Value message, Value category, Value file
   if (!module_globals.is_absent_or_none() && !module_globals.is_dict()) {
     return raise(thread, TypeError, "module_globals must be a dict, not '{!t}'", module_globals);
   }
+  const Ref source_line = KR_TRY(line_from_loader(thread, module_globals, line));
   return issue(thread, {message, category, filename, static_cast<int32_t>(line), module.or_else({}),
-                        registry.or_else(None), source.or_else(None)});
+                        registry.or_else(None), source.or_else(None), source_line.or_else({})});
 }
 
 Ref make_context_variable(Thread& thread) {

@@ -26,6 +26,15 @@ Ref make_record(Thread& thread, const char* name, std::initializer_list<Field> f
   return make_struct_sequence(thread, type, values);
 }
 
+// Leaves a record the only instance of its type.
+Ref sealed(Thread& thread, Ref record) {
+  TypeBuilder(thread, type_of(KR_TRY(Value(record))))
+      .constructor("__new__(cls, /, *args, **kwargs)", [](Thread& thread, Value cls) -> Ref {
+        return raise(thread, TypeError, "cannot create '{}' instances", type_name(cls));
+      });
+  return record;
+}
+
 Value integer(int64_t number) {
   return Value::from_small_int(number);
 }
@@ -53,15 +62,15 @@ Ref describe_flags(Thread& thread, const Options& options) {
                       {"verbose", integer(options.verbose)},
                       {"bytes_warning", integer(options.bytes_warning)},
                       {"quiet", integer(options.is_quiet)},
-                      {"hash_randomization", integer(!options.has_fixed_hashes)},
+                      {"hash_randomization", integer(options.hash_seed != 0)},
                       {"isolated", integer(options.is_isolated)},
                       {"dev_mode", Value::from_bool(options.is_in_development_mode)},
                       {"utf8_mode", integer(options.is_in_utf8_mode)},
                       {"warn_default_encoding", integer(options.warns_of_default_encoding)},
                       {"safe_path", Value::from_bool(options.has_safe_path)},
                       {"int_max_str_digits", integer(world().most_int_digits)},
-                      {"gil", None},
-                      {"thread_inherit_context", integer(0)},
+                      {"gil", integer(1)},
+                      {"thread_inherit_context", integer(options.threads_inherit_context)},
                       {"context_aware_warnings", integer(0)}},
                      3);
 }
@@ -121,9 +130,10 @@ void define_facts(const Builder& sys) {
   // `platform` parses this, and wants CPython's pattern. A fixed date keeps builds reproducible.
   sys.attribute("version",
                 "3.14.0 (krait " KRAIT_VERSION ", Jan  1 2026, 00:00:00) [GCC " __VERSION__ "]");
-  sys.attribute("version_info", version);
+  sys.attribute("version_info", sealed(thread, version));
   sys.attribute("hexversion", hexadecimal);
   sys.attribute("implementation", describe_implementation(thread, version, hexadecimal));
+  sys.attribute("api_version", 1013);  // of the C API that goes with this version of Python
   sys.attribute("platform", "linux");
   sys.attribute("byteorder", "little");
   sys.attribute("maxsize", INT64_MAX);
@@ -133,7 +143,7 @@ void define_facts(const Builder& sys) {
   sys.attribute("_framework", "");
   sys.attribute("_git", make_tuple(thread, {"Krait"_name, ""_name, ""_name}));
   sys.attribute("copyright", "The standard library is copyright the Python Software Foundation.");
-  sys.attribute("flags", describe_flags(thread, runtime.options));
+  sys.attribute("flags", sealed(thread, describe_flags(thread, runtime.options)));
   sys.attribute("_jit", describe_jit(thread));
   sys.attribute(
       "thread_info",

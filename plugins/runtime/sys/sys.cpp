@@ -122,6 +122,15 @@ Ref current_frames(Thread& thread) {
   return frames;
 }
 
+Ref current_exceptions(Thread& thread) {
+  Ref exceptions = KR_TRY(make_dict(thread));
+  for (PythonThread* each : threads.all) {
+    KR_TRY(dict_set(thread, exceptions, KR_TRY(make_unsigned(thread, each->identity)),
+                    handled_exception(*each)));
+  }
+  return exceptions;
+}
+
 Ref size_of(Thread& thread, Value object, Value fallback) {
   const Ref method = KR_TRY(find_special_method(thread, object, "__sizeof__"_name));
   Ref size = method.is_absent()
@@ -211,6 +220,11 @@ void define_functions(const Builder& sys) {
                named<module_name_at>);
   sys.function("_current_frames()", "Return each thread's innermost frame, by its identity.",
                named<current_frames>);
+  sys.function("_current_exceptions()", "Return the exception that each thread is handling.",
+               named<current_exceptions>);
+  sys.function("_shadowing_hint(module, name, /)",
+               "Return advice if a module beside the program may hide a library's; or None.",
+               named<shadowing_hint>);
   sys.function("getsizeof(object, default=<unrepresentable>)",
                "Return how many bytes an object takes, without what it refers to.", named<size_of>);
   sys.function("getswitchinterval()", "Return how long a thread waits before it asks for the GIL.",

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <cmath>
 #include <csignal>
 
@@ -24,6 +25,7 @@ std::atomic<bool> is_pending[NSIG];
 std::atomic<int> wakeup_descriptor = -1;
 Value default_interrupt_handler;
 Value timer_error;
+Value information_type;
 
 Status raise_keyboard_interrupt(Thread& thread, Value /*number*/, Value /*frame*/) {
   raise_exception(thread, KR_TRY(call(thread, builtin_exception(KeyboardInterrupt), {})));
@@ -123,7 +125,9 @@ Result<sigset_t> mask_from(Thread& thread, Value numbers) {
   sigset_t mask;
   sigemptyset(&mask);
   KR_TRY(for_each(thread, numbers, [&](Value item) -> Status {
-    sigaddset(&mask, KR_TRY(checked_number(thread, KR_TRY(to_int64(thread, item)))));
+    const Ref number = KR_TRY(to_index(thread, item));
+    sigaddset(&mask,
+              KR_TRY(checked_number(thread, number.is_small_int() ? number.small_int() : 0)));
     return Ok;
   }));
   return mask;
@@ -160,6 +164,49 @@ Result<int> wait_for_one_of(Thread& thread, Value numbers) {
   int number = 0;
   const int problem = without_gil(thread, [&] { return sigwait(&mask, &number); });
   return problem == 0 ? Result<int>(number) : os_error(thread, problem);
+}
+
+// None if the time runs out.
+Ref wait_for_information(Thread& thread, Value numbers, double seconds) {
+  using Clock = std::chrono::steady_clock;
+  const sigset_t mask = KR_TRY(mask_from(thread, numbers));
+  if (!(seconds >= 0)) {
+    return raise(thread, ValueError, "timeout must be non-negative");
+  }
+  const Clock::time_point start = Clock::now();
+  siginfo_t found{};
+  if (KR_TRY(attempt(thread, [&] {
+        const double spent = std::chrono::duration<double>(Clock::now() - start).count();
+        const double left = std::clamp(seconds - spent, 0.0, 1e15);
+        const timespec rest{static_cast<time_t>(left),
+                            static_cast<int64_t>(std::fmod(left, 1) * 1e9)};
+        return sigtimedwait(&mask, &found, &rest);
+      })) == -1) {
+    return errno == EAGAIN ? Ref(None) : os_error(thread);
+  }
+  const auto number = Value::from_small_int;
+  return make_struct_sequence(
+      thread, information_type,
+      {number(found.si_signo), number(found.si_code), number(found.si_errno), number(found.si_pid),
+       number(found.si_uid), number(found.si_status), KR_TRY(make_int(thread, found.si_band))});
+}
+
+void define_waiting(const Builder& module) {
+  information_type = make_struct_sequence_type(
+      module.thread(), "signal.struct_siginfo", "A signal, and who sent it.",
+      {"si_signo"_name, "si_code"_name, "si_errno"_name, "si_pid"_name, "si_uid"_name,
+       "si_status"_name, "si_band"_name},
+      7);
+  module.attribute("struct_siginfo", information_type);
+  module.function("sigwait(sigset, /)", "Wait for one of the signals, and return its number.",
+                  named<wait_for_one_of>);
+  module.function("sigwaitinfo(sigset, /)", "Wait for one of the signals, and describe it.",
+                  [](Thread& thread, Value numbers) {
+                    return wait_for_information(thread, numbers, INFINITY);
+                  });
+  module.function("sigtimedwait(sigset, timeout, /)",
+                  "As sigwaitinfo, but return None if the time runs out.",
+                  named<wait_for_information>);
 }
 
 // ---- Timers ----
@@ -254,6 +301,12 @@ Status catch_signals(Thread& thread) {
   return is_default ? install(thread, SIGINT, trip_signal, default_interrupt_handler) : Ok;
 }
 
+void forget_pending_signals() {
+  for (std::atomic<bool>& flag : is_pending) {
+    flag = false;
+  }
+}
+
 void forget_signal_handlers() {
   for (int number = 1; number < NSIG; ++number) {
     if (Value(handlers[number]).is_heap()) {
@@ -299,8 +352,7 @@ KR_RUNTIME_MODULE(_signal, module) {
   module.function("pthread_sigmask(how, mask, /)",
                   "Change which signals this thread blocks, and return those that it did.",
                   named<change_mask>);
-  module.function("sigwait(sigset, /)", "Wait for one of the signals, and return its number.",
-                  named<wait_for_one_of>);
+  define_waiting(module);
   module.function("alarm(seconds, /)", "Have SIGALRM sent after a number of seconds.",
                   [](int64_t seconds) { return alarm(static_cast<unsigned>(seconds)); });
   module.function("setitimer(which, seconds, interval=0.0, /)",

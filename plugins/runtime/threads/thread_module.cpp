@@ -198,6 +198,22 @@ Status interrupt_main(Thread& thread, std::optional<int64_t> given) {
   return poll_interrupts(thread);
 }
 
+Status set_name(Thread& thread, Value name) {
+  if (!name.is_str()) {
+    return raise(thread, TypeError, "set_name() argument 'name' must be str, not {!t}", name);
+  }
+  const Ref bytes = KR_TRY(encode_str(thread, name, "utf-8", "replace"));
+  pthread_setname_np(pthread_self(),
+                     std::string(bytes_data(bytes).substr(0, kLongestName)).c_str());
+  return Ok;
+}
+
+Ref get_name(Thread& thread) {
+  char name[kLongestName + 1] = "";
+  pthread_getname_np(pthread_self(), name, sizeof name);
+  return str_from_system(thread, name);
+}
+
 void define_handle(const ModuleBuilder& module) {
   const TypeBuilder type = module.type<Handle>("_thread._ThreadHandle", "A thread to wait for.");
   type.constructor("__new__(cls, /)",
@@ -258,10 +274,13 @@ KR_RUNTIME_MODULE(_thread, module) {
   module.function("interrupt_main(signum=2, /)", "Act as if the main thread had got a signal.",
                   named<interrupt_main>);
   module.function("set_name(name)", "Give this thread a name that the system's tools show.",
-                  [](std::string_view name) {
-                    pthread_setname_np(pthread_self(),
-                                       std::string(name.substr(0, kLongestName)).c_str());
-                  });
+                  named<set_name>);
+  module.function("_get_name()", "Return that name.", named<get_name>);
+  for (const auto& [old_name, name] : {std::pair{"start_new", "start_new_thread"_name},
+                                       {"allocate", "allocate_lock"_name},
+                                       {"exit_thread", "exit"_name}}) {
+    module.attribute(old_name, find_name(globals_of(module.owner()), name));
+  }
 }
 
 }  // namespace krait

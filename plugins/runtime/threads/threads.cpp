@@ -32,6 +32,7 @@ uintptr_t find_stack_limit() {
 
 void become_only_thread() {
   reset_gil();
+  forget_pending_signals();
   if (own_thread != nullptr && world().thread == own_thread) {
     threads.all.assign(1, own_thread);
     threads.main = own_thread;

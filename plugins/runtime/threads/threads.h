@@ -51,6 +51,8 @@ Status catch_signals(Thread& thread);
 // As if the signal had arrived.
 void trip_signal(int number);
 Status run_signal_handlers(Thread& thread);
+// In the child of a fork: they were the parent's.
+void forget_pending_signals();
 void forget_signal_handlers();
 // Ends the process as an uncaught Ctrl-C does, so that the shell that started it stops too.
 [[noreturn]] void die_of_interrupt();
