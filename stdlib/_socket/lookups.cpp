@@ -83,6 +83,21 @@ Ref host_by_name(Thread& thread, Value name) {
   return numbers_of(thread, address);
 }
 
+// `getaddrinfo` gives no aliases, except that the name asked for may be one.
+Ref describe_host(Thread& thread, Value given) {
+  const Ref answers = KR_TRY(look_up(thread, given, None, AF_INET, SOCK_STREAM, 0, AI_CANONNAME));
+  const Value name = tuple_items(list_items(answers)[0])[3];
+  const Ref addresses = KR_TRY(make_list(thread, {}));
+  KR_TRY(for_each(thread, answers, [&](Value answer) -> Status {
+    const Value numbers = tuple_items(tuple_items(answer)[4])[0];
+    return KR_TRY(contains(thread, addresses, numbers)) ? Ok
+                                                        : list_append(thread, addresses, numbers);
+  }));
+  const bool is_alias = given.is_str() && !KR_TRY(equals(thread, given, name));
+  return make_tuple(thread,
+                    {name, KR_TRY(make_list(thread, Items(&given, is_alias ? 1 : 0))), addresses});
+}
+
 Ref host_by_address(Thread& thread, Value given) {
   Address address = KR_TRY(resolve_host(thread, AF_UNSPEC, KR_TRY(host_from(thread, given))));
   const Ref names = names_of(thread, address, NI_NAMEREQD);
@@ -181,6 +196,21 @@ Ref name_of_interface(Thread& thread, int index) {
                                                 : os_error(thread);
 }
 
+Ref list_interfaces(Thread& thread) {
+  const std::unique_ptr<struct if_nameindex, decltype(&if_freenameindex)> all(if_nameindex(),
+                                                                              if_freenameindex);
+  if (!all) {
+    return os_error(thread);
+  }
+  Ref list = KR_TRY(make_list(thread, {}));
+  for (const auto* each = all.get(); each->if_index != 0; ++each) {
+    const Ref name = KR_TRY(decode_system_text(thread, each->if_name));
+    KR_TRY(list_append(thread, list,
+                       KR_TRY(make_tuple(thread, {Value::from_small_int(each->if_index), name}))));
+  }
+  return list;
+}
+
 }  // namespace
 
 void define_lookups(const ModuleBuilder& module) {
@@ -191,6 +221,8 @@ void define_lookups(const ModuleBuilder& module) {
   module.function("getnameinfo(sockaddr, flags, /)", "Return an address's host and service.",
                   named<get_names>);
   module.function("gethostbyname(host, /)", "Return a host's IPv4 address.", named<host_by_name>);
+  module.function("gethostbyname_ex(host, /)", "Return (name, aliases, IPv4 addresses).",
+                  named<describe_host>);
   module.function("gethostbyaddr(host, /)", "Return (name, aliases, addresses).",
                   named<host_by_address>);
   module.function("gethostname()", "Return this machine's name.", named<own_name>);
@@ -210,6 +242,8 @@ void define_lookups(const ModuleBuilder& module) {
   module.function("htonl(integer, /)", "Put 32 bits in network order.",
                   named<swap_bytes<uint32_t>>);
   module.function("ntohl(integer, /)", "Put 32 bits in host order.", named<swap_bytes<uint32_t>>);
+  module.function("if_nameindex()", "Return each interface's index and name.",
+                  named<list_interfaces>);
   module.function("if_nametoindex(oname, /)", "Return an interface's index.",
                   named<interface_named>);
   module.function("if_indextoname(if_index, /)", "Return an interface's name.",

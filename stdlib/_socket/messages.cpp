@@ -1,4 +1,5 @@
 // `sendmsg` and `recvmsg`, whose ancillary data can carry file descriptors between processes.
+#include <span>
 #include <vector>
 
 #include "waiter.h"
@@ -72,25 +73,50 @@ Result<int64_t> send_message(Thread& thread, Socket& self, Value given, Value an
   });
 }
 
-Ref receive_message(Thread& thread, Socket& self, int64_t size, std::optional<int> ancillary_size,
-                    std::optional<int> flags) {
-  if (size < 0 || ancillary_size.value_or(0) < 0) {
-    return raise(thread, ValueError, "negative buffer size in recvmsg()");
+// `describe(count)` makes the first item of the result.
+template <class Describe>
+Ref receive_parts(Thread& thread, Socket& self, std::span<iovec> parts,
+                  std::optional<int> ancillary_size, std::optional<int> flags, Describe describe) {
+  if (ancillary_size.value_or(0) < 0) {
+    return raise(thread, ValueError, "invalid ancillary data buffer length");
   }
-  std::vector<char> data(size);
   std::vector<char> control(ancillary_size.value_or(0));
-  iovec part{data.data(), data.size()};
   Address sender;
-  msghdr message{sender.data(), sender.size, &part, 1, control.data(), control.size()};
+  msghdr message{sender.data(), sender.size,    parts.data(),
+                 parts.size(),  control.data(), control.size()};
   const int64_t count = KR_TRY(Waiter(thread, self).run(POLLIN, [&](int descriptor) {
     return recvmsg(descriptor, &message, flags.value_or(0));
   }));
   sender.size = message.msg_namelen;
-  const Ref bytes = KR_TRY(make_bytes(
-      thread, {size != 0 ? data.data() : "", static_cast<size_t>(std::min(count, size))}));
+  const Ref first = KR_TRY(describe(count));
   const Ref items = KR_TRY(unpack_ancillary(thread, message));
-  return make_tuple(thread, {bytes, items, Value::from_small_int(message.msg_flags),
+  return make_tuple(thread, {first, items, Value::from_small_int(message.msg_flags),
                              KR_TRY(describe_address(thread, sender))});
+}
+
+Ref receive_message(Thread& thread, Socket& self, int64_t size, std::optional<int> ancillary_size,
+                    std::optional<int> flags) {
+  if (size < 0) {
+    return raise(thread, ValueError, "negative buffer size in recvmsg()");
+  }
+  std::string data(size, '\0');
+  iovec part{data.data(), data.size()};
+  return receive_parts(thread, self, {&part, 1}, ancillary_size, flags, [&](int64_t count) {
+    return make_bytes(thread, std::string_view(data).substr(0, count));
+  });
+}
+
+Ref receive_message_into(Thread& thread, Socket& self, Value given,
+                         std::optional<int> ancillary_size, std::optional<int> flags) {
+  std::vector<Buffer> buffers;
+  std::vector<iovec> parts;
+  KR_TRY(for_each(thread, given, [&](Value item) -> Status {
+    const Buffer& buffer = buffers.emplace_back(KR_TRY(Buffer::of(thread, item)));
+    parts.push_back({buffer.data, buffer.size});
+    return buffer.writable ? Ok : raise(thread, TypeError, "recvmsg_into() needs writable buffers");
+  }));
+  return receive_parts(thread, self, parts, ancillary_size, flags,
+                       [&](int64_t count) { return make_int(thread, count); });
 }
 
 }  // namespace
@@ -101,6 +127,9 @@ void define_messages(const ModuleBuilder& module, const TypeBuilder& type) {
               named<send_message>);
   type.method("recvmsg(self, bufsize, ancbufsize=0, flags=0, /)",
               "Return (data, ancdata, msg_flags, address).", named<receive_message>);
+  type.method("recvmsg_into(self, buffers, ancbufsize=0, flags=0, /)",
+              "As recvmsg, but fill the buffers, and give the count of bytes in place of the data.",
+              named<receive_message_into>);
   module.function("CMSG_LEN(length, /)", "Return the size of an ancillary item.",
                   named<size_of_item<false>>);
   module.function("CMSG_SPACE(length, /)", "Return that size with padding.",

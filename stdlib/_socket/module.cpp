@@ -54,7 +54,6 @@ void define_socket_constants(const ModuleBuilder& module) {
                             KR_NAMED(SHUT_RDWR),
                             KR_NAMED(SHUT_WR),
                             KR_NAMED(MSG_CTRUNC),
-                            KR_NAMED(MSG_CMSG_CLOEXEC),
                             KR_NAMED(MSG_DONTROUTE),
                             KR_NAMED(MSG_DONTWAIT),
                             KR_NAMED(MSG_EOR),

@@ -38,3 +38,14 @@ with left, right:
     data, (copy,), _, _ = socket.recv_fds(right, 100, 1)
 os.write(copy, data)
 print(os.read(reader, 100))
+
+left, right = socket.socketpair()
+with left, right:
+    left.send(b"abcde")
+    parts = [bytearray(2), bytearray(4)]
+    print(right.recvmsg_into(parts)[:3], parts)
+    try:
+        right.recvmsg_into([b"fixed"])
+    except TypeError:
+        print("read-only")
+print(socket.gethostbyname_ex("127.0.0.1"), (1, "lo") in socket.if_nameindex())
