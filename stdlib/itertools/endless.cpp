@@ -135,7 +135,7 @@ void define_endless(const ModuleBuilder& module) {
 
   define_iterator<Cycle, make_cycle, next_in_cycle>(
       module, "itertools.cycle", kAnyArguments,
-      "cycle(iterable): the items of the iterable, over and over. It keeps them all.");
+      "cycle(iterable, /): the items of the iterable, over and over. It keeps them all.");
 
   const TypeBuilder repeat = define_iterator<Repeat, make_repeat, next_repeat>(
       module, "itertools.repeat", "__new__(cls, /, object, times=-1)",

@@ -205,16 +205,17 @@ Ref next_total(Thread& thread, Accumulate& self) {
 void define_filters(const ModuleBuilder& module) {
   define_iterator<DropWhile, make_with_function<DropWhile>, drop_while>(
       module, "itertools.dropwhile", kAnyArguments,
-      "dropwhile(predicate, iterable): the items from the first that fails the test on.");
+      "dropwhile(predicate, iterable, /): the items from the first that fails the test on.");
   define_iterator<TakeWhile, make_with_function<TakeWhile>, take_while>(
       module, "itertools.takewhile", kAnyArguments,
-      "takewhile(predicate, iterable): the items before the first that fails the test.");
+      "takewhile(predicate, iterable, /): the items before the first that fails the test.");
   define_iterator<FilterFalse, make_with_function<FilterFalse>, next_false>(
       module, "itertools.filterfalse", kAnyArguments,
-      "filterfalse(function, iterable): the items that fail the test; with None, the false ones.");
+      "filterfalse(function, iterable, /): the items that fail the test; with None, the false "
+      "ones.");
   define_iterator<StarMap, make_with_function<StarMap>, next_result>(
       module, "itertools.starmap", kAnyArguments,
-      "starmap(function, iterable): function(*item) for each item.");
+      "starmap(function, iterable, /): function(*item) for each item.");
   define_iterator<Compress, make_compress, next_selected>(
       module, "itertools.compress", "__new__(cls, /, data, selectors)",
       "compress(data, selectors): the items of data whose selector is true.");

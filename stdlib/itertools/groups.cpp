@@ -175,7 +175,7 @@ void define_groups(const ModuleBuilder& module) {
       "The last may be shorter, which raises ValueError if strict is true.");
   define_iterator<Pairwise, make_pairwise, next_pair>(
       module, "itertools.pairwise", kAnyArguments,
-      "pairwise(iterable): each item, paired with the one after it.");
+      "pairwise(iterable, /): each item, paired with the one after it.");
   define_iterator<GroupBy, make_group_by, next_group>(
       module, "itertools.groupby", "__new__(cls, /, iterable, key=None)",
       "groupby(iterable, key=None): (key, iterator) for each run of items with equal keys.\n\n"

@@ -41,7 +41,7 @@ Ref next(Thread& thread, Filter& self) {
 KR_AT_BOOT(thread) {
   const TypeBuilder type = define_type<Filter>(
       thread, "filter",
-      "filter(function, iterable): an iterator over the items for which function is true.\n\n"
+      "filter(function, iterable, /): an iterator over the items for which function is true.\n\n"
       "If function is None, it gives the items that are true themselves.",
       KR_TYPE_SUBCLASSABLE);
   publish(type);

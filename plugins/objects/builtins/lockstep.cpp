@@ -132,7 +132,8 @@ KR_AT_BOOT(thread) {
 
   const TypeBuilder map = define_lockstep<Map>(
       thread, "map",
-      "map(function, *iterables, strict=False): an iterator over the results of function.\n\n"
+      "map(function, iterable, /, *iterables, strict=False): an iterator over function's "
+      "results.\n\n"
       "Its arguments are one item from each iterable, as zip would give them.");
   map.constructor("__new__(cls, /, *args, **kwargs)",
                   [](Thread& thread, Value cls, Arguments arguments) -> Ref {

@@ -60,7 +60,8 @@ Ref reduce(Thread& thread, Reversed& self) {
 
 KR_AT_BOOT(thread) {
   const TypeBuilder type = define_type<Reversed>(
-      thread, "reversed", "An iterator over a sequence, from its last item to its first.",
+      thread, "reversed",
+      "reversed(sequence, /): an iterator over a sequence, from its last item to its first.",
       KR_TYPE_SUBCLASSABLE);
   publish(type);
   type.constructor("__new__(cls, /, *args, **kwargs)", named<construct>);

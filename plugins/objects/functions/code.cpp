@@ -59,6 +59,28 @@ Ref lines(Thread& thread, Code& self) {
   return get_iterator(thread, list);
 }
 
+// The table of Python 3.9: pairs of bytes, which step the offset and the line.
+Ref old_line_table(Thread& thread, Code& self) {
+  KR_TRY(warn(thread, builtin_exception(DeprecationWarning),
+              "co_lnotab is deprecated, use co_lines instead."_name));
+  std::string table;
+  int64_t offset = 0;
+  int64_t line = self.parts.first_line;
+  for (LocationReader reader(self); reader.advance();) {
+    while (reader.span.line >= 0 && reader.span.line != line) {
+      const int64_t distance = 2 * int64_t{reader.start} - offset;
+      const int64_t offset_step = std::min<int64_t>(distance, UINT8_MAX);
+      const int64_t line_step =
+          distance > UINT8_MAX ? 0
+                               : std::clamp<int64_t>(reader.span.line - line, INT8_MIN, INT8_MAX);
+      table += {static_cast<char>(offset_step), static_cast<char>(line_step)};
+      offset += offset_step;
+      line += line_step;
+    }
+  }
+  return make_bytes(thread, table);
+}
+
 // The destinations lie past the instructions that only mark a branch, or clean up after a loop.
 Ref branches(Thread& thread, Code& self) {
   const Ref list = KR_TRY(make_list(thread, {}));
@@ -192,6 +214,7 @@ KR_AT_BOOT(thread) {
   define_count<&KrCode::keyword_only_count>(type, "co_kwonlyargcount");
   define_count<&KrCode::stack_size>(type, "co_stacksize");
   type.property("co_firstlineno", nullptr, [](Code& self) { return self.parts.first_line; });
+  type.property("co_lnotab", nullptr, named<old_line_table>);
   type.property("co_varnames", nullptr, named<variables_of_kind<KR_VARIABLE_LOCAL>>);
   type.property("co_cellvars", nullptr, named<variables_of_kind<KR_VARIABLE_CELL>>);
   type.property("co_freevars", nullptr, named<variables_of_kind<KR_VARIABLE_FREE>>);

@@ -59,6 +59,18 @@ size_t size_of(Value self) {
   return type.instance_size + (has_payload ? type.layout.payload_size(self.object()) : 0);
 }
 
+// From a docstring that starts as "name(parameters): ..."; or None.
+Ref documented_signature(Thread& thread, const Type& type) {
+  const std::string_view doc = type.doc != nullptr && !type.has(kHeapType) ? type.doc : "";
+  const std::string_view name = KR_TRY(str_text(thread, type.name));
+  const size_t end = doc.find(')');
+  if (!doc.starts_with(name) || doc.find('(') != name.size() || doc.find("): ") != end ||
+      doc.find("...") < end) {
+    return None;
+  }
+  return make_str(thread, doc.substr(name.size(), end + 1 - name.size()));
+}
+
 // That of a native type's constructor, unless it takes anything and sorts it out itself.
 Ref class_signature(Thread& thread, Type& type) {
   if (&type == &builtin<Object>()) {
@@ -79,7 +91,7 @@ Ref class_signature(Thread& thread, Type& type) {
       return format(thread, "({}", rest);
     }
   }
-  return None;
+  return documented_signature(thread, type);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 """Making code objects from parts."""
 
+import warnings
+
 
 def show(action):
     try:
@@ -31,3 +33,7 @@ show(lambda: code.replace(co_code=b"a"))
 show(lambda: code.replace(co_consts=[]))
 show(lambda: code.replace(other=1))
 show(lambda: type(code)(*range(16)))
+
+far_apart = compile("a\n" + "\n" * 300 + "b;" * 100 + "\nfor c in d:\n e\n", "", "exec")
+with warnings.catch_warnings(action="ignore"):
+    print(far_apart.co_lnotab.hex(" "))

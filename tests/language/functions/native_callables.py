@@ -18,3 +18,4 @@ try:
     vars(dict)["fromkeys"].__reduce_ex__(2)
 except TypeError as error:
     print(error)
+print([each.__text_signature__ for each in (map, zip, filter, reversed, range)])
