@@ -113,6 +113,8 @@ void define_environment(const ModuleBuilder& module) {
 void define_machine(const ModuleBuilder& module) {
   define_record(module, uname_result, "posix.uname_result", "The result of uname().",
                 "sysname nodename release version machine");
+  module.function("_is_inputhook_installed()", "False: no extension runs while the prompt waits.",
+                  [] { return false; });
   module.function("uname()", "Name the operating system and the machine.", named<describe_system>);
   module.function("cpu_count()", "How many logical processors are online, or None if unknown.",
                   [](Thread& thread) -> Ref {

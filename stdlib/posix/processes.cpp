@@ -50,12 +50,22 @@ void run_hooks(Thread& thread, std::vector<Ref> functions) {
   }
 }
 
-// The runtime mends its own state in the child, through `pthread_atfork`.
+// The runtime mends its own state in the child, through `pthread_atfork`. The import lock is held
+// meanwhile, so that the child does not find a search half done.
 template <class Fork>
 Result<int64_t> fork_with_hooks(Thread& thread, Fork fork) {
+  const Ref importer = KR_TRY(import_module(thread, "_imp"));
   run_hooks(thread, hooks.before);
+  if (!call_method(thread, "acquire_lock"_name, {importer})) {
+    Ref interruption = take_exception(thread);
+    run_hooks(thread, hooks.in_parent);
+    return restore_exception(thread, std::move(interruption));
+  }
   const pid_t child = fork();
   const int number = errno;
+  if (!call_method(thread, "release_lock"_name, {importer})) {
+    take_exception(thread);  // the caller must learn of its child
+  }
   run_hooks(thread, child == 0 ? hooks.in_child : hooks.in_parent);
   return child < 0 ? Result<int64_t>(os_error(thread, number)) : child;
 }

@@ -8,14 +8,14 @@ import posix
 import sys
 
 
-def _variable(name: str) -> str:
+def variable(name: str) -> str:
     if sys.flags.ignore_environment:
         return ""
     return posix.environ.get(name.encode(), b"").decode(errors="surrogateescape")
 
 
 def _open_stream(descriptor: int, name: str, is_unbuffered: bool) -> io.TextIOWrapper | None:
-    encoding, _, errors = _variable("PYTHONIOENCODING").partition(":")
+    encoding, _, errors = variable("PYTHONIOENCODING").partition(":")
     errors = errors or ("strict" if encoding else "surrogateescape")
     try:
         raw = io.FileIO(descriptor, "w" if descriptor else "r", closefd=False)
@@ -67,6 +67,9 @@ def _import_site() -> None:
     finally:
         sys.flags = flags
     site._getuserbase = user_base  # type: ignore[attr-defined]
+    # `-m site` runs a second copy of the module, which only the variable reaches.
+    if sys.argv[0] == "-m" and sys.orig_argv[-len(sys.argv)] in ("site", "-msite"):
+        posix.environ[b"PYTHONUSERBASE"] = user_base().encode(errors="surrogateescape")
     site.main()
 
 
@@ -98,39 +101,6 @@ def run_compiled(path: str) -> None:
     loader.exec_module(main)
 
 
-def prompt(is_alone: bool) -> None:
-    """Reads and runs statements in `__main__`. `is_alone` says that no program ran first."""
-    import code
-    import linecache
-    import types
-
-    class Console(code.InteractiveConsole):
-        count = 0
-
-        def runsource(self, source: str, filename: str = "", symbol: str = "single") -> bool:
-            self.source = source
-            return super().runsource(source, f"<stdin-{self.count}>", symbol)
-
-        def runcode(self, compiled: types.CodeType) -> None:
-            # Tracebacks and `inspect` can then quote the statement.
-            linecache._register_code(compiled, self.source, "<stdin>")  # type: ignore
-            self.count += 1
-            super().runcode(compiled)
-
-        def raw_input(self, prompt: str = "") -> str:
-            # On stderr, so that the statements' own output can be piped.
-            sys.stdout.flush()
-            print(prompt, end="", file=sys.stderr, flush=True)
-            return input()
-
-    namespace = vars(sys.modules["__main__"])
-    if is_alone and (path := _variable("PYTHONSTARTUP")):
-        with io.open_code(path) as file:
-            exec(compile(file.read(), path, "exec"), namespace)
-    banner = f"Python {sys.version} on {sys.platform}" if is_alone and not sys.flags.quiet else ""
-    Console(namespace).interact(banner, exitmsg="")
-
-
 def start(is_unbuffered: bool) -> None:
     sys.path_hooks.append(_zip_importer)
     builtins.open = io.open
@@ -139,7 +109,7 @@ def start(is_unbuffered: bool) -> None:
         stream = _open_stream(descriptor, name, is_unbuffered)
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
-    if sys.flags.dev_mode or "faulthandler" in sys._xoptions or _variable("PYTHONFAULTHANDLER"):
+    if sys.flags.dev_mode or "faulthandler" in sys._xoptions or variable("PYTHONFAULTHANDLER"):
         import faulthandler
 
         faulthandler.enable(2)

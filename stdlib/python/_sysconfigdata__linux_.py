@@ -30,4 +30,14 @@ build_time_vars: dict[str, str | int] = {
     "host_exec_prefix": sys.base_exec_prefix,
     "host_prefix": sys.base_prefix,
     "prefix": sys.base_prefix,
+    # With these, setuptools reaches the missing Python.h, and can skip an optional extension.
+    "AR": "ar",
+    "ARFLAGS": "rcs",
+    "CC": "cc",
+    "CCSHARED": "-fPIC",
+    "CFLAGS": "-O2",
+    "CXX": "c++",
+    "LDCXXSHARED": "c++ -shared",
+    "LDFLAGS": "",
+    "LDSHARED": "cc -shared",
 }

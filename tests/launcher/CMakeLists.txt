@@ -1,4 +1,9 @@
-foreach(subject command_line environment library_setup packages plugin_files programs)
+set(subjects command_line environment library_setup packages.Packages plugin_files programs)
+if(NOT KRAIT_SANITIZE) # pip is too slow there
+  list(APPEND subjects packages.Pip)
+endif()
+
+foreach(subject IN LISTS subjects)
   add_test(NAME launcher/${subject} COMMAND Python3::Interpreter -B -m unittest test_${subject}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(launcher/${subject} PROPERTIES ENVIRONMENT "BUILD_DIR=${CMAKE_BINARY_DIR}")

@@ -1,5 +1,7 @@
 """Python's options, virtual environments, and a build without the library."""
 
+import os
+import pty
 import shutil
 import signal
 import subprocess
@@ -53,6 +55,27 @@ class Options(LauncherTest):
         self.assertEqual((result.returncode, result.stdout), (0, "42\n"))
         self.assertIn("ZeroDivisionError", result.stderr)
         self.assertIn("    x + []\n", result.stderr)
+
+    def test_prompt_edits_lines_on_a_terminal(self):
+        master, terminal = pty.openpty()
+        self.addCleanup(os.close, master)
+        variables = os.environ | {"TERM": "xterm", "HOME": str(self.folder)}
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+        with subprocess.Popen([self.executable, "-E"], env=variables, **streams) as child:
+            os.close(terminal)
+            shown = b""
+            while b">>> " not in shown:
+                shown += os.read(master, 1000)
+            os.write(master, b"xit(6 * 7)\x01e\r")  # Ctrl-A goes to the start of the line
+            try:
+                self.assertEqual(child.wait(60), 42)
+            finally:
+                child.kill()
+
+    def test_prompt_of_asyncio(self):
+        result = self.krait("-m", "asyncio", stdin="await asyncio.sleep(0, 6 * 7)\n")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("42", result.stdout)
 
     def test_fault_handler(self):
         program = "import os\ndef crash(): os.abort()\ncrash()"

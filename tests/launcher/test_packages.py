@@ -24,7 +24,7 @@ WHEEL = {
 }
 
 
-class Packages(LauncherTest):
+class Pip(LauncherTest):
     def test_wheel_in_a_virtual_environment(self):
         if (BUILD / "lib/krait/modules/zlib.missing").exists():
             self.skipTest("pip needs zlib")
@@ -41,6 +41,8 @@ class Packages(LauncherTest):
         output = subprocess.check_output([self.folder / "env/bin/greet"], text=True)
         self.assertEqual(output, f"krait {self.folder}/env None\n")
 
+
+class Packages(LauncherTest):
     def test_virtual_environment_with_copies(self):
         self.assert_prints(self.krait("-m", "venv", "--without-pip", "--copies", "env"), "")
         self.executable = self.folder / "env/bin/python"
@@ -61,7 +63,14 @@ class Packages(LauncherTest):
         base = self.folder / ".local/share/krait"
         result = self.krait("-c", code, HOME=str(self.folder), PYTHONUSERBASE="")
         self.assert_prints(result, f"{base} {base}\n")
+        result = self.krait("-m", "site", "--user-base", HOME=str(self.folder), PYTHONUSERBASE="")
+        self.assert_prints(result, f"{base}\n")
         self.assert_prints(self.krait("-c", code, PYTHONUSERBASE="/other"), "/other /other\n")
+
+    def test_compiler_settings_for_setuptools(self):
+        names = ["AR", "ARFLAGS", "CC", "CCSHARED", "CFLAGS", "CXX", "LDCXXSHARED", "LDSHARED"]
+        code = f"import sysconfig; print(all(sysconfig.get_config_vars(*{names})))"
+        self.assert_prints(self.krait("-c", code), "True\n")
 
     def test_no_c_api(self):
         code = "import ctypes.util; print(hasattr(ctypes, 'pythonapi'))"

@@ -42,9 +42,9 @@ bool wants_prompt(const KrLaunch& request) {
 }
 
 Status run_prompt(Thread& thread) {
-  const Ref startup = KR_TRY(import_module(thread, "_krait_startup"));
+  const Ref prompt = KR_TRY(import_module(thread, "_krait_prompt"));
   const Value is_alone = Value::from_bool(runtime.launch->kind == KR_PROGRAM_STDIN);
-  KR_TRY(call_method(thread, "prompt"_name, {startup, is_alone}));
+  KR_TRY(call_method(thread, "run"_name, {prompt, is_alone}));
   return Ok;
 }
 

@@ -50,6 +50,7 @@ void print_name(int descriptor, const Str& name) {
     const char* escape = character > 0xffff ? "\\U%08x" : character > 0xff ? "\\u%04x" : "\\x%02x";
     print(descriptor, character >= ' ' && character <= '~' ? "%c" : escape, character);
   }
+  print(descriptor, "%s", name.length > kLongestName ? "..." : "");
 }
 
 void print_frames(int descriptor, const KrFrame* frame) {
@@ -110,6 +111,9 @@ void on_signal(int number) {
 Result<Destination> destination_for(Thread& thread, Ref& file,
                                     std::optional<bool> shows_all_threads) {
   file = file.is_absent_or_none() ? KR_TRY(required_sys_attribute(thread, "stderr")) : file;
+  if (file.is_none()) {
+    return raise(thread, RuntimeError, "sys.stderr is None");
+  }
   const int descriptor = KR_TRY(to_descriptor(thread, file));
   if (!file.is_int() && !call_method(thread, "flush"_name, {file})) {
     take_exception(thread);
@@ -123,6 +127,7 @@ Status watch(Thread& thread, int number, Ref file, std::optional<bool> shows_all
   registration.destination = KR_TRY(destination_for(thread, file, shows_all_threads));
   registration.calls_previous = calls_previous;
   replace(registration.file, file);
+  KR_TRY(remember_signal_handler(thread, number));
   struct sigaction action {};
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART | SA_ONSTACK | SA_NODEFER;
@@ -190,7 +195,9 @@ Status dump_later(Thread& thread, double seconds, std::optional<bool> repeats, V
     const std::chrono::duration<double> timeout(std::min(seconds, 1e9));
     while (!watchdog.was_changed.wait_for(lock, timeout, [=] { return watchdog.order != order; })) {
       const auto whole = static_cast<int>(timeout.count());
-      print(to.descriptor, "Timeout (%d:%02d:%02d)!\n", whole / 3600, whole / 60 % 60, whole % 60);
+      const auto microseconds = static_cast<int>((timeout.count() - whole) * 1e6);
+      print(to.descriptor, "Timeout (%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
+      print(to.descriptor, microseconds != 0 ? ".%06d)!\n" : ")!\n", microseconds);
       dump(to);
       if (exits.value_or(false)) {
         _exit(1);

@@ -301,6 +301,11 @@ Status catch_signals(Thread& thread) {
   return is_default ? install(thread, SIGINT, trip_signal, default_interrupt_handler) : Ok;
 }
 
+Status remember_signal_handler(Thread& thread, int number) {
+  replace(handlers[number], KR_TRY(handler_of(thread, number)));
+  return Ok;
+}
+
 void forget_pending_signals() {
   for (std::atomic<bool>& flag : is_pending) {
     flag = false;

@@ -48,6 +48,8 @@ void reset_gil();
 
 // Makes Ctrl-C raise KeyboardInterrupt, and a closed pipe raise an OSError.
 Status catch_signals(Thread& thread);
+// Has `signal.getsignal` go on giving the present handler, when a native one takes its place.
+Status remember_signal_handler(Thread& thread, int number);
 // As if the signal had arrived.
 void trip_signal(int number);
 Status run_signal_handlers(Thread& thread);

@@ -1,3 +1,4 @@
+import faulthandler
 import _thread
 import signal
 import threading
@@ -46,3 +47,7 @@ try:
     _thread.interrupt_main()
 except KeyboardInterrupt:
     print("raised at once")
+
+# The handlers of `faulthandler` do not show, so a program can save and restore what was there.
+faulthandler.enable()
+print(repr(signal.signal(signal.SIGILL, signal.SIG_IGN)))
