@@ -42,7 +42,7 @@ struct Code {
   int parameter_count = 0;
 
   std::vector<Instruction> instructions;
-  int label_count = 0;
+  std::vector<uint8_t> is_label_used;  // by a jump or a setup
 
   ConstantPool constants;
   NameIndex names;

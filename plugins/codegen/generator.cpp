@@ -6,6 +6,9 @@
 namespace krait::codegen {
 namespace {
 
+// Enough for the flow graph of most functions. A larger one takes the rest from the heap.
+constexpr size_t kScratchSize = size_t{96} * 1024;
+
 // Nodes are aligned to eight bytes, which leaves room for the kind.
 uint64_t scope_key(KrScopeKind kind, const void* node) {
   return reinterpret_cast<uintptr_t>(node) << 3 | kind;
@@ -20,7 +23,8 @@ Generator::Generator(Host host, const KrCompileOptions& options, Future future,
       future_(future),
       none_(host.none()),
       scopes_(scopes),
-      finished_(scopes.scope_count) {
+      finished_(scopes.scope_count),
+      scratch_(new std::byte[kScratchSize]) {
   for (const KrScope* scope : std::span(scopes.scopes, scopes.scope_count)) {
     int number = scope_keys_.size();
     if (scope_keys_.add(scope_key(scope->kind, scope->node)) != number) {
@@ -91,7 +95,8 @@ void Generator::enter(const KrScope& scope, Name name, int first_line) {
   code().first_line = first_line;
   code().flags |= future_.flags & kFutureFlags;
   if (!spare_buffers_.empty()) {
-    code().instructions = std::move(spare_buffers_.back());
+    code().instructions = std::move(spare_buffers_.back().instructions);
+    code().is_label_used = std::move(spare_buffers_.back().is_label_used);
     spare_buffers_.pop_back();
   }
   if (!unit_->is_module()) {
@@ -100,17 +105,27 @@ void Generator::enter(const KrScope& scope, Name name, int first_line) {
 }
 
 Generator::Compiled Generator::leave() {
-  // A scope that is translated again, as in a `finally` body, keeps its first code object.
-  KrConstant& finished =
-      finished_[scope_keys_.find(scope_key(unit_->scope.kind, unit_->scope.node))];
-  if (finished == 0) {
-    finished = finish_code(host_, code(), options_.filename);
+  Compiled& finished = finished_[scope_keys_.find(scope_key(unit_->scope.kind, unit_->scope.node))];
+  if (finished.code == 0) {
+    Memory memory(scratch_.get(), kScratchSize);
+    const std::vector<Name>& free = code().free.keys();
+    Name* kept = host_.allocate<Name>(free.size());
+    std::copy(free.begin(), free.end(), kept);
+    finished = {finish_code(host_, code(), options_.filename, memory), {kept, free.size()}};
   }
-  Compiled compiled = {finished, std::move(code().free)};
-  spare_buffers_.emplace_back(std::move(code().instructions)).clear();
+  code().instructions.clear();
+  code().is_label_used.clear();
+  spare_buffers_.push_back({std::move(code().instructions), std::move(code().is_label_used)});
   unit_ = unit_->parent;
   units_.pop_back();
-  return compiled;
+  return finished;
+}
+
+// Some source is translated more than once, such as a `finally` body. A scope in it keeps its first
+// code object, and is skipped from then on, or nesting would take exponential time.
+const Generator::Compiled* Generator::find_finished(const KrScope& scope) const {
+  const Compiled& compiled = finished_[scope_keys_.find(scope_key(scope.kind, scope.node))];
+  return compiled.code != 0 ? &compiled : nullptr;
 }
 
 // A `finally` body is translated more than once, but warns once.

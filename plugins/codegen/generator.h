@@ -45,29 +45,43 @@ class Generator {
  private:
   // A finished unit, and the variables that a function made of it has to capture.
   struct Compiled {
-    KrConstant code;
-    NameIndex free;
+    KrConstant code = 0;
+    std::span<const Name> free;
+  };
+
+  // What a unit has grown, for a later one to fill again.
+  struct Buffers {
+    std::vector<Instruction> instructions;
+    std::vector<uint8_t> is_label_used;
   };
 
   // generator.cpp: units and emission
   const KrScope& scope_of(KrScopeKind kind, const void* node) const;
   void enter(const KrScope& scope, Name name, int first_line);
   Compiled leave();
+  const Compiled* find_finished(const KrScope& scope) const;
   void compile_body(const KrAstStmtList& body, KrSpan at, bool may_have_docstring);
   void compile_after_docstring(const KrAstStmtList& body, Expr docstring);
   void warn(KrSpan at, std::initializer_list<std::string_view> parts);
 
   Code& code() { return unit_->code; }
   void emit(KrSpan at, Opcode opcode, int argument = 0) {
-    code().instructions.push_back({opcode, argument, at});
+    code().instructions.emplace_back(opcode, argument, at);
   }
-  void emit(KrSpan at, Opcode opcode, Label target) { emit(at, opcode, static_cast<int>(target)); }
+  void emit(KrSpan at, Opcode opcode, Label target) { emit(at, opcode, use(target)); }
   void emit_count(KrSpan at, Opcode opcode, size_t count) {
     emit(at, opcode, static_cast<int>(count));
   }
   void emit_intrinsic(KrSpan at, KrIntrinsic intrinsic);
-  Label new_label() { return Label{code().label_count++}; }
-  void place(Label label) { emit(kNoSpan, kLabel, label); }
+  Label new_label() {
+    code().is_label_used.push_back(0);
+    return Label{static_cast<int>(code().is_label_used.size()) - 1};
+  }
+  int use(Label label) {
+    code().is_label_used[static_cast<int>(label)] = 1;
+    return static_cast<int>(label);
+  }
+  void place(Label label) { emit(kNoSpan, kLabel, static_cast<int>(label)); }
   void load(KrSpan at, KrConstant value) { emit(at, KR_LOAD_CONST, code().constants.add(value)); }
   void load_none(KrSpan at) { load(at, none_); }
   void load_str(KrSpan at, std::string_view value) { load(at, host_.str(value)); }
@@ -124,8 +138,10 @@ class Generator {
 
   // functions.cpp
   void compile_function(Stmt statement);
-  void compile_function_body(Stmt statement, int first_line, int parts);
+  void compile_function_value(Stmt statement, int first_line, int parts);
+  Compiled compile_function_body(Stmt statement, int first_line);
   void compile_lambda(Expr expression);
+  Compiled compile_lambda_body(Expr expression);
   int compile_defaults(KrSpan at, const KrAstArguments& arguments);
   void count_parameters(const KrAstArguments& arguments);
   int compile_decorators(Stmt statement, const KrAstExprList& decorators);
@@ -192,7 +208,7 @@ class Generator {
   void compile_call(Expr expression);
   bool compile_method_call(Expr expression);
   bool compile_super_attribute(Expr attribute, bool is_method);
-  void inline_generator_consumer(Expr expression, Label end);
+  bool inline_generator_consumer(Expr expression, Label end);
   void compile_arguments(KrSpan at, size_t already_pushed, Exprs arguments, Keywords keywords);
   void emit_call(KrSpan names_at, KrSpan at, size_t positional_count, Keywords keywords);
   void build_keyword_dict(KrSpan at, Keywords keywords);
@@ -200,6 +216,7 @@ class Generator {
 
   // comprehensions.cpp
   void compile_comprehension(Expr expression);
+  Compiled compile_comprehension_body(Expr expression, const KrScope& scope);
   void compile_clause(Expr expression, size_t number, int depth);
   void compile_element(Expr expression, int depth);
   void compile_iterator(const KrAstComprehension& clause);
@@ -247,11 +264,12 @@ class Generator {
   Future future_;
   KrConstant none_;
   const KrScopeTable& scopes_;
-  Index<uint64_t> scope_keys_;        // numbered as `scopes_`
-  std::vector<KrConstant> finished_;  // likewise
+  Index<uint64_t> scope_keys_;      // numbered as `scopes_`
+  std::vector<Compiled> finished_;  // likewise
   std::vector<std::unique_ptr<Unit>> units_;
   Unit* unit_ = nullptr;
-  std::vector<std::vector<Instruction>> spare_buffers_;
+  std::vector<Buffers> spare_buffers_;
+  std::unique_ptr<std::byte[]> scratch_;  // for the flow graph of one unit after another
   bool is_interactive_ = false;
   NameIndex warnings_given_;
   std::vector<Expr> pending_operations_;

@@ -32,19 +32,27 @@ inline constexpr KrSpan kNextSpan = {-2, -2, -2, -2};
 struct Block;
 
 struct Instruction {
-  Opcode opcode;
-  int argument;  // of a jump or a setup: its label, until there are blocks
-  KrSpan span;
-  Block* target = nullptr;
-  Block* handler = nullptr;
+  Instruction(Opcode opcode, int argument, KrSpan span, Block* target = nullptr,
+              Block* handler = nullptr)
+      : opcode(static_cast<int16_t>(opcode)),
+        argument(argument),
+        span(span),
+        target(target),
+        handler(handler) {}
+
+  int16_t opcode;
   bool is_unlisted = false;  // CPython leaves it out of the exception table
+  int argument;              // of a jump or a setup: its label, until there are blocks
+  KrSpan span;
+  Block* target;
+  Block* handler;
 
   int line() const { return span.line; }
   bool is(Opcode wanted, int wanted_argument) const {
     return opcode == wanted && argument == wanted_argument;
   }
   void become(Opcode new_opcode, int new_argument = 0) {
-    opcode = new_opcode;
+    opcode = static_cast<int16_t>(new_opcode);
     argument = new_argument;
     target = nullptr;
   }

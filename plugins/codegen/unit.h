@@ -79,6 +79,7 @@ struct Unit {
   NameIndex static_attributes;
   int conditional_depth = 0;
   int inlined_depth = 0;
+  int consumer_depth = 0;   // calls of `any` and the like whose argument is being emitted twice
   bool in_finally = false;  // with no loop in between
 
  private:

@@ -40,7 +40,7 @@ int place_blocks(Graph& graph) {
     Instruction* instruction;
     int end;
   };
-  std::vector<Jump> jumps;
+  std::pmr::vector<Jump> jumps(&graph.memory());
   while (true) {
     int offset = 0;
     jumps.clear();
@@ -125,22 +125,26 @@ Assembly assemble(Graph& graph, int first_line) {
   size_t size = place_blocks(graph);
 
   Assembly assembly;
-  assembly.bytecode.resize(2 * size);
-  assembly.location_table.reserve(2 * size);
-  LocationTableWriter locations(assembly.location_table, first_line);
+  std::span<char> bytecode = allocate<char>(graph.memory(), 2 * size);
+  std::ranges::fill(bytecode, KR_CACHE);
+  LocationTableWriter locations(graph.memory(), size, first_line);
   ExceptionTableWriter handlers(assembly.exception_table);
   int offset = 0;
   for (Block& block : graph) {
     for (int position = 0; position < block.size(); ++position) {
       const Instruction& instruction = block.instructions[position];
       int units = unit_count(instruction);
-      encode(instruction, &assembly.bytecode[2 * static_cast<size_t>(offset)]);
-      locations.add(final_span(&block, position), units);
-      handlers.set_handler(listed_handler(instruction), offset);
+      encode(instruction, &bytecode[2 * static_cast<size_t>(offset)]);
+      bool looks_ahead = instruction.line() == kNextSpan.line;
+      locations.add(looks_ahead ? final_span(&block, position) : instruction.span, units);
+      if (graph.has_setups()) {
+        handlers.set_handler(listed_handler(instruction), offset);
+      }
       offset += units;
     }
   }
-  locations.flush();
+  assembly.bytecode = {bytecode.data(), bytecode.size()};
+  assembly.location_table = locations.finish();
   handlers.set_handler(nullptr, offset);
   return assembly;
 }

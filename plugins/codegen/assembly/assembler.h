@@ -8,8 +8,8 @@
 namespace krait::codegen {
 
 struct Assembly {
-  std::string bytecode;
-  std::string location_table;
+  std::string_view bytecode;  // in the graph's memory, like the next
+  std::string_view location_table;
   std::string exception_table;
 };
 

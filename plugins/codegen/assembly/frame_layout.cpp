@@ -3,7 +3,7 @@
 namespace krait::codegen {
 namespace {
 
-void mark_parameters(const Code& code, std::vector<uint8_t>& kinds) {
+void mark_parameters(const Code& code, std::span<uint8_t> kinds) {
   size_t slot = 0;
   auto mark = [&](uint32_t count, uint8_t kind) {
     for (; count > 0; --count) {
@@ -37,13 +37,13 @@ void add_prologue(Block& entry, const Code& code, const FrameLayout& frame) {
     prologue.push_back({KR_RETURN_GENERATOR, 0, span});
     prologue.push_back({KR_POP_TOP, 0, span});
   }
-  entry.instructions.insert(entry.instructions.begin(), prologue.begin(), prologue.end());
+  entry.prepend(prologue);
 }
 
 }  // namespace
 
 FrameLayout lay_out_frame(Graph& graph, const Code& code) {
-  FrameLayout frame;
+  FrameLayout frame(graph.memory());
   size_t capacity = code.locals.size() + code.cells.size() + code.free.size();
   frame.names.reserve(capacity);
   frame.kinds.reserve(capacity);

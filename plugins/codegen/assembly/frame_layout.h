@@ -6,8 +6,10 @@
 namespace krait::codegen {
 
 struct FrameLayout {
-  std::vector<KrText> names;
-  std::vector<uint8_t> kinds;  // KrVariableKind
+  explicit FrameLayout(Memory& memory) : names(&memory), kinds(&memory) {}
+
+  std::pmr::vector<KrText> names;
+  std::pmr::vector<uint8_t> kinds;  // KrVariableKind
 };
 
 // Also renumbers the cell instructions, and adds those that set the frame up.

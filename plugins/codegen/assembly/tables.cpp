@@ -8,19 +8,22 @@ constexpr uint8_t kEntryStart = 0x80;
 constexpr uint8_t kMoreFollows = 0x40;
 constexpr uint8_t kDigitMask = 0x3f;
 
-constexpr int kLongestLocationEntry = 8;
+constexpr int kLongestLocationEntry = 8;             // in code units
+constexpr size_t kLargestLocationEntry = 1 + 4 * 6;  // in bytes: a heading and four numbers
 
 // Forms 0 to 9 are on the same line, and hold the upper bits of the column themselves.
 enum LocationForm { kOneLine = 10, kNoColumns = 13, kLongForm = 14, kNoLocation = 15 };
 
 }  // namespace
 
-void LocationTableWriter::add(KrSpan span, int units) {
-  if (std::memcmp(&span, &span_, sizeof(span)) != 0) {
-    flush();
-    span_ = span;
-  }
-  units_ += units;
+LocationTableWriter::LocationTableWriter(Memory& memory, size_t code_units, int first_line)
+    : start_(allocate<char>(memory, code_units * kLargestLocationEntry).data()),
+      next_(start_),
+      line_(first_line) {}
+
+std::string_view LocationTableWriter::finish() {
+  flush();
+  return {start_, next_};
 }
 
 void LocationTableWriter::flush() {
@@ -48,11 +51,11 @@ void LocationTableWriter::write_entry(int units) {
   } else if (is_plain && step == 0 && column < 80 && end_column >= column &&
              end_column - column < 16) {
     write_heading(column >> 3, units);
-    table_.push_back(static_cast<char>((column & 7) << 4 | (end_column - column)));
+    write_byte((column & 7) << 4 | (end_column - column));
   } else if (is_plain && step >= 0 && step < 3 && column < 128 && end_column < 128) {
     write_heading(kOneLine + step, units);
-    table_.push_back(static_cast<char>(column));
-    table_.push_back(static_cast<char>(end_column));
+    write_byte(column);
+    write_byte(end_column);
   } else {
     write_heading(kLongForm, units);
     write_signed(step);
@@ -63,15 +66,15 @@ void LocationTableWriter::write_entry(int units) {
 }
 
 void LocationTableWriter::write_heading(int form, int units) {
-  table_.push_back(static_cast<char>(kEntryStart | form << 3 | (units - 1)));
+  write_byte(kEntryStart | form << 3 | (units - 1));
 }
 
 // Least significant digit first.
 void LocationTableWriter::write_number(uint32_t number) {
   for (; number > kDigitMask; number >>= 6) {
-    table_.push_back(static_cast<char>(kMoreFollows | (number & kDigitMask)));
+    write_byte(kMoreFollows | (number & kDigitMask));
   }
-  table_.push_back(static_cast<char>(number));
+  write_byte(number);
 }
 
 void LocationTableWriter::write_signed(int number) {

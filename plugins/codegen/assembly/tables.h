@@ -10,18 +10,27 @@ namespace krait::codegen {
 
 class LocationTableWriter {
  public:
-  LocationTableWriter(std::string& table, int first_line) : table_(table), line_(first_line) {}
+  LocationTableWriter(Memory& memory, size_t code_units, int first_line);
 
-  void add(KrSpan span, int units);
-  void flush();
+  void add(const KrSpan& span, int units) {
+    if (std::memcmp(&span, &span_, sizeof(span)) != 0) {
+      flush();
+      span_ = span;
+    }
+    units_ += units;
+  }
+  std::string_view finish();
 
  private:
+  void flush();
   void write_entry(int units);
+  void write_byte(uint32_t byte) { *next_++ = static_cast<char>(byte); }
   void write_heading(int form, int units);
   void write_number(uint32_t number);
   void write_signed(int number);
 
-  std::string& table_;
+  char* start_;  // of room for the longest table that the code could need
+  char* next_;
   int line_;  // of the last entry that had one
   KrSpan span_ = kNoSpan;
   int units_ = 0;

@@ -64,13 +64,17 @@ void remove_unreachable_blocks(Graph& graph) {
   reach(&graph.entry());
   while (Block* block = worklist.take()) {
     reach(block->falls_through() ? block->next : nullptr);
+    if (!graph.has_setups()) {
+      reach(block->jump_target());
+      continue;
+    }
     for (const Instruction& instruction : block->instructions) {
       reach(instruction.target);
     }
   }
   for (Block& block : graph) {
     if (block.predecessor_count == 0) {
-      block.instructions.clear();
+      block.shrink(0);
       block.is_handler = false;
     }
   }

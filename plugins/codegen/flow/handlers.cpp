@@ -31,6 +31,9 @@ void mark_cold_blocks(Graph& graph) {
 }  // namespace
 
 void assign_handlers(Graph& graph) {
+  if (!graph.has_setups()) {
+    return;
+  }
   // `outer_handler` is the handler that is active where a block starts. For a handler itself, that
   // links it to the next one out.
   Worklist worklist(graph);
@@ -67,7 +70,7 @@ void assign_handlers(Graph& graph) {
 }
 
 void move_cold_blocks_to_end(Graph& graph) {
-  if (graph.entry().next == nullptr) {
+  if (!graph.has_setups()) {
     return;
   }
   mark_cold_blocks(graph);
@@ -75,7 +78,7 @@ void move_cold_blocks_to_end(Graph& graph) {
     Block* successor = block.next;
     if (block.is_cold && block.falls_through() && successor != nullptr && successor->is_warm) {
       Block& bridge = graph.insert_after(block);
-      bridge.instructions.push_back({kJumpNoInterrupt, 0, kNoSpan, successor});
+      bridge.append({kJumpNoInterrupt, 0, kNoSpan, successor});
       bridge.is_cold = true;
       bridge.predecessor_count = 1;
     }

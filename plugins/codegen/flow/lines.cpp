@@ -45,7 +45,7 @@ void copy_shared_exits(Graph& graph) {
     Block* target = skip_empty(block.jump_target());
     if (target != nullptr && target->predecessor_count > 1 && lacks_needed_line(*target)) {
       Block& copy = graph.insert_after(*target);
-      copy.instructions = target->instructions;
+      copy.prepend(target->instructions);
       copy.instructions.front().span = block.last().span;
       copy.is_labeled = true;
       copy.predecessor_count = 1;

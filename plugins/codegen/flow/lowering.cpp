@@ -5,17 +5,19 @@ namespace krait::codegen {
 namespace {
 
 int stack_effect(const Instruction& instruction) {
+  const int arg = instruction.argument;
   switch (instruction.opcode) {
+#define KR_INSTRUCTION(name, number, caches, popped, pushed, traits) \
+  case number:                                                       \
+    return (pushed) - (popped);
+#include "krait/abi/instructions.def"
+#undef KR_INSTRUCTION
     case kLoadClosure:
       return 1;
     case kStoreFastMaybeNull:
       return -1;
     default:
-      if (instruction.opcode >= kLabel) {
-        return 0;
-      }
-      return static_cast<int>(pushed_by(instruction.opcode, instruction.argument) -
-                              popped_by(instruction.opcode, instruction.argument));
+      return 0;
   }
 }
 
@@ -72,6 +74,9 @@ int measure_stack(Host host, Graph& graph) {
         host.fail(KR_INVALID_TREE, "Invalid CFG, stack underflow", kNoSpan);
       }
       deepest = std::max(deepest, depth);
+      if (instruction.target == nullptr) {
+        continue;
+      }
       if (is_setup(instruction.opcode)) {
         reach(instruction.target, depth + handler_effect(instruction.opcode));
       } else if (instruction.opcode != KR_END_ASYNC_FOR) {

@@ -1,5 +1,7 @@
 #include "flow/passes.h"
 
+#include <algorithm>
+
 #include "assembly/assembler.h"
 #include "assembly/frame_layout.h"
 
@@ -7,9 +9,10 @@ namespace krait::codegen {
 namespace {
 
 // The first constant always stays: it may be the docstring.
-std::vector<KrConstant> keep_used_constants(Graph& graph, const ConstantPool& pool) {
-  std::vector<Instruction*> loads;
-  std::vector<int> numbers(pool.size());
+std::pmr::vector<KrConstant> keep_used_constants(Graph& graph, const ConstantPool& pool) {
+  std::pmr::vector<Instruction*> loads(&graph.memory());
+  loads.reserve(2 * static_cast<size_t>(pool.size()));
+  std::pmr::vector<int> numbers(pool.size(), &graph.memory());
   for (Block& block : graph) {
     for (Instruction& instruction : block.instructions) {
       if (instruction.opcode == KR_LOAD_CONST) {
@@ -18,7 +21,7 @@ std::vector<KrConstant> keep_used_constants(Graph& graph, const ConstantPool& po
       }
     }
   }
-  std::vector<KrConstant> kept;
+  std::pmr::vector<KrConstant> kept(&graph.memory());
   kept.reserve(pool.size());
   for (int number = 0; number < pool.size(); ++number) {
     if (number == 0 || numbers[number] != 0) {
@@ -48,11 +51,11 @@ void optimize(Host host, Graph& graph, Code& code) {
 
 }  // namespace
 
-KrConstant finish_code(Host host, Code& code, KrText filename) {
-  Graph graph(code);
+KrConstant finish_code(Host host, Code& code, KrText filename, Memory& memory) {
+  Graph graph(code, memory);
   assign_handlers(graph);
   optimize(host, graph, code);
-  std::vector<KrConstant> constants = keep_used_constants(graph, code.constants);
+  std::pmr::vector<KrConstant> constants = keep_used_constants(graph, code.constants);
 
   expand_value_jumps(graph);
   int stack_size = measure_stack(host, graph);
@@ -61,11 +64,8 @@ KrConstant finish_code(Host host, Code& code, KrText filename) {
   make_branches_go_forward(graph);
   Assembly assembly = assemble(graph, code.first_line);
 
-  std::vector<KrText> names;
-  names.reserve(code.names.size());
-  for (Name name : code.names.keys()) {
-    names.push_back(text(name));
-  }
+  std::span<KrText> names = allocate<KrText>(memory, code.names.size());
+  std::ranges::transform(code.names.keys(), names.begin(), text);
   KrCodeDescription description = {
       .size = sizeof(KrCodeDescription),
       .flags = code.flags,

@@ -6,7 +6,7 @@
 namespace krait::codegen {
 
 // Optimizes and assembles `code`, whose instructions are complete.
-KrConstant finish_code(Host host, Code& code, KrText filename);
+KrConstant finish_code(Host host, Code& code, KrText filename, Memory& memory);
 
 // handlers.cpp
 void assign_handlers(Graph& graph);

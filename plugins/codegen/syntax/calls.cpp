@@ -4,6 +4,10 @@
 namespace krait::codegen {
 namespace {
 
+// An inlined consumer emits the first iterable of its generator twice, so each that is nested in
+// such an iterable doubles the code again. Past this depth, they are ordinary calls.
+constexpr int kDeepestInlinedConsumer = 3;
+
 bool is_double_starred(const KrAstKeyword* keyword) {
   return keyword->arg.data == nullptr;
 }
@@ -46,10 +50,11 @@ void Generator::compile_call(Expr expression) {
   Label end = new_label();
   check_callee(call.func);
   compile(call.func);
-  inline_generator_consumer(expression, end);
+  bool is_inlined = inline_generator_consumer(expression, end);
   emit(call.func->span, KR_PUSH_NULL);
   compile_arguments(expression->span, 0, each(call.args), each(call.keywords));
   place(end);
+  unit_->consumer_depth -= is_inlined ? 1 : 0;
 }
 
 // `a.b(...)` makes no bound method. What a module imports is likely a module, which has none.
@@ -107,17 +112,20 @@ bool Generator::compile_super_attribute(Expr attribute, bool is_method) {
 }
 
 // `any`, `all` or `tuple` of a generator expression is a loop here, if the name is the builtin.
-void Generator::inline_generator_consumer(Expr expression, Label end) {
+// If it is inlined, the caller adds the ordinary call and then lowers `consumer_depth`.
+bool Generator::inline_generator_consumer(Expr expression, Label end) {
   const KrAstCall& call = expression->call;
   if (call.args.count != 1 || call.keywords.count != 0 ||
-      call.args.items[0]->kind != KR_AST_GENERATOR_EXP) {
-    return;
+      call.args.items[0]->kind != KR_AST_GENERATOR_EXP ||
+      unit_->consumer_depth == kDeepestInlinedConsumer) {
+    return false;
   }
   Expr generator = call.args.items[0];
   std::optional<CommonConstant> builtin = generator_consumer(call.func);
   if (!builtin || (scope_of(KR_SCOPE_FUNCTION, generator).traits & KR_SCOPE_IS_COROUTINE) != 0) {
-    return;
+    return false;
   }
+  ++unit_->consumer_depth;
   KrSpan at = call.func->span;
   bool collects = builtin == kTupleType;
   bool decisive = builtin == kAnyFunction;
@@ -153,6 +161,7 @@ void Generator::inline_generator_consumer(Expr expression, Label end) {
   collects ? emit_intrinsic(at, KR_INTRINSIC_LIST_TO_TUPLE) : load(at, host_.boolean(!decisive));
   emit(at, kJump, end);
   place(ordinary_call);
+  return true;
 }
 
 void Generator::emit_call(KrSpan names_at, KrSpan at, size_t positional_count, Keywords keywords) {
@@ -160,6 +169,7 @@ void Generator::emit_call(KrSpan names_at, KrSpan at, size_t positional_count, K
     return emit_count(at, KR_CALL, positional_count);
   }
   std::vector<Name> names;
+  names.reserve(keywords.size());
   for (const KrAstKeyword* keyword : keywords) {
     compile(keyword->value);
     names.push_back(view(keyword->arg));

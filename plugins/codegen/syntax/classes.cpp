@@ -46,7 +46,11 @@ void Generator::compile_class(Stmt statement) {
 Generator::Compiled Generator::compile_class_body(Stmt statement, int first_line) {
   const KrAstClassDef& definition = statement->class_def;
   KrSpan at = {first_line, 0, first_line, 0};
-  enter(scope_of(KR_SCOPE_CLASS, statement), view(definition.name), first_line);
+  const KrScope& scope = scope_of(KR_SCOPE_CLASS, statement);
+  if (const Compiled* finished = find_finished(scope)) {
+    return *finished;
+  }
+  enter(scope, view(definition.name), first_line);
   unit_->class_name = view(definition.name);
 
   load_name(at, "__name__");

@@ -59,16 +59,29 @@ void Generator::compile_comprehension(Expr expression) {
   const KrScope& scope = scope_of(KR_SCOPE_FUNCTION, expression);
   const KrAstComprehension& first = *clauses_of(expression).front();
   KrSpan at = expression->span;
-  Shape shape = shape_of(expression);
   if ((scope.traits & KR_SCOPE_IS_INLINED) != 0) {
     compile_iterator(first);
     InlinedScope inlined = enter_inlined(scope, at);
-    emit(at, shape.build, 0);
+    emit(at, shape_of(expression).build, 0);
     emit(at, KR_SWAP, 2);
     compile_clause(expression, 0, 0);
     return leave_inlined(inlined, at);
   }
 
+  make_function(at, compile_comprehension_body(expression, scope));
+  compile_iterator(first);
+  emit(at, KR_CALL, 0);
+  if (expression->kind != KR_AST_GENERATOR_EXP && (scope.traits & KR_SCOPE_IS_COROUTINE) != 0) {
+    emit_await(at, kAwaitedValue);
+  }
+}
+
+Generator::Compiled Generator::compile_comprehension_body(Expr expression, const KrScope& scope) {
+  if (const Compiled* finished = find_finished(scope)) {
+    return *finished;
+  }
+  KrSpan at = expression->span;
+  Shape shape = shape_of(expression);
   bool is_generator = expression->kind == KR_AST_GENERATOR_EXP;
   enter(scope, shape.name, at.line);
   code().argument_count = 1;
@@ -84,12 +97,7 @@ void Generator::compile_comprehension(Expr expression) {
   if (is_generator) {
     guard_against_stop_iteration();
   }
-  make_function(at, leave());
-  compile_iterator(first);
-  emit(at, KR_CALL, 0);
-  if (!is_generator && (scope.traits & KR_SCOPE_IS_COROUTINE) != 0) {
-    emit_await(at, kAwaitedValue);
-  }
+  return leave();
 }
 
 void Generator::compile_iterator(const KrAstComprehension& clause) {

@@ -58,7 +58,7 @@ void Generator::compile_function(Stmt statement) {
   int parts = compile_defaults(at, *function.args);
 
   if (function.type_params.count == 0) {
-    compile_function_body(statement, first_line, parts);
+    compile_function_value(statement, first_line, parts);
   } else {
     int default_count = ((parts & kDefaults) != 0) + ((parts & kKeywordDefaults) != 0);
     sink_top(at, default_count);
@@ -67,7 +67,7 @@ void Generator::compile_function(Stmt statement) {
     for (int i = 0; i < default_count; ++i) {
       emit(at, KR_LOAD_FAST, i);
     }
-    compile_function_body(statement, first_line, parts);
+    compile_function_value(statement, first_line, parts);
     emit(at, KR_SWAP, 2);
     emit_intrinsic(at, KR_INTRINSIC_SET_FUNCTION_TYPE_PARAMETERS);
     call_generic_scope(at, default_count);
@@ -76,11 +76,18 @@ void Generator::compile_function(Stmt statement) {
   store_name(at, view(function.name));
 }
 
-void Generator::compile_function_body(Stmt statement, int first_line, int parts) {
-  const KrAstFunctionDef& function = statement->function_def;
+void Generator::compile_function_value(Stmt statement, int first_line, int parts) {
   parts |= compile_signature_annotations(statement);
+  make_function(statement->span, compile_function_body(statement, first_line), parts);
+}
 
-  enter(scope_of(KR_SCOPE_FUNCTION, statement), view(function.name), first_line);
+Generator::Compiled Generator::compile_function_body(Stmt statement, int first_line) {
+  const KrAstFunctionDef& function = statement->function_def;
+  const KrScope& scope = scope_of(KR_SCOPE_FUNCTION, statement);
+  if (const Compiled* finished = find_finished(scope)) {
+    return *finished;
+  }
+  enter(scope, view(function.name), first_line);
   count_parameters(*function.args);
   Expr docstring = find_docstring(host_, function.body);
   if (docstring != nullptr && options_.optimize < 2) {
@@ -95,13 +102,21 @@ void Generator::compile_function_body(Stmt statement, int first_line, int parts)
   if (code().is_resumable()) {
     guard_against_stop_iteration();
   }
-  make_function(statement->span, leave(), parts);
+  return leave();
 }
 
 void Generator::compile_lambda(Expr expression) {
+  int parts = compile_defaults(expression->span, *expression->lambda.args);
+  make_function(expression->span, compile_lambda_body(expression), parts);
+}
+
+Generator::Compiled Generator::compile_lambda_body(Expr expression) {
   const KrAstLambda& lambda = expression->lambda;
-  int parts = compile_defaults(expression->span, *lambda.args);
-  enter(scope_of(KR_SCOPE_FUNCTION, expression), "<lambda>", expression->span.line);
+  const KrScope& scope = scope_of(KR_SCOPE_FUNCTION, expression);
+  if (const Compiled* finished = find_finished(scope)) {
+    return *finished;
+  }
+  enter(scope, "<lambda>", expression->span.line);
   count_parameters(*lambda.args);
   compile(lambda.body);
   if (code().is_resumable()) {
@@ -110,7 +125,7 @@ void Generator::compile_lambda(Expr expression) {
     emit(lambda.body->span, KR_RETURN_VALUE);
     return_none();
   }
-  make_function(expression->span, leave(), parts);
+  return leave();
 }
 
 void Generator::return_none() {
@@ -122,8 +137,7 @@ void Generator::return_none() {
 // unit under a handler that makes a RuntimeError of it.
 void Generator::guard_against_stop_iteration() {
   Label handler = new_label();
-  code().instructions.insert(code().instructions.begin(),
-                             {kSetupCleanup, static_cast<int>(handler), kNoSpan});
+  code().instructions.insert(code().instructions.begin(), {kSetupCleanup, use(handler), kNoSpan});
   place(handler);
   emit_intrinsic(kNoSpan, KR_INTRINSIC_STOP_ITERATION_ERROR);
   emit(kNoSpan, KR_RERAISE, 1);

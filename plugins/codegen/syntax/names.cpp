@@ -68,18 +68,18 @@ void Generator::emit_own_cell(KrSpan at, Opcode opcode, Name name) {
 
 // The values of `parts` are on the stack: defaults, keyword defaults, then annotations.
 void Generator::make_function(KrSpan at, const Compiled& compiled, int parts) {
-  if (compiled.free.size() != 0) {
-    for (Name name : compiled.free.keys()) {
+  if (!compiled.free.empty()) {
+    for (Name name : compiled.free) {
       bool is_implicit = unit_->is_class() && (name == "__class__" || name == "__classdict__" ||
                                                name == "__conditional_annotations__");
       bool is_own = is_implicit || unit_->variable(name).binding == KR_BINDING_CELL;
       emit(at, kLoadClosure, unit_->cell_number(name, !is_own));
     }
-    emit(at, KR_BUILD_TUPLE, compiled.free.size());
+    emit_count(at, KR_BUILD_TUPLE, compiled.free.size());
   }
   emit(at, KR_LOAD_CONST, code().constants.add_code(compiled.code));
   emit(at, KR_MAKE_FUNCTION);
-  parts |= compiled.free.size() != 0 ? kClosure : 0;
+  parts |= compiled.free.empty() ? 0 : kClosure;
   for (int part : {kClosure, kAnnotate, kKeywordDefaults, kDefaults}) {
     if ((parts & part) != 0) {
       emit(at, KR_SET_FUNCTION_ATTRIBUTE, part);

@@ -13,6 +13,41 @@ bool is_star_wildcard(Pattern pattern) {
   return is_star(pattern) && pattern->match_star.name.data == nullptr;
 }
 
+// The keys of a mapping pattern. They differ by `==`, so 1 is the same as 1.0 and True.
+class LiteralSet {
+ public:
+  explicit LiteralSet(Host host) : host_(host) {}
+
+  // False if an equal one is there already.
+  bool add(KrConstant literal) {
+    size_t number = group_keys_.add(group_key(literal));
+    std::vector<KrConstant>& group =
+        number == groups_.size() ? groups_.emplace_back() : groups_[number];
+    for (KrConstant earlier : group) {
+      if (host_.ask<&KrCompileHost::equal>(earlier, literal)) {
+        return false;
+      }
+    }
+    group.push_back(literal);
+    return true;
+  }
+
+ private:
+  // The same for equal literals, and seldom for others. Adding 0j brings numbers to one type.
+  KrConstant group_key(KrConstant literal) const {
+    KrConstantKind kind = host_.kind_of(literal);
+    if (kind != KR_CONSTANT_STR && kind != KR_CONSTANT_BYTES) {
+      KrConstant zero = host_.require<&KrCompileHost::make_imaginary>(0.0);
+      literal = host_.ask<&KrCompileHost::fold_binary>(KR_ADD, literal, zero);
+    }
+    return literal == 0 ? 0 : host_.require<&KrCompileHost::canonical>(literal);
+  }
+
+  Host host_;
+  Index<KrConstant> group_keys_;
+  std::vector<std::vector<KrConstant>> groups_;  // numbered as their keys
+};
+
 }  // namespace
 
 // The value of a literal, which may be signed or complex, or zero for any other expression.
@@ -126,7 +161,7 @@ void Generator::match_items_by_index(Pattern pattern, size_t star, MatchState& s
 
 void Generator::load_mapping_keys(Pattern pattern) {
   KrSpan at = pattern->span;
-  std::vector<KrConstant> literals;
+  LiteralSet literals(host_);
   for (Expr key : each(pattern->match_mapping.keys)) {
     if (key->kind == KR_AST_ATTRIBUTE) {
       compile(key);
@@ -137,13 +172,9 @@ void Generator::load_mapping_keys(Pattern pattern) {
       host_.syntax_error(at,
                          {"mapping pattern keys may only match literals and attribute lookups"});
     }
-    for (KrConstant earlier : literals) {
-      if (host_.ask<&KrCompileHost::equal>(earlier, literal)) {
-        host_.syntax_error(at,
-                           {"mapping pattern checks duplicate key (", host_.repr(literal), ")"});
-      }
+    if (!literals.add(literal)) {
+      host_.syntax_error(at, {"mapping pattern checks duplicate key (", host_.repr(literal), ")"});
     }
-    literals.push_back(literal);
     load(key->span, literal);
   }
   emit_count(at, KR_BUILD_TUPLE, pattern->match_mapping.keys.count);

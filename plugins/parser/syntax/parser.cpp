@@ -1,8 +1,6 @@
 // The start rules, and the choice of which error to report.
 #include "syntax/parser.h"
 
-#include "tokens/characters.h"
-
 namespace krait::parser {
 namespace {
 
@@ -165,7 +163,7 @@ KrSpan Parser::block_span_from(const Token& first) const {
 
 KrText Parser::identifier() {
   std::string_view spelling = expect(Name).spelling();
-  if (is_ascii(spelling)) {
+  if (!previous().needs_normalizing) {
     return text(spelling);
   }
   KrText normalized = host_.ask<&KrCompileHost::normalize_nfkc>(text(spelling));

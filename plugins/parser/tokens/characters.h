@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -47,12 +48,16 @@ constexpr bool is_name_byte(char byte) {
   return kNameBytes[static_cast<unsigned char>(byte)];
 }
 
-constexpr bool is_ascii(std::string_view bytes) {
-  char seen = 0;
-  for (char byte : bytes) {
-    seen |= byte;
+inline bool is_ascii(std::string_view bytes) {
+  uint64_t seen = 0;
+  for (uint64_t word = 0; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, bytes.data(), sizeof(word));
+    seen |= word;
   }
-  return is_ascii(seen);
+  for (char byte : bytes) {
+    seen |= static_cast<unsigned char>(byte);
+  }
+  return (seen & 0x8080808080808080) == 0;
 }
 
 // Decodes one character of valid UTF-8, and moves past it.

@@ -19,11 +19,13 @@ void Tokenizer::scan_indentation() {
   int64_t continued = 0;  // a backslash fixes the indentation at its own column
   while (true) {
     switch (*cursor_) {
-      case ' ':
-        ++found.wide;
-        ++found.narrow;
-        ++cursor_;
+      case ' ': {
+        const auto spaces = static_cast<int64_t>(std::strspn(cursor_, " "));
+        found.wide += spaces;
+        found.narrow += spaces;
+        cursor_ += spaces;
         break;
+      }
       case '\t':
         found.wide = (found.wide / kTabSize + 1) * kTabSize;
         ++found.narrow;

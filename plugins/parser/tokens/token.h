@@ -30,6 +30,7 @@ struct Token {
   TokenKind kind;
   uint8_t depth;              // how many brackets are open after it
   bool starts_specification;  // a colon, directly in a replacement field
+  bool needs_normalizing;     // a name that is not ASCII
   uint32_t size;
   const char* start;
   KrSpan span;

@@ -110,6 +110,7 @@ void Tokenizer::scan_word() {
     check_name();
   }
   emit(classify_word({start_, end}));
+  tokens_.back().needs_normalizing = !is_ascii(seen);
 }
 
 void Tokenizer::check_name() {

@@ -124,7 +124,7 @@ class Tokenizer {
   }
 
   void emit(TokenKind kind) {
-    tokens_.push_back({kind, static_cast<uint8_t>(brackets_.size()), false,
+    tokens_.push_back({kind, static_cast<uint8_t>(brackets_.size()), false, false,
                        static_cast<uint32_t>(cursor_ - start_), start_, token_span()});
   }
 
