@@ -78,6 +78,27 @@ class SipHash {
   uint64_t v3_;
 };
 
+template <class Word>
+KR_ALWAYS_INLINE uint64_t load(std::string_view bytes, size_t offset) {
+  Word word = 0;
+  std::memcpy(&word, bytes.data() + offset, sizeof word);
+  return word;
+}
+
+// Fewer than eight bytes, as a little-endian number. The reads overlap, which saves a loop whose
+// end the processor could not predict.
+KR_ALWAYS_INLINE uint64_t load_short(std::string_view bytes) {
+  const size_t size = bytes.size();
+  if (size >= 4) {
+    return load<uint32_t>(bytes, 0) | load<uint32_t>(bytes, size - 4) << 8 * (size - 4);
+  }
+  if (size == 0) {
+    return 0;
+  }
+  return load<uint8_t>(bytes, 0) | load<uint8_t>(bytes, size / 2) << 8 * (size / 2) |
+         load<uint8_t>(bytes, size - 1) << 8 * (size - 1);
+}
+
 }  // namespace
 
 int64_t hash_bytes(std::string_view bytes) {
@@ -86,15 +107,11 @@ int64_t hash_bytes(std::string_view bytes) {
     return 0;
   }
   SipHash state(key);
-  uint64_t last = uint64_t{bytes.size()} << 56;
-  for (uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
-    std::memcpy(&word, bytes.data(), sizeof word);
-    state.absorb(word);
+  const uint64_t length_byte = uint64_t{bytes.size()} << 56;
+  for (; bytes.size() >= sizeof(uint64_t); bytes.remove_prefix(sizeof(uint64_t))) {
+    state.absorb(load<uint64_t>(bytes, 0));
   }
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    last |= uint64_t{static_cast<uint8_t>(bytes[i])} << (8 * i);
-  }
-  state.absorb(last);
+  state.absorb(length_byte | load_short(bytes));
   const auto hash = static_cast<int64_t>(state.finish());
   return hash == -1 ? -2 : hash;
 }

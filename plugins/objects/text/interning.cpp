@@ -5,18 +5,20 @@
 namespace krait {
 namespace {
 
-// Open addressing with linear probing, at most half full. It cannot be a dict, since making the
-// first type needs names.
+// Open addressing with linear probing, at most two thirds full. It cannot be a dict, since making
+// the first type needs names.
 class InternTable {
  public:
-  // Null if there is none. `text` has the narrowest width that holds it.
-  Str* find(TextView text, int64_t hash) const {
+  // Null if there is none. `bytes` holds characters of the narrowest width that fits them.
+  KR_ALWAYS_INLINE Str* find(std::string_view bytes, uint8_t width, int64_t hash) const {
     if (slots_ == nullptr) {
       return nullptr;
     }
-    for (size_t index = hash & mask_; slots_[index] != nullptr; index = next(index)) {
-      if (slots_[index]->hash == hash && text == *slots_[index]) {
-        return slots_[index];
+    for (size_t index = hash & mask_; slots_[index].str != nullptr; index = next(index)) {
+      Str* str = slots_[index].str;
+      if (slots_[index].hash == static_cast<uint32_t>(hash) && str->width == width &&
+          TextView(*str).bytes() == bytes) {
+        return str;
       }
     }
     return nullptr;
@@ -24,10 +26,10 @@ class InternTable {
 
   // False if memory runs out.
   bool add(Str& str) {
-    if (2 * count_ >= mask_ && !grow()) {
+    if (3 * count_ >= 2 * mask_ && !grow()) {
       return false;
     }
-    place(str);
+    place({&str, static_cast<uint32_t>(str.hash)});
     ++count_;
     return true;
   }
@@ -35,53 +37,60 @@ class InternTable {
   // Later entries move back into the gap, so that no probe ends early.
   void remove(const Str& str) {
     size_t gap = str.hash & mask_;
-    while (slots_[gap] != &str) {
+    while (slots_[gap].str != &str) {
       gap = next(gap);
     }
-    for (size_t index = next(gap); slots_[index] != nullptr; index = next(index)) {
-      const size_t displacement = (index - slots_[index]->hash) & mask_;
+    for (size_t index = next(gap); slots_[index].str != nullptr; index = next(index)) {
+      const size_t displacement = (index - slots_[index].hash) & mask_;
       if (displacement >= ((index - gap) & mask_)) {
         slots_[gap] = slots_[index];
         gap = index;
       }
     }
-    slots_[gap] = nullptr;
+    slots_[gap] = {};
     --count_;
   }
 
  private:
-  static constexpr size_t kFirstSize = 4096;
+  // With the hash at hand, probing and growing touch no str, each of which would miss the cache.
+  struct Slot {
+    Str* str;
+    uint32_t hash;
+  };
+
+  static constexpr size_t kFirstSize = 8192;  // enough for a bare start
+  static constexpr size_t kLargestSize = size_t{1} << 32;
 
   size_t next(size_t index) const { return (index + 1) & mask_; }
 
-  void place(Str& str) {
-    size_t index = str.hash & mask_;
-    while (slots_[index] != nullptr) {
+  void place(Slot slot) {
+    size_t index = slot.hash & mask_;
+    while (slots_[index].str != nullptr) {
       index = next(index);
     }
-    slots_[index] = &str;
+    slots_[index] = slot;
   }
 
-  bool grow() {
+  [[gnu::noinline]] bool grow() {
     const size_t old_size = slots_ != nullptr ? mask_ + 1 : 0;
     const size_t size = std::max(2 * old_size, kFirstSize);
-    auto** slots = static_cast<Str**>(allocate_memory(size * sizeof(void*)));
-    if (slots == nullptr) {
+    void* memory = size <= kLargestSize ? allocate_memory(size * sizeof(Slot)) : nullptr;
+    if (memory == nullptr) {
       return false;
     }
-    std::fill_n(slots, size, nullptr);
-    Str** old_slots = std::exchange(slots_, slots);
+    Slot* old_slots = std::exchange(slots_, static_cast<Slot*>(memory));
+    std::fill_n(slots_, size, Slot{});
     mask_ = size - 1;
     for (size_t i = 0; i < old_size; ++i) {
-      if (old_slots[i] != nullptr) {
-        place(*old_slots[i]);
+      if (old_slots[i].str != nullptr) {
+        place(old_slots[i]);
       }
     }
     free_memory(old_slots);
     return true;
   }
 
-  Str** slots_ = nullptr;
+  Slot* slots_ = nullptr;
   size_t mask_ = 0;
   size_t count_ = 0;
 };
@@ -109,7 +118,7 @@ Ref intern_str(Thread& thread, Value str) {
     return str;
   }
   const int64_t hash = str_hash(self);
-  if (const Str* known = table.find(self, hash)) {
+  if (const Str* known = table.find(TextView(self).bytes(), self.width, hash)) {
     return *known;
   }
   return enter(thread, KR_TRY(exact_str(thread, self)), hash);
@@ -120,10 +129,15 @@ Ref intern(Thread& thread, std::string_view text) {
     return intern_str(thread, KR_TRY(make_str(thread, text)));
   }
   const int64_t hash = hash_bytes(text);
-  if (const Str* known = table.find(TextView(text), hash)) {
+  if (const Str* known = table.find(text, 1, hash)) {
     return *known;
   }
-  return enter(thread, KR_TRY(make_str(thread, text)), hash);
+  if (text.size() <= 1) {
+    return enter(thread, KR_TRY(make_str(thread, text)), hash);  // these are shared
+  }
+  RefTo<Str> str = KR_TRY(allocate_str(thread, text.size(), 0));
+  std::memcpy(str->data(), text.data(), text.size());
+  return enter(thread, std::move(str), hash);
 }
 
 void forget_interned(Str& str) {

@@ -1,71 +1,86 @@
 #include "compilation/constant_pool.h"
 
-#include <cctype>
 #include <cmath>
 
 namespace krait {
 namespace {
 
 // Such a string is likely to be used as an attribute or a key, where interning pays.
-bool looks_like_name(const Str& str) {
-  const std::string_view text(static_cast<const char*>(str.data()), str.length);
-  return str.is_ascii &&
-         std::ranges::all_of(text, [](char each) { return each == '_' || std::isalnum(each); });
+bool looks_like_name(std::string_view text) {
+  return std::ranges::all_of(text, [](char each) {
+    return (each >= 'a' && each <= 'z') || (each >= 'A' && each <= 'Z') ||
+           (each >= '0' && each <= '9') || each == '_';
+  });
 }
 
-std::string bytes_of(Items items) {
-  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Value)};
+std::string_view memory_at(const void* start, size_t size) {
+  return {static_cast<const char*>(start), size};
 }
 
-// Bytes that are equal only for interchangeable values of one kind. Items count by identity.
-Result<std::string> fingerprint_of(Thread& thread, Value value) {
-  switch (value.object()->kind) {
-    case KR_KIND_STR: {
-      const Ref encoded = KR_TRY(encode_str(thread, value, "utf-8", "surrogatepass"));
-      return std::string(bytes_data(encoded));
-    }
-    case KR_KIND_BYTES:
-      return std::string(bytes_data(value));
-    case KR_KIND_TUPLE:
-      return bytes_of(tuple_items(value));
-    case KR_KIND_SLICE:
-      return bytes_of({value.as<Slice>().start, value.as<Slice>().stop, value.as<Slice>().step});
-    case KR_KIND_FROZENSET: {
-      const Ref tuple = KR_TRY(to_tuple(thread, value));
-      std::vector<Value> items(tuple_items(tuple).begin(), tuple_items(tuple).end());
-      std::ranges::sort(items, {}, &Value::bits);
-      return bytes_of(items);
-    }
-    case KR_KIND_INT: {
-      const Int& number = value.as<Int>();
-      return std::string(reinterpret_cast<const char*>(&number.signed_count),
-                         sizeof number.signed_count + number.payload_size());
-    }
-    default: {
-      const Ref text = KR_TRY(repr_of(thread, value));
-      return std::string(KR_TRY(str_text(thread, text)));
-    }
-  }
+std::string_view memory_of(const Str& str) {
+  return memory_at(str.data(), str.length * str.width);
+}
+
+std::string_view memory_of(const Tuple& tuple) {
+  return memory_at(tuple.items().data(), tuple.payload_size());
 }
 
 }  // namespace
+
+Result<Fingerprint> ConstantPool::fingerprint_of(Thread& thread, Value value) {
+  const uint8_t kind = value.object()->kind;
+  switch (kind) {
+    case KR_KIND_STR:
+      return Fingerprint{memory_of(value.as<Str>()), kind, value.as<Str>().width};
+    case KR_KIND_BYTES:
+      return Fingerprint{value.as<Bytes>().view(), kind};
+    case KR_KIND_TUPLE:
+      return Fingerprint{memory_of(value.as<Tuple>()), kind};
+    case KR_KIND_SLICE:
+      return Fingerprint{memory_at(&value.as<Slice>().start, 3 * sizeof(Value)), kind};
+    case KR_KIND_FLOAT:
+      return Fingerprint{memory_at(&value.as<Float>().value, sizeof(double)), kind};
+    case KR_KIND_INT: {
+      const Int& number = value.as<Int>();
+      const size_t size = sizeof number.signed_count + number.payload_size();
+      return Fingerprint{memory_at(&number.signed_count, size), kind};
+    }
+    case KR_KIND_FROZENSET: {
+      Tuple& items = KR_TRY(hold(to_tuple(thread, value))).as<Tuple>();
+      std::ranges::sort(std::span(items.slots(), items.size), {}, &Value::bits);
+      return Fingerprint{memory_of(items), kind};
+    }
+    default:
+      return Fingerprint{memory_of(KR_TRY(hold(repr_of(thread, value))).as<Str>()), kind};
+  }
+}
 
 Value ConstantPool::keep(Thread& thread, Ref value) {
   if (!value.is_heap()) {
     return value;
   }
-  if (value.is<Str>() && looks_like_name(value.as<Str>())) {
+  if (value.is<Str>() && value.as<Str>().is_ascii && looks_like_name(memory_of(value.as<Str>()))) {
     return hold(intern_str(thread, value));
   }
   if (value.is<Code>() || (value.is<Float>() && std::isnan(float_value(value)))) {
     return hold(std::move(value));
   }
-  Result<std::string> fingerprint = fingerprint_of(thread, value);
+  Result<Fingerprint> fingerprint = fingerprint_of(thread, value);
   if (!fingerprint.ok()) {
     return {};
   }
-  fingerprint.value() += static_cast<char>(value.object()->kind);
-  return by_fingerprint_.try_emplace(std::move(fingerprint.value()), value).first->second;
+  const size_t number = fingerprints_.add(fingerprint.value());
+  if (number == distinct_.size()) {
+    if (value.is_exact<Tuple>()) {
+      untrack_if_acyclic(value.as<Tuple>());
+    }
+    distinct_.push_back(std::move(value));
+  }
+  return distinct_[number];
+}
+
+Value ConstantPool::keep_str(Thread& thread, std::string_view text) {
+  return looks_like_name(text) ? hold(intern(thread, text)) : keep(thread, make_str(thread, text));
 }
 
 }  // namespace krait

@@ -1,22 +1,60 @@
 // Owns the constants of one compilation, and keeps one object for all that are interchangeable.
 #pragma once
 
-#include <unordered_map>
+#include <krait/compiler/index.h>
 
 #include "runtime.h"
 
 namespace krait {
 
+// Equal only for constants that may stand for each other. The items of a container count by
+// identity.
+struct Fingerprint {
+  std::string_view bytes;  // in an object that the pool holds
+  uint8_t kind = 0;
+  uint8_t width = 0;  // of a str
+
+  bool operator==(const Fingerprint&) const = default;
+};
+
+inline uint32_t hash_key(Fingerprint key) {
+  return compiler::hash_key(key.bytes);
+}
+
 class ConstantPool {
  public:
   // The constant that stands for `value`, whose items must be from this pool. Null stays null.
   Value keep(Thread& thread, Ref value);
+  // Likewise, for the str of a text in UTF-8.
+  Value keep_str(Thread& thread, std::string_view text);
   // Only keeps the value alive.
   Value hold(Ref value) { return held_.emplace_back(std::move(value)); }
 
  private:
+  Result<Fingerprint> fingerprint_of(Thread& thread, Value value);
+
   std::vector<Ref> held_;
-  std::unordered_map<std::string, Ref> by_fingerprint_;
+  compiler::Index<Fingerprint> fingerprints_;
+  std::vector<Ref> distinct_;  // numbered as their fingerprints
 };
+
+// Takes a finished tuple off the collector's lists, if none of its items can lead back to it. Code
+// has several tuples of names and constants, which would else be most of what a collection visits.
+inline void untrack_if_acyclic(Tuple& tuple) {
+  const auto is_tracked = [](Value value) {
+    if (!value.is_heap() || (value.object()->flags & kHasLink) == 0) {
+      return false;
+    }
+    const GcLink& link = GcLink::of(*value.object());
+    return !value.is_exact<Tuple>() || link.next != &link;
+  };
+  if (tuple.size == 0 || !is_tracked(tuple) || std::ranges::any_of(tuple.items(), is_tracked)) {
+    return;
+  }
+  GcLink& link = GcLink::of(*Value(tuple).object());
+  link.unlink();
+  link = {&link, &link};  // the destructor unlinks it once more
+  ++world().allocations_left;
+}
 
 }  // namespace krait

@@ -163,7 +163,7 @@ KrConstant make_imaginary(Compilation& self, double number) {
 }
 
 KrConstant make_str_constant(Compilation& self, KrText text) {
-  return keep(self, make_str(self.thread, text.size != 0 ? view_of(text) : ""));
+  return self.constants.keep_str(self.thread, text.size != 0 ? view_of(text) : "").bits;
 }
 
 KrConstant make_bytes_constant(Compilation& self, KrText bytes) {
@@ -216,22 +216,27 @@ std::string without_columns(std::string_view table) {
   return result;
 }
 
-Ref code_from(Thread& thread, Value filename, const KrCodeDescription& given) {
+// Code objects that have equal parts share them, and so do those that are read back from a `.pyc`.
+Ref code_from(Compilation& self, const KrCodeDescription& given) {
+  Thread& thread = self.thread;
+  const auto share = [&](Ref part) { return self.constants.keep(thread, std::move(part)); };
   const auto bytes = [&](const void* data, size_t size) {
-    return make_bytes(thread, {size != 0 ? static_cast<const char*>(data) : "", size});
+    return share(make_bytes(thread, {size != 0 ? static_cast<const char*>(data) : "", size}));
   };
   CodeParts parts;
   parts.name = KR_TRY(intern(thread, view_of(given.name)));
   parts.qualified_name = KR_TRY(intern(thread, view_of(given.qualified_name)));
-  parts.filename = filename;
-  parts.constants = KR_TRY(make_tuple(thread, items_from(given.constants, given.constant_count)));
-  parts.names = KR_TRY(intern_all(thread, given.names, given.name_count));
-  parts.variable_names = KR_TRY(intern_all(thread, given.variable_names, given.variable_count));
+  parts.filename = self.source.filename;
+  parts.constants =
+      KR_TRY(share(make_tuple(thread, items_from(given.constants, given.constant_count))));
+  parts.names = KR_TRY(share(intern_all(thread, given.names, given.name_count)));
+  parts.variable_names =
+      KR_TRY(share(intern_all(thread, given.variable_names, given.variable_count)));
   parts.variable_kinds = KR_TRY(bytes(given.variable_kinds, given.variable_count));
   parts.bytecode = KR_TRY(bytes(given.bytecode.data, given.bytecode.size));
   parts.location_table =
       KR_TRY(runtime.options.omits_columns
-                 ? make_bytes(thread, without_columns(view_of(given.location_table)))
+                 ? share(make_bytes(thread, without_columns(view_of(given.location_table))))
                  : bytes(given.location_table.data, given.location_table.size));
   parts.exception_table = KR_TRY(bytes(given.exception_table.data, given.exception_table.size));
   parts.first_line = given.first_line;
@@ -244,7 +249,7 @@ Ref code_from(Thread& thread, Value filename, const KrCodeDescription& given) {
 }
 
 KrConstant make_code_constant(Compilation& self, const KrCodeDescription* description) {
-  return keep(self, code_from(self.thread, self.source.filename, *description));
+  return keep(self, code_from(self, *description));
 }
 
 KrConstant fold_two(Compilation& self, int operation, KrConstant left, KrConstant right) {
@@ -306,6 +311,9 @@ bool int_value(Compilation& self, KrConstant constant, int64_t* number) {
 
 KrText text_of(Compilation& self, KrConstant constant) {
   Value bytes = value_of(constant);
+  if (bytes.is<Str>() && bytes.as<Str>().is_ascii) {
+    return {static_cast<const char*>(bytes.as<Str>().data()), bytes.as<Str>().length};
+  }
   if (!bytes.is_bytes()) {
     bytes = self.constants.hold(encode_str(self.thread, bytes, "utf-8", "surrogatepass"));
   }

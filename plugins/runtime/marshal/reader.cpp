@@ -1,4 +1,5 @@
 // Bytes to values. The bytes may be damaged, so no size or type in them is trusted.
+#include "compilation/constant_pool.h"
 #include "marshal/format.h"
 
 namespace krait::marshal {
@@ -7,22 +8,35 @@ namespace {
 class Reader {
  public:
   Reader(Thread& thread, std::string_view data, Value file, bool allows_code)
-      : thread_(thread), data_(data), file_(file), allows_code_(allows_code) {}
+      : thread_(thread), data_(data), file_(file), allows_code_(allows_code) {
+    referable_.reserve(std::min(data.size() / kTypicalBytesPerReferable, kMostReserved));
+  }
 
-  Ref read(const char* container) {
+  KR_ALWAYS_INLINE Ref read(const char* container) {
     Ref value = read_or_end();
-    return value.is_absent()
-               ? raise(thread_, TypeError, "NULL object in marshal data for {}", container)
-               : std::move(value);
+    if (value.is_absent()) [[unlikely]] {
+      return missing(container);
+    }
+    return value;
   }
 
  private:
-  Error bad(const char* reason) const {
+  static constexpr size_t kTypicalBytesPerReferable = 48;
+  static constexpr size_t kMostReserved = 4096;
+  static constexpr size_t kNoIndex = SIZE_MAX;
+
+  [[gnu::cold]] Error bad(const char* reason) const {
     return raise(thread_, ValueError, "bad marshal data ({})", reason);
   }
 
-  // The view lasts until the next call.
-  Result<std::string_view> take(size_t size, const char* if_short = "marshal data too short") {
+  [[gnu::cold]] Error missing(const char* container) const {
+    return raise(thread_, TypeError, "NULL object in marshal data for {}", container);
+  }
+
+  // ---- Bytes and numbers ----
+
+  // The data has run short. A file gives just the next `size` bytes, so that none are read ahead.
+  [[gnu::noinline]] Status refill(size_t size, const char* if_short) {
     if (file_) {
       const Ref room =
           KR_TRY(call(thread_, builtin_type(KR_KIND_BYTEARRAY), {Value::from_small_int(size)}));
@@ -34,55 +48,91 @@ class Reader {
       }
       data_ = chunk_.bytes().substr(0, filled);
     }
-    if (data_.size() < size) {
-      return raise(thread_, EOFError, "{}", if_short);
+    return data_.size() < size ? raise(thread_, EOFError, "{}", if_short) : Ok;
+  }
+
+  // The view lasts until the next call.
+  KR_ALWAYS_INLINE Result<std::string_view> take(size_t size,
+                                                 const char* if_short = "marshal data too short") {
+    if (data_.size() < size) [[unlikely]] {
+      KR_TRY(refill(size, if_short));
     }
-    return std::exchange(data_, data_.substr(size)).substr(0, size);
+    const std::string_view taken(data_.data(), size);
+    data_.remove_prefix(size);
+    return taken;
   }
 
   template <class Number>
-  Result<Number> get() {
+  KR_ALWAYS_INLINE Result<Number> get() {
     Number number{};
     std::memcpy(&number, KR_TRY(take(sizeof number)).data(), sizeof number);
     return number;
   }
 
   // Each item takes a byte at least, so a size beyond the data is known to be wrong.
-  Result<size_t> get_size(bool is_short = false) {
+  KR_ALWAYS_INLINE Result<size_t> get_size(bool is_short = false) {
     const int64_t size = is_short ? int32_t{KR_TRY(get<uint8_t>())} : KR_TRY(get<int32_t>());
-    if (size < 0) {
+    if (size < 0) [[unlikely]] {
       return bad("size out of range");
     }
-    if (!file_ && static_cast<size_t>(size) > data_.size()) {
-      return raise(thread_, EOFError, "marshal data too short");
+    if (static_cast<size_t>(size) > data_.size() && !file_) [[unlikely]] {
+      KR_TRY(refill(size, "marshal data too short"));
     }
     return size;
   }
 
-  // Absent for the tag that ends a dict.
-  Ref read_or_end() {
-    if (++depth_ > kDeepest) {
-      return raise(thread_, ValueError, "recursion limit exceeded");
-    }
-    KR_TRY(check_stack(thread_));
+  // ---- Values ----
+
+  // Absent for the tag that ends a dict. Most of the values in code are references to its names.
+  KR_ALWAYS_INLINE Ref read_or_end() {
     const auto tag = static_cast<uint8_t>(KR_TRY(take(1, "EOF read where object expected"))[0]);
-    const bool is_referable = (tag & kIsReferable) != 0;
-    const size_t index = is_referable ? referable_.size() : SIZE_MAX;
-    referable_.resize(referable_.size() + is_referable);
-    Ref value = read_contents(static_cast<Tag>(tag & ~kIsReferable), index);
-    --depth_;
-    return remember(index, std::move(value));
+    return tag == kReference ? read_reference() : read_tagged(tag);
+  }
+
+  KR_ALWAYS_INLINE Ref read_reference() {
+    const size_t wanted = KR_TRY(get<uint32_t>());
+    if (wanted >= referable_.size() || !referable_[wanted]) [[unlikely]] {
+      return bad("invalid reference");
+    }
+    return referable_[wanted];
+  }
+
+  Ref read_tagged(uint8_t byte) {
+    const auto tag = static_cast<Tag>(byte & ~kIsReferable);
+    size_t index = kNoIndex;
+    if ((byte & kIsReferable) != 0) {
+      index = referable_.size();
+      referable_.emplace_back();
+    }
+    // These hold no other value, so they need no guard against recursion.
+    if (tag == kShortInternedAscii) {
+      return remember(index, read_ascii(true, true));
+    }
+    if (tag == kBytes) {
+      return remember(index, make_bytes(thread_, KR_TRY(take(KR_TRY(get_size())))));
+    }
+    return remember(index, read_nested(tag, index));
   }
 
   // A mutable container is remembered before its items, which may refer to it.
-  Ref remember(size_t index, Ref value) {
-    if (index != SIZE_MAX && !value.is_absent()) {
+  KR_ALWAYS_INLINE Ref remember(size_t index, Ref value) {
+    if (index != kNoIndex && !value.is_absent()) {
       referable_[index] = value;
     }
     return value;
   }
 
-  Ref read_contents(Tag tag, size_t index) {
+  [[gnu::noinline]] Ref read_nested(Tag tag, size_t index) {
+    if (++depth_ > kDeepest) {
+      return raise(thread_, ValueError, "recursion limit exceeded");
+    }
+    KR_TRY(check_stack(thread_));
+    Ref value = read_contents(tag, index);
+    --depth_;
+    return value;
+  }
+
+  KR_ALWAYS_INLINE Ref read_contents(Tag tag, size_t index) {
     switch (tag) {
       case kEnd:
         return Absent;
@@ -111,17 +161,13 @@ class Reader {
         return call(thread_, builtin_type(KR_KIND_COMPLEX),
                     {real, KR_TRY(read_float(tag == kComplex))});
       }
-      case kBytes:
-        return make_bytes(thread_, KR_TRY(take(KR_TRY(get_size()))));
       case kStr:
       case kInternedStr:
-        return read_str("utf-8", false, tag == kInternedStr);
+        return decode(KR_TRY(take(KR_TRY(get_size()))), "utf-8", tag == kInternedStr);
       case kAscii:
       case kInternedAscii:
-        return read_str("latin-1", false, tag == kInternedAscii);
       case kShortAscii:
-      case kShortInternedAscii:
-        return read_str("latin-1", true, tag == kShortInternedAscii);
+        return read_ascii(tag == kShortAscii, tag == kInternedAscii);
       case kTuple:
       case kShortTuple:
         return read_tuple(KR_TRY(get_size(tag == kShortTuple)), "tuple", index);
@@ -140,17 +186,14 @@ class Reader {
       }
       case kCode:
         return read_code();
-      case kReference: {
-        const auto wanted = static_cast<size_t>(KR_TRY(get<uint32_t>()));
-        const bool is_known = wanted < referable_.size() && referable_[wanted];
-        return is_known ? referable_[wanted] : bad("invalid reference");
-      }
+      case kReference:
+        return read_reference();
       default:
         return bad("unknown type code");
     }
   }
 
-  Ref read_large_int() {
+  [[gnu::noinline]] Ref read_large_int() {
     const int64_t signed_count = KR_TRY(get<int32_t>());
     const size_t count = std::abs(signed_count);
     const std::string_view digits = KR_TRY(take(2 * count));
@@ -178,20 +221,26 @@ class Reader {
     if (is_binary) {
       return make_float(thread_, KR_TRY(get<double>()));
     }
-    return call(thread_, builtin_type(KR_KIND_FLOAT), {KR_TRY(read_str("latin-1", true, false))});
+    return call(thread_, builtin_type(KR_KIND_FLOAT), {KR_TRY(read_ascii(true, false))});
   }
 
-  Ref read_str(std::string_view encoding, bool is_short, bool is_interned) {
+  // The tag promises ASCII, which is also UTF-8. Any other byte is taken as Latin-1.
+  KR_ALWAYS_INLINE Ref read_ascii(bool is_short, bool is_interned) {
     const std::string_view text = KR_TRY(take(KR_TRY(get_size(is_short))));
-    if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) {
-      return is_interned ? intern(thread_, text) : make_str(thread_, text);
+    Ref str = KR_TRY(is_interned ? intern(thread_, text) : make_str(thread_, text));
+    if (!str.as<Str>().is_ascii) [[unlikely]] {
+      return decode(text, "latin-1", is_interned);
     }
+    return str;
+  }
+
+  Ref decode(std::string_view text, std::string_view encoding, bool is_interned) {
     Ref str = KR_TRY(decode_bytes(thread_, text, encoding, "surrogatepass"));
     return is_interned ? intern_str(thread_, str) : str;
   }
 
   // A list inside it may refer to the tuple, so it is whole from the start, with None for items.
-  Ref read_tuple(size_t size, const char* container, size_t index = SIZE_MAX) {
+  Ref read_tuple(size_t size, const char* container, size_t index = kNoIndex) {
     RefTo<Tuple> tuple = KR_TRY(allocate_tuple(thread_, size));
     std::fill_n(tuple->slots(), size, None);
     remember(index, tuple);
@@ -202,6 +251,7 @@ class Reader {
       }
       tuple->slots()[i] = item.leak();
     }
+    untrack_if_acyclic(*tuple);
     return tuple;
   }
 
@@ -224,13 +274,16 @@ class Reader {
     }
   }
 
-  Ref read_part(KrKind kind) {
+  KR_ALWAYS_INLINE Ref read_part(KrKind kind) {
     Ref part = KR_TRY(read("code"));
-    return part.has_exact_kind(kind) ? std::move(part) : bad("a code object has a wrong part");
+    if (!part.has_exact_kind(kind)) [[unlikely]] {
+      return bad("a code object has a wrong part");
+    }
+    return part;
   }
 
   Ref read_names() {
-    const Ref given = KR_TRY(read_part(KR_KIND_TUPLE));
+    Ref given = KR_TRY(read_part(KR_KIND_TUPLE));
     for (Value& name : std::span(given.as<Tuple>().slots(), given.as<Tuple>().size)) {
       if (!name.is_exact<Str>()) {
         return bad("a code object has a wrong name");
@@ -242,7 +295,7 @@ class Reader {
     return given;
   }
 
-  Ref read_code() {
+  [[gnu::noinline]] Ref read_code() {
     if (!allows_code_) {
       return raise(thread_, ValueError, "unmarshalling code objects is disallowed");
     }
