@@ -1,12 +1,14 @@
 #include "elf_check.h"
 
 #include <elf.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
+#include <vector>
 
 #include "load_error.h"
 
@@ -15,18 +17,19 @@ namespace {
 
 class ElfReader {
  public:
-  explicit ElfReader(const std::string& file)
-      : file_(file), size_(std::filesystem::file_size(file)), stream_(file, std::ios::binary) {
-    if (!stream_) {
-      throw LoadError(file_, std::string("cannot be read: ") + std::strerror(errno));
+  ElfReader(const std::string& file, uint64_t size)
+      : file_(file), size_(size), descriptor_(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (descriptor_ < 0) {
+      fail_to_read();
     }
   }
+  ElfReader(const ElfReader&) = delete;
+  ~ElfReader() { close(descriptor_); }
 
   // A file too short to hold the whole magic number passes, and is then found to be truncated.
-  bool starts_like_elf() {
-    char magic[SELFMAG];
-    const auto length = static_cast<std::streamsize>(std::min<uint64_t>(size_, SELFMAG));
-    return stream_.read(magic, length) && std::memcmp(magic, ELFMAG, length) == 0;
+  bool starts_like_elf() const {
+    const std::vector<char> magic = read<char>(0, std::min<uint64_t>(size_, SELFMAG));
+    return std::equal(magic.begin(), magic.end(), ELFMAG);
   }
 
   void require(uint64_t offset, uint64_t length) const {
@@ -37,34 +40,52 @@ class ElfReader {
   }
 
   template <typename Record>
-  Record read(uint64_t offset) {
-    require(offset, sizeof(Record));
-    Record record{};
-    stream_.seekg(static_cast<std::streamoff>(offset));
-    stream_.read(reinterpret_cast<char*>(&record), sizeof record);
-    return record;
+  std::vector<Record> read(uint64_t offset, size_t count) const {
+    require(offset, count * sizeof(Record));
+    std::vector<Record> records(count);
+    if (pread(descriptor_, records.data(), count * sizeof(Record), static_cast<off_t>(offset)) <
+        0) {
+      fail_to_read();
+    }
+    return records;
   }
 
  private:
-  std::string file_;
+  [[noreturn]] void fail_to_read() const {
+    const char* reason = std::strerror(errno);
+    throw LoadError(file_, std::string("cannot be read: ") + reason);
+  }
+
+  const std::string& file_;
   uint64_t size_;
-  std::ifstream stream_;
+  int descriptor_;
 };
+
+uint64_t size_of_regular_file(const std::string& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0) {
+    const std::string reason = errno == ENOENT ? "no such file" : std::strerror(errno);
+    throw LoadError(file, "the plugin is missing: " + reason);
+  }
+  if (!S_ISREG(status.st_mode)) {
+    throw LoadError(file, "not a plugin: it is not a regular file");
+  }
+  return status.st_size;
+}
 
 }  // namespace
 
 void check_whole_elf_file(const std::string& file) {
-  ElfReader reader(file);
+  const ElfReader reader(file, size_of_regular_file(file));
   if (!reader.starts_like_elf()) {
     throw LoadError(file, "not a plugin: it is not a shared library");
   }
-  const auto header = reader.read<Elf64_Ehdr>(0);
+  const Elf64_Ehdr header = reader.read<Elf64_Ehdr>(0, 1).front();
   if (header.e_ident[EI_CLASS] != ELFCLASS64) {
     throw LoadError(file, "built for another ABI: it is not a 64-bit library");
   }
   reader.require(header.e_shoff, uint64_t{header.e_shnum} * header.e_shentsize);
-  for (uint64_t index = 0; index < header.e_phnum; ++index) {
-    const auto segment = reader.read<Elf64_Phdr>(header.e_phoff + index * header.e_phentsize);
+  for (const Elf64_Phdr& segment : reader.read<Elf64_Phdr>(header.e_phoff, header.e_phnum)) {
     reader.require(segment.p_offset, segment.p_filesz);
   }
 }

@@ -3,11 +3,15 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <atomic>
 #include <memory>
 #include <string>
 
 namespace krait::core {
 namespace {
+
+// Kept apart from the logger, which most runs then never have to make.
+std::atomic<KrLogLevel> threshold = KR_LOG_WARNING;
 
 spdlog::level::level_enum to_spdlog(KrLogLevel level) {
   switch (level) {
@@ -31,7 +35,7 @@ spdlog::logger* make_logger() {
   // Stdout belongs to the program that is running.
   auto* logger = new spdlog::logger("krait", std::make_shared<spdlog::sinks::stderr_sink_mt>());
   logger->set_pattern("%n [%l] %v");
-  logger->set_level(spdlog::level::warn);
+  logger->set_level(spdlog::level::trace);
   return logger;
 }
 
@@ -44,11 +48,11 @@ spdlog::logger& logger() {
 }  // namespace
 
 void set_log_level(KrLogLevel level) {
-  logger().set_level(to_spdlog(level));
+  threshold = level;
 }
 
 void log(KrLogLevel level, std::string_view source, std::string_view message) {
-  if (level != KR_LOG_OFF && logger().should_log(to_spdlog(level))) {
+  if (level != KR_LOG_OFF && to_spdlog(level) >= to_spdlog(threshold)) {
     const std::string line = std::string(source).append(": ").append(message);
     logger().log(to_spdlog(level), spdlog::string_view_t(line));
   }

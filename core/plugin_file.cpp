@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <boost/dll/shared_library.hpp>
-#include <filesystem>
+#include <list>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "elf_check.h"
 #include "load_error.h"
@@ -28,7 +27,7 @@ std::string loader_reason(const std::string& message) {
 
 // Never unloads: a plugin's tables and code may be in use until the last moment.
 const boost::dll::shared_library& open_library(const std::string& path) {
-  static auto* const libraries = new std::vector<boost::dll::shared_library>;
+  static auto* const libraries = new std::list<boost::dll::shared_library>;
   try {
     return libraries->emplace_back(path, boost::dll::load_mode::rtld_now);
   } catch (const std::system_error& error) {
@@ -49,12 +48,6 @@ bool is_complete(const KrPlugin& plugin) {
 }
 
 const KrPlugin* read_descriptor(const std::string& path) {
-  if (!std::filesystem::exists(path)) {
-    throw LoadError(path, "the plugin is missing: no such file");
-  }
-  if (!std::filesystem::is_regular_file(path)) {
-    throw LoadError(path, "not a plugin: it is not a regular file");
-  }
   check_whole_elf_file(path);
 
   const boost::dll::shared_library& library = open_library(path);

@@ -1,8 +1,11 @@
+# A static library saves every start the loading and binding of a shared one.
+set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
 add_executable(krait command_line.cpp main.cpp plugins.cpp settings.cpp)
 target_compile_definitions(krait PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(krait PRIVATE krait::core Boost::program_options)
+target_link_options(krait PRIVATE "LINKER:--as-needed" "LINKER:--gc-sections")
 # A copy of bin/ and lib/ works wherever it is put. `venv --copies` takes the launcher alone, which
 # then finds the core where it was built.
 set_target_properties(krait PROPERTIES BUILD_RPATH_USE_ORIGIN ON

@@ -1,9 +1,8 @@
 """The part of start-up that is easiest in Python. It runs once `import` works."""
 
+import _codecs
+import _io
 import builtins
-import codecs
-import encodings  # noqa: F401 (it registers the codecs)
-import io
 import posix
 import sys
 
@@ -14,22 +13,29 @@ def variable(name: str) -> str:
     return posix.environ.get(name.encode(), b"").decode(errors="surrogateescape")
 
 
-def _open_stream(descriptor: int, name: str, is_unbuffered: bool) -> io.TextIOWrapper | None:
+def _search_library_codecs(name: str):  # type: ignore[no-untyped-def]
+    """Keeps the first place among the search functions for `encodings`, until that is needed."""
+    import encodings
+
+    return encodings.search_function(name)
+
+
+def _open_stream(descriptor: int, name: str, is_unbuffered: bool) -> _io.TextIOWrapper | None:
     encoding, _, errors = variable("PYTHONIOENCODING").partition(":")
     errors = errors or ("strict" if encoding else "surrogateescape")
     try:
-        raw = io.FileIO(descriptor, "w" if descriptor else "r", closefd=False)
+        raw = _io.FileIO(descriptor, "w" if descriptor else "r", closefd=False)
     except OSError:
         return None  # the process was started with it closed
     raw.name = f"<{name}>"
-    buffer: io.FileIO | io.BufferedReader | io.BufferedWriter = raw
+    buffer: _io.FileIO | _io.BufferedReader | _io.BufferedWriter = raw
     if name == "stdin":
-        buffer = io.BufferedReader(raw)
+        buffer = _io.BufferedReader(raw)
     elif not is_unbuffered:
-        buffer = io.BufferedWriter(raw)
-    stream = io.TextIOWrapper(
+        buffer = _io.BufferedWriter(raw)
+    stream = _io.TextIOWrapper(
         buffer,
-        codecs.lookup(encoding).name if encoding else "utf-8",
+        _codecs.lookup(encoding).name if encoding else "utf-8",
         "backslashreplace" if name == "stderr" else errors,
         newline="\n",
         line_buffering=not is_unbuffered and (name == "stderr" or raw.isatty()),
@@ -59,7 +65,7 @@ def user_base() -> str:
 
 
 def _import_site() -> None:
-    """`site` does its work as it is imported, but must first learn the user base."""
+    """`site` would do its work as it is imported, but must first learn the user base."""
     flags = sys.flags
     sys.flags = type(sys.implementation)(no_site=1, verbose=flags.verbose)  # type: ignore
     try:
@@ -70,7 +76,6 @@ def _import_site() -> None:
     # `-m site` runs a second copy of the module, which only the variable reaches.
     if sys.argv[0] == "-m" and sys.orig_argv[-len(sys.argv)] in ("site", "-msite"):
         posix.environ[b"PYTHONUSERBASE"] = user_base().encode(errors="surrogateescape")
-    site.main()
 
 
 def _enter_virtual_environment() -> None:
@@ -101,10 +106,17 @@ def run_compiled(path: str) -> None:
     loader.exec_module(main)
 
 
-def start(is_unbuffered: bool) -> None:
+def prepare() -> None:
+    """Makes what lasts as long as the process. The collector never looks at any of it."""
     sys.path_hooks.append(_zip_importer)
-    builtins.open = io.open
+    _codecs.register(_search_library_codecs)
+    builtins.open = _io.open
     _enter_virtual_environment()
+    if not sys.flags.no_site:
+        _import_site()
+
+
+def start(is_unbuffered: bool) -> None:
     for descriptor, name in enumerate(["stdin", "stdout", "stderr"]):
         stream = _open_stream(descriptor, name, is_unbuffered)
         setattr(sys, name, stream)
@@ -116,4 +128,4 @@ def start(is_unbuffered: bool) -> None:
     if sys.warnoptions:
         import warnings  # noqa: F401 (it applies them)
     if not sys.flags.no_site:
-        _import_site()
+        sys.modules["site"].main()

@@ -5,12 +5,15 @@ import marshal
 import os
 import sys
 
-modules = {
-    name: marshal.dumps(_imp.get_frozen_object(name))
-    for name in _imp._frozen_module_names()  # type: ignore[attr-defined]
-}
+
+def sized(data: bytes) -> bytes:
+    return len(data).to_bytes(4, sys.byteorder) + data
+
+
 token: int = _imp.pyc_magic_number_token  # type: ignore[attr-defined]
 path = sys.argv[1]
 with open(path + ".new", "wb") as file:
-    marshal.dump((token, modules), file)
+    file.write(token.to_bytes(4, sys.byteorder))
+    for name in _imp._frozen_module_names():  # type: ignore[attr-defined]
+        file.write(sized(name.encode()) + sized(marshal.dumps(_imp.get_frozen_object(name))))
 os.replace(path + ".new", path)

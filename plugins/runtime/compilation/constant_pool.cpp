@@ -71,9 +71,6 @@ Value ConstantPool::keep(Thread& thread, Ref value) {
   }
   const size_t number = fingerprints_.add(fingerprint.value());
   if (number == distinct_.size()) {
-    if (value.is_exact<Tuple>()) {
-      untrack_if_acyclic(value.as<Tuple>());
-    }
     distinct_.push_back(std::move(value));
   }
   return distinct_[number];

@@ -38,23 +38,4 @@ class ConstantPool {
   std::vector<Ref> distinct_;  // numbered as their fingerprints
 };
 
-// Takes a finished tuple off the collector's lists, if none of its items can lead back to it. Code
-// has several tuples of names and constants, which would else be most of what a collection visits.
-inline void untrack_if_acyclic(Tuple& tuple) {
-  const auto is_tracked = [](Value value) {
-    if (!value.is_heap() || (value.object()->flags & kHasLink) == 0) {
-      return false;
-    }
-    const GcLink& link = GcLink::of(*value.object());
-    return !value.is_exact<Tuple>() || link.next != &link;
-  };
-  if (tuple.size == 0 || !is_tracked(tuple) || std::ranges::any_of(tuple.items(), is_tracked)) {
-    return;
-  }
-  GcLink& link = GcLink::of(*Value(tuple).object());
-  link.unlink();
-  link = {&link, &link};  // the destructor unlinks it once more
-  ++world().allocations_left;
-}
-
 }  // namespace krait

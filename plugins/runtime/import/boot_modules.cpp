@@ -1,6 +1,10 @@
 #include "import/boot_modules.h"
 
+#include <fcntl.h>
 #include <link.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "compilation/compile.h"
 #include "files.h"
@@ -17,6 +21,10 @@ constexpr BootModule kBootModules[] = {
     {"_sitebuiltins"},
     {"abc"},
     {"codecs"},
+    {"encodings", "encodings", true},
+    {"encodings.aliases"},
+    {"encodings.utf_8"},
+    {"encodings.utf_8_sig"},
     {"genericpath"},
     {"importlib.machinery"},
     {"importlib.util"},
@@ -56,16 +64,51 @@ int identify_owner(dl_phdr_info* object, size_t /*size*/, void* context) {
   return 1;
 }
 
-// A dict from each name to its marshalled code; or None.
-Ref read_compiled(Thread& thread) {
-  const std::optional<std::string> bytes =
-      read_file(std::string(runtime.launch->prefix) + "/lib/krait/boot.bin");
-  const Ref pair = bytes && runtime.options.optimize == 0 ? marshal::load(thread, *bytes) : Ref();
-  take_exception(thread);
-  const bool is_current = pair.is_tuple() && tuple_items(pair).size() == 2 &&
-                          tuple_items(pair)[0] == Value::from_small_int(compiler_token()) &&
-                          tuple_items(pair)[1].is_dict();
-  return is_current ? tuple_items(pair)[1] : None;
+// The whole file, which stays mapped; or nothing. Only the parts that are read cost any memory.
+std::string_view map_file(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) {
+    return {};
+  }
+  struct stat status {};
+  void* start = fstat(descriptor, &status) == 0
+                    ? mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0)
+                    : MAP_FAILED;
+  close(descriptor);
+  return start != MAP_FAILED ? std::string_view(static_cast<char*>(start), status.st_size) : "";
+}
+
+// Zero if the bytes have run out.
+uint32_t take_number(std::string_view& bytes) {
+  uint32_t number = 0;
+  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&number), sizeof number));
+  return number;
+}
+
+std::string_view take_sized(std::string_view& bytes) {
+  const uint32_t size = take_number(bytes);
+  const std::string_view taken = bytes.substr(0, size);
+  bytes.remove_prefix(taken.size());
+  return taken;
+}
+
+// A module's marshalled code; or nothing. The file holds the compiler's token, and then the name
+// and the code of each module. Each of those follows its size, and numbers take four bytes.
+std::string_view find_compiled(std::string_view name) {
+  static const std::string_view file =
+      map_file(std::string(runtime.launch->prefix) + "/lib/krait/boot.bin");
+  std::string_view rest = file;
+  if (runtime.options.optimize != 0 || take_number(rest) != compiler_token()) {
+    return {};
+  }
+  while (!rest.empty()) {
+    const bool is_wanted = take_sized(rest) == name;
+    const std::string_view code = take_sized(rest);
+    if (is_wanted) {
+      return code;
+    }
+  }
+  return {};
 }
 
 Ref compile_from_library(Thread& thread, const BootModule& module) {
@@ -95,10 +138,8 @@ const BootModule* find_boot_module(std::string_view name) {
 }
 
 Ref code_of(Thread& thread, const BootModule& module) {
-  static const Value compiled = read_compiled(thread).leak();
-  const Value bytes =
-      compiled.is_none() ? Value() : find_name(compiled, KR_TRY(intern(thread, module.name)));
-  Ref code = bytes.is_bytes() ? marshal::load(thread, bytes_data(bytes)) : Ref();
+  const std::string_view compiled = find_compiled(module.name);
+  Ref code = compiled.empty() ? Ref() : marshal::load(thread, compiled);
   take_exception(thread);
   return code.is<Code>() ? code : compile_from_library(thread, module);
 }

@@ -21,6 +21,33 @@ Status fill_search_path(Thread& thread) {
   return runtime.library.empty() ? Ok : add(runtime.library);
 }
 
+// The built-in types and the boot modules last as long as the process, and would be most of what
+// the collections of a short program have to visit. So they move to a list that is never collected.
+// One that dies all the same just leaves it.
+void exempt_from_collection() {
+  static GcLink exempt{&exempt, &exempt};
+  GcLink& young = world().young;
+  const auto move = [](GcLink& link, GcLink& list) {
+    link.unlink();
+    link.append_to(list);
+  };
+  while (young.next != &young) {
+    move(*young.next, exempt);
+  }
+  // `gc.get_referrers` should still show what the program puts in these.
+  for (const Value dict : {runtime.modules, runtime.sys, globals_of(world().builtins)}) {
+    move(GcLink::of(*dict.object()), young);
+  }
+}
+
+// Returns the module `_krait_startup`. Nothing of the user's has run by then.
+Ref import_boot_modules(Thread& thread) {
+  KR_TRY(start_importlib(thread));
+  Ref startup = KR_TRY(import_module(thread, "_krait_startup"));
+  KR_TRY(call_method(thread, "prepare"_name, {startup}));
+  return startup;
+}
+
 }  // namespace
 
 Status start_library(Thread& thread) {
@@ -28,8 +55,11 @@ Status start_library(Thread& thread) {
   if (runtime.library.empty()) {
     return Ok;
   }
-  KR_TRY(start_importlib(thread));
-  const Ref startup = KR_TRY(import_module(thread, "_krait_startup"));
+  const auto countdown = std::exchange(world().allocations_left, INT32_MAX);  // to a collection
+  const Ref startup = import_boot_modules(thread);
+  world().allocations_left = countdown;
+  KR_TRY(Value(startup));
+  exempt_from_collection();
   KR_TRY(call_method(thread, "start"_name,
                      {startup, Value::from_bool(runtime.options.is_unbuffered)}));
   return Ok;

@@ -1,5 +1,4 @@
 // Bytes to values. The bytes may be damaged, so no size or type in them is trusted.
-#include "compilation/constant_pool.h"
 #include "marshal/format.h"
 
 namespace krait::marshal {
@@ -251,7 +250,6 @@ class Reader {
       }
       tuple->slots()[i] = item.leak();
     }
-    untrack_if_acyclic(*tuple);
     return tuple;
   }
 
