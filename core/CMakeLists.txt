@@ -7,9 +7,9 @@ add_library(krait_core SHARED api.cpp elf_check.cpp log.cpp plugin_file.cpp plug
 add_library(krait::core ALIAS krait_core)
 set_target_properties(krait_core PROPERTIES OUTPUT_NAME krait)
 # Each shared library costs every start about 0.3 ms, so spdlog and fmt are compiled in, and only
-# the core's own functions are left for the dynamic linker to bind.
+# the core's own functions are exported. What it imports is bound at the first call.
 target_compile_definitions(krait_core PRIVATE BOOST_DLL_USE_STD_FS FMT_HEADER_ONLY)
-target_compile_options(krait_core PRIVATE -ffunction-sections -fdata-sections)
+target_compile_options(krait_core PRIVATE -fplt -ffunction-sections -fdata-sections)
 target_link_options(krait_core PRIVATE "LINKER:--as-needed" "LINKER:--gc-sections"
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(krait_core PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

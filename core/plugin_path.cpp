@@ -1,5 +1,7 @@
 #include "plugin_path.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "load_error.h"
@@ -22,14 +24,13 @@ void PluginPath::add(const std::string& folder) {
 
 std::string PluginPath::locate(const std::string& name) const {
   if (name.find('/') != std::string::npos) {
-    return fs::absolute(name);
+    return name.starts_with('/') ? name : fs::absolute(name).string();
   }
   const std::string file_name = name + kExtension;
   std::string searched;
   for (const std::string& folder : folders_) {
-    const fs::path file = fs::path(folder) / file_name;
-    std::error_code unreadable;
-    if (fs::exists(file, unreadable)) {
+    std::string file = folder + (folder.ends_with('/') ? "" : "/") + file_name;
+    if (access(file.c_str(), F_OK) == 0) {
       return file;
     }
     searched += (searched.empty() ? "" : ", ") + folder;

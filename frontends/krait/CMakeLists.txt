@@ -5,6 +5,8 @@ find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 add_executable(krait command_line.cpp main.cpp plugins.cpp settings.cpp)
 target_compile_definitions(krait PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(krait PRIVATE krait::core Boost::program_options)
+# Most of what it imports is never called, so each function is bound at its first call.
+target_compile_options(krait PRIVATE -fplt)
 target_link_options(krait PRIVATE "LINKER:--as-needed" "LINKER:--gc-sections")
 # A copy of bin/ and lib/ works wherever it is put. `venv --copies` takes the launcher alone, which
 # then finds the core where it was built.

@@ -46,8 +46,14 @@ po::options_description describe_options() {
   return options;
 }
 
-bool takes_value(const po::options_description& options, const std::string& name) {
-  const po::option_description* option = options.find_nothrow(name, /*approx=*/false);
+// Made at the first need, since most command lines have nothing before the program.
+const po::options_description& options() {
+  static const po::options_description described = describe_options();
+  return described;
+}
+
+bool takes_value(const std::string& name) {
+  const po::option_description* option = options().find_nothrow(name, /*approx=*/false);
   return option && option->semantic()->min_tokens() > 0;
 }
 
@@ -85,7 +91,7 @@ Program command_or_module(Words tail, size_t position) {
 
 // All that follows the script, `-c` or `-m` is the program's own, however much it looks like an
 // option. Boost has no such rule, so this takes the program off `words` and leaves it the rest.
-Program cut_program(Words& words, const po::options_description& options) {
+Program cut_program(Words& words) {
   bool is_value = false;
   for (auto next = words.begin(); next != words.end(); ++next) {
     const std::string word = *next;
@@ -96,7 +102,7 @@ Program cut_program(Words& words, const po::options_description& options) {
     } else if (word == "-" || !word.starts_with('-')) {
       return script_or_stdin(cut(words, next));
     } else if (word.starts_with("--")) {
-      is_value = takes_value(options, word.substr(2));
+      is_value = takes_value(word.substr(2));
     } else {
       // Short options may share a word, up to the first that takes a value.
       for (size_t position = 1; position < word.size(); ++position) {
@@ -107,7 +113,7 @@ Program cut_program(Words& words, const po::options_description& options) {
           }
           return program;
         }
-        if (takes_value(options, {'-', word[position]})) {
+        if (takes_value({'-', word[position]})) {
           is_value = position + 1 == word.size();
           break;
         }
@@ -147,12 +153,14 @@ void record(const po::option& option, CommandLine& line) {
 }  // namespace
 
 CommandLine parse_command_line(Words words) {
-  const po::options_description options = describe_options();
   CommandLine line;
-  line.program = cut_program(words, options);
+  line.program = cut_program(words);
+  if (words.empty()) {
+    return line;
+  }
   try {
     const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
-    const auto parsed = po::command_line_parser(words).options(options).style(style).run();
+    const auto parsed = po::command_line_parser(words).options(options()).style(style).run();
     for (const po::option& option : parsed.options) {
       record(option, line);
     }
@@ -172,7 +180,7 @@ Program:
   -m MODULE  run a module as a script
   -          run the code on standard input (the default)
 
-)" << describe_options()
+)" << options()
        << R"(
 Environment:
   KRAIT_EVAL, KRAIT_PLUGIN_PATH (folders joined by ':'), KRAIT_LOG_LEVEL and

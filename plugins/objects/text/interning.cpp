@@ -7,18 +7,22 @@ namespace {
 
 // Open addressing with linear probing, at most two thirds full. It cannot be a dict, since making
 // the first type needs names.
+//
+// Interning mostly waits for memory. So probes run through a dense array of tags, which are parts
+// of the hashes, and look at a str only if its tag fits.
 class InternTable {
  public:
   // Null if there is none. `bytes` holds characters of the narrowest width that fits them.
   KR_ALWAYS_INLINE Str* find(std::string_view bytes, uint8_t width, int64_t hash) const {
-    if (slots_ == nullptr) {
+    if (tags_ == nullptr) {
       return nullptr;
     }
-    for (size_t index = hash & mask_; slots_[index].str != nullptr; index = next(index)) {
-      Str* str = slots_[index].str;
-      if (slots_[index].hash == static_cast<uint32_t>(hash) && str->width == width &&
-          TextView(*str).bytes() == bytes) {
-        return str;
+    const Tag tag = tag_of(hash);
+    __builtin_prefetch(&strs_[tag & mask_]);
+    for (size_t index = tag & mask_; tags_[index] != kUnused; index = next(index)) {
+      if (tags_[index] == tag && strs_[index]->width == width &&
+          TextView(*strs_[index]).bytes() == bytes) {
+        return strs_[index];
       }
     }
     return nullptr;
@@ -29,68 +33,72 @@ class InternTable {
     if (3 * count_ >= 2 * mask_ && !grow()) {
       return false;
     }
-    place({&str, static_cast<uint32_t>(str.hash)});
+    place(tag_of(str.hash), &str);
     ++count_;
     return true;
   }
 
   // Later entries move back into the gap, so that no probe ends early.
   void remove(const Str& str) {
-    size_t gap = str.hash & mask_;
-    while (slots_[gap].str != &str) {
+    size_t gap = tag_of(str.hash) & mask_;
+    while (strs_[gap] != &str) {
       gap = next(gap);
     }
-    for (size_t index = next(gap); slots_[index].str != nullptr; index = next(index)) {
-      const size_t displacement = (index - slots_[index].hash) & mask_;
+    for (size_t index = next(gap); tags_[index] != kUnused; index = next(index)) {
+      const size_t displacement = (index - tags_[index]) & mask_;
       if (displacement >= ((index - gap) & mask_)) {
-        slots_[gap] = slots_[index];
+        tags_[gap] = tags_[index];
+        strs_[gap] = strs_[index];
         gap = index;
       }
     }
-    slots_[gap] = {};
+    tags_[gap] = kUnused;
+    strs_[gap] = nullptr;
     --count_;
   }
 
  private:
-  // With the hash at hand, probing and growing touch no str, each of which would miss the cache.
-  struct Slot {
-    Str* str;
-    uint32_t hash;
-  };
+  using Tag = uint32_t;
 
-  static constexpr size_t kFirstSize = 8192;  // enough for a bare start
-  static constexpr size_t kLargestSize = size_t{1} << 32;
+  static constexpr Tag kUnused = 0;
+  static constexpr Tag kUsedBit = Tag{1} << 31;  // the bits below it choose the first probe
+  static constexpr size_t kFirstSize = 8192;     // enough for a bare start
 
+  static Tag tag_of(int64_t hash) { return static_cast<Tag>(hash) | kUsedBit; }
   size_t next(size_t index) const { return (index + 1) & mask_; }
 
-  void place(Slot slot) {
-    size_t index = slot.hash & mask_;
-    while (slots_[index].str != nullptr) {
+  void place(Tag tag, Str* str) {
+    size_t index = tag & mask_;
+    while (tags_[index] != kUnused) {
       index = next(index);
     }
-    slots_[index] = slot;
+    tags_[index] = tag;
+    strs_[index] = str;
   }
 
   [[gnu::noinline]] bool grow() {
-    const size_t old_size = slots_ != nullptr ? mask_ + 1 : 0;
+    const size_t old_size = tags_ != nullptr ? mask_ + 1 : 0;
     const size_t size = std::max(2 * old_size, kFirstSize);
-    void* memory = size <= kLargestSize ? allocate_memory(size * sizeof(Slot)) : nullptr;
+    const size_t bytes = size * (sizeof(void*) + sizeof(Tag));
+    void* memory = size <= kUsedBit ? allocate_memory(bytes) : nullptr;
     if (memory == nullptr) {
       return false;
     }
-    Slot* old_slots = std::exchange(slots_, static_cast<Slot*>(memory));
-    std::fill_n(slots_, size, Slot{});
+    std::memset(memory, 0, bytes);
+    Str** old_strs = std::exchange(strs_, static_cast<Str**>(memory));
+    const Tag* old_tags = std::exchange(tags_, reinterpret_cast<Tag*>(strs_ + size));
     mask_ = size - 1;
     for (size_t i = 0; i < old_size; ++i) {
-      if (old_slots[i].str != nullptr) {
-        place(old_slots[i]);
+      if (old_tags[i] != kUnused) {
+        place(old_tags[i], old_strs[i]);
       }
     }
-    free_memory(old_slots);
+    free_memory(old_strs);
     return true;
   }
 
-  Slot* slots_ = nullptr;
+  Str** strs_ = nullptr;
+  Tag* tags_ = nullptr;  // in the same block
   size_t mask_ = 0;
   size_t count_ = 0;
 };

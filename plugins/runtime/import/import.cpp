@@ -91,7 +91,10 @@ Ref load_through_library(Thread& thread, Value name) {
   if (runtime.options.import_timing != 0) {
     timer.emplace(name);
   }
-  Ref module = ask_importlib(thread, "_find_and_load"_name, {name, import_function});
+  Ref module = is_booting ? load_while_booting(thread, name) : Ref(Absent);
+  if (module.is_absent()) {
+    module = ask_importlib(thread, "_find_and_load"_name, {name, import_function});
+  }
   if (!module) {
     return explain_if_skipped(thread, name);
   }
@@ -112,7 +115,7 @@ Ref import_through_library(Thread& thread, Value name) {
   const Ref spec = KR_TRY(find_attribute(thread, module, "__spec__"_name));
   const Ref is_running =
       spec.is_absent_or_none() ? spec : KR_TRY(find_attribute(thread, spec, "_initializing"_name));
-  if (is_running == True) {
+  if (is_running == True && !is_booting) {
     KR_TRY(ask_importlib(thread, "_lock_unlock_module"_name, {name}));
     // If that thread failed, this one tries afresh.
     if (KR_TRY(find_loaded(thread, name)) != module) {

@@ -37,7 +37,11 @@ extern const std::string_view kLibraryNames;
 bool is_library_module(std::string_view name);
 
 Status start_importlib(Thread& thread);
-// Calls one of its functions. A traceback then leaves out its frames.
+// While this is set there is one thread, and no finder but importlib's own.
+inline bool is_booting = false;
+// Loads a native or a boot module at such a time, with no lock and no search. Absent for any other.
+Ref load_while_booting(Thread& thread, Value name);
+// Calls one of importlib's functions. A traceback then leaves out its frames.
 Ref ask_importlib(Thread& thread, Value function, Items arguments);
 
 // For `-X importtime`: it reports on stderr how long it lived, and how much of that no other did.

@@ -46,6 +46,18 @@ Ref ask_importlib(Thread& thread, Value function, Items arguments) {
   return result;
 }
 
+Ref load_while_booting(Thread& thread, Value name) {
+  const std::string_view text = KR_TRY(str_text(thread, name));
+  if (!parent_of(text).empty()) {
+    return Absent;
+  }
+  const Value kind =
+      find_boot_module(text) != nullptr ? "FrozenImporter"_name : "BuiltinImporter"_name;
+  const Ref finder = KR_TRY(get_attribute(thread, runtime.importlib, kind));
+  const Ref spec = KR_TRY(call_method(thread, "find_spec"_name, {finder, name}));
+  return spec.is_none() ? Ref(Absent) : ask_importlib(thread, "_load_unlocked"_name, {spec});
+}
+
 Status start_importlib(Thread& thread) {
   const Value name = "_frozen_importlib"_name;
   const Ref imp = KR_TRY(import_module(thread, "_imp"));

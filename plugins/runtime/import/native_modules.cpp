@@ -1,6 +1,9 @@
 // Modules that are not written in Python: the runtime's, the object model's, and plugins. To
 // `importlib` they are built in, except for the plugins that it finds on `sys.path`.
+#include <dirent.h>
+
 #include <filesystem>
+#include <memory>
 
 #include "import/import.h"
 
@@ -31,6 +34,18 @@ fs::path find_plugin(std::string_view name) {
     }
   }
   return {};
+}
+
+// Every start does this, and std::filesystem would parse each entry's whole path.
+void list_plugins(const char* folder, std::vector<std::string>& names) {
+  constexpr std::string_view kSuffix = ".so";
+  const auto close = [](DIR* open) { closedir(open); };
+  const std::unique_ptr<DIR, decltype(close)> listing(opendir(folder));
+  while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
+    if (const std::string_view file = entry->d_name; file.ends_with(kSuffix) && file != kSuffix) {
+      names.emplace_back(file.substr(0, file.size() - kSuffix.size()));
+    }
+  }
 }
 
 const RuntimeModule* find_runtime_module(std::string_view name) {
@@ -103,12 +118,7 @@ const std::vector<std::string>& native_module_names() {
       all.emplace_back(own->name);
     }
     for (const char* folder : strings_of(runtime.launch->module_folders)) {
-      std::error_code ignored;
-      for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        if (entry.path().extension() == ".so") {
-          all.push_back(entry.path().stem());
-        }
-      }
+      list_plugins(folder, all);
     }
     std::ranges::sort(all);
     all.erase(std::unique(all.begin(), all.end()), all.end());

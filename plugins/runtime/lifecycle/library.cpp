@@ -25,18 +25,16 @@ Status fill_search_path(Thread& thread) {
 // the collections of a short program have to visit. So they move to a list that is never collected.
 // One that dies all the same just leaves it.
 void exempt_from_collection() {
-  static GcLink exempt{&exempt, &exempt};
+  static GcLink exempt;
   GcLink& young = world().young;
-  const auto move = [](GcLink& link, GcLink& list) {
-    link.unlink();
-    link.append_to(list);
-  };
-  while (young.next != &young) {
-    move(*young.next, exempt);
-  }
+  exempt.append_to(young);  // and so it heads the ring once the old head has left
+  young.unlink();
+  young = {&young, &young};
   // `gc.get_referrers` should still show what the program puts in these.
   for (const Value dict : {runtime.modules, runtime.sys, globals_of(world().builtins)}) {
-    move(GcLink::of(*dict.object()), young);
+    GcLink& link = GcLink::of(*dict.object());
+    link.unlink();
+    link.append_to(young);
   }
 }
 
@@ -56,7 +54,9 @@ Status start_library(Thread& thread) {
     return Ok;
   }
   const auto countdown = std::exchange(world().allocations_left, INT32_MAX);  // to a collection
+  is_booting = true;
   const Ref startup = import_boot_modules(thread);
+  is_booting = false;
   world().allocations_left = countdown;
   KR_TRY(Value(startup));
   exempt_from_collection();
