@@ -1,11 +1,30 @@
 // Values to bytes, and the module `marshal`.
+#include <krait/compiler/index.h>
+
 #include <bit>
-#include <unordered_map>
 
 #include "marshal/format.h"
 
 namespace krait::marshal {
 namespace {
+
+// Most appends are of a few bytes, and std::string would make a call for each.
+class Output {
+ public:
+  KR_ALWAYS_INLINE void append(const void* data, size_t size) {
+    if (room_.size() - used_ < size) [[unlikely]] {
+      room_.resize(2 * room_.size() + size);
+    }
+    std::copy_n(static_cast<const char*>(data), size, &room_[used_]);
+    used_ += size;
+  }
+  void append(std::string_view text) { append(text.data(), text.size()); }
+  std::string_view view() const { return {room_.data(), used_}; }
+
+ private:
+  std::string room_;
+  size_t used_ = 0;
+};
 
 class Writer {
  public:
@@ -22,12 +41,12 @@ class Writer {
     return Ok;
   }
 
-  std::string bytes;
+  Output bytes;
 
  private:
   template <class Number>
   void put(Number number) {
-    bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
+    bytes.append(&number, sizeof number);
   }
 
   Status put_tag(Tag tag) {
@@ -46,7 +65,7 @@ class Writer {
 
   Status put_text(Tag tag, std::string_view text, bool is_short = false) {
     KR_TRY(put_sized(tag, text.size(), is_short));
-    bytes += text;
+    bytes.append(text);
     return Ok;
   }
 
@@ -76,20 +95,20 @@ class Writer {
       return put_tag(kStopIteration);
     }
     const bool is_interned = value.is_str() && value.as<Str>().is_interned;
+    const bool is_made_last = value.is<Code>() || value.is<Slice>();
     if (version_ >= 3 && (value.object()->reference_count > 1 || is_interned)) {
-      const auto [place, is_new] = indices_.try_emplace(value.bits, indices_.size());
-      if (std::ranges::count(unfinished_, value) != 0) {
+      if (is_made_last && std::ranges::count(unfinished_, value) != 0) {
         return raise(thread_, ValueError, "cannot marshal a {!t} object that contains itself",
                      value);
       }
-      if (!is_new) {
-        return put_sized(kReference, place->second);
+      if (const size_t index = indices_.add(value.bits); index < referable_.size()) {
+        return put_sized(kReference, index);
       }
       referable_.emplace_back(value);
       flag_ = kIsReferable;
     }
     const Ref keep = value;
-    if (!value.is<Code>() && !value.is<Slice>()) {
+    if (!is_made_last) {
       return write_contents(value);
     }
     unfinished_.push_back(value);
@@ -173,16 +192,17 @@ class Writer {
       }
       const Ref text = KR_TRY(repr_of(thread_, number));
       put<uint8_t>(text.as<Str>().length);
-      bytes += KR_TRY(str_text(thread_, text));
+      bytes.append(KR_TRY(str_text(thread_, text)));
     }
     return Ok;
   }
 
   Status write_str(const Str& str) {
-    const std::string text = KR_TRY(lossless_text(thread_, str));
     if (version_ < 4 || !str.is_ascii) {
-      return put_text(version_ >= 3 && str.is_interned ? kInternedStr : kStr, text);
+      return put_text(version_ >= 3 && str.is_interned ? kInternedStr : kStr,
+                      KR_TRY(lossless_text(thread_, str)));
     }
+    const std::string_view text(static_cast<const char*>(str.data()), str.length);
     if (text.size() <= UINT8_MAX) {
       return put_text(str.is_interned ? kShortInternedAscii : kShortAscii, text, true);
     }
@@ -216,7 +236,7 @@ class Writer {
       Writer alone(thread_, std::min<int64_t>(version_, kVersion), allows_code_);
       alone.depth_ = depth_;
       KR_TRY(tuple_items(items).size() > 1 ? alone.write(item) : Ok);
-      sorted.emplace_back(std::move(alone.bytes), item);
+      sorted.emplace_back(alone.bytes.view(), item);
     }
     std::ranges::sort(sorted, {}, &std::pair<std::string, Value>::first);
     KR_TRY(put_sized(tag, sorted.size()));
@@ -246,10 +266,10 @@ class Writer {
   int64_t version_;
   bool allows_code_;
   int depth_ = 0;
-  uint8_t flag_ = 0;  // for the next tag
-  std::unordered_map<uint64_t, size_t> indices_;
-  std::vector<Value> unfinished_;  // those that a reader can make only after their parts
-  std::vector<Ref> referable_;     // so that no other object comes to have one of their addresses
+  uint8_t flag_ = 0;                   // for the next tag
+  compiler::Index<uint64_t> indices_;  // numbered as `referable_`
+  std::vector<Value> unfinished_;      // those that a reader can make only after their parts
+  std::vector<Ref> referable_;  // so that no other object comes to have one of their addresses
 };
 
 Ref dump_to_bytes(Thread& thread, Value value, std::optional<int64_t> version,
@@ -268,7 +288,7 @@ Ref dump_to_file(Thread& thread, Value value, Value file, std::optional<int64_t>
 Ref dump(Thread& thread, Value value, int64_t version, bool allows_code) {
   Writer writer(thread, version, allows_code);
   KR_TRY(writer.write(value));
-  return make_bytes(thread, writer.bytes);
+  return make_bytes(thread, writer.bytes.view());
 }
 
 KR_RUNTIME_MODULE(marshal, module) {
