@@ -27,6 +27,9 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing
                     -ffp-contract=off -fno-plt)
 
+# Joining neighbouring words into one wide load stalls the processor if they were just written.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+
 if(KRAIT_SANITIZE)
   add_compile_definitions(KRAIT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all

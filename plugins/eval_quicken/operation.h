@@ -13,6 +13,8 @@
 #include <layouts/allocation.h>
 #include <semantics/semantics.h>
 
+#include <memory>
+
 namespace krait::quicken {
 
 // Where an operation's operands come from, and what becomes of its result. An operand that is
@@ -38,8 +40,15 @@ inline constexpr Form kAnyResult = kToLocal | kDiscard;
 using Slot = uint16_t;
 using Handler = void (*)();
 
+struct PlaceList;
+
 // All that the hot path reads. Specializing rewrites the handler and the cache.
 struct Operation {
+  struct General {
+    uint32_t argument;  // the instruction's
+    uint32_t patience;  // executions before the next attempt to specialize
+  };
+
   Handler handler;
   Slot result;
   Slot a;
@@ -48,14 +57,23 @@ struct Operation {
   uint32_t position;  // of the portable instruction
   uint16_t index;     // an argument, or part of the cache
   Form form;
-  Value constant;
-  uint64_t version;  // of the type or the dict that the cache is about
+  union {
+    KrValue constant;
+    Operation* callee;  // the first operation of the function that was called last
+  };
+  union {
+    uint64_t version;  // of the type or the dict that the cache is about
+    uint32_t key;      // as in ProvenFields
+    General general;   // for an operation that takes any operands
+  };
   union {
     Operation* target;
     KrValue cached;  // borrowed from whatever `version` guards
-    size_t entry;    // of a dict
+    KrValue* place;  // in a dict
     const Native* native;
     const Slot* variables;  // that an unpacking assigns
+    PlaceList* places;
+    semantics::Meaning meaning;
   };
 };
 
@@ -72,26 +90,23 @@ struct Specialization;
 // The rest of what is known about an operation: how to put the frame into portable form there, and
 // how its specializations have fared.
 struct Site {
-  KrOpcode opcode;
+  const Specialization* specialization = nullptr;
+  const char* failure = nullptr;  // why the last attempt to specialize failed
   uint32_t argument;
   uint32_t first_deferred;  // in Translation::deferred
-  uint16_t deferred_count;
-  uint16_t depth;    // of the portable stack, operands included
-  uint16_t floor;    // its depth once the operands are consumed
-  bool has_result;   // one result, which goes where the operation's form says
-  bool is_boundary;  // before it runs, the frame is as it would be before its instruction
-  const Specialization* fixed;
-
-  uint8_t attempts = 0;    // to specialize
-  uint32_t countdown = 2;  // generic executions before the next attempt
-  const Specialization* specialization = nullptr;
-  const char* failure = nullptr;    // why the last attempt failed
-  const Type* last_type = nullptr;  // only ever compared, since it may have been freed
+  uint32_t countdown = 2;   // generic executions before the next attempt
+  uint16_t depth;           // of the portable stack, operands included
+  uint16_t floor;           // its depth once the operands are consumed
+  uint16_t last_type = 0;   // a digest of its address, which is only ever compared
+  KrOpcode opcode : 8;
+  uint8_t deferred_count;
+  uint8_t attempts = 0;
+  bool has_result : 1;   // one result, which goes where the operation's form says
+  bool is_boundary : 1;  // before it runs, the frame is as it would be before its instruction
+  bool was_specialized : 1 = false;
 };
 
 struct Translation : KrCodeExtra {
-  static constexpr uint32_t kNotPlain = UINT32_MAX;
-
   // An operation at which the frame may be entered in portable form.
   struct Entry {
     uint32_t position;
@@ -102,15 +117,13 @@ struct Translation : KrCodeExtra {
   Operation* entry_at(uint32_t position);
   Site& site_of(const Operation& operation) { return sites[&operation - operations.data()]; }
 
-  // How many arguments fill the parameters, if all are positional.
-  uint32_t plain_argument_count = kNotPlain;
-  uint32_t frame_words = 0;
   const Thread* trapped_for = nullptr;  // see hand_over.cpp
   std::vector<Operation> operations;    // empty if the frame has too many slots to name
   std::vector<Site> sites;
   std::vector<Deferred> deferred;
   std::vector<Entry> entries;
   std::vector<std::vector<Slot>> unpacked_variables;
+  std::vector<std::shared_ptr<PlaceList>> place_lists;
 };
 
 extern const KrBackend backend;
@@ -126,6 +139,6 @@ KR_ALWAYS_INLINE Translation* find_translation(const KrCode& code) {
 }
 
 // Translates the code, and leaves the result with it.
-Translation& translate(KrCode& code);
+Translation& translate(Code& code);
 
 }  // namespace krait::quicken

@@ -5,11 +5,12 @@
 #include "machine/frames.h"
 #include "machine/hand_over.h"
 #include "machine/statistics.h"
+#include "settings.h"
 
 namespace krait::quicken {
 namespace {
 
-void receive(KrEvent event) {
+KR_ALWAYS_INLINE void receive(KrEvent event) {
   if (event.kind == KR_EVENT_START) {
     return start_running();
   }
@@ -19,7 +20,7 @@ void receive(KrEvent event) {
   } else if (event.kind == KR_EVENT_RETURNED && thread->is_traced) {
     hand_over_with_result(event.value);
   } else if (event.kind == KR_EVENT_RETURNED) {
-    deliver(event.value);
+    deliver_quickly(event.value);
   } else {
     store_result(event.value);
     ip = ip->target;
@@ -41,7 +42,7 @@ KrEvent run(KrThread* given, KrEvent event) {
 }
 
 bool start(KrThread* given) {
-  return intern_static_names(*given).ok();
+  return intern_static_names(*given).ok() && read_settings(*given).ok();
 }
 
 const KrService* const provided[] = {&backend.service};

@@ -22,6 +22,12 @@ KrEvent stop(Activation& now, KrEventKind kind, Ref value = {}) {
   return {value.leak(), kind};
 }
 
+// Counts a back edge of a frame that another backend has only lent.
+bool ends_loan(Activation& now) {
+  uint32_t& edges_left = now.frame.backend_word;
+  return edges_left != 0 && !now.thread.is_traced && --edges_left == 0;
+}
+
 KrEvent run(KrThread* thread, KrEvent event) {
   KrFrame& frame = *thread->frame;
   frame.backend = &switch_backend;
@@ -58,6 +64,11 @@ KrEvent run(KrThread* thread, KrEvent event) {
         flow = step_to(instruction.next());
         break;
       case Flow::kJump:
+        if (instruction.opcode == KR_JUMP_BACKWARD && ends_loan(now)) {
+          frame.backend = nullptr;
+          frame.position = instruction.target();
+          return stop(now, KR_EVENT_START);
+        }
         flow = step_to(instruction.target());
         break;
       case Flow::kRaise:

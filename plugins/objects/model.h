@@ -1,6 +1,8 @@
 // What every file of the object model starts from.
 #pragma once
 
+#include <layouts/driver.h>
+
 #include <algorithm>
 #include <string>
 #include <vector>

@@ -59,7 +59,9 @@ Value common_constant(uint32_t which) {
 void shut_down_objects(ThreadState& thread) {
   clear_lookup_cache();
   free_frame_stack(thread);
+#ifdef KRAIT_SANITIZE
   forget_tracked_objects();
+#endif
 }
 
 void list_object_model_modules(std::vector<std::string>& names) {

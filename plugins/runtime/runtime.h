@@ -15,7 +15,6 @@ namespace krait {
 struct Runtime {
   const KrHost* host = nullptr;
   const KrLaunch* launch = nullptr;
-  const KrBackend* backend = nullptr;  // for a frame that names none
   Options options;
   std::string library;  // the folder of Python's library; empty if there is none
   std::optional<std::string> program_folder;  // as it went on `sys.path`; empty for the current one

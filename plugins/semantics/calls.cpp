@@ -1,6 +1,7 @@
 // Making and calling functions. A call finds this on the stack:
 //
 //   [ callable | its first argument, or null | the other arguments... ]
+#include <algorithm>
 #include <vector>
 
 #include "support.h"
@@ -9,7 +10,7 @@ namespace krait::semantics {
 namespace {
 
 // A Python function is not called from here: its frame is pushed, for the backend to run.
-Flow invoke(Activation& now, size_t operands, Value callable, Arguments arguments) {
+Flow invoke(Activation& now, size_t operands, Value callable, const Arguments& arguments) {
   if (!callable.has_exact_kind(KR_KIND_FUNCTION)) {
     return now.replace_top(operands, call(now.thread, callable, arguments));
   }
@@ -48,18 +49,31 @@ Ref describe_callable(Thread& thread, Value callable) {
   return format(thread, "{}.{}()", module, name);
 }
 
-// Appends the values of `**keywords` and returns their names.
-Ref spread_keywords(Thread& thread, Value keywords, std::vector<Ref>& values) {
-  std::vector<Value> names;
-  size_t cursor = 0;
-  for (Value name, value; dict_next(keywords, &cursor, &name, &value);) {
-    if (!name.is_str()) {
-      return raise(thread, TypeError, "keywords must be strings");
-    }
-    names.push_back(name);
-    values.emplace_back(value);
+// `callable(first, *positional, **keywords)`. `first` and `keywords` may be null.
+Flow spread_and_invoke(Activation& now, Value callable, Value first, Items positional,
+                       Value keywords) {
+  const size_t keyword_count = keywords ? dict_size(keywords) : 0;
+  // The instruction's operands keep these alive, and nothing else refers to its dict.
+  KrValue nearby[24];
+  const size_t room = 1 + positional.size() + 2 * keyword_count;
+  std::vector<KrValue> distant(room > std::size(nearby) ? room : 0);
+  KrValue* const values = distant.empty() ? nearby : distant.data();
+  KrValue* next = values;
+  if (first) {
+    *next++ = first;
   }
-  return make_tuple(thread, names);
+  next = std::copy(positional.begin(), positional.end(), next);
+  const size_t count = next - values;
+  KrValue* const names = next + keyword_count;
+  for (size_t i = 0, cursor = 0; i < keyword_count; ++i) {
+    dict_next(keywords, &cursor, names + i, next + i);
+    if (!Value(names[i]).is_str()) {
+      return raise(now.thread, TypeError, "keywords must be strings");
+    }
+  }
+  const Ref tuple =
+      keyword_count != 0 ? KR_TRY(make_tuple(now.thread, {names, keyword_count})) : Ref();
+  return invoke(now, 4, callable, {values, count, tuple});
 }
 
 // A subclass of dict is read as one, unless it has an order of its own.
@@ -92,13 +106,13 @@ Flow CALL_FUNCTION_EX(Activation& now, uint32_t /*arg*/) {
                  KR_TRY(describe_callable(now.thread, callable)), now.peek(2));
   }
   const Items items = tuple_items(KR_TRY(Value(positional)));
-  if (!keywords || dict_size(keywords) == 0) {
+  const bool is_method = callable.has_exact_kind(KR_KIND_METHOD);
+  if (!is_method && (!keywords || dict_size(keywords) == 0)) {
     return invoke(now, 4, callable, items);
   }
   try {
-    std::vector<Ref> values(items.begin(), items.end());
-    const Ref names = KR_TRY(spread_keywords(now.thread, keywords, values));
-    return invoke(now, 4, callable, {values.data(), items.size(), names});
+    const KrMethod whole = is_method ? callable.as<KrMethod>() : KrMethod{{}, callable, Value()};
+    return spread_and_invoke(now, whole.function, whole.self, items, keywords);
   } catch (const std::bad_alloc&) {
     return no_memory(now.thread);
   }
@@ -108,6 +122,9 @@ Flow DICT_MERGE(Activation& now, uint32_t arg) {
   const Value target = now.peek(arg + 1);
   const Value callable = now.peek(arg + 4);
   const Ref source = now.pop();
+  if (source.has_exact_kind(KR_KIND_DICT) && dict_size(target) == 0) {
+    return dict_update(now.thread, target, source);
+  }
   const auto add = [&](Value name, Value value) -> Status {
     if (!KR_TRY(dict_get(now.thread, target, name)).is_absent()) {
       return raise(now.thread, TypeError, "{} got multiple values for keyword argument '{}'",

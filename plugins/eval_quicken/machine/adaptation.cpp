@@ -13,26 +13,42 @@ constexpr uint32_t kMissesTolerated = 52;
 constexpr uint32_t kWaitAfterFailure = 4;
 constexpr uint8_t kMostDoublings = 12;
 
-void specialize(Site& site, Chooser chooser) {
-  if (site.specialization != nullptr) {
-    count(&Tally::undone, *site.specialization);
-  }
-  Choice choice = chooser(site);
-  const Handler handler =
-      choice.specialization != nullptr ? choice.specialization->handler_for(ip->form) : nullptr;
-  if (handler == nullptr && choice.failure == nullptr) {
-    choice = give_up("a constant operand of this kind");
-  }
-  if (find_translation(*frame->code)->trapped_for == nullptr) {
-    ip->handler = handler != nullptr ? handler : adapt;
-  }
+// A miss costs several general executions. So a site that has been undone this often rests between
+// specializations, for several times the misses that it took.
+constexpr uint8_t kAttemptsBeforeResting = 3;
+constexpr uint32_t kRest = 8 * kMissesTolerated;
+
+void install(Site& site, Choice choice, uint32_t count) {
   site.specialization = choice.specialization;
   site.failure = choice.failure;
-  site.countdown = (handler != nullptr ? kMissesTolerated : kWaitAfterFailure) << site.attempts;
+  site.countdown = count << site.attempts;
   site.attempts = std::min<uint8_t>(site.attempts + 1, kMostDoublings);
-  if (handler != nullptr) {
+  if (choice.failure != nullptr && family_of(site.opcode).general != nullptr) {
+    ip->general = {site.argument, std::exchange(site.countdown, 1)};
+  }
+  if (find_translation(*frame->code)->trapped_for == nullptr) {
+    ip->handler = handler_of(*ip, site);
+  }
+}
+
+void specialize(Site& site, const Family& family) {
+  if (site.specialization != nullptr) {
+    count(&Tally::undone, *site.specialization);
+    site.was_specialized = true;
+    if (site.attempts >= kAttemptsBeforeResting && family.general != nullptr) {
+      install(site, give_up("operands that keep changing"), kRest);
+      return count_failure(site);
+    }
+  }
+  Choice choice = family.choose(site);
+  if (choice.specialization != nullptr && choice.specialization->handler_for(ip->form) == nullptr) {
+    choice = give_up("a constant operand of this kind");
+  }
+  if (choice.specialization != nullptr) {
+    install(site, choice, kMissesTolerated);
     count(&Tally::applied, *site.specialization);
   } else {
+    install(site, choice, kWaitAfterFailure);
     count_failure(site);
   }
 }
@@ -45,25 +61,30 @@ void specialize(Site& site, Chooser chooser) {
     const bool is_back_edge = site.opcode == KR_FOR_ITER || site.opcode == KR_JUMP_BACKWARD;
     return is_back_edge ? serve_interrupts() : run_generically();
   }
-  if (site.specialization != nullptr) {
-    count(&Tally::missed, *site.specialization);
+  if (const Specialization* missed = site.specialization) {
+    if (missed->widen != nullptr && missed->widen(site)) {
+      return;
+    }
+    count(&Tally::missed, *missed);
   }
-  const Chooser chooser = --site.countdown == 0 ? chooser_for(site.opcode) : nullptr;
-  if (chooser != nullptr) {
-    specialize(site, chooser);
-  } else {
-    run_generically();
+  if (--site.countdown != 0) {
+    return run_generically();
   }
+  const Family family = family_of(site.opcode);
+  return family.choose != nullptr ? specialize(site, family) : run_generically();
 }
 
 }  // namespace
 
 Handler handler_of(const Operation& operation, const Site& site) {
-  const Specialization* chosen = site.fixed != nullptr ? site.fixed : site.specialization;
-  if (chosen != nullptr) {
-    return chosen->handler_for(operation.form);
+  if (site.specialization != nullptr) {
+    return site.specialization->handler_for(operation.form);
   }
-  return chooser_for(site.opcode) != nullptr ? adapt : generic;
+  const Family family = family_of(site.opcode);
+  if (site.failure != nullptr && family.general != nullptr) {
+    return family.general->handler_for(operation.form);
+  }
+  return family.choose != nullptr ? adapt : generic;
 }
 
 void adapt() {

@@ -13,6 +13,7 @@
 //
 // `run` is compiled once for each form, so it never tests where an operand is. It checks its guards
 // before it changes anything: if it declines, the portable instruction runs in its place.
+// Or it names another definition as `Otherwise`, which keeps what is rare out of its own handlers.
 #pragma once
 
 #include <bit>
@@ -31,9 +32,9 @@ struct Operands {
   static constexpr bool has(Form bits) { return (kForm & bits) != 0; }
 
   // Borrowed.
-  KR_ALWAYS_INLINE static Value a() { return has(kConstantA) ? ip->constant : slot(ip->a); }
-  KR_ALWAYS_INLINE static Value b() { return has(kConstantB) ? ip->constant : slot(ip->b); }
-  KR_ALWAYS_INLINE static Value c() { return has(kConstantC) ? ip->constant : slot(ip->c); }
+  KR_ALWAYS_INLINE static Value a() { return has(kConstantA) ? Value(ip->constant) : slot(ip->a); }
+  KR_ALWAYS_INLINE static Value b() { return has(kConstantB) ? Value(ip->constant) : slot(ip->b); }
+  KR_ALWAYS_INLINE static Value c() { return has(kConstantC) ? Value(ip->constant) : slot(ip->c); }
 
   // Owned, so these operands need no `release`.
   KR_ALWAYS_INLINE static Value take_a() { return has(kOwnedA) ? a() : retained(a()); }
@@ -114,9 +115,12 @@ Handler handler_of(const Operation& operation, const Site& site);
 
 // Each handler ends in a jump of its own to the next, which the processor predicts separately.
 template <class Definition, Form kForm>
-void handle() {
+[[gnu::noinline]] void handle() {
   if (Definition::run(Operands<kForm>()) == kDone) [[likely]] {
     return continue_at_ip();
+  }
+  if constexpr (requires { typename Definition::Otherwise; }) {
+    return handle<typename Definition::Otherwise, kForm>();
   }
   return adapt();
 }
@@ -146,10 +150,28 @@ Handler handler_for(Form form) {
 struct Specialization {
   const char* name;
   Handler (*handler_for)(Form form);
+  // Optional. After a miss, makes the cache suit these operands as well; false if it cannot.
+  bool (*widen)(const Site& site);
 };
 
 template <class Definition>
-inline constexpr Specialization kSpecialization{Definition::kName, handler_for<Definition>};
+inline constexpr Specialization kSpecialization = [] {
+  Specialization result{Definition::kName, handler_for<Definition>};
+  if constexpr (requires { &Definition::widen; }) {
+    result.widen = Definition::widen;
+  }
+  return result;
+}();
+
+// A site that cannot be specialized gets an operation that takes any operands. It declines from
+// time to time, so that the site tries again.
+KR_ALWAYS_INLINE bool has_patience() {
+  if (ip->general.patience == 0) [[unlikely]] {
+    return false;
+  }
+  --ip->general.patience;
+  return true;
+}
 
 // The result of looking at the current operation's operands: a specialization, whose cache has been
 // filled in, or the reason why there is none.
@@ -169,17 +191,24 @@ inline Choice give_up(const char* reason) {
 
 // The operands, for code that chooses.
 inline Value operand_a() {
-  return (ip->form & kConstantA) != 0 ? ip->constant : slot(ip->a);
+  return (ip->form & kConstantA) != 0 ? Value(ip->constant) : slot(ip->a);
 }
 inline Value operand_b() {
-  return (ip->form & kConstantB) != 0 ? ip->constant : slot(ip->b);
+  return (ip->form & kConstantB) != 0 ? Value(ip->constant) : slot(ip->b);
 }
 inline Value operand_c() {
-  return (ip->form & kConstantC) != 0 ? ip->constant : slot(ip->c);
+  return (ip->form & kConstantC) != 0 ? Value(ip->constant) : slot(ip->c);
 }
 
 KR_ALWAYS_INLINE bool has_cached_type(Value value) {
   return is_object(value) && heap_type_of(*value.object()).version == ip->version;
+}
+
+// Whether this site has now been specialized for two types, not just for two versions of one.
+inline bool sees_several_types(Site& site, const Type& type) {
+  const auto digest = static_cast<uint16_t>(reinterpret_cast<uintptr_t>(&type) >> 7 | 1 << 15);
+  const uint16_t before = std::exchange(site.last_type, digest);
+  return before != 0 && before != digest;
 }
 
 // Calls a special method's body, which a type's table holds. It may return Absent.

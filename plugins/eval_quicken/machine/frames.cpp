@@ -2,42 +2,71 @@
 #include "machine/frames.h"
 
 #include "machine/hand_over.h"
+#include "operations/operations.h"
+#include "settings.h"
 
 namespace krait::quicken {
 namespace {
 
-KrEvent last_event;
+// Most code runs only a few times, and is not worth the time and the memory of a translation. A
+// frame that comes in the middle of its code has been going round a loop.
+bool is_cold(Code& code) {
+  return frame->position == 0 && code.cold_runs++ < settings.warm_up && can_hand_over();
+}
 
-// Null if this backend cannot run the frame from where it is.
-Operation* find_entry() {
+// Null if this backend is not to run the frame from where it is.
+[[gnu::noinline]] Operation* find_entry() {
+  Code& code = current_code();
+  frame->backend_word = settings.warm_up;
   try {
-    Translation* known = find_translation(*frame->code);
-    return (known != nullptr ? *known : translate(*frame->code)).entry_at(frame->position);
+    Translation* known = find_translation(code);
+    if (known == nullptr && settings.indexes_globals && code.cold_runs == 0) {
+      note_bound_names();
+    }
+    if (known == nullptr && is_cold(code)) {
+      return nullptr;
+    }
+    frame->backend_word = 0;
+    return (known != nullptr ? *known : translate(code)).entry_at(frame->position);
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
+}
+
+void deliver_to_operator(Value value) {
+  const Value left = operand_a();
+  const Value right = operand_b();
+  const bool jumps = (ip->form & kAnyJump) != 0;
+  Ref result = Ref::adopt(value);
+  if (result == NotImplemented) {
+    result = resume_refused_operator(left, right);
+  }
+  const Site& site = current_site();
+  if (result && !result.is_bool() && site.opcode == KR_COMPARE_OP && wants_bool(site.argument)) {
+    Result<bool> truth = is_true(*thread, result);
+    result = truth.ok() ? Value::from_bool(truth.value()) : Value();
+  }
+  if (!result) {
+    return deliver_exception();
+  }
+  if (!jumps) {
+    store_result(result.leak());
+  }
+  release_operands(left, right);
+  jump_if(jumps && (result == True) == ((ip->form & kJumpIfTrue) != 0));
 }
 
 }  // namespace
 
 Operation halt{[] {}};
 
-void stop(KrEventKind kind, Value value) {
-  last_event = {value, kind};
-  ip = &halt;
-}
-
-KrEvent run_operations() {
-  while (ip != &halt) {
-    ip->handler();
-  }
-  return last_event;
-}
-
 void start_running() {
   frame = thread->frame;
-  ip = thread->is_traced ? nullptr : find_entry();
-  if (ip == nullptr) [[unlikely]] {
+  if (thread->is_traced) [[unlikely]] {
+    return hand_over_for_tracing();
+  }
+  ip = frame->position == 0 ? static_cast<Operation*>(current_code().first_operation) : nullptr;
+  if (ip == nullptr && (ip = find_entry()) == nullptr) [[unlikely]] {
     return hand_over();
   }
   frame->backend = &backend;
@@ -46,11 +75,19 @@ void start_running() {
   }
 }
 
+void wait_for_pushed_frame(Waiting reason) {
+  wait_here(reason);
+  thread->frame->flags |= kCalledInline;
+  start_running();
+}
+
 void deliver(Value value) {
   if (frame->backend_word == kForResult) {
     store_result(value);
   } else if (frame->backend_word == kForEffect) {
     drop(value);
+  } else if (frame->backend_word == kForOperator) {
+    return deliver_to_operator(value);
   } else if (value.is_none()) {
     store_result(slot(ip->a));
   } else {
@@ -60,10 +97,16 @@ void deliver(Value value) {
   ++ip;
 }
 
-void deliver_exception() {
+void release_kept_operands() {
   if (frame->backend_word == kForInitializer) {
     drop(slot(ip->a));
+  } else if (frame->backend_word == kForOperator) {
+    release_operands(operand_a(), operand_b());
   }
+}
+
+void deliver_exception() {
+  release_kept_operands();
   raise_here();
 }
 

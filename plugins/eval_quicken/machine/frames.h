@@ -9,17 +9,30 @@ namespace krait::quicken {
 enum Waiting : uint32_t {
   kForResult,
   kForInitializer,  // checks for None; the result is the instance, which lies in slot `a`
-  kForEffect        // drops it, as a store does, or a loop whose generator has ended
+  kForEffect,       // drops it, as a store does, or a loop whose generator has ended
+  kForOperator      // keeps its operands, in case the method gives NotImplemented
 };
 
 // Gives a frame that has just become the current one the value that it was waiting for.
 void deliver(Value value);
 // Likewise, but it has been waiting for a callee that raised.
 void deliver_exception();
+// Releases what the current frame kept while it waited.
+void release_kept_operands();
 // Takes on `thread->frame`, which is in portable form; or stops, to pass it to another backend.
 void start_running();
+// The current operation has pushed that frame, and consumed its operands.
+void wait_for_pushed_frame(Waiting reason);
 // Ends the current frame in any case that the quick path of RETURN_VALUE leaves.
 void return_from_frame(Value result);
+
+KR_ALWAYS_INLINE void deliver_quickly(Value value) {
+  if (frame->backend_word != kForResult) [[unlikely]] {
+    return deliver(value);
+  }
+  store_result(value);
+  ++ip;
+}
 
 KR_ALWAYS_INLINE void wait_here(Waiting reason) {
   frame->position = ip->position;
@@ -38,15 +51,15 @@ class Callee {
  public:
   // False if the call needs the general path.
   KR_ALWAYS_INLINE bool prepare(Value function, size_t count) {
-    return find(function) && translation_->plain_argument_count == count && has_room();
+    return find(function) && code_->plain_argument_count == count && has_room();
   }
 
   // Likewise, but the last parameters may take their defaults.
   KR_ALWAYS_INLINE bool prepare_with_defaults(Value function, size_t count) {
-    if (!find(function) || translation_->plain_argument_count < count || !has_room()) {
+    if (!find(function) || code_->plain_argument_count < count || !has_room()) {
       return false;
     }
-    const size_t missing = translation_->plain_argument_count - count;
+    const size_t missing = code_->plain_argument_count - count;
     if (missing != 0) {
       const Value defaults = function_->defaults;
       if (!defaults || defaults.as<Tuple>().size < missing) {
@@ -58,6 +71,15 @@ class Callee {
     return true;
   }
 
+  // All that follows a call waits for the callee's first operation, which is several loads away.
+  // With the site's last callee in its place, the processor goes on while it checks the guess.
+  KR_ALWAYS_INLINE void expect_last_callee() {
+    if (first_ != ip->callee) [[unlikely]] {
+      ip->callee = first_;
+    }
+    first_ = *static_cast<Operation* volatile*>(&ip->callee);
+  }
+
   // Where the caller puts the arguments, as owned values.
   KR_ALWAYS_INLINE KrValue* parameters() const { return new_frame().slots; }
 
@@ -67,8 +89,9 @@ class Callee {
     for (const Value value : defaults_) {
       callee.slots[count++] = retained(value);
     }
-    for (const size_t end = code_->variable_count; count < end; ++count) {
-      callee.slots[count] = Value();
+    std::memset(callee.slots + count, 0, kFrameSlack * sizeof(Value));
+    for (size_t i = count + kFrameSlack; i < code_->variable_count; ++i) {
+      callee.slots[i] = Value();
     }
     callee.caller = frame;
     callee.backend = &backend;
@@ -81,49 +104,41 @@ class Callee {
     callee.stack_depth = 0;
     callee.flags = kCalledInline;
     wait_here(reason);
-    thread->frame_top += translation_->frame_words;
+    thread->frame_top = reinterpret_cast<KrValue*>(&callee) + code_->frame_words;
     --thread->calls_left;
     thread->frame = frame = &callee;
-    ip = translation_->operations.data();
+    ip = first_;
     return kDone;
   }
 
  private:
-  KR_ALWAYS_INLINE static KrFrame& new_frame() {
-    return *reinterpret_cast<KrFrame*>(thread->frame_top);
-  }
+  KR_ALWAYS_INLINE KrFrame& new_frame() const { return *reinterpret_cast<KrFrame*>(top_); }
 
   KR_ALWAYS_INLINE bool find(Value function) {
     function_ = &function.as<Function>();
     code_ = &function_->code.as<Code>();
-    translation_ = find_translation(*code_);
-    return translation_ != nullptr;
+    first_ = static_cast<Operation*>(code_->first_operation);
+    top_ = thread->frame_top;
+    return first_ != nullptr;
   }
 
   // An interrupt is served on the general path, so that recursion polls as loops do.
   KR_ALWAYS_INLINE bool has_room() const {
-    return thread->frame_top + translation_->frame_words <= thread->frame_limit &&
-           thread->calls_left > 0 && !is_interrupted(*thread);
+    return top_ + code_->frame_words <= thread->frame_limit && thread->calls_left > 0 &&
+           !is_interrupted(*thread);
   }
 
   Function* function_ = nullptr;
   Code* code_ = nullptr;
-  Translation* translation_ = nullptr;
+  Operation* first_ = nullptr;
+  KrValue* top_ = nullptr;
   Items defaults_;
 };
 
 // Whether a site could call the function through `Callee`, once it has been translated.
-inline bool has_plain_parameters(const KrCode& code) {
-  return (code.flags & (KR_CODE_VARARGS | KR_CODE_VARKEYWORDS)) == 0 &&
-         code.keyword_only_count == 0;
-}
-
 inline bool is_plain_function(Value value, size_t argument_count) {
-  if (!value.is_exact<Function>()) {
-    return false;
-  }
-  const Code& code = value.as<Function>().code.as<Code>();
-  return has_plain_parameters(code) && code.argument_count == argument_count;
+  return value.is_exact<Function>() &&
+         value.as<Function>().code.as<Code>().plain_argument_count == argument_count;
 }
 
 }  // namespace krait::quicken

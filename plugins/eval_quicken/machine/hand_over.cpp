@@ -7,23 +7,16 @@
 namespace krait::quicken {
 namespace {
 
-// It is loaded at the first need. Null, with an exception, if that fails.
+// It is loaded at the first need. Null if that fails.
 const KrBackend* reference_backend() {
-  static const KrBackend* started = nullptr;
-  if (started != nullptr) {
-    return started;
-  }
-  const KrService wanted = KR_EVAL_SERVICE;
-  const auto* found = static_cast<const KrBackend*>(host->find_service("eval_switch", &wanted));
-  if (found == nullptr) {
-    raise(*thread, SystemError, "this needs the backend 'switch': {}", host->last_error());
-    return nullptr;
-  }
-  Ref pending = take_exception(*thread);
-  if (found->start(thread)) {
+  static const KrBackend* const started = [] {
+    const KrService wanted = KR_EVAL_SERVICE;
+    const auto* found = static_cast<const KrBackend*>(host->find_service("eval_switch", &wanted));
+    Ref pending = take_exception(*thread);
+    const bool has_started = found != nullptr && found->start(thread);
     restore_exception(*thread, std::move(pending));
-    started = found;
-  }
+    return has_started ? found : nullptr;
+  }();
   return started;
 }
 
@@ -40,7 +33,7 @@ void remove_traps(Translation& translation) {
   if (thread->is_traced && site.is_boundary) {
     const Value previous = Value::from_small_int(frame->position);
     make_portable(site.depth);
-    hand_over(previous);
+    hand_over_for_tracing(previous);
     return ip->handler;
   }
   if (!thread->is_traced && translation.trapped_for == thread) {
@@ -63,13 +56,23 @@ uint32_t with_prefixes(uint32_t position) {
 
 }  // namespace
 
+bool can_hand_over() {
+  return reference_backend() != nullptr;
+}
+
+void hand_over_for_tracing(Value previous) {
+  frame->backend_word = 1;
+  hand_over(previous);
+}
+
 void hand_over(Value previous) {
   frame->backend = reference_backend();
   if (frame->backend != nullptr) {
     frame->position = with_prefixes(frame->position);
     return stop(KR_EVENT_START, previous);
   }
-  semantics::Activation(*thread, *frame, frame->stack_depth).drop(frame->stack_depth);
+  raise(*thread, SystemError, "this needs the backend 'switch', which cannot be loaded");
+  semantics::Activation(*thread, *frame, size_t{frame->stack_depth}).drop(frame->stack_depth);
   frame->stack_depth = 0;
   stop(KR_EVENT_RAISED);
 }
@@ -83,7 +86,7 @@ void hand_over_with_result(Value result) {
   make_portable(site.floor);
   slot(frame->code->variable_count + frame->stack_depth++) = result;
   frame->position = Instruction{site.opcode, site.argument, ip->position}.next();
-  hand_over(Value::from_small_int(ip->position));
+  hand_over_for_tracing(Value::from_small_int(ip->position));
 }
 
 void trap_frames(KrThread* traced) {

@@ -28,6 +28,10 @@ inline Site& current_site() {
   return find_translation(*frame->code)->site_of(*ip);
 }
 
+KR_ALWAYS_INLINE Code& current_code() {
+  return static_cast<Code&>(*frame->code);
+}
+
 // The frame's position is written only when other code, which might read it, is about to run.
 KR_ALWAYS_INLINE ThreadState& calling_out() {
   frame->position = ip->position;
@@ -82,6 +86,12 @@ KR_ALWAYS_INLINE void store_result(Value value) {
   }
 }
 
+// Consumes the owned operands, likewise.
+KR_ALWAYS_INLINE void release_operands(Value a, Value b) {
+  drop((ip->form & kOwnedB) != 0 ? b : None);
+  drop((ip->form & kOwnedA) != 0 ? a : None);
+}
+
 // A real branch. As a conditional move, it would make the next operation's loads wait for the test.
 KR_ALWAYS_INLINE void jump_if(bool condition) {
   if (condition) {
@@ -104,12 +114,27 @@ void run_generically();
 [[gnu::cold]] void raise_here();
 // Serves the thread's interrupts. Unless that raises, the current operation runs again.
 [[gnu::cold]] void serve_interrupts();
-// Ends `run`, which returns the event to the driver.
-void stop(KrEventKind kind, Value value = {});
+// The meaning of the current instruction, whose operands were in a row, has not ended in kNext.
+void follow(semantics::Flow flow, const KrValue* top);
 
 // Its handler is the only one that does not pass control on.
 extern Operation halt;
+inline Value last_value;
+inline KrEventKind last_kind;
+
+// Ends `run`, which returns the event to the driver.
+KR_ALWAYS_INLINE void stop(KrEventKind kind, Value value = {}) {
+  last_value = value;
+  last_kind = kind;
+  ip = &halt;
+}
+
 // Runs operations from `ip` until one stops, and returns its event.
-KrEvent run_operations();
+KR_ALWAYS_INLINE KrEvent run_operations() {
+  while (ip != &halt) {
+    ip->handler();
+  }
+  return {last_value, last_kind};
+}
 
 }  // namespace krait::quicken

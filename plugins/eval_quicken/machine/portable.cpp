@@ -29,7 +29,7 @@ void unwind(uint32_t depth, bool adds_traceback) {
   while (true) {
     if (thread->is_traced && adds_traceback) [[unlikely]] {
       frame->stack_depth = depth;
-      return hand_over();
+      return hand_over_for_tracing();
     }
     if (adds_traceback) {
       add_traceback(*thread, frame);
@@ -45,9 +45,7 @@ void unwind(uint32_t depth, bool adds_traceback) {
     }
     leave_frame(*thread, frame, KR_EVENT_RAISED);
     switch_to_waiting(thread->frame);
-    if (frame->backend_word == kForInitializer) {
-      drop(slot(ip->a));
-    }
+    release_kept_operands();
     depth = current_site().floor;
     make_portable(depth);
     adds_traceback = true;
@@ -86,24 +84,28 @@ void make_portable(uint32_t depth) {
 void run_generically() {
   Translation& translation = *find_translation(*frame->code);
   const Site& site = translation.site_of(*ip);
-  const uint32_t untouched = site.depth - popped_by(site.opcode, site.argument);
-  settle(translation, site, untouched, site.depth);
+  if (site.deferred_count != 0) {
+    settle(translation, site, site.depth - popped_by(site.opcode, site.argument), site.depth);
+  }
 
-  Activation now(calling_out(), *frame, site.depth);
+  Activation now(calling_out(), *frame, size_t{site.depth});
   const Flow flow = semantics::execute(now, site.opcode, site.argument);
-  switch (flow.kind) {
-    case Flow::kNext:
-      return complete(now, site);
-    case Flow::kJump:
-      ++ip;
-      return;
-    case Flow::kCall:
-      wait_here(kForResult);
-      thread->frame->flags |= kCalledInline;
-      return start_running();
-    default:
-      settle(translation, site, 0, untouched);
-      return unwind(now.depth(), flow.kind == Flow::kRaise);
+  if (flow.kind == Flow::kNext) {
+    return complete(now, site);
+  }
+  follow(flow, now.top);
+}
+
+void follow(Flow flow, const KrValue* top) {
+  if (flow.kind == Flow::kJump) {
+    ++ip;
+  } else if (flow.kind == Flow::kCall) {
+    wait_for_pushed_frame(kForResult);
+  } else {
+    const Site& site = current_site();
+    const uint32_t untouched = site.depth - popped_by(site.opcode, site.argument);
+    settle(*find_translation(*frame->code), site, 0, untouched);
+    unwind(top - (frame->slots + frame->code->variable_count), flow.kind == Flow::kRaise);
   }
 }
 

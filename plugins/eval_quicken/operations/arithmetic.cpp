@@ -110,10 +110,21 @@ struct Negate {
   }
 };
 
+struct Invert {
+  static constexpr const char* kName = "UNARY_INVERT";
+  static constexpr Form kForms = kToLocal | kOwnedA;
+  KR_OPERATION run(auto self) {
+    const Value value = self.a();
+    return value.is_small_int()
+               ? self.finish(Value::from_small_int(~value.small_int()))
+               : self.finish_or_raise(unary_operation(calling_out(), KR_INVERT, value), value);
+  }
+};
+
 Choice choose_by_type(const Site& site, Value left, Value right) {
   const Type& type = class_of(left);
   if (type.has(kHeapType) || class_of(right).has(kHeapType)) {
-    return give_up("an operand's class is written in Python");
+    return choose_operator_method(site);
   }
   if (&type != &class_of(right)) {
     return give_up("operands of two types");
@@ -145,7 +156,7 @@ Choice choose_for(Site& site) {
     if (suits_ints || suits_floats) {
       // A site that has been specialized before has met other numbers too.
       const bool is_mixed = suits_floats && !are_immediate_floats(left, right);
-      if (is_mixed || site.specialization != nullptr) {
+      if (is_mixed || site.was_specialized) {
         return choose<OnNumbers<Operator>>();
       }
       return suits_floats ? choose<OnFloats<Operator>>() : choose<OnInts<Operator>>();
@@ -157,6 +168,7 @@ Choice choose_for(Site& site) {
 }  // namespace
 
 const Specialization kNegate = kSpecialization<Negate>;
+const Specialization kInvert = kSpecialization<Invert>;
 
 Choice choose_arithmetic(Site& site) {
   switch (site.argument % KR_IN_PLACE) {

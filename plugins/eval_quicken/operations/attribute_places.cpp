@@ -8,10 +8,11 @@ Place elsewhere(const char* reason) {
 }
 
 Place at_offset(Place::Kind kind, size_t offset, size_t index = 0) {
-  if (offset > UINT16_MAX) {
+  const size_t word = offset / sizeof(Value);
+  if (word > UINT16_MAX) {
     return elsewhere("a very large instance");
   }
-  return {kind, static_cast<uint8_t>(index), static_cast<uint16_t>(offset)};
+  return {kind, static_cast<uint8_t>(index), static_cast<uint16_t>(word)};
 }
 
 Place place_of_data_descriptor(Type& type, Value descriptor, Access access) {
@@ -21,7 +22,7 @@ Place place_of_data_descriptor(Type& type, Value descriptor, Access access) {
                           is_subtype(type, slot.owner) && type.layout.payload_size == nullptr;
     return is_plain ? at_offset(Place::kSlot, slot.offset) : elsewhere("a built-in type's field");
   }
-  if (access == Access::kLoad && descriptor.is_exact<Property>()) {
+  if (descriptor.is_exact<Property>()) {
     return {.kind = Place::kProperty, .value = descriptor};
   }
   if (access == Access::kLoad && descriptor.is_exact<NativeProperty>() &&
@@ -29,6 +30,25 @@ Place place_of_data_descriptor(Type& type, Value descriptor, Access access) {
     return {.kind = Place::kNativeProperty, .value = descriptor};
   }
   return elsewhere("a data descriptor");
+}
+
+// Zero if the place has none. The low bits tell a slot from each inline value.
+uint32_t key_of(Value name, const Place& place) {
+  constexpr uint32_t kKindBits = 7;
+  static uint32_t last_number = 0;
+  uint32_t& number = name.as<Str>().number;
+  if (number == 0 && last_number < UINT32_MAX >> kKindBits) {
+    number = ++last_number;
+  }
+  const bool is_field = place.kind == Place::kInline || place.kind == Place::kSlot;
+  if (number == 0 || !is_field || place.word >= ProvenFields::kWords) {
+    return 0;
+  }
+  return number << kKindBits | (place.kind == Place::kSlot ? Shape::kMostNames : place.index);
+}
+
+uint32_t& proof_of(Type& type, Access access, size_t word) {
+  return (access == Access::kLoad ? type.proven.loads : type.proven.stores)[word];
 }
 
 }  // namespace
@@ -58,14 +78,48 @@ Place find_place(Type& type, Value name, Access access) {
     return elsewhere("the class has an attribute of that name whose own class can change");
   }
   if (index >= 0) {
-    return at_offset(Place::kInline, type.instance_size + index * sizeof(Value), index);
+    Place place = at_offset(Place::kInline, type.instance_size + index * sizeof(Value), index);
+    place.value = in_type;
+    return place;
   }
   return type.dict_offset != 0 ? Place{Place::kDict} : elsewhere("no such attribute");
 }
 
-void PlaceCache::refill(Entry& entry, Type& type, Value name) {
+bool cache_field(Type& type, Value name, Access access, const Place& place) {
+  ip->key = key_of(name, place);
+  ip->c = place.word;
+  ip->index = place.index;
+  if (ip->key != 0) {
+    proof_of(type, access, place.word) = ip->key;
+  }
+  return ip->key != 0;
+}
+
+bool widen_field(Type& type, Value name, Access access) {
+  uint32_t& proof = proof_of(type, access, ip->c);
+  if (proof == ip->key) {
+    return false;
+  }
+  const Place place = find_place(type, name, access);
+  if (place.word != ip->c || key_of(name, place) != ip->key) {
+    return false;
+  }
+  proof = ip->key;
+  return true;
+}
+
+PlaceList* PlaceList::create() {
+  try {
+    auto& lists = find_translation(*frame->code)->place_lists;
+    return lists.emplace_back(std::make_shared<PlaceList>()).get();
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+void PlaceCache::refill(Entry& entry, Type& type, Value name, Access access) {
   entry.version = type.version;
-  entry.place = find_place(type, name, access_);
+  entry.place = find_place(type, name, access);
   replace(entry.name, name);
 }
 

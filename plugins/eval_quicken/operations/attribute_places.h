@@ -9,8 +9,8 @@ namespace krait::quicken {
 struct Place {
   enum Kind : uint8_t {
     kElsewhere,  // only the general lookup will do
-    kInline,     // inline value number `index`, at `offset`, if the instance has room for it
-    kSlot,       // at `offset`
+    kInline,     // inline value number `index`, at `word`, if the instance has room for it
+    kSlot,       // at `word`
     kDict,       // in the instance's dict, if anywhere
     kMethod,     // these two are the type's `value`, unless the instance has a dict
     kInClass,
@@ -20,8 +20,10 @@ struct Place {
 
   Kind kind = kElsewhere;
   uint8_t index = 0;
-  uint16_t offset = 0;
-  Value value;                   // borrowed from the type
+  uint16_t word = 0;
+  // Borrowed from the type. For kInline, it is what an instance without the attribute falls back
+  // on.
+  Value value;
   const char* reason = nullptr;  // for kElsewhere
 };
 
@@ -29,21 +31,58 @@ enum class Access { kLoad, kStore };
 
 Place find_place(Type& type, Value name, Access access);
 
-// The places that sites with several types have asked for, in one table for all of them.
+// ---- Three caches, for ever more varied sites ----
+
+// For all the types that keep the name in one word. Fills in the current operation's `key`, `c` and
+// `index`, and the type's ProvenFields. False if the place does not suit that.
+bool cache_field(Type& type, Value name, Access access, const Place& place);
+// Proves the current operation's field for another type, if that has it too.
+bool widen_field(Type& type, Value name, Access access);
+
+// The first few types of one site. A branch picks the entry, so its loads need not wait for the
+// type.
+struct PlaceList {
+  struct Entry {
+    uint64_t version = 0;
+    Place place;
+  };
+
+  // A new list, which lives as long as the current code's translation. Null if memory runs out.
+  static PlaceList* create();
+
+  KR_ALWAYS_INLINE const Place* find(const Type& type) const {
+#pragma GCC unroll 4
+    for (const Entry& entry : entries) {
+      if (entry.version == type.version) {
+        return &entry.place;
+      }
+    }
+    return nullptr;
+  }
+
+  KR_ALWAYS_INLINE void offer(const Type& type, const Place& place) {
+    if (count < std::size(entries) && find(type) == nullptr) {
+      entries[count++] = {type.version, place};
+    }
+  }
+
+  Entry entries[4];
+  size_t count = 0;
+};
+
+// Any type and name, in one table for all sites.
 class PlaceCache {
  public:
-  constexpr explicit PlaceCache(Access access) : access_(access) {}
-
-  KR_ALWAYS_INLINE const Place& find(Type& type, Value name) {
+  KR_ALWAYS_INLINE const Place& find(Type& type, Value name, Access access) {
     Entry& entry = entries_[(type.version * 29 ^ name.bits >> 4) % kSize];
     if (entry.version != type.version || entry.name != name) [[unlikely]] {
-      refill(entry, type, name);
+      refill(entry, type, name, access);
     }
     return entry.place;
   }
 
  private:
-  static constexpr size_t kSize = 1024;
+  static constexpr size_t kSize = 2048;
 
   struct Entry {
     uint64_t version = 0;
@@ -51,25 +90,24 @@ class PlaceCache {
     Place place;
   };
 
-  void refill(Entry& entry, Type& type, Value name);
+  static void refill(Entry& entry, Type& type, Value name, Access access);
 
-  Access access_;
   Entry entries_[kSize];
 };
 
-KR_ALWAYS_INLINE Value& field(Value object, size_t offset) {
-  return *reinterpret_cast<Value*>(reinterpret_cast<char*>(object.object()) + offset);
+// ---- Instances ----
+
+KR_ALWAYS_INLINE Value& field(Value object, size_t word) {
+  return reinterpret_cast<Value*>(object.object())[word];
+}
+
+KR_ALWAYS_INLINE bool has_dict(Value instance) {
+  return is_object(instance) && (instance.object()->flags & kHasDict) != 0;
 }
 
 // Null if the instance has made no dict.
 KR_ALWAYS_INLINE Value dict_of(Value instance) {
   return field_at(*instance.object(), heap_type_of(*instance.object()).dict_offset);
-}
-
-// Whether this site has now been specialized for two types, not just for two versions of one.
-inline bool sees_several_types(Site& site, const Type& type) {
-  const Type* before = std::exchange(site.last_type, &type);
-  return before != nullptr && before != &type;
 }
 
 }  // namespace krait::quicken

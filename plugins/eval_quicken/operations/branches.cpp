@@ -1,4 +1,5 @@
 // Jumps, and the tests that need no knowledge of types.
+#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -23,6 +24,10 @@ KR_ALWAYS_INLINE Result<bool> truth_of_object(Value value) {
       return value.as<List>().size != 0;
     case KR_KIND_STR:
       return value.as<Str>().length != 0;
+    case KR_KIND_TUPLE:
+      return value.as<Tuple>().size != 0;
+    case KR_KIND_DICT:
+      return value.as<Dict>().size != 0;
     default:
       const Type& type = heap_type_of(*value.object());
       if (type.special(Special::Bool) == nullptr && type.special(Special::Len) == nullptr) {
@@ -78,15 +83,37 @@ struct Is {
   }
 };
 
-struct Contains {
-  static constexpr const char* kName = "CONTAINS_OP";
-  static constexpr Form kForms = kOwnedA | kOwnedB | kConstantA | kConstantB | kAnyJump;
+struct ContainsInAnything {
   KR_OPERATION run(auto self) {
     const Value item = self.a();
     const Value container = self.b();
-    Result<bool> is_inside = contains(calling_out(), container, item);
+    Result<bool> is_inside = ask(container, item);
     return is_inside.ok() ? self.decide(is_inside.value() == (ip->index == 0), item, container)
                           : self.fail(item, container);
+  }
+
+  KR_ALWAYS_INLINE static Result<bool> ask(Value container, Value item) {
+    const KrNativeBody body = class_of(container).special(Special::Contains);
+    if (body == nullptr) {
+      return contains(calling_out(), container, item);
+    }
+    const Ref answer = KR_TRY(call_body(body, {container, item}));
+    return answer.is_bool() ? answer == True : is_true(*thread, answer);
+  }
+};
+
+struct Contains {
+  static constexpr const char* kName = "CONTAINS_OP";
+  static constexpr Form kForms = kOwnedA | kOwnedB | kConstantA | kConstantB | kAnyJump;
+  using Otherwise = ContainsInAnything;
+  KR_OPERATION run(auto self) {
+    const Value item = self.a();
+    const Value dict = self.b();
+    DictEntry* entry = nullptr;
+    if (!is_exactly<Dict>(dict) || !find_quickly(dict.as<Dict>(), item, entry)) {
+      return kDeclined;
+    }
+    return self.decide((entry != nullptr) == (ip->index == 0), item, dict);
   }
 };
 

@@ -1,58 +1,97 @@
-// Calls of Python functions and classes, and returns. The arguments move into the new frame, so
-// their reference counts are not touched. A site caches nothing about a function, and so suits
-// any that comes by.
+// Calls of Python functions and classes. The arguments move into the new frame, so their reference
+// counts are not touched. A site relies on nothing about a function, and so suits any that comes
+// by.
 #include "operations/call_site.h"
+#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
 namespace {
 
-KR_ALWAYS_INLINE void move_arguments(Items arguments, KrValue* parameters) {
-  for (const Value argument : arguments) {
-    *parameters++ = argument;
+template <bool kHasSelf, size_t kCount>
+struct CallExactly {
+  static constexpr const char* kName = "CALL_PY_EXACT_ARGS";
+  static constexpr Form kForms = kAnyResult;
+  KR_OPERATION run(auto /*self*/) {
+    const CallSite call;
+    const Items arguments = call.arguments<kHasSelf, kCount>();
+    Callee callee;
+    if (!is_exactly<Function>(call.callable()) || call.has_self() != kHasSelf ||
+        !callee.prepare(call.callable(), arguments.size())) {
+      return kDeclined;
+    }
+    callee.expect_last_callee();
+    move_values(arguments, callee.parameters());
+    return callee.enter(arguments.size());
   }
-}
+};
 
-template <bool kTakesDefaults>
-struct CallFunction {
-  static constexpr const char* kName =
-      kTakesDefaults ? "CALL_PY_WITH_DEFAULTS" : "CALL_PY_EXACT_ARGS";
+template <size_t kCount>
+using CallFunction = CallExactly<false, kCount>;
+template <size_t kCount>
+using CallMethod = CallExactly<true, kCount>;
+
+struct CallWithDefaults {
+  static constexpr const char* kName = "CALL_PY_WITH_DEFAULTS";
   static constexpr Form kForms = kAnyResult;
   KR_OPERATION run(auto /*self*/) {
     const CallSite call;
     const Items arguments = call.arguments();
     Callee callee;
     if (!is_exactly<Function>(call.callable()) ||
-        !(kTakesDefaults ? callee.prepare_with_defaults(call.callable(), arguments.size())
-                         : callee.prepare(call.callable(), arguments.size()))) {
+        !callee.prepare_with_defaults(call.callable(), arguments.size())) {
       return kDeclined;
     }
-    move_arguments(arguments, callee.parameters());
+    callee.expect_last_callee();
+    move_values(arguments, callee.parameters());
     return callee.enter(arguments.size());
   }
 };
 
-// Splitting the method leaves operands that mean the same, so the call may still decline after it.
 struct CallBoundMethod {
   static constexpr const char* kName = "CALL_BOUND_METHOD";
   static constexpr Form kForms = kAnyResult;
   KR_OPERATION run(auto self) {
-    const CallSite call;
-    if (const Value method = call.callable(); is_exactly<Method>(method) && !call.has_self()) {
-      call.operands[0] = retained(method.as<Method>().function);
-      call.operands[1] = retained(method.as<Method>().self);
-      drop(method);
-    }
-    return CallFunction<true>::run(self);
+    CallSite().unbind();
+    return CallWithDefaults::run(self);
   }
 };
 
-KR_ALWAYS_INLINE bool is_called_like_type(Value type) {
-  return class_of(type).special(Special::Call) ==
-         world().types[KR_KIND_TYPE]->special(Special::Call);
+// An object whose `__call__` is written in Python.
+struct CallInstance {
+  static constexpr const char* kName = "CALL_PY_INSTANCE";
+  static constexpr Form kForms = kAnyResult;
+  KR_OPERATION run(auto self) {
+    const CallSite call;
+    if (has_cached_type(call.callable()) && !call.has_self()) {
+      call.operands[1] = std::exchange(call.operands[0], retained(ip->cached));
+    }
+    return CallWithDefaults::run(self);
+  }
+};
+
+// The `__init__` of a class that has `object.__new__`, if that is written in Python; else null.
+KR_ALWAYS_INLINE Value find_initializer(Value callable) {
+  if (!callable.is_type() || !callable.as<Type>().has(kPlainNew) ||
+      callable.as<Type>().has(kAbstract) || !is_called_like_type(callable)) {
+    return {};
+  }
+  const Value initializer = find_in_type(callable.as<Type>(), "__init__"_name);
+  return initializer.is_exact<Function>() ? initializer : Value();
 }
 
-// A class with `object.__new__` and an `__init__` in Python.
+// Puts a new instance in the place of its class. False, with no exception, if there is no memory.
+KR_ALWAYS_INLINE bool replace_by_instance(Value& type) {
+  KrObject* const instance = allocate_subclass_instance(*thread, type.as<Type>(), 0);
+  if (instance == nullptr) {
+    take_exception(*thread);
+    return false;
+  }
+  --type.object()->reference_count;  // the instance has one too
+  type = *instance;
+  return true;
+}
+
 struct Construct {
   static constexpr const char* kName = "CALL_ALLOC_AND_ENTER_INIT";
   static constexpr Form kForms = kAnyResult;
@@ -61,90 +100,123 @@ struct Construct {
     const Value type = call.callable();
     const Items arguments = call.arguments();
     Callee callee;
-    if (!type.is_type() || type.as<Type>().version != ip->version ||
-        !(type.is_exact<Type>() || is_called_like_type(type)) ||
-        !callee.prepare_with_defaults(ip->cached, arguments.size() + 1)) {
+    if (!type.is_type() || type.as<Type>().version != ip->version || !is_called_like_type(type) ||
+        !callee.prepare_with_defaults(ip->cached, arguments.size() + 1) ||
+        !replace_by_instance(call.operands[0])) {
       return kDeclined;
     }
-    KrObject* const instance = allocate_subclass_instance(*thread, type.as<Type>(), 0);
-    if (instance == nullptr) {
-      take_exception(*thread);
-      return kDeclined;
-    }
-    --type.object()->reference_count;  // the instance has one too
-    call.operands[0] = *instance;
+    callee.expect_last_callee();
     retained(ip->cached);
-    callee.parameters()[0] = retained(*instance);
-    move_arguments(arguments, callee.parameters() + 1);
+    callee.parameters()[0] = retained(call.operands[0]);
+    move_values(arguments, callee.parameters() + 1);
     return callee.enter(arguments.size() + 1, kForInitializer);
   }
 };
 
-struct Return {
-  static constexpr const char* kName = "RETURN_VALUE";
-  static constexpr Form kForms = kConstantA | kOwnedA;
-  KR_OPERATION run(auto self) {
-    const Value result = self.take_a();
-    if (frame->flags != kCalledInline) [[unlikely]] {
-      return_from_frame(result);
-      return kDone;
-    }
-    KrFrame& ended = *frame;
-    switch_to_waiting(ended.caller);
-    thread->frame = frame;
-    ++thread->calls_left;
-    for (const Value variable : Items(ended.slots, ended.code->variable_count)) {
-      drop_if_any(variable);
-    }
-    drop(ended.function);
-    // Finalizers push frames of their own, so this one's memory is given up last.
-    thread->frame_top = reinterpret_cast<KrValue*>(&ended);
-    if (frame->backend_word != kForResult) [[unlikely]] {
-      deliver(result);
-      return kDone;
-    }
+// Any call. The values of `keywords`, which may be null, are the last of the operands.
+[[gnu::noinline]] void call_generally(Value keywords) {
+  const CallSite site;
+  site.unbind();
+  Value callable = site.callable();
+  Waiting reason = kForResult;
+  if (const Value initializer = site.has_self() ? Value() : find_initializer(callable);
+      initializer && replace_by_instance(site.operands[0])) {
+    site.operands[1] = retained(site.operands[0]);
+    callable = retained(initializer);
+    reason = kForInitializer;
+  }
+  const Items values = site.arguments();
+  const size_t count = values.size() - (keywords ? keywords.as<Tuple>().size : 0);
+  const Arguments arguments(values.data(), count, keywords);
+  const bool is_python = is_exactly<Function>(callable);
+  Value result;
+  bool has_succeeded = false;
+  if (is_python) {
+    has_succeeded = push_frame(calling_out(), callable, arguments) != nullptr;
+  } else {
+    result = call(calling_out(), callable, arguments).leak();
+    has_succeeded = static_cast<bool>(result);
+  }
+  // A new frame refers to all of these, so no finalizer runs while it waits to start.
+  drop_if_any(keywords);
+  drop_all(values);
+  drop(callable);
+  if (!has_succeeded) {
+    frame->backend_word = reason;
+    deliver_exception();
+  } else if (is_python) {
+    wait_for_pushed_frame(reason);
+  } else {
     store_result(result);
     ++ip;
+  }
+}
+
+template <bool kIsForAWhile>
+struct CallGenerally {
+  static constexpr const char* kName = "CALL_PY_GENERAL";
+  static constexpr Form kForms = kAnyResult;
+  KR_OPERATION run(auto self) {
+    if (kIsForAWhile ? !has_patience() : is_exactly<NativeFunction>(CallSite().callable())) {
+      return kDeclined;
+    }
+    if (CallWithDefaults::run(self) == kDeclined) {
+      call_generally({});
+    }
+    return kDone;
+  }
+};
+
+// The tuple of names follows the operands of CALL.
+struct CallWithKeywords {
+  static constexpr const char* kName = "CALL_KW";
+  static constexpr Form kForms = kAnyResult;
+  KR_OPERATION run(auto /*self*/) {
+    call_generally(slot(ip->b - 1));
     return kDone;
   }
 };
 
 template <class Definition>
-Choice choose_for_function(const Function& function, size_t count) {
-  const Code& code = function.code.as<Code>();
-  if (!has_plain_parameters(code)) {
-    return give_up("a function with *args, **kwargs or keyword-only parameters");
-  }
-  return count <= code.argument_count ? choose<Definition>() : give_up("too many arguments");
+Choice choose_for_function(Value function, size_t count) {
+  const uint32_t parameters = function.as<Function>().code.as<Code>().plain_argument_count;
+  return parameters != Code::kNotPlain && count <= parameters ? choose<Definition>()
+                                                              : choose<CallGenerally<false>>();
 }
 
 }  // namespace
 
-const Specialization kReturn = kSpecialization<Return>;
+const Specialization kAnyCall = kSpecialization<CallGenerally<true>>;
+const Specialization kCallWithKeywords = kSpecialization<CallWithKeywords>;
 
 Choice choose_call(Site& site) {
   const CallSite call;
   const Value callable = call.callable();
   const size_t count = call.arguments().size();
-  if (is_plain_function(callable, count) && site.specialization == nullptr) {
-    return choose<CallFunction<false>>();
+  if (is_plain_function(callable, count) && !site.was_specialized) {
+    return call.has_self() ? choose_by_count<CallMethod>() : choose_by_count<CallFunction>();
   }
   if (callable.is_exact<Function>()) {
-    return choose_for_function<CallFunction<true>>(callable.as<Function>(), count);
+    return choose_for_function<CallWithDefaults>(callable, count);
   }
-  if (callable.is_exact<Method>() && Value(callable.as<Method>().function).is_exact<Function>()) {
-    const auto& function = Value(callable.as<Method>().function).as<Function>();
-    return choose_for_function<CallBoundMethod>(function, count + 1);
+  if (callable.is_exact<Method>()) {
+    const Value function = callable.as<Method>().function;
+    return function.is_exact<Function>() ? choose_for_function<CallBoundMethod>(function, count + 1)
+                                         : give_up("a method of something other than a function");
   }
-  if (callable.is_type() && is_called_like_type(callable)) {
-    Type& type = callable.as<Type>();
-    const Value initializer = find_in_type(type, "__init__"_name);
-    if (type.has(kPlainNew) && !type.has(kAbstract) && initializer.is_exact<Function>() &&
-        has_plain_parameters(initializer.as<Function>().code.as<Code>())) {
-      ip->version = type.version;
-      ip->cached = initializer;
-      return choose_for_function<Construct>(initializer.as<Function>(), count + 1);
-    }
+  if (const Value initializer = find_initializer(callable)) {
+    ip->version = callable.as<Type>().version;
+    ip->cached = initializer;
+    return sees_several_types(site, callable.as<Type>())
+               ? choose<CallGenerally<false>>()
+               : choose_for_function<Construct>(initializer, count + 1);
+  }
+  Type& type = class_of(callable);
+  if (const Value method = find_in_type(type, "__call__"_name);
+      method.is_exact<Function>() && !call.has_self()) {
+    ip->version = type.version;
+    ip->cached = method;
+    return choose_for_function<CallInstance>(method, count + 1);
   }
   return choose_native_call(site);
 }

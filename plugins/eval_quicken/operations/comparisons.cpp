@@ -9,7 +9,7 @@ constexpr Form kImmediateForms = kConstantB | kAnyJump;
 constexpr Form kObjectForms = kImmediateForms | kOwnedA | kOwnedB;
 
 KR_ALWAYS_INLINE KrComparison current_comparison() {
-  return static_cast<KrComparison>(ip->index >> 5);
+  return comparison_in(ip->index);
 }
 
 template <KrComparison kComparison>
@@ -94,7 +94,7 @@ Choice choose_comparing() {
 
 }  // namespace
 
-Choice choose_comparison(Site& /*site*/) {
+Choice choose_comparison(Site& site) {
   const Value left = operand_a();
   const Value right = operand_b();
   if (are_small_ints(left, right)) {
@@ -110,7 +110,7 @@ Choice choose_comparison(Site& /*site*/) {
   if (is_equality && is_compared_by_identity(left) && is_compared_by_identity(right)) {
     return choose<CompareIdentities>();
   }
-  return give_up("operands that are neither numbers nor strs");
+  return choose_comparison_method(site);
 }
 
 }  // namespace krait::quicken

@@ -1,14 +1,14 @@
 // Generators and coroutines. A suspended one waits at its yield, just as a caller waits at a call,
 // so resuming it and yielding from it are two switches of `frame` and `ip`.
 #include "machine/frames.h"
+#include "operations/containers.h"
+#include "operations/meaning.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
 namespace {
 
-struct ReturnGenerator {
-  static constexpr const char* kName = "RETURN_GENERATOR";
-  static constexpr Form kForms = kDiscard;
+struct ReturnAnyGenerator {
   KR_OPERATION run(auto self) {
     wait_here(kForResult);  // the generator's copy of the frame goes on from here
     const Value generator = make_generator(*thread, frame).leak();
@@ -17,6 +17,57 @@ struct ReturnGenerator {
     }
     return_from_frame(generator);
     return kDone;
+  }
+};
+
+// All that the frame owns moves to the generator, so nothing is left to release.
+struct ReturnGenerator {
+  static constexpr const char* kName = "RETURN_GENERATOR";
+  static constexpr Form kForms = kDiscard;
+  using Otherwise = ReturnAnyGenerator;
+  KR_OPERATION run(auto /*self*/) {
+    Resumable* const generator = frame->flags == kCalledInline ? allocate() : nullptr;
+    if (generator == nullptr) {
+      return kDeclined;
+    }
+    wait_here(kForResult);
+    generator->adopt(*frame);
+    thread->frame_top = reinterpret_cast<KrValue*>(frame);
+    ++thread->calls_left;
+    switch_to_waiting(thread->frame = frame->caller);
+    deliver_quickly(*generator);
+    return kDone;
+  }
+
+  KR_ALWAYS_INLINE static Resumable* allocate() {
+    const size_t size = current_code().frame_words * sizeof(Value);
+    if ((frame->code->flags & KR_CODE_COROUTINE) != 0) {
+      return thread->origin_depth == 0 ? allocate_quickly<Coroutine>(size) : nullptr;
+    }
+    return (frame->code->flags & KR_CODE_ASYNC_GENERATOR) == 0 ? allocate_quickly<Generator>(size)
+                                                               : nullptr;
+  }
+};
+
+// A coroutine that has not started is its own awaitable.
+struct Await {
+  static constexpr const char* kName = "GET_AWAITABLE";
+  static constexpr Form kForms = 0;
+  using Otherwise = CallMeaning<true>;
+  KR_OPERATION run(auto self) {
+    const Value value = self.a();
+    return is_exactly<Coroutine>(value) && value.as<Resumable>().state == Resumable::kCreated
+               ? self.finish(value)
+               : kDeclined;
+  }
+};
+
+struct Delegate {
+  static constexpr const char* kName = "GET_YIELD_FROM_ITER";
+  static constexpr Form kForms = 0;
+  using Otherwise = CallMeaning<true>;
+  KR_OPERATION run(auto self) {
+    return is_exactly<Generator>(self.a()) ? self.finish(self.a()) : kDeclined;
   }
 };
 
@@ -86,6 +137,29 @@ struct Send {
   }
 };
 
+struct AnySend {
+  static constexpr const char* kName = "SEND";
+  static constexpr Form kForms = 0;
+  KR_OPERATION run(auto self) {
+    if (Send::run(self) == kDone) {
+      return kDone;
+    }
+    if (!has_patience()) {
+      return kDeclined;
+    }
+    const Value sent = slot(ip->result);
+    bool has_finished = false;
+    const Value result = send_value(calling_out(), self.a(), sent, &has_finished).leak();
+    drop(sent);
+    if (!result) {
+      return self.fail();
+    }
+    self.store(result);
+    jump_if(!has_finished);
+    return kDone;
+  }
+};
+
 // [ receiver | result ] becomes [ result ].
 struct EndSend {
   static constexpr const char* kName = "END_SEND";
@@ -99,6 +173,9 @@ struct EndSend {
 }  // namespace
 
 const Specialization kReturnGenerator = kSpecialization<ReturnGenerator>;
+const Specialization kAwait = kSpecialization<Await>;
+const Specialization kDelegate = kSpecialization<Delegate>;
+const Specialization kAnySend = kSpecialization<AnySend>;
 const Specialization kYield = kSpecialization<Yield>;
 const Specialization kEndSend = kSpecialization<EndSend>;
 

@@ -1,18 +1,12 @@
 // Global and built-in names. A dict's version stands for its keys and their places, and belongs to
 // no other dict. So one comparison proves both that the frame has the same globals as before, and
 // that the name is still at its index, whatever has been assigned to it since.
+#include "operations/namespaces.h"
 #include "operations/operations.h"
+#include "settings.h"
 
 namespace krait::quicken {
 namespace {
-
-KR_ALWAYS_INLINE Dict& globals() {
-  return Value(frame->globals).as<Dict>();
-}
-
-KR_ALWAYS_INLINE Value builtins() {
-  return Value(frame->function).as<Function>().builtins;
-}
 
 // At the top level of a module, LOAD_NAME and STORE_NAME reach the globals too.
 KR_ALWAYS_INLINE bool is_at_module_level() {
@@ -32,7 +26,7 @@ struct LoadFromModule {
     if (!has_cached_globals<kIsName>()) {
       return kDeclined;
     }
-    return self.finish(retained(globals().entries[ip->entry].value));
+    return self.finish(retained(*ip->place));
   }
 };
 
@@ -48,7 +42,7 @@ struct LoadBuiltin {
         dict.as<Dict>().version != ip->constant.bits) {
       return kDeclined;
     }
-    return self.finish(retained(dict.as<Dict>().entries[ip->entry].value));
+    return self.finish(retained(*ip->place));
   }
 };
 
@@ -60,14 +54,10 @@ struct StoreInModule {
     if (!has_cached_globals<kIsName>()) {
       return kDeclined;
     }
-    drop(std::exchange(globals().entries[ip->entry].value, self.take_a()));
+    drop(std::exchange(*ip->place, self.take_a()));
     return self.proceed();
   }
 };
-
-bool is_plain_namespace(Value mapping) {
-  return mapping.is_exact<Dict>() && mapping.as<Dict>().has_only_str_keys;
-}
 
 // Null if the frame's namespaces allow a cache.
 const char* find_obstacle(bool is_name) {
@@ -80,7 +70,7 @@ const char* find_obstacle(bool is_name) {
 // False if the dict lacks the name.
 bool cache_entry(Dict& dict, Value name) {
   const int64_t index = dict_index_of(dict, name);
-  ip->entry = index;
+  ip->place = index >= 0 ? &dict.entries[index].value : nullptr;
   return index >= 0;
 }
 
@@ -92,6 +82,9 @@ Choice choose_load_global(Site& site) {
     return give_up(obstacle);
   }
   const Value name = frame->code->names[is_name ? site.argument : site.argument >> 1];
+  if (settings.indexes_globals && !is_name) {
+    return choose_indexed_global(site, name);
+  }
   ip->version = keys_version(globals());
   if (cache_entry(globals(), name)) {
     return is_name ? choose<LoadFromModule<true>>() : choose<LoadFromModule<false>>();

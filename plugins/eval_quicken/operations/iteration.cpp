@@ -1,5 +1,6 @@
 // GET_ITER and FOR_ITER. With an item, FOR_ITER jumps into the loop's body; at the end it goes on.
 // It stands at the back edge, so it polls for interrupts.
+#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -8,12 +9,52 @@ namespace {
 // A loop that has changed its kind of iterator this often takes any kind from then on.
 constexpr uint8_t kAttemptsBeforeSettling = 4;
 
-struct GetIterator {
-  static constexpr const char* kName = "GET_ITER";
-  static constexpr Form kForms = kOwnedA;
+struct AskForIterator {
   KR_OPERATION run(auto self) {
     const Value iterable = self.a();
     return self.finish_or_raise(get_iterator(calling_out(), iterable), iterable);
+  }
+};
+
+struct GetIterator {
+  static constexpr const char* kName = "GET_ITER";
+  static constexpr Form kForms = kOwnedA;
+  using Otherwise = AskForIterator;
+  KR_OPERATION run(auto self) {
+    switch (is_object(self.a()) ? self.a().object()->kind : uint8_t{KR_KIND_OTHER}) {
+      case KR_KIND_LIST:
+        return over_sequence<ListIterator>(self);
+      case KR_KIND_TUPLE:
+        return over_sequence<TupleIterator>(self);
+      case KR_KIND_RANGE:
+        return over_range(self, self.a().template as<Range>());
+      default:
+        return kDeclined;
+    }
+  }
+
+  template <class Iterator>
+  KR_OPERATION over_sequence(auto self) {
+    Iterator* const iterator = allocate_quickly<Iterator>();
+    if (iterator == nullptr) {
+      return kDeclined;
+    }
+    iterator->sequence.bits = self.take_a().bits;
+    return self.finish(*iterator);
+  }
+
+  KR_OPERATION over_range(auto self, const Range& range) {
+    const bool is_small =
+        Value::from_bits(range.start.bits & range.stop.bits & range.step.bits & range.length.bits)
+            .is_small_int();
+    RangeIterator* const iterator = is_small ? allocate_quickly<RangeIterator>() : nullptr;
+    if (iterator == nullptr) {
+      return kDeclined;
+    }
+    iterator->next = range.start.small_int();
+    iterator->step = range.step.small_int();
+    iterator->remaining = range.length.small_int();
+    return self.finish(*iterator, range);
   }
 };
 
@@ -77,6 +118,38 @@ struct NextNatively {
   }
 };
 
+// `for key, value in ...` needs no tuple. This does the work of the unpacking, and jumps past it.
+struct NextPair {
+  static constexpr const char* kName = "FOR_ITER_PAIR";
+  static constexpr Form kForms = 0;
+  KR_OPERATION run(auto self) {
+    const Value iterator = self.a();
+    if (!has_cached_type(iterator) || is_interrupted(*thread)) {
+      return kDeclined;
+    }
+    Value* const pair = slots_from(ip->result);
+    Result<bool> has_pair =
+        class_of(iterator).layout.next_pair(calling_out(), *iterator.object(), pair);
+    if (!has_pair.ok() || !has_pair.value()) {
+      return has_pair.ok() ? self.proceed() : self.fail();
+    }
+    ip = ip->target;
+    if ((ip->form & kToLocal) == 0) {
+      std::swap(pair[0], pair[1]);
+    } else {
+      overwrite(slot(ip->variables[0]), pair[0]);
+      overwrite(slot(ip->variables[1]), pair[1]);
+    }
+    return self.proceed();
+  }
+};
+
+bool unpacks_pairs() {
+  const Site& next = find_translation(*frame->code)->site_of(*ip->target);
+  return (ip->form & kToLocal) == 0 && next.opcode == KR_UNPACK_SEQUENCE && next.argument == 2 &&
+         next.is_boundary && ip->target->a == ip->result;
+}
+
 }  // namespace
 
 const Specialization kGetIterator = kSpecialization<GetIterator>;
@@ -103,6 +176,9 @@ Choice choose_iteration(Site& site) {
     return choose_generator_loop(site);
   }
   ip->version = type.version;
+  if (type.layout.next_pair != nullptr && !type.has(kHeapType) && unpacks_pairs()) {
+    return choose<NextPair>();
+  }
   return choose<NextNatively<true>>();
 }
 

@@ -42,7 +42,7 @@ KR_ALWAYS_INLINE bool set_int(Value& result, int64_t number) {
 struct Add {
   static constexpr const char* kNames[] = {"BINARY_OP_ADD_INT", "BINARY_OP_ADD_FLOAT",
                                            "BINARY_OP_ADD_NUMBER"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     int64_t sum = 0;
     const bool overflows = __builtin_add_overflow(word(left), word(right) - 1, &sum);
     result.bits = sum;
@@ -54,7 +54,7 @@ struct Add {
 struct Subtract {
   static constexpr const char* kNames[] = {"BINARY_OP_SUBTRACT_INT", "BINARY_OP_SUBTRACT_FLOAT",
                                            "BINARY_OP_SUBTRACT_NUMBER"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     int64_t difference = 0;
     const bool overflows = __builtin_sub_overflow(word(left), word(right) - 1, &difference);
     result.bits = difference;
@@ -66,7 +66,7 @@ struct Subtract {
 struct Multiply {
   static constexpr const char* kNames[] = {"BINARY_OP_MULTIPLY_INT", "BINARY_OP_MULTIPLY_FLOAT",
                                            "BINARY_OP_MULTIPLY_NUMBER"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     int64_t doubled = 0;
     const bool overflows = __builtin_mul_overflow(left.small_int(), word(right) - 1, &doubled);
     result.bits = doubled | 1;
@@ -79,7 +79,7 @@ struct Multiply {
 struct TrueDivide {
   static constexpr const char* kNames[] = {
       "BINARY_OP_TRUE_DIVIDE_INT", "BINARY_OP_TRUE_DIVIDE_FLOAT", "BINARY_OP_TRUE_DIVIDE_NUMBER"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     double dividend = 0;
     double divisor = 0;
     return read_number(left, dividend) && read_number(right, divisor) &&
@@ -91,7 +91,7 @@ struct TrueDivide {
 struct Power {
   static constexpr const char* kNames[] = {"BINARY_OP_POWER_INT", "BINARY_OP_POWER_FLOAT",
                                            "BINARY_OP_POWER_NUMBER"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     int64_t power = 1;
     int64_t square = left.small_int();
     for (int64_t exponent = right.small_int(); exponent > 0; exponent >>= 1) {
@@ -108,14 +108,28 @@ struct Power {
   }
 };
 
+// Division is slow, and slower in 64 bits. The divisor is not zero.
+KR_ALWAYS_INLINE bool is_power_of_two(int64_t divisor) {
+  return (divisor & (divisor - 1)) == 0;
+}
+KR_ALWAYS_INLINE bool are_narrow(int64_t dividend, int64_t divisor) {
+  return (dividend | divisor) >> 32 == 0;
+}
+
 // Python rounds a quotient down, where C++ rounds it towards zero.
 struct FloorDivide {
   static constexpr const char* kNames[] = {"BINARY_OP_FLOOR_DIVIDE_INT"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     const int64_t dividend = left.small_int();
     const int64_t divisor = right.small_int();
     if (divisor == 0) {
       return false;
+    }
+    if (is_power_of_two(divisor)) {
+      return set_int(result, dividend >> __builtin_ctzll(divisor));
+    }
+    if (are_narrow(dividend, divisor)) {
+      return set_int(result, static_cast<uint32_t>(dividend) / static_cast<uint32_t>(divisor));
     }
     const bool was_rounded_up = dividend % divisor != 0 && (dividend ^ divisor) < 0;
     return set_int(result, dividend / divisor - (was_rounded_up ? 1 : 0));
@@ -124,12 +138,19 @@ struct FloorDivide {
 
 struct Remainder {
   static constexpr const char* kNames[] = {"BINARY_OP_REMAINDER_INT"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     const int64_t divisor = right.small_int();
     if (divisor == 0) {
       return false;
     }
-    const int64_t rest = left.small_int() % divisor;
+    const int64_t dividend = left.small_int();
+    if (is_power_of_two(divisor)) {
+      return set_int(result, dividend & (divisor - 1));
+    }
+    if (are_narrow(dividend, divisor)) {
+      return set_int(result, static_cast<uint32_t>(dividend) % static_cast<uint32_t>(divisor));
+    }
+    const int64_t rest = dividend % divisor;
     result = Value::from_small_int(rest != 0 && (rest ^ divisor) < 0 ? rest + divisor : rest);
     return true;
   }
@@ -137,7 +158,7 @@ struct Remainder {
 
 struct And {
   static constexpr const char* kNames[] = {"BINARY_OP_AND_INT"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     result.bits = left.bits & right.bits;
     return true;
   }
@@ -145,7 +166,7 @@ struct And {
 
 struct Or {
   static constexpr const char* kNames[] = {"BINARY_OP_OR_INT"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     result.bits = left.bits | right.bits;
     return true;
   }
@@ -153,7 +174,7 @@ struct Or {
 
 struct Xor {
   static constexpr const char* kNames[] = {"BINARY_OP_XOR_INT"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     result.bits = (left.bits ^ right.bits) | 1;
     return true;
   }
@@ -161,7 +182,7 @@ struct Xor {
 
 struct LeftShift {
   static constexpr const char* kNames[] = {"BINARY_OP_LEFT_SHIFT_INT"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     const auto distance = static_cast<uint64_t>(right.small_int());
     return distance < 62 &&
            Multiply::ints(left, Value::from_small_int(int64_t{1} << distance), result);
@@ -170,7 +191,7 @@ struct LeftShift {
 
 struct RightShift {
   static constexpr const char* kNames[] = {"BINARY_OP_RIGHT_SHIFT_INT"};
-  static bool ints(Value left, Value right, Value& result) {
+  KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     result.bits = word(left) >> std::min<uint64_t>(right.small_int(), 63) | 1;
     return right.small_int() >= 0;
   }

@@ -7,12 +7,18 @@ namespace krait::quicken {
 
 // ---- Operations that the translator picks once and for all ----
 
-extern const Specialization kMove, kMoveTwo, kSwap, kDrop, kLoadChecked, kLoadCell, kStoreCell,
-    kCopyFreeVariables;
+extern const Specialization kMove, kMoveTwo, kSwap, kDrop, kLoadChecked, kLoadAndClear, kMakeCell,
+    kLoadCell, kStoreCell, kCopyFreeVariables;
 extern const Specialization kJump, kJumpBack, kTestTruth, kTestNone, kNot, kIs, kIsNot, kContains;
-extern const Specialization kNegate;
-extern const Specialization kBuildTuple, kBuildList, kAppendToList, kGetIterator;
-extern const Specialization kReturn, kReturnGenerator, kYield, kEndSend;
+extern const Specialization kNegate, kInvert, kFormat;
+extern const Specialization kBuildTuple, kBuildList, kBuildEmptyDict, kBuildSlice, kAppendToList,
+    kStoreSlice, kGetIterator;
+extern const Specialization kCallWithKeywords, kReturnGenerator, kYield, kAwait, kDelegate,
+    kEndSend;
+// For any other instruction, with one result or without.
+extern const Specialization kMeaningWithResult, kMeaning;
+
+const Specialization& return_from(const KrCode& code);
 
 // ---- Operations that adapt ----
 
@@ -25,8 +31,11 @@ Choice choose_store_subscript(Site& site);
 Choice choose_slice(Site& site);
 Choice choose_comparison(Site& site);
 Choice choose_load_global(Site& site);
+Choice choose_indexed_global(Site& site, Value name);
 Choice choose_store_global(Site& site);
 Choice choose_load_attribute(Site& site);
+Choice choose_for_module(Value module, Value name);
+Choice choose_for_class(Type& type, Value name);
 Choice choose_load_super_attribute(Site& site);
 Choice choose_store_attribute(Site& site);
 Choice choose_call(Site& site);
@@ -36,24 +45,48 @@ Choice choose_iteration(Site& site);
 Choice choose_generator_loop(Site& site);
 Choice choose_send(Site& site);
 
-// Null for an instruction that does not adapt.
-Chooser chooser_for(KrOpcode opcode);
+// An operator whose left operand's class is written in Python.
+Choice choose_operator_method(const Site& site);
+Choice choose_comparison_method(const Site& site);
+// Its method has given NotImplemented.
+Ref resume_refused_operator(Value left, Value right);
+
+// What a site runs while it has no specialization.
+extern const Specialization kAnyBinaryOperation, kAnyComparison, kAnyStoreSubscript,
+    kAnyLoadAttribute, kAnyStoreAttribute, kAnyCall, kAnySend;
+
+struct Family {
+  Chooser choose = nullptr;                 // null for an instruction that does not adapt
+  const Specialization* general = nullptr;  // or else the portable instruction serves
+};
+
+Family family_of(KrOpcode opcode);
+
+// Of COMPARE_OP's argument.
+constexpr bool wants_bool(uint32_t argument) {
+  return (argument & 16) != 0;
+}
+constexpr KrComparison comparison_in(uint32_t argument) {
+  return static_cast<KrComparison>(argument >> 5);
+}
+
+// Remembers which globals the source of the module that is starting binds.
+void note_bound_names();
 
 // How the translator is to lay out an instruction's operation.
 struct Recipe {
   enum Operands : uint8_t {
-    kOnStack,  // only the generic instruction reads them
-    kNamed,    // they are a, b and c
-    kInRow     // they are temporaries, from slot a on
+    kNamed,  // they are a, b and c
+    kInRow   // they are temporaries, from slot a up to slot b
   };
 
-  Operands operands = kOnStack;
+  Operands operands;
   Form constants = 0;  // which named operands may be constants
   Form results = 0;    // the destinations that it can absorb
   const Specialization* fixed = nullptr;
   Form form = 0;
 };
 
-Recipe recipe_for(KrOpcode opcode, uint32_t argument);
+Recipe recipe_for(KrOpcode opcode, uint32_t argument, const KrCode& code);
 
 }  // namespace krait::quicken

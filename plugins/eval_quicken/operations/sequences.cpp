@@ -1,5 +1,5 @@
-// Building tuples and lists, and unpacking them.
-#include "operations/lists.h"
+// Building containers and strs, and unpacking sequences.
+#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -9,16 +9,14 @@ struct BuildTuple {
   static constexpr const char* kName = "BUILD_TUPLE";
   static constexpr Form kForms = kToLocal;
   KR_OPERATION run(auto self) {
-    const Value tuple = allocate_raw_tuple(*thread, ip->index).leak();
-    if (!tuple) {
-      take_exception(*thread);
+    const size_t count = ip->index;
+    Tuple* const tuple = allocate_quickly<Tuple>(count * sizeof(Value));
+    if (tuple == nullptr) {
       return kDeclined;
     }
-    Value* place = tuple.as<Tuple>().slots();
-    for (const Value item : Items(slots_from(ip->a), ip->index)) {
-      *place++ = item;
-    }
-    return self.finish(tuple);
+    tuple->size = count;
+    move_values({slots_from(ip->a), count}, tuple->slots());
+    return self.finish(*tuple);
   }
 };
 
@@ -26,12 +24,51 @@ struct BuildList {
   static constexpr const char* kName = "BUILD_LIST";
   static constexpr Form kForms = kToLocal;
   KR_OPERATION run(auto self) {
-    const Items items(slots_from(ip->a), ip->index);
-    Ref list = make_list(*thread, items);
-    for (const Value item : items) {
-      drop(item);
+    const size_t count = ip->index;
+    const Value list = allocate_list(*thread, count).leak();
+    if (!list) {
+      take_exception(*thread);
+      return kDeclined;
     }
-    return self.finish_or_raise(std::move(list));
+    list.as<List>().size = count;
+    move_values({slots_from(ip->a), count}, list.as<List>().slots);
+    return self.finish(list);
+  }
+};
+
+struct BuildEmptyDict {
+  static constexpr const char* kName = "BUILD_MAP";
+  static constexpr Form kForms = kToLocal;
+  KR_OPERATION run(auto self) {
+    Dict* const dict = allocate_quickly<Dict>();
+    return dict != nullptr ? self.finish(*dict) : kDeclined;
+  }
+};
+
+struct BuildSlice {
+  static constexpr const char* kName = "BUILD_SLICE";
+  static constexpr Form kForms = 0;
+  KR_OPERATION run(auto self) {
+    Slice* const slice = allocate_quickly<Slice>();
+    if (slice == nullptr) {
+      return kDeclined;
+    }
+    const Value* const bounds = slots_from(ip->a);
+    slice->start.bits = bounds[0].bits;
+    slice->stop.bits = bounds[1].bits;
+    slice->step.bits = (ip->index == 3 ? bounds[2] : None).bits;
+    return self.finish(*slice);
+  }
+};
+
+struct Format {
+  static constexpr const char* kName = "FORMAT_SIMPLE";
+  static constexpr Form kForms = kOwnedA | kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value value = self.a();
+    return is_exactly<Str>(value)
+               ? self.finish(self.take_a())
+               : self.finish_or_raise(format_value(calling_out(), value, {}), value);
   }
 };
 
@@ -41,11 +78,14 @@ struct AppendToList {
   static constexpr Form kForms = 0;
   KR_OPERATION run(auto self) {
     List& list = slot(ip->a).as<List>();
-    if (list.size == list.capacity) {
-      return kDeclined;
-    }
-    list.slots[list.size++] = slot(ip->a + ip->index);
-    return self.proceed();
+    return append_owned(list, slot(ip->a + ip->index)) ? self.proceed() : fail_above_list();
+  }
+
+  // All but the item are still on the stack.
+  KR_OPERATION fail_above_list() {
+    calling_out();
+    follow(Error{}, slots_from(ip->b - 1));
+    return kDone;
   }
 };
 
@@ -76,10 +116,12 @@ struct Unpack {
                                        : kCount == 2                  ? "UNPACK_SEQUENCE_TWO_TUPLE"
                                                                       : "UNPACK_SEQUENCE_TUPLE";
   static constexpr Form kForms = kOwnedA | kToLocal;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto self) { return is_exactly<Sequence>(self.a()) ? unpack(self) : kDeclined; }
+
+  KR_OPERATION unpack(auto self) {
     const Value sequence = self.a();
     const size_t count = kCount != 0 ? kCount : ip->index;
-    if (!is_exactly<Sequence>(sequence) || sequence.as<Sequence>().size != count) {
+    if (sequence.as<Sequence>().size != count) {
       return kDeclined;
     }
     const Items items = sequence.as<Sequence>().items().first(count);
@@ -105,18 +147,40 @@ struct UnpackEither {
   }
 };
 
+// A named tuple, say.
+struct UnpackTupleSubclass {
+  static constexpr const char* kName = "UNPACK_SEQUENCE_TUPLE_SUBCLASS";
+  static constexpr Form kForms = kOwnedA | kToLocal;
+  KR_OPERATION run(auto self) {
+    return is_exactly<Tuple>(self.a()) || accepts(self.a()) ? Unpack<Tuple>::unpack(self)
+                                                            : kDeclined;
+  }
+
+  KR_ALWAYS_INLINE static bool accepts(Value value) {
+    return value.has_exact_kind(KR_KIND_TUPLE | KR_KIND_SUBCLASS) &&
+           class_of(value).special(Special::Iter) ==
+               world().types[KR_KIND_TUPLE]->special(Special::Iter);
+  }
+};
+
 }  // namespace
 
 const Specialization kBuildTuple = kSpecialization<BuildTuple>;
 const Specialization kBuildList = kSpecialization<BuildList>;
+const Specialization kBuildEmptyDict = kSpecialization<BuildEmptyDict>;
+const Specialization kBuildSlice = kSpecialization<BuildSlice>;
+const Specialization kFormat = kSpecialization<Format>;
 const Specialization kAppendToList = kSpecialization<AppendToList>;
 
 Choice choose_unpacking(Site& site) {
   const bool is_list = operand_a().is_exact<List>();
+  if (UnpackTupleSubclass::accepts(operand_a())) {
+    return choose<UnpackTupleSubclass>();
+  }
   if (!is_list && !operand_a().is_exact<Tuple>()) {
     return give_up("neither a list nor a tuple");
   }
-  if (site.specialization != nullptr) {
+  if (site.was_specialized) {
     return choose<UnpackEither>();
   }
   if (is_list) {

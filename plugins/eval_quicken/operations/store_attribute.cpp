@@ -1,4 +1,5 @@
 // STORE_ATTR: `b.name = a`.
+#include "machine/frames.h"
 #include "operations/attribute_places.h"
 #include "operations/operations.h"
 
@@ -7,64 +8,101 @@ namespace {
 
 constexpr Form kStoreForms = kConstantA | kOwnedA | kOwnedB;
 
-KR_ALWAYS_INLINE Outcome store_inline(auto self, Value owner, uint8_t index, size_t offset) {
-  if (index >= owner.object()->inline_capacity) {
+KR_ALWAYS_INLINE Outcome store_inline(auto self, Value owner, uint8_t index, size_t word) {
+  const size_t capacity = owner.object()->inline_capacity;
+  if (index >= capacity) {
     return kDeclined;
   }
-  if (const Value old = std::exchange(field(owner, offset), self.take_a())) {
+  if (const Value old = std::exchange(field(owner, word), self.take_a())) {
     drop(old);
   } else {
-    InlineValues(*owner.object()).note_added(index);
+    InlineValues(&field(owner, word - index), capacity).note_added(index);
   }
   return self.proceed(None, owner);
 }
 
-KR_ALWAYS_INLINE Outcome store_in_slot(auto self, Value owner, size_t offset) {
-  overwrite(field(owner, offset), self.take_a());
+KR_ALWAYS_INLINE Outcome store_in_slot(auto self, Value owner, size_t word) {
+  overwrite(field(owner, word), self.take_a());
   return self.proceed(None, owner);
 }
 
-struct StoreInline {
-  static constexpr const char* kName = "STORE_ATTR_INSTANCE_VALUE";
+KR_ALWAYS_INLINE Outcome store_generally(auto self, Value name) {
+  const Value value = self.a();
+  const Value owner = self.b();
+  return set_attribute(calling_out(), owner, name, value).ok() ? self.proceed(value, owner)
+                                                               : self.fail(value, owner);
+}
+
+template <bool kIsSlot>
+struct StoreField {
+  static constexpr const char* kName = kIsSlot ? "STORE_ATTR_SLOT" : "STORE_ATTR_INSTANCE_VALUE";
   static constexpr Form kForms = kStoreForms;
   KR_OPERATION run(auto self) {
-    return has_cached_type(self.b()) ? store_inline(self, self.b(), ip->index, ip->c) : kDeclined;
+    const Value owner = self.b();
+    if (!is_object(owner) || heap_type_of(*owner.object()).proven.stores[ip->c] != ip->key) {
+      return kDeclined;
+    }
+    return kIsSlot ? store_in_slot(self, owner, ip->c)
+                   : store_inline(self, owner, ip->index, ip->c);
+  }
+
+  static bool widen(const Site& site) {
+    return widen_field(class_of(operand_b()), frame->code->names[site.argument], Access::kStore);
   }
 };
 
-struct StoreSlot {
-  static constexpr const char* kName = "STORE_ATTR_SLOT";
-  static constexpr Form kForms = kStoreForms;
-  KR_OPERATION run(auto self) {
-    return has_cached_type(self.b()) ? store_in_slot(self, self.b(), ip->c) : kDeclined;
+KR_ALWAYS_INLINE Outcome call_setter(auto self, Value property) {
+  const Value setter = property.as<Property>().setter;
+  Callee callee;
+  if (!setter.is_exact<Function>() || !callee.prepare(setter, 2)) {
+    return kDeclined;
   }
-};
+  retained(setter);
+  callee.parameters()[0] = self.take_b();
+  callee.parameters()[1] = self.take_a();
+  return callee.enter(2, kForEffect);
+}
 
 struct StorePolymorphic {
   static constexpr const char* kName = "STORE_ATTR_POLYMORPHIC";
   static constexpr Form kForms = kStoreForms;
-  static inline constinit PlaceCache places{Access::kStore};
+  static inline constinit PlaceCache places;
 
   KR_OPERATION run(auto self) {
     const Value owner = self.b();
-    const Place& place = places.find(class_of(owner), ip->cached);
+    const Value name = ip->cached;
+    const Place& place = places.find(class_of(owner), name, Access::kStore);
     if (place.kind == Place::kInline && place.index < owner.object()->inline_capacity) {
-      return store_inline(self, owner, place.index, place.offset);
+      return store_inline(self, owner, place.index, place.word);
     }
     if (place.kind == Place::kSlot) {
-      return store_in_slot(self, owner, place.offset);
+      return store_in_slot(self, owner, place.word);
     }
-    const Value dict = place.kind != Place::kElsewhere ? dict_of(owner) : Value();
-    if (!dict) {
-      return kDeclined;
+    if (place.kind == Place::kProperty && call_setter(self, place.value) == kDone) {
+      return kDone;
+    }
+    if ((place.kind != Place::kInline && place.kind != Place::kDict) || !has_dict(owner)) {
+      return store_generally(self, name);
     }
     const Value value = self.a();
-    return dict_set(calling_out(), Ref(dict), ip->cached, value).ok() ? self.proceed(value, owner)
-                                                                      : self.fail(value, owner);
+    return dict_set(calling_out(), Ref(dict_of(owner)), name, value).ok()
+               ? self.proceed(value, owner)
+               : self.fail(value, owner);
+  }
+};
+
+struct AnyStore {
+  static constexpr const char* kName = "STORE_ATTR";
+  static constexpr Form kForms = kStoreForms;
+  KR_OPERATION run(auto self) {
+    return has_patience() ? store_generally(self, frame->code->names[ip->general.argument])
+                          : kDeclined;
   }
 };
 
 }  // namespace
+
+const Specialization kAnyStoreAttribute = kSpecialization<AnyStore>;
 
 Choice choose_store_attribute(Site& site) {
   const Value owner = operand_b();
@@ -74,17 +112,15 @@ Choice choose_store_attribute(Site& site) {
   if (place.kind == Place::kElsewhere) {
     return give_up(place.reason);
   }
-  ip->cached = name;
-  ip->version = type.version;
-  ip->index = place.index;
-  ip->c = place.offset;
-  if (sees_several_types(site, type) || (place.kind != Place::kSlot && dict_of(owner))) {
-    return choose<StorePolymorphic>();
-  }
-  if (place.kind == Place::kDict) {
+  if (place.kind == Place::kDict && type.has_shape && !has_dict(owner)) {
     return give_up("a name that is new to the class's instances");
   }
-  return place.kind == Place::kSlot ? choose<StoreSlot>() : choose<StoreInline>();
+  ip->cached = name;
+  if (site.was_specialized || (place.kind != Place::kSlot && has_dict(owner)) ||
+      !cache_field(type, name, Access::kStore, place)) {
+    return choose<StorePolymorphic>();
+  }
+  return place.kind == Place::kSlot ? choose<StoreField<true>>() : choose<StoreField<false>>();
 }
 
 }  // namespace krait::quicken

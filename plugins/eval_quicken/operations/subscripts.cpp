@@ -1,5 +1,7 @@
 // `a[b]`, `a[b:c]` and `b[c] = a`.
 #include "machine/frames.h"
+#include "operations/containers.h"
+#include "operations/meaning.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -44,9 +46,7 @@ struct LoadCharacter {
   }
 };
 
-struct LoadFromDict {
-  static constexpr const char* kName = "BINARY_OP_SUBSCR_DICT";
-  static constexpr Form kForms = kOwnedA | kOwnedB | kConstantB | kToLocal;
+struct SearchDict {
   KR_OPERATION run(auto self) {
     const Value dict = self.a();
     const Value key = self.b();
@@ -58,6 +58,35 @@ struct LoadFromDict {
       value = raise_with(*thread, KeyError, key);
     }
     return self.finish_or_raise(std::move(value), dict, key);
+  }
+};
+
+struct LoadFromDict {
+  static constexpr const char* kName = "BINARY_OP_SUBSCR_DICT";
+  static constexpr Form kForms = kOwnedA | kOwnedB | kConstantB | kToLocal;
+  using Otherwise = SearchDict;
+  KR_OPERATION run(auto self) {
+    const Value dict = self.a();
+    const Value key = self.b();
+    DictEntry* entry = nullptr;
+    if (!is_exactly<Dict>(dict) || !find_quickly(dict.as<Dict>(), key, entry) || entry == nullptr) {
+      return kDeclined;
+    }
+    return self.finish(retained(entry->value), dict, key);
+  }
+};
+
+struct LoadByte {
+  static constexpr const char* kName = "BINARY_OP_SUBSCR_BYTES_INT";
+  static constexpr Form kForms = kOwnedA | kConstantA | kConstantB | kToLocal;
+  KR_OPERATION run(auto self) {
+    const Value bytes = self.a();
+    size_t place = 0;
+    if (!is_exactly<Bytes>(bytes) || !find_place(self.b(), bytes.as<Bytes>().size, place)) {
+      return kDeclined;
+    }
+    const auto byte = static_cast<uint8_t>(bytes.as<Bytes>().data()[place]);
+    return self.finish(Value::from_small_int(byte), bytes);
   }
 };
 
@@ -95,18 +124,55 @@ KR_ALWAYS_INLINE bool read_bound(Value bound, int64_t fallback, int64_t& number)
   return bound.is_none() || bound.is_small_int();
 }
 
+struct LoadAnySlice {
+  KR_OPERATION run(auto self) {
+    const Value container = self.a();
+    const Value start = self.b();
+    const Value stop = self.c();
+    Ref result = make_slice(*thread, start, stop, None);
+    if (result) {
+      result = get_item(calling_out(), container, result);
+    }
+    return self.finish_or_raise(std::move(result), container, start, stop);
+  }
+};
+
 struct LoadSlice {
   static constexpr const char* kName = "BINARY_SLICE_SEQUENCE";
-  static constexpr Form kForms = kOwnedA | kConstantB | kConstantC | kToLocal;
+  static constexpr Form kForms = kAnyOwned | kConstantB | kConstantC | kToLocal;
+  using Otherwise = LoadAnySlice;
   KR_OPERATION run(auto self) {
     const Value sequence = self.a();
     int64_t start = 0;
     int64_t stop = 0;
-    if (!(is_exactly<List>(sequence) || is_exactly<Tuple>(sequence)) ||
+    if (!(is_exactly<List>(sequence) || is_exactly<Str>(sequence) || is_exactly<Tuple>(sequence)) ||
         !read_bound(self.b(), 0, start) || !read_bound(self.c(), INT64_MAX, stop)) {
       return kDeclined;
     }
     return self.finish_or_raise(slice_sequence(*thread, sequence, start, stop), sequence);
+  }
+};
+
+// [ items | list | start | stop ]
+struct StoreSlice {
+  static constexpr const char* kName = "STORE_SLICE";
+  static constexpr Form kForms = 0;
+  using Otherwise = CallMeaning<false>;
+  KR_OPERATION run(auto self) {
+    const Value* const operands = slots_from(ip->a);
+    const Value source = operands[0];
+    const Value list = operands[1];
+    int64_t start = 0;
+    int64_t stop = 0;
+    if (!is_exactly<List>(list) || !is_exactly<List>(source) || source == list ||
+        !read_bound(operands[2], 0, start) || !read_bound(operands[3], INT64_MAX, stop)) {
+      return kDeclined;
+    }
+    const Status status =
+        assign_run(calling_out(), list.as<List>(), start, stop, source.as<List>().items());
+    drop(list);
+    drop(source);
+    return status.ok() ? self.proceed() : self.fail();
   }
 };
 
@@ -126,9 +192,7 @@ struct StoreInList {
   }
 };
 
-struct StoreInDict {
-  static constexpr const char* kName = "STORE_SUBSCR_DICT";
-  static constexpr Form kForms = kStoreForms;
+struct AddToDict {
   KR_OPERATION run(auto self) {
     const Value value = self.a();
     const Value dict = self.b();
@@ -138,6 +202,22 @@ struct StoreInDict {
     }
     return dict_set(calling_out(), dict, key, value).ok() ? self.proceed(value, dict, key)
                                                           : self.fail(value, dict, key);
+  }
+};
+
+struct StoreInDict {
+  static constexpr const char* kName = "STORE_SUBSCR_DICT";
+  static constexpr Form kForms = kStoreForms;
+  using Otherwise = AddToDict;
+  KR_OPERATION run(auto self) {
+    const Value dict = self.b();
+    const Value key = self.c();
+    DictEntry* entry = nullptr;
+    if (!is_exactly<Dict>(dict) || !find_quickly(dict.as<Dict>(), key, entry) || entry == nullptr) {
+      return kDeclined;
+    }
+    drop(std::exchange(entry->value, self.take_a()));
+    return self.proceed(None, dict, key);
   }
 };
 
@@ -182,6 +262,8 @@ Value cache_method(Value container, Value name) {
 
 }  // namespace
 
+const Specialization kStoreSlice = kSpecialization<StoreSlice>;
+
 Choice choose_subscript(Site& /*site*/) {
   const Value container = operand_a();
   if (operand_b().is_small_int()) {
@@ -193,6 +275,9 @@ Choice choose_subscript(Site& /*site*/) {
     }
     if (container.is_exact<Str>()) {
       return choose<LoadCharacter>();
+    }
+    if (container.is_exact<Bytes>()) {
+      return choose<LoadByte>();
     }
   }
   if (container.is_exact<Dict>()) {
@@ -206,8 +291,7 @@ Choice choose_subscript(Site& /*site*/) {
 }
 
 Choice choose_slice(Site& /*site*/) {
-  const bool is_known = operand_a().is_exact<List>() || operand_a().is_exact<Tuple>();
-  return is_known ? choose<LoadSlice>() : give_up("neither a list nor a tuple");
+  return choose<LoadSlice>();
 }
 
 Choice choose_store_subscript(Site& /*site*/) {

@@ -1,4 +1,5 @@
 // Moving values between slots, and in and out of cells.
+#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -61,6 +62,26 @@ struct LoadChecked {
   }
 };
 
+// A comprehension sets the outer value of its variable aside, even if that is null.
+struct LoadAndClear {
+  static constexpr const char* kName = "LOAD_FAST_AND_CLEAR";
+  static constexpr Form kForms = 0;
+  KR_OPERATION run(auto self) { return self.finish(std::exchange(slot(ip->index), Value())); }
+};
+
+struct MakeCell {
+  static constexpr const char* kName = "MAKE_CELL";
+  static constexpr Form kForms = 0;
+  KR_OPERATION run(auto self) {
+    Cell* const cell = allocate_quickly<Cell>();
+    if (cell == nullptr) {
+      return kDeclined;
+    }
+    cell->value = std::exchange(slot(ip->index), *cell);
+    return self.proceed();
+  }
+};
+
 struct LoadCell {
   static constexpr const char* kName = "LOAD_DEREF";
   static constexpr Form kForms = kToLocal;
@@ -98,6 +119,8 @@ const Specialization kMoveTwo = kSpecialization<MoveTwo>;
 const Specialization kSwap = kSpecialization<Swap>;
 const Specialization kDrop = kSpecialization<Drop>;
 const Specialization kLoadChecked = kSpecialization<LoadChecked>;
+const Specialization kLoadAndClear = kSpecialization<LoadAndClear>;
+const Specialization kMakeCell = kSpecialization<MakeCell>;
 const Specialization kLoadCell = kSpecialization<LoadCell>;
 const Specialization kStoreCell = kSpecialization<StoreCell>;
 const Specialization kCopyFreeVariables = kSpecialization<CopyFreeVariables>;

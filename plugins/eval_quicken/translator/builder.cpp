@@ -135,16 +135,16 @@ void Builder::name_operands(Operation& operation, size_t count, Form constants) 
 void Builder::append(Operation operation, const Specialization* fixed, size_t consumed,
                      bool has_result) {
   translation_.sites.push_back(
-      {.opcode = step_.opcode,
+      {.specialization = fixed,
        .argument = step_.argument,
        .first_deferred = static_cast<uint32_t>(translation_.deferred.size()),
-       .deferred_count = static_cast<uint16_t>(deferred_.size()),
        .depth = static_cast<uint16_t>(depth_),
        .floor = static_cast<uint16_t>(depth_ - consumed),
+       .opcode = step_.opcode,
+       .deferred_count = static_cast<uint8_t>(deferred_.size()),
        .has_result = has_result,
        .is_boundary = static_cast<int32_t>(depth_) == step_.depth && !step_.is_second_half &&
-                      !std::exchange(has_begun_step_, true),
-       .fixed = fixed});
+                      !std::exchange(has_begun_step_, true)});
   operation.position = step_.position;
   operation.handler = handler_of(operation, translation_.sites.back());
   translation_.operations.push_back(operation);

@@ -18,6 +18,8 @@ class Translator {
     auto [steps, entries] = read_steps(code_);
     steps_ = std::move(steps);
     operation_at_.resize(steps_.size());
+    translation_.operations.reserve(steps_.size());
+    translation_.sites.reserve(steps_.size());
     bool falls_through = false;
     while (next_ < steps_.size()) {
       const Step& step = steps_[next_];
@@ -35,6 +37,9 @@ class Translator {
         builder_.start_block(0);
       }
     }
+    translation_.operations.shrink_to_fit();
+    translation_.sites.shrink_to_fit();
+    translation_.deferred.shrink_to_fit();
     for (const auto& [from, step] : jumps_) {
       translation_.operations[from].target = &translation_.operations[operation_at_[step]];
     }
@@ -133,7 +138,7 @@ class Translator {
   }
 
   void translate_regular(const Step& step) {
-    const Recipe recipe = recipe_for(step.opcode, step.argument);
+    const Recipe recipe = recipe_for(step.opcode, step.argument, code_);
     const size_t popped = popped_by(step.opcode, step.argument);
     const size_t pushed = pushed_by(step.opcode, step.argument);
     Operation operation{.result = builder_.slot_at(popped),
@@ -142,7 +147,10 @@ class Translator {
     if (recipe.operands == Recipe::kInRow) {
       builder_.settle_top(popped);
       operation.a = builder_.slot_at(popped);
-    } else if (recipe.operands == Recipe::kNamed) {
+      operation.b = builder_.slot_at(0);
+      operation.general.argument = step.argument;
+      operation.meaning = semantics::meaning_of(step.opcode);
+    } else {
       builder_.name_operands(operation, popped, recipe.constants);
     }
     const bool has_result = pushed == 1 && (recipe.results != 0 || popped <= 1);
@@ -255,14 +263,11 @@ Operation* Translation::entry_at(uint32_t position) {
   return is_entry ? &operations[found->operation] : nullptr;
 }
 
-Translation& translate(KrCode& code) {
+Translation& translate(Code& code) {
   auto translation = std::make_unique<Translation>();
   if (code.variable_count + code.stack_size < kMostSlots) {
     Translator(*translation, code).translate();
-    translation->frame_words = frame_words(code);
-    if (has_plain_parameters(code)) {
-      translation->plain_argument_count = code.argument_count;
-    }
+    code.first_operation = translation->operations.data();
   }
   translation->owner = &backend;
   translation->destroy = [](KrCodeExtra* self) { delete static_cast<Translation*>(self); };

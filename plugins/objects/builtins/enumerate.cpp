@@ -21,16 +21,25 @@ Ref construct(Thread& thread, Value cls, Value iterable, Value start) {
   return self;
 }
 
-Ref next(Thread& thread, Enumerate& self) {
-  KR_TRY(check_stack(thread));
-  const Ref item = KR_TRY(next_item(thread, self.iterator));
+Result<bool> next_pair(Thread& thread, KrObject& object, Value* pair) {
+  Enumerate& self = static_cast<Enumerate&>(object);
+  Ref item = KR_TRY(next_item(thread, self.iterator));
   if (item.is_absent()) {
+    return false;
+  }
+  Ref following = KR_TRY(self.count.is_small_int() ? make_int(thread, self.count.small_int() + 1)
+                                                   : int_add(thread, self.count, kOne));
+  pair[0] = std::exchange(self.count, std::move(following)).leak();
+  pair[1] = item.leak();
+  return true;
+}
+
+Ref next(Thread& thread, Enumerate& self) {
+  Value pair[2];
+  if (!KR_TRY(next_pair(thread, self, pair))) {
     return Absent;
   }
-  Ref pair = KR_TRY(make_pair(thread, self.count, item));
-  self.count = KR_TRY(self.count.is_small_int() ? make_int(thread, self.count.small_int() + 1)
-                                                : int_add(thread, self.count, kOne));
-  return pair;
+  return make_pair(thread, Ref::adopt(pair[0]), Ref::adopt(pair[1]));
 }
 
 }  // namespace
@@ -43,6 +52,7 @@ KR_AT_BOOT(thread) {
   make_generic(type);
   type.constructor("__new__(cls, /, iterable, start=0)", named<construct>);
   type.iterator(named<next>);
+  builtin<Enumerate>().layout.next_pair = next_pair;
   type.special("__reduce__(self, /)", [](Thread& thread, Enumerate& self) {
     return make_reduction(thread, class_of(self), {self.iterator, self.count});
   });

@@ -1,4 +1,5 @@
 // zip and map, which walk several iterables in step.
+#include "calls/natives.h"
 #include "containers/common.h"
 
 namespace krait {
@@ -33,12 +34,11 @@ Result<bool> read_strict(Thread& thread, Value cls, const Arguments& arguments) 
 template <class T>
 Ref construct(Thread& thread, Value cls, Value function, const Arguments& iterables) {
   const bool is_strict = KR_TRY(read_strict<T>(thread, cls, iterables));
-  // Filled with None first, since Python code can find the tuple through the collector.
-  RefTo<Tuple> iterators = KR_TRY(allocate_tuple(thread, iterables.size()));
-  std::fill_n(iterators->slots(), iterables.size(), None);
-  for (size_t i = 0; i < iterables.size(); ++i) {
-    iterators->slots()[i] = KR_TRY(get_iterator(thread, iterables[i])).leak();
+  std::vector<Ref> each;
+  for (const Value iterable : iterables) {
+    each.push_back(KR_TRY(get_iterator(thread, iterable)));
   }
+  RefTo<Tuple> iterators(KR_TRY(make_tuple(thread, each)));
   RefTo<T> self = KR_TRY(allocate_as<T>(thread, cls));
   self->function = function;
   self->iterators = std::move(iterators);
@@ -68,23 +68,50 @@ Ref finish(Thread& thread, Lockstep& self, size_t index) {
   return Absent;
 }
 
-// A tuple of one item from each iterator, or Absent.
-Ref next_row(Thread& thread, Lockstep& self) {
-  KR_TRY(check_stack(thread));
+// Takes one item, owned, from each iterator. False at the end.
+KR_ALWAYS_INLINE Result<bool> take_items(Thread& thread, Lockstep& self, Value* items) {
   const Items iterators = self.iterators->items();
-  if (iterators.empty()) {
+  for (size_t i = 0; i < iterators.size(); ++i) {
+    items[i] = next_item(thread, iterators[i]).leak();
+    if (!items[i] || items[i].is_absent()) {
+      std::for_each(items, items + i, kr_release);
+      KR_TRY(items[i]);
+      KR_TRY(finish(thread, self, i));
+      return false;
+    }
+  }
+  return !iterators.empty();
+}
+
+// The tuple is made last, since the collector must not meet one that is still changing.
+Ref next_row(Thread& thread, Lockstep& self) {
+  const size_t count = self.iterators->size;
+  CallValues items(count);
+  if (!KR_TRY(take_items(thread, self, &items[0]))) {
     return Absent;
   }
-  RefTo<Tuple> row = KR_TRY(allocate_raw_tuple(thread, iterators.size()));
-  std::fill_n(row->slots(), iterators.size(), None);
-  for (size_t i = 0; i < iterators.size(); ++i) {
-    Ref item = KR_TRY(next_item(thread, iterators[i]));
-    if (item.is_absent()) {
-      return finish(thread, self, i);
+  RefTo<Tuple> row = allocate_raw_tuple(thread, count);
+  for (size_t i = 0; i < count; ++i) {
+    if (row) {
+      row->slots()[i] = items[i];
+    } else {
+      kr_release(items[i]);
     }
-    row->slots()[i] = item.leak();
   }
   return row;
+}
+
+Result<bool> next_pair(Thread& thread, KrObject& object, Value* pair) {
+  Zip& self = static_cast<Zip&>(object);
+  const size_t count = self.iterators->size;
+  if (count == 2) {
+    return take_items(thread, self, pair);
+  }
+  if (KR_TRY(next_row(thread, self)).is_absent()) {
+    return false;
+  }
+  return raise(thread, ValueError, "{} values to unpack (expected 2, got {})",
+               count < 2 ? "not enough" : "too many", count);
 }
 
 Ref next_mapped(Thread& thread, Map& self) {
@@ -129,6 +156,7 @@ KR_AT_BOOT(thread) {
                     return construct<Zip>(thread, cls, {}, iterables);
                   });
   zip.iterator(named<next_row>);
+  builtin<Zip>().layout.next_pair = next_pair;
 
   const TypeBuilder map = define_lockstep<Map>(
       thread, "map",

@@ -6,16 +6,17 @@
 namespace krait {
 namespace {
 
-Ref call_function(Thread& thread, Value function, Arguments arguments) {
+Ref call_function(Thread& thread, Value function, const Arguments& arguments) {
   KR_TRY(push_frame(thread, function, arguments));
-  return Ref::adopt(run_frame(thread, {Value(), KR_EVENT_START}).value);
+  return Ref::adopt(drive(thread, {Value(), KR_EVENT_START}).value);
 }
 
-Ref call_native_function(Thread& thread, const NativeFunction& function, Arguments arguments) {
+Ref call_native_function(Thread& thread, const NativeFunction& function,
+                         const Arguments& arguments) {
   Native& native = *function.native;
   if (function.self) {
     return with_first(function.self, arguments,
-                      [&](Arguments all) { return call_native(thread, native, all); });
+                      [&](const Arguments& all) { return call_native(thread, native, all); });
   }
   if (native.role != KR_ROLE_FUNCTION) {
     KR_TRY(check_receiver(thread, native, arguments));
@@ -23,7 +24,7 @@ Ref call_native_function(Thread& thread, const NativeFunction& function, Argumen
   return call_native(thread, native, arguments);
 }
 
-Error raise_for_absent(Thread& thread, const Native& native, Arguments arguments) {
+[[gnu::cold]] Error raise_for_absent(Thread& thread, const Native& native, Items arguments) {
   if (native.name == "__next__"_name) {
     raise_exception(thread, KR_TRY(call(thread, builtin_exception(StopIteration), {})));
     return {};
@@ -65,7 +66,9 @@ Status check_receiver(Thread& thread, const Native& native, Items arguments) {
     return Ok;
   }
   if (native.name == "__new__"_name) {
-    return check_constructed_class(thread, native, arguments);
+    const bool is_proper = !arguments.empty() && arguments[0].is_type() &&
+                           arguments[0].as<Type>().constructor == &native;
+    return is_proper ? Ok : check_constructed_class(thread, native, arguments);
   }
   if (arguments.empty()) {
     return raise(thread, TypeError, "unbound method {}() needs an argument",
@@ -80,7 +83,7 @@ Status check_receiver(Thread& thread, const Native& native, Items arguments) {
                type_name(native.owner), arguments[0]);
 }
 
-Ref call_native(Thread& thread, Native& native, Arguments arguments) {
+Ref call_native(Thread& thread, Native& native, const Arguments& arguments) {
   const bool is_direct =
       native.takes_directly(arguments.size()) && (!arguments.keywords || native.forwards_keywords);
   Ref result =
@@ -117,12 +120,13 @@ Ref call(Thread& thread, Value callable, Arguments arguments) {
 }
 
 Ref call_with_first(Thread& thread, Value callable, Value first, Arguments arguments) {
-  return with_first(first, arguments, [&](Arguments all) { return call(thread, callable, all); });
+  return with_first(first, arguments,
+                    [&](const Arguments& all) { return call(thread, callable, all); });
 }
 
 Ref call_special_with(Thread& thread, Special which, Value self, Arguments arguments) {
   const KrNativeBody body = class_of(self).special(which);
-  return with_first(self, arguments, [&](Arguments all) {
+  return with_first(self, arguments, [&](const Arguments& all) {
     return Ref::adopt(body(&thread, all.data(), all.size(), all.keywords));
   });
 }

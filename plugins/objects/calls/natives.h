@@ -10,7 +10,7 @@ void study_signature(Native& native);
 // Matches the arguments with the signature, and calls the body. The result may be Absent.
 Ref match_and_call(Thread& thread, Native& native, Arguments arguments);
 // The first argument of a method has been checked.
-Ref call_native(Thread& thread, Native& native, Arguments arguments);
+Ref call_native(Thread& thread, Native& native, const Arguments& arguments);
 // Checks the first argument of a method, a class method or `__new__`.
 Status check_receiver(Thread& thread, const Native& native, Items arguments);
 // `setter` may be null.
@@ -20,22 +20,36 @@ Ref text_signature_of(Thread& thread, const Native& native);
 // "list.append", or "len".
 std::string qualified_name_of(const Native& native);
 
+// Room for the values of a call. Few calls have so many that it must be allocated.
+class CallValues {
+ public:
+  KR_ALWAYS_INLINE explicit CallValues(size_t count)
+      : values_(count <= std::size(nearby_) ? nearby_ : new KrValue[count]) {}
+  CallValues(const CallValues&) = delete;
+  KR_ALWAYS_INLINE ~CallValues() {
+    if (values_ != nearby_) [[unlikely]] {
+      delete[] values_;
+    }
+  }
+
+  KrValue* data() { return values_; }
+  Value& operator[](size_t index) { return static_cast<Value&>(values_[index]); }
+
+ private:
+  KrValue nearby_[12];
+  KrValue* values_;
+};
+
 // Calls `callee` with `first` and then the arguments, copied into one array.
 template <class Callee>
-KR_ALWAYS_INLINE Ref with_first(Value first, Arguments arguments, Callee callee) {
-  constexpr size_t kFew = 8;
+KR_ALWAYS_INLINE Ref with_first(Value first, const Arguments& arguments, Callee callee) {
   const size_t total = arguments.size() + keyword_count(arguments);
-  if (total >= kFew) [[unlikely]] {
-    std::vector<Value> values{first};
-    values.insert(values.end(), arguments.begin(), arguments.begin() + total);
-    return callee(Arguments(values.data(), arguments.size() + 1, arguments.keywords));
-  }
-  KrValue values[kFew];
+  CallValues values(total + 1);
   values[0] = first;
   for (size_t i = 0; i < total; ++i) {
     values[i + 1] = arguments[i];
   }
-  return callee(Arguments(values, arguments.size() + 1, arguments.keywords));
+  return callee(Arguments(values.data(), arguments.size() + 1, arguments.keywords));
 }
 
 }  // namespace krait

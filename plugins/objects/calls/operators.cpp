@@ -52,6 +52,15 @@ bool compare_directly(KrComparison comparison, Value left, Value right, bool& re
   return true;
 }
 
+// Neither operand has an answer.
+Ref compare_by_default(Thread& thread, KrComparison comparison, Value left, Value right) {
+  if (comparison == KR_EQUAL || comparison == KR_NOT_EQUAL) {
+    return Value::from_bool((left == right) == (comparison == KR_EQUAL));
+  }
+  return raise(thread, TypeError, "'{}' not supported between instances of '{!t}' and '{!t}'",
+               kComparisonSymbols[comparison], left, right);
+}
+
 }  // namespace
 
 Ref try_binary_specials(Thread& thread, Special forward, Special reflected, Value left,
@@ -81,16 +90,24 @@ Ref binary_operation(Thread& thread, int operation, Value left, Value right) {
   if (operation == KR_SUBSCRIPT) {
     return get_item(thread, left, right);
   }
-  const bool is_in_place = operation >= KR_IN_PLACE;
-  const int plain = is_in_place ? operation - KR_IN_PLACE : operation;
-  if (is_in_place && has_numeric(class_of(left), Special::Add + operation)) {
+  if (operation >= KR_IN_PLACE && has_numeric(class_of(left), Special::Add + operation)) {
     if (Ref result = call_special(thread, Special::Add + operation, left, right);
         result != NotImplemented) {
       return result;
     }
   }
-  Ref result =
-      try_binary_specials(thread, Special::Add + plain, Special::RAdd + plain, left, right);
+  return resume_operation(thread, operation, Special::Count, left, right);
+}
+
+Ref resume_operation(Thread& thread, int operation, Special refused, Value left, Value right) {
+  const int plain = operation % KR_IN_PLACE;
+  Ref result = NotImplemented;
+  if (refused != Special::Add + plain) {
+    result = try_binary_specials(thread, Special::Add + plain, Special::RAdd + plain, left, right);
+  } else if (&class_of(left) != &class_of(right) &&
+             has_numeric(class_of(right), Special::RAdd + plain)) {
+    result = call_special(thread, Special::RAdd + plain, right, left);
+  }
   if (result == NotImplemented) {
     result = try_sequence_operators(thread, operation, left, right);
   }
@@ -112,29 +129,34 @@ Ref unary_operation(Thread& thread, KrUnaryOperator operation, Value operand) {
 
 Ref compare(Thread& thread, KrComparison comparison, Value left, Value right) {
   KR_TRY(check_stack(thread, " in comparison"));
-  const Special forward = Special::Lt + comparison;
-  const Special mirrored = Special::Lt + kMirrored[comparison];
   const bool right_goes_first =
       &class_of(left) != &class_of(right) && is_subtype(class_of(right), class_of(left));
-  for (const bool asks_right : {right_goes_first, !right_goes_first}) {
-    Ref result = asks_right ? try_special(thread, mirrored, right, left)
-                            : try_special(thread, forward, left, right);
+  if (right_goes_first) {
+    Ref result = try_special(thread, Special::Lt + kMirrored[comparison], right, left);
     if (result != NotImplemented) {
       return result;
     }
   }
-  if (comparison == KR_EQUAL || comparison == KR_NOT_EQUAL) {
-    return Value::from_bool((left == right) == (comparison == KR_EQUAL));
+  Ref result = try_special(thread, Special::Lt + comparison, left, right);
+  if (result != NotImplemented) [[likely]] {
+    return result;
   }
-  return raise(thread, TypeError, "'{}' not supported between instances of '{!t}' and '{!t}'",
-               kComparisonSymbols[comparison], left, right);
+  return right_goes_first ? compare_by_default(thread, comparison, left, right)
+                          : resume_comparison(thread, comparison, left, right);
+}
+
+Ref resume_comparison(Thread& thread, KrComparison comparison, Value left, Value right) {
+  Ref result = try_special(thread, Special::Lt + kMirrored[comparison], right, left);
+  return result != NotImplemented ? std::move(result)
+                                  : compare_by_default(thread, comparison, left, right);
 }
 
 Result<bool> compare_as_bool(Thread& thread, KrComparison comparison, Value left, Value right) {
   if (bool result = false; compare_directly(comparison, left, right, result)) {
     return result;
   }
-  return is_true(thread, KR_TRY(compare(thread, comparison, left, right)));
+  const Ref result = KR_TRY(compare(thread, comparison, left, right));
+  return result.is_bool() ? result == True : is_true(thread, result);
 }
 
 Result<bool> equals(Thread& thread, Value left, Value right) {

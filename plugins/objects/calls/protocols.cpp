@@ -21,16 +21,20 @@ Result<bool> is_true(Thread& thread, Value value) {
 }
 
 Result<int64_t> hash_of(Thread& thread, Value value) {
-  if (value.is_small_int()) {
+  if (value.is_exact_int()) {
     return int_hash(value);
   }
-  if (value.is_exact<Str>()) {
-    return str_hash(value.as<Str>());
+  if (value.is_immediate_float()) {
+    return double_hash(value.immediate_float(), value);
+  }
+  const Type& type = class_of(value);
+  if (type.layout.hash != nullptr && type.special(Special::Hash) == type.layout.hash_method) {
+    return type.layout.hash(thread, value);
+  }
+  if (type.special(Special::Hash) == builtin<Object>().special(Special::Hash)) {
+    return identity_hash(value);
   }
   KR_TRY(check_stack(thread, " while hashing"));
-  if (value.is_exact<Tuple>()) {
-    return tuple_hash(thread, value.as<Tuple>());
-  }
   if (!has_special(value, Special::Hash)) {
     return raise(thread, TypeError, "unhashable type: '{!t}'", value);
   }
@@ -157,6 +161,12 @@ Ref get_iterator(Thread& thread, Value iterable) {
 }
 
 Ref next_item(Thread& thread, Value iterator) {
+  if (iterator.is_exact<ListIterator>()) {
+    SequenceIterator& cursor = iterator.as<ListIterator>();
+    if (cursor.sequence && cursor.index < cursor.sequence.as<List>().size) {
+      return cursor.sequence.as<List>().slots[cursor.index++];
+    }
+  }
   if (!has_special(iterator, Special::Next)) [[unlikely]] {
     return raise(thread, TypeError, "'{!t}' object is not an iterator", iterator);
   }

@@ -141,7 +141,11 @@ bool match_plain_call(const Parameters& parameters, Arguments arguments, KrValue
 class Matcher {
  public:
   Matcher(Thread& thread, const Native& native, Arguments arguments)
-      : thread_(thread), native_(native), parameters_(*native.parsed), arguments_(arguments) {}
+      : thread_(thread),
+        native_(native),
+        parameters_(*native.parsed),
+        arguments_(arguments),
+        values_(parameters_.count + arguments.size() + keyword_count(arguments)) {}
 
   Ref call() {
     if (arguments_.keywords && !parameters_.takes_keywords &&
@@ -149,7 +153,7 @@ class Matcher {
       return raise(thread_, TypeError, "{}() takes no keyword arguments", full_title_of(native_));
     }
     KR_TRY(match_positional());
-    const size_t count = values_.size();
+    const size_t count = filled_;
     for (size_t i = 0; i < keyword_count(arguments_); ++i) {
       KR_TRY(match_keyword(tuple_items(arguments_.keywords)[i], arguments_.end()[i]));
     }
@@ -164,10 +168,12 @@ class Matcher {
     if (taken < arguments_.size() && !parameters_.takes_rest) {
       return raise_wrong_count(thread_, native_, parameters_, arguments_.size());
     }
-    values_.reserve(parameters_.count + arguments_.size() + keyword_count(arguments_));
-    values_.assign(arguments_.begin(), arguments_.begin() + taken);
-    values_.resize(parameters_.count, Absent);
-    values_.insert(values_.end(), arguments_.begin() + taken, arguments_.end());
+    for (; filled_ < parameters_.count; ++filled_) {
+      values_[filled_] = filled_ < taken ? arguments_[filled_] : Absent;
+    }
+    for (const Value rest : arguments_.from(taken)) {
+      values_[filled_++] = rest;
+    }
     return Ok;
   }
 
@@ -187,7 +193,7 @@ class Matcher {
       return raise_unexpected(text);
     }
     unmatched_.push_back(name);
-    values_.push_back(value);
+    values_[filled_++] = value;
     return Ok;
   }
 
@@ -200,7 +206,7 @@ class Matcher {
                  title_of(native_), name, spelling_hint(name, known));
   }
 
-  Status check_required() const {
+  Status check_required() {
     for (size_t i = 0; i < parameters_.count; ++i) {
       if (!values_[i].is_absent() || parameters_.named[i].is_optional) {
         continue;
@@ -222,7 +228,8 @@ class Matcher {
   const Native& native_;
   const Parameters& parameters_;
   Arguments arguments_;
-  std::vector<Value> values_;
+  CallValues values_;
+  size_t filled_ = 0;
   std::vector<Value> unmatched_;
 };
 

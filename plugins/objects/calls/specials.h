@@ -42,9 +42,6 @@ Ref evaluate_annotations(Thread& thread, Value function);
 Ref try_binary_specials(Thread& thread, Special forward, Special reflected, Value left,
                         Value right);
 
-// `bool(left < right)`, and so on.
-Result<bool> compare_as_bool(Thread& thread, KrComparison comparison, Value left, Value right);
-
 // `operator.length_hint`.
 Result<int64_t> length_hint(Thread& thread, Value value, int64_t fallback);
 
@@ -68,7 +65,7 @@ Ref guarded_repr(Thread& thread, Value container, std::string_view placeholder, 
 int64_t str_hash(Str& str);
 int64_t int_hash(Value integer);
 int64_t double_hash(double number, Value identity);
-Result<int64_t> tuple_hash(Thread& thread, const Tuple& tuple);
+Result<int64_t> tuple_hash(Thread& thread, Tuple& tuple);
 // The iterator that calls `__getitem__` with 0, 1, 2...
 Ref make_index_iterator(Thread& thread, Value sequence);
 // A read-only view of a mapping.

@@ -34,10 +34,11 @@ const DictEntry* step(DictCursor& cursor, const Dict& dict) {
   return nullptr;
 }
 
-template <DictPart kPart, bool kReverse>
-Ref next(Thread& thread, DictCursor& self) {
+// Null at the end.
+template <bool kReverse>
+KR_ALWAYS_INLINE Result<const DictEntry*> next_entry(Thread& thread, DictCursor& self) {
   if (!self.dict) {
-    return Absent;
+    return nullptr;
   }
   const Dict& dict = self.dict.as<Dict>();
   if (dict.size != self.expected_size) {
@@ -47,16 +48,35 @@ Ref next(Thread& thread, DictCursor& self) {
   const DictEntry* entry = step<kReverse>(self, dict);
   if (entry == nullptr || self.remaining == 0) {
     self.dict.reset();
-    return entry == nullptr
-               ? Ref(Absent)
-               : raise(thread, RuntimeError, "dictionary keys changed during iteration");
+    if (entry == nullptr) {
+      return nullptr;
+    }
+    return raise(thread, RuntimeError, "dictionary keys changed during iteration");
   }
   --self.remaining;
+  return entry;
+}
+
+template <DictPart kPart, bool kReverse>
+Ref next(Thread& thread, DictCursor& self) {
+  const DictEntry* entry = KR_TRY(next_entry<kReverse>(thread, self));
+  if (entry == nullptr) {
+    return Absent;
+  }
   if constexpr (kPart == DictPart::kItems) {
     return make_pair(thread, entry->key, entry->value);
   } else {
     return kPart == DictPart::kKeys ? entry->key : entry->value;
   }
+}
+
+Result<bool> next_pair(Thread& thread, KrObject& self, Value* pair) {
+  const DictEntry* entry = KR_TRY(next_entry<false>(thread, static_cast<DictCursor&>(self)));
+  if (entry != nullptr) {
+    pair[0] = Ref(entry->key).leak();
+    pair[1] = Ref(entry->value).leak();
+  }
+  return entry != nullptr;
 }
 
 uint32_t count_remaining(DictCursor& self) {
@@ -102,6 +122,7 @@ KR_AT_BOOT(thread) {
   define_iterator<DictPart::kKeys, false>(thread, "dict_keyiterator");
   define_iterator<DictPart::kValues, false>(thread, "dict_valueiterator");
   define_iterator<DictPart::kItems, false>(thread, "dict_itemiterator");
+  builtin<DictIterator<DictPart::kItems, false>>().layout.next_pair = next_pair;
   define_iterator<DictPart::kKeys, true>(thread, "dict_reversekeyiterator");
   define_iterator<DictPart::kValues, true>(thread, "dict_reversevalueiterator");
   define_iterator<DictPart::kItems, true>(thread, "dict_reverseitemiterator");

@@ -1,15 +1,11 @@
-// The hash table of a dict. Its block holds 2**index_bits slots, and then the entries.
-//
-// A slot is 32 bits. The low `index_bits` say which entry it stands for, and the rest repeat those
-// bits of the hash, so most collisions are dismissed without a visit to the entry.
+// The hash table of a dict, whose layout is in layouts/dict.h.
 #include "containers/dict.h"
 
 namespace krait {
 namespace {
 
-constexpr uint32_t kEmptySlot = 0;
-constexpr uint32_t kDeletedSlot = 1;
-constexpr uint32_t kFirstEntrySlot = 2;
+using Probe = DictProbe;
+
 constexpr uint8_t kFewestIndexBits = 3;
 constexpr uint8_t kMostIndexBits = 31;
 
@@ -17,40 +13,9 @@ constexpr size_t capacity_for(uint8_t index_bits) {
   return (size_t{2} << index_bits) / 3;
 }
 
-uint32_t* slots_of(const Dict& dict) {
-  return reinterpret_cast<uint32_t*>(dict.entries) - (size_t{1} << dict.index_bits);
+constexpr size_t block_size(uint8_t index_bits) {
+  return (sizeof(uint32_t) << index_bits) + capacity_for(index_bits) * sizeof(DictEntry);
 }
-
-// Walks the slots where a hash may be. Each step stirs in higher bits of the hash; once those run
-// out, the recurrence visits every slot.
-class Probe {
- public:
-  Probe(const Dict& dict, int64_t hash)
-      : slots_(slots_of(dict)),
-        mask_((uint32_t{1} << dict.index_bits) - 1),
-        tag_(static_cast<uint32_t>(hash) & ~mask_),
-        position_(hash & mask_),
-        unused_bits_(hash) {}
-
-  void advance() {
-    unused_bits_ >>= 5;
-    position_ = (position_ * 5 + unused_bits_ + 1) & mask_;
-  }
-
-  uint32_t& slot() const { return slots_[position_]; }
-  bool at_end() const { return slot() == kEmptySlot; }
-  bool at_entry() const { return (slot() & mask_) >= kFirstEntrySlot; }
-  bool at_candidate() const { return (slot() & ~mask_) == tag_ && at_entry(); }
-  uint32_t index() const { return (slot() & mask_) - kFirstEntrySlot; }
-  uint32_t slot_for(size_t index) const { return tag_ | (index + kFirstEntrySlot); }
-
- private:
-  uint32_t* slots_;
-  uint32_t mask_;
-  uint32_t tag_;
-  size_t position_;
-  uint64_t unused_bits_;
-};
 
 // There must be room.
 KR_ALWAYS_INLINE void append_entry(Dict& dict, const DictEntry& entry) {
@@ -69,14 +34,17 @@ Status rebuild(Thread& thread, Dict& dict, size_t count) {
     ++bits;
   }
   const size_t slot_count = size_t{1} << bits;
-  const size_t size = slot_count * sizeof(uint32_t) + capacity_for(bits) * sizeof(DictEntry);
-  auto* slots = static_cast<uint32_t*>(bits <= kMostIndexBits ? allocate_memory(size) : nullptr);
+  auto* slots =
+      static_cast<uint32_t*>(bits <= kMostIndexBits ? allocate_storage(block_size(bits)) : nullptr);
   if (slots == nullptr) {
     return no_memory(thread);
   }
-  std::fill_n(slots, slot_count, kEmptySlot);
+  constexpr size_t kFewestSlots = size_t{1} << kFewestIndexBits;
+  std::fill_n(slots, kFewestSlots, Probe::kEmptySlot);
+  std::fill(slots + kFewestSlots, slots + slot_count, Probe::kEmptySlot);
 
-  void* old_block = dict.entries != nullptr ? slots_of(dict) : nullptr;
+  void* old_block = dict.entries != nullptr ? dict.slots() : nullptr;
+  const size_t old_size = block_size(dict.index_bits);
   const DictEntry* old_entries = dict.entries;
   const size_t old_used = std::exchange(dict.used, 0);
   dict.entries = reinterpret_cast<DictEntry*>(slots + slot_count);
@@ -89,7 +57,7 @@ Status rebuild(Thread& thread, Dict& dict, size_t count) {
         append_entry(dict, old_entries[i]);
       }
     }
-    free_memory(old_block);
+    free_storage(old_block, old_size);
   }
   return Ok;
 }
@@ -115,23 +83,23 @@ Status rebuild(Thread& thread, Dict& dict, size_t count) {
   return -1;
 }
 
-// The common searches end here, where no call is made.
 KR_ALWAYS_INLINE Result<int64_t> find(Thread& thread, Dict& dict, Value key, int64_t hash) {
-  if (dict.size == 0) {
+  const DictEntry* entry = first_entry_with_hash(dict, hash);
+  if (entry == nullptr) {
     return -1;
   }
-  for (Probe probe(dict, hash); !probe.at_end(); probe.advance()) {
-    if (probe.at_candidate()) {
-      const DictEntry& entry = dict.entries[probe.index()];
-      if (entry.key == key) {
-        return probe.index();
-      }
-      if (entry.hash == hash) {
-        return find_by_comparing(thread, dict, key, hash);
-      }
-    }
+  if (entry->key == key || (key.is_exact<Str>() && entry->key.is_exact<Str>() &&
+                            key.as<Str>().has_same_text(entry->key.as<Str>()))) {
+    return entry - dict.entries;
   }
-  return -1;
+  return find_by_comparing(thread, dict, key, hash);
+}
+
+// Only an interned name can be told from those that are loaded as built-ins.
+void note_new_global(Dict& globals, Value key) {
+  if (!key.is_exact<Str>() || !key.as<Str>().is_interned || key.as<Str>().is_loaded_as_builtin) {
+    globals.shadowing = Dict::kDirty;
+  }
 }
 
 // Fills an empty dict. The keys are known to differ, so none is compared.
@@ -140,11 +108,18 @@ Status copy_entries(Thread& thread, Dict& target, const Dict& source) {
     return Ok;
   }
   KR_TRY(rebuild(thread, target, source.size));
+  const bool keeps_places = target.index_bits == source.index_bits && source.used == source.size &&
+                            source.capacity == target.capacity;
+  if (keeps_places) {
+    std::copy_n(source.slots(), size_t{1} << source.index_bits, target.slots());
+  }
   for (size_t i = 0; i < source.used; ++i) {
     const DictEntry& entry = source.entries[i];
-    if (entry.key) {
-      kr_retain(entry.key);
-      kr_retain(entry.value);
+    kr_retain(entry.key);
+    kr_retain(entry.value);
+    if (keeps_places) {
+      target.entries[target.used++] = entry;
+    } else if (entry.key) {
       append_entry(target, entry);
     }
   }
@@ -157,7 +132,7 @@ Status merge(Thread& thread, Dict& target, Dict& source) {
   if (&target == &source) {
     return Ok;
   }
-  if (target.size == 0) {
+  if (target.size == 0 && target.shadowing == Dict::kUnwatched) {
     return copy_entries(thread, target, source);
   }
   const uint32_t used = source.used;
@@ -178,7 +153,8 @@ void Dict::clear_references() {
   if (entries == nullptr) {
     return;
   }
-  void* block = slots_of(*this);
+  void* block = slots();
+  const size_t old_size = block_size(index_bits);
   const DictEntry* old_entries = std::exchange(entries, nullptr);
   const size_t old_used = std::exchange(used, 0);
   version = 0;
@@ -190,7 +166,7 @@ void Dict::clear_references() {
     kr_release(old_entries[i].key);
     kr_release(old_entries[i].value);
   }
-  free_memory(block);
+  free_storage(block, old_size);
 }
 
 Result<int64_t> find_entry(Thread& thread, Dict& dict, Value key, int64_t hash) {
@@ -224,6 +200,9 @@ Status add_entry(Thread& thread, Dict& dict, Value key, int64_t hash, Value valu
   ++dict.size;
   dict.version = 0;
   dict.has_only_str_keys = dict.has_only_str_keys && key.is_exact<Str>();
+  if (dict.shadowing == Dict::kClean) [[unlikely]] {
+    note_new_global(dict, key);
+  }
   return Ok;
 }
 
@@ -244,7 +223,7 @@ RemovedEntry remove_entry(Dict& dict, size_t index) {
   while (probe.slot() != probe.slot_for(index)) {
     probe.advance();
   }
-  probe.slot() = kDeletedSlot;
+  probe.slot() = Probe::kDeletedSlot;
   --dict.size;
   dict.version = 0;
   return {Ref::adopt(std::exchange(entry.key, Value())),
@@ -263,10 +242,7 @@ RemovedEntry remove_last_entry(Dict& dict) {
 }
 
 size_t table_size(const Dict& dict) {
-  if (dict.entries == nullptr) {
-    return 0;
-  }
-  return (sizeof(uint32_t) << dict.index_bits) + capacity_for(dict.index_bits) * sizeof(DictEntry);
+  return dict.entries != nullptr ? block_size(dict.index_bits) : 0;
 }
 
 Ref make_dict(Thread& thread) {

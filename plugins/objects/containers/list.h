@@ -5,8 +5,6 @@
 
 namespace krait {
 
-// An empty list with room for `capacity` items.
-RefTo<List> allocate_list(Thread& thread, size_t capacity);
 RefTo<List> list_from(Thread& thread, Value iterable);
 
 Status grow_list(Thread& thread, List& list, size_t capacity);

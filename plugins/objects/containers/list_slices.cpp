@@ -45,11 +45,12 @@ class Displaced {
 
 Status replace_run(Thread& thread, List& list, size_t start, size_t count, Items items) {
   const size_t new_size = list.size - count + items.size();
+  const size_t counted = may_hold_objects({list.slots + start, count}) ? count : 0;
   Displaced displaced;
-  KR_TRY(displaced.prepare(thread, count));
+  KR_TRY(displaced.prepare(thread, counted));
   KR_TRY(reserve(thread, list, new_size));
   Value* run = list.slots + start;
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < counted; ++i) {
     displaced.adopt(run[i]);
   }
   if (items.size() != count) {
@@ -118,6 +119,12 @@ Ref slice_list(Thread& thread, List& list, SliceBounds bounds) {
   copy_selection(list.slots, bounds, count, result->slots);
   result->size = count;
   return result;
+}
+
+Status assign_run(Thread& thread, List& list, int64_t start, int64_t stop, Items items) {
+  SliceBounds bounds{{start, stop, 1}};
+  const int64_t count = bounds.fit(static_cast<int64_t>(list.size));
+  return replace_run(thread, list, bounds.start, count, items);
 }
 
 Status assign_slice(Thread& thread, List& list, Value slice, Value iterable) {

@@ -7,12 +7,14 @@ namespace {
 
 constexpr size_t kLargestCapacity = PTRDIFF_MAX / (2 * sizeof(Value));
 
-bool reallocate(List& list, size_t capacity) {
+KR_ALWAYS_INLINE bool reallocate(List& list, size_t capacity) {
   if (capacity > kLargestCapacity) {
     return false;
   }
+  capacity += capacity % 2;
   const size_t size = capacity * sizeof(Value);
-  void* slots = list.slots == nullptr ? allocate_memory(size) : reallocate_memory(list.slots, size);
+  void* slots =
+      list.slots == nullptr ? allocate_storage(size) : reallocate_memory(list.slots, size);
   if (slots == nullptr) {
     return false;
   }
@@ -75,11 +77,13 @@ void List::clear_references() {
   if (old_slots == nullptr) {
     return;
   }
-  capacity = 0;
-  for (size_t i = std::exchange(size, 0); i-- > 0;) {
-    kr_release(old_slots[i]);
+  const size_t old_capacity = std::exchange(capacity, 0);
+  if (const size_t count = std::exchange(size, 0); may_hold_objects({old_slots, count})) {
+    for (size_t i = count; i-- > 0;) {
+      kr_release(old_slots[i]);
+    }
   }
-  free_memory(old_slots);
+  free_storage(old_slots, old_capacity * sizeof(Value));
 }
 
 Status grow_list(Thread& thread, List& list, size_t capacity) {

@@ -41,6 +41,9 @@ Ref construct(Thread& thread, Value cls, Arguments arguments) {
 }
 
 Ref item_at(Thread& thread, Range& self, Value index) {
+  if (self.step == kOne && self.start.is_small_int() && index.is_small_int()) {
+    return make_int(thread, self.start.small_int() + index.small_int());
+  }
   return take_steps(thread, self.start, index, self.step);
 }
 

@@ -1,6 +1,8 @@
 // Indexing, slicing and repeating, for tuples and lists.
 #include "containers/sequence.h"
 
+#include "text/str.h"
+
 namespace krait {
 namespace {
 
@@ -15,7 +17,22 @@ Result<int64_t> to_index_sized(Thread& thread, Value value, KrBuiltinException o
 
 }  // namespace
 
+// Four words a turn. Only a pointer's tag is zero, so only it becomes negative when one is taken.
+bool has_no_objects(Items items) {
+  using Words = int64_t __attribute__((vector_size(16), aligned(8)));
+  const auto* words = reinterpret_cast<const Words*>(items.data());
+  Words signs{};
+  for (size_t i = 0; i < items.size() / 4; ++i) {
+    signs |= ((words[2 * i] & 7) - 1) | ((words[2 * i + 1] & 7) - 1);
+  }
+  return (signs[0] | signs[1]) >= 0 &&
+         std::ranges::none_of(items.from(items.size() / 4 * 4), &Value::is_heap);
+}
+
 void copy_selection(const Value* source, const SliceBounds& bounds, size_t count, Value* target) {
+  if (bounds.step == 1) {
+    return copy_retaining({source + bounds.start, count}, target);
+  }
   // Unsigned, because the step past the last item may overflow.
   auto position = static_cast<size_t>(bounds.start);
   for (size_t i = 0; i < count; ++i) {
@@ -76,7 +93,12 @@ Result<int64_t> to_search_bound(Thread& thread, Value bound, int64_t fallback) {
 }
 
 Ref slice_sequence(Thread& thread, Value sequence, int64_t start, int64_t stop) {
-  const SliceBounds bounds{{start, stop, 1}};
+  SliceBounds bounds{{start, stop, 1}};
+  if (sequence.is_str()) {
+    const Str& str = sequence.as<Str>();
+    const int64_t count = bounds.fit(static_cast<int64_t>(str.length));
+    return substring(thread, str, bounds.start, bounds.start + count);
+  }
   return sequence.is_list() ? slice_list(thread, sequence.as<List>(), bounds)
                             : slice_tuple(thread, sequence.as<Tuple>(), bounds);
 }

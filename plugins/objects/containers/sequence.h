@@ -10,7 +10,19 @@ namespace krait {
 // One object may fill a whole repetition, and its reference count is 32 bits wide.
 inline constexpr size_t kLongestRepetition = size_t{1} << 30;
 
+bool has_no_objects(Items items);
+
+// False only for a long run of immediate values, whose references need no counting.
+KR_ALWAYS_INLINE bool may_hold_objects(Items items) {
+  constexpr size_t kWorthScanning = 16;
+  return items.size() < kWorthScanning || items[0].is_heap() || !has_no_objects(items);
+}
+
 KR_ALWAYS_INLINE void copy_retaining(Items source, Value* target) {
+  if (!may_hold_objects(source)) {
+    std::copy(source.begin(), source.end(), target);
+    return;
+  }
   for (const Value item : source) {
     kr_retain(item);
     *target++ = item;

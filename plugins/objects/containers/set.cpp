@@ -205,6 +205,14 @@ void define_mutating_methods(const TypeBuilder& type) {
               "Remove the items of other that are here, and add the rest.", named<toggle_all>);
 }
 
+Result<int64_t> hash_method(Thread& /*thread*/, Value self) {
+  FrozenSet& set = self.as<FrozenSet>();
+  if (set.hash == -1) {
+    set.hash = hash_of_elements(set);
+  }
+  return set.hash;
+}
+
 }  // namespace
 
 KR_AT_BOOT(thread) {
@@ -225,12 +233,7 @@ KR_AT_BOOT(thread) {
       thread, "frozenset", "An immutable collection of distinct items.", kTraits);
   define_shared_methods(frozen);
   frozen.constructor("__new__(cls, /, *args, **kwargs)", named<construct_frozen>);
-  frozen.special("__hash__(self, /)", [](FrozenSet& self) {
-    if (self.hash == -1) {
-      self.hash = hash_of_elements(self);
-    }
-    return self.hash;
-  });
+  define_hash<hash_method>(frozen);
 }
 
 }  // namespace krait

@@ -37,7 +37,7 @@ class Probe {
 };
 
 // The entry that holds `key`; or else a free one where it belongs.
-KR_ALWAYS_INLINE Result<SetEntry*> locate(Thread& thread, SetTable& set, Value key, int64_t hash) {
+[[gnu::noinline]] Result<SetEntry*> locate(Thread& thread, SetTable& set, Value key, int64_t hash) {
   SetEntry* deleted = nullptr;
   Probe probe(set, hash);
   while (true) {
@@ -198,11 +198,17 @@ void SetTable::clear_references() {
 }
 
 Result<bool> has_element(Thread& thread, SetTable& set, Value key, int64_t hash) {
+  if (const SetEntry& first = set.entries[hash & set.mask]; first.key == key || first.is_unused()) {
+    return first.key == key;
+  }
   return static_cast<bool>(KR_TRY(locate(thread, set, key, hash))->key);
 }
 
 Status add_element(Thread& thread, SetTable& set, Value key, int64_t hash) {
-  SetEntry* entry = KR_TRY(locate(thread, set, key, hash));
+  SetEntry* entry = &set.entries[hash & set.mask];
+  if (!entry->is_unused()) {
+    entry = KR_TRY(locate(thread, set, key, hash));
+  }
   if (entry->key) {
     return Ok;
   }

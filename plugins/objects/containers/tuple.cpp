@@ -70,6 +70,10 @@ Ref represent(Thread& thread, Tuple& self) {
   });
 }
 
+Result<int64_t> hash_method(Thread& thread, Value self) {
+  return tuple_hash(thread, self.as<Tuple>());
+}
+
 }  // namespace
 
 Ref make_tuple(Thread& thread, Items items) {
@@ -111,13 +115,16 @@ Ref slice_tuple(Thread& thread, Tuple& tuple, SliceBounds bounds) {
 }
 
 // One round of xxHash for each item. The values are CPython's, since they decide the order of sets.
-Result<int64_t> tuple_hash(Thread& thread, const Tuple& tuple) {
+Result<int64_t> tuple_hash(Thread& thread, Tuple& tuple) {
   constexpr uint64_t kPrime1 = 11400714785074694791U;
   constexpr uint64_t kPrime2 = 14029467366897019727U;
   constexpr uint64_t kPrime5 = 2870177450012600261U;
   constexpr uint64_t kLengthSalt = kPrime5 ^ 3527539U;
   constexpr int64_t kInPlaceOfMinusOne = 1546275796;
 
+  if (tuple.hash != -1) {
+    return tuple.hash;
+  }
   uint64_t state = kPrime5;
   for (const Value item : tuple.items()) {
     int64_t hash = ready_hash(item);
@@ -128,7 +135,7 @@ Result<int64_t> tuple_hash(Thread& thread, const Tuple& tuple) {
     state = std::rotl(state + static_cast<uint64_t>(hash) * kPrime2, 31) * kPrime1;
   }
   const auto hash = static_cast<int64_t>(state + (tuple.size ^ kLengthSalt));
-  return hash == -1 ? kInPlaceOfMinusOne : hash;
+  return tuple.hash = hash == -1 ? kInPlaceOfMinusOne : hash;
 }
 
 KR_AT_BOOT(thread) {
@@ -141,7 +148,7 @@ KR_AT_BOOT(thread) {
 
   type.constructor("__new__(cls, /, *args, **kwargs)", named<construct>);
   type.special("__repr__(self, /)", named<represent>);
-  type.special("__hash__(self, /)", named<tuple_hash>);
+  define_hash<hash_method>(type);
   type.special("__getitem__(self, key, /)", named<subscript>);
   type.sequence_operator("__add__(self, value, /)", named<concatenate>);
   type.sequence_operator("__mul__(self, value, /)", named<repeat>);

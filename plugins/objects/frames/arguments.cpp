@@ -9,7 +9,7 @@ namespace {
 // The variables start with the positional and the keyword-only parameters, `*args` and `**kwargs`.
 class Binder {
  public:
-  Binder(Thread& thread, KrFrame& frame, Arguments arguments)
+  Binder(Thread& thread, KrFrame& frame, const Arguments& arguments)
       : thread_(thread),
         function_(Value(frame.function).as<Function>()),
         code_(*frame.code),
@@ -159,14 +159,14 @@ class Binder {
   const Function& function_;
   const KrCode& code_;
   KrValue* slots_;
-  Arguments arguments_;
+  const Arguments& arguments_;
   size_t named_count_;
   Value extra_keywords_;
 };
 
 }  // namespace
 
-Status bind_arguments(Thread& thread, KrFrame& frame, Arguments arguments) {
+Status bind_arguments(Thread& thread, KrFrame& frame, const Arguments& arguments) {
   return Binder(thread, frame, arguments).bind();
 }
 

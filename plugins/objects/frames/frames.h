@@ -16,7 +16,7 @@ Ref copy_variables(Thread& thread, KrFrame& frame, Value object);
 Ref make_locals_proxy(Thread& thread, Value frame);
 
 // Fills the parameters of a frame whose variables are all null.
-Status bind_arguments(Thread& thread, KrFrame& frame, Arguments arguments);
+Status bind_arguments(Thread& thread, KrFrame& frame, const Arguments& arguments);
 
 // Releases all that an ended frame owns, or passes it to a frame object that is still in use.
 // `frame.caller` is still set.

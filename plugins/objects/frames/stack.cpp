@@ -30,8 +30,8 @@ Status enter_next_chunk(ThreadState& thread, size_t words) {
   if (next == nullptr || next->words < words) {
     free_chain(next);
     const size_t size = std::max(words, kChunkWords);
-    next = static_cast<FrameChunk*>(
-        KR_TRY(allocate_uncached(thread, sizeof(FrameChunk) + size * sizeof(Value))));
+    next = static_cast<FrameChunk*>(KR_TRY(
+        allocate_uncached(thread, sizeof(FrameChunk) + (size + kFrameSlack) * sizeof(Value))));
     *next = {current, nullptr, nullptr, size};
   }
   next->previous_top = std::exchange(thread.frame_top, next->begin());
@@ -40,7 +40,7 @@ Status enter_next_chunk(ThreadState& thread, size_t words) {
   return Ok;
 }
 
-void pop(ThreadState& thread, KrFrame& frame) {
+KR_ALWAYS_INLINE void pop(ThreadState& thread, KrFrame& frame) {
   if ((frame.flags & kFirstInChunk) == 0) [[likely]] {
     thread.frame_top = reinterpret_cast<KrValue*>(&frame);
     return;
@@ -54,13 +54,13 @@ void pop(ThreadState& thread, KrFrame& frame) {
 }
 
 // A frame whose variables are null. Null on failure.
-KrFrame* allocate_frame(ThreadState& thread, Function& function) {
+KR_ALWAYS_INLINE KrFrame* allocate_frame(ThreadState& thread, Function& function) {
   if (thread.calls_left <= 0) [[unlikely]] {
     raise(thread, RecursionError, "maximum recursion depth exceeded");
     return nullptr;
   }
   Code& code = function.code.as<Code>();
-  const size_t words = frame_words(code);
+  const size_t words = code.frame_words;
   uint32_t flags = 0;
   if (static_cast<size_t>(thread.frame_limit - thread.frame_top) < words) [[unlikely]] {
     flags = thread.chunk != nullptr ? uint32_t{kFirstInChunk} : 0;
@@ -71,7 +71,10 @@ KrFrame* allocate_frame(ThreadState& thread, Function& function) {
   auto* frame =
       reinterpret_cast<KrFrame*>(std::exchange(thread.frame_top, thread.frame_top + words));
   start_frame(*frame, thread.frame, function, code, flags);
-  std::fill_n(frame->slots, code.variable_count, Value());
+  std::fill_n(frame->slots, kFrameSlack, Value());
+  if (code.variable_count > kFrameSlack) {
+    std::fill(frame->slots + kFrameSlack, frame->slots + code.variable_count, Value());
+  }
   return frame;
 }
 
@@ -83,7 +86,13 @@ KrFrame* push_frame(Thread& thread, Value function, Arguments arguments) {
   if (frame == nullptr) {
     return nullptr;
   }
-  if (!bind_arguments(thread, *frame, arguments).ok()) [[unlikely]] {
+  if (arguments.size() == static_cast<Code*>(frame->code)->plain_argument_count &&
+      !arguments.keywords) [[likely]] {
+    KrValue* parameter = frame->slots;
+    for (const Value argument : arguments) {
+      *parameter++ = Ref(argument).leak();
+    }
+  } else if (!bind_arguments(thread, *frame, arguments).ok()) {
     release_frame(*frame);
     pop(state, *frame);
     return nullptr;
@@ -158,7 +167,7 @@ Ref run_with_locals(Thread& thread, Value function, Value locals) {
   KrFrame& frame = *KR_TRY(push_frame(thread, function, {}));
   frame.locals = Ref(locals).leak();
   frame.flags |= kHasLocalsMapping;
-  return Ref::adopt(run_frame(thread, {Value(), KR_EVENT_START}).value);
+  return Ref::adopt(drive(thread, {Value(), KR_EVENT_START}).value);
 }
 
 Ref run_code(Thread& thread, Value code, Value globals, Value locals, Value closure) {

@@ -176,6 +176,11 @@ Ref make_code(Thread& thread, const KrCode& counts, const CodeParts& parts) {
   code->variable_kinds = raw_bytes(parts.variable_kinds);
   code->variable_count = tuple_items(parts.variable_names).size();
   code->free_count = count_variables(*code, KR_VARIABLE_FREE);
+  code->frame_words = sizeof(KrFrame) / sizeof(Value) + code->variable_count + code->stack_size;
+  if ((code->flags & (KR_CODE_VARARGS | KR_CODE_VARKEYWORDS)) == 0 &&
+      code->keyword_only_count == 0) {
+    code->plain_argument_count = code->argument_count;
+  }
   return code;
 }
 

@@ -74,23 +74,26 @@ Error raise_exhausted(Thread& thread) {
   return {};
 }
 
-// Even None is an argument of the StopIteration.
-Error deliver(Thread& thread, Value value) {
-  raise_exception(thread, KR_TRY(call(thread, builtin_exception(StopIteration), {value})));
-  return {};
+// The end of a request as its methods report it. Even a None that was yielded is an argument.
+Ref raise_at_end(Thread& thread, const Request& self, Step step) {
+  if (!step.has_returned || self.action == Request::kClose) {
+    return result_of(thread, std::move(step));
+  }
+  raise_exception(thread, KR_TRY(call(thread, builtin_exception(StopIteration), {step.value})));
+  return Error{};
 }
 
 // What the generator awaits passes through. Anything else completes the request.
-Ref interpret(Thread& thread, Request& self, Step step) {
-  const bool has_yielded = step.value && has_type(step.value, builtin<YieldedValue>());
+Step interpret(Thread& thread, Request& self, Step step) {
+  const bool has_yielded = step.value && &class_of(step.value) == &builtin<YieldedValue>();
   if (step.value && !step.has_returned && !has_yielded) {
-    return std::move(step.value);
+    return step;
   }
   self.progress = Request::kDone;
   self.target().is_awaited = false;
   if (self.action != Request::kClose) {
     if (has_yielded) {
-      return deliver(thread, step.value.as<YieldedValue>().value);
+      return {step.value.as<YieldedValue>().value, true};
     }
     return step.value ? raise_exhausted(thread) : Error{};
   }
@@ -99,7 +102,7 @@ Ref interpret(Thread& thread, Request& self, Step step) {
   }
   const bool has_closed = step.value || catch_exception(thread, GeneratorExit) ||
                           catch_exception(thread, StopAsyncIteration);
-  return has_closed ? raise_stop_iteration(thread, None) : Error{};
+  return has_closed ? Step(None, true) : Error{};
 }
 
 // Returns whether this is the request's first step.
@@ -128,7 +131,7 @@ Ref requested_exception(Thread& thread, Request& self) {
   return exception_to_throw(thread, given[0], given[1], given[2]);
 }
 
-Ref send(Thread& thread, Request& self, Value value) {
+Step advance(Thread& thread, Request& self, Value value) {
   const bool is_first = KR_TRY(claim(thread, self));
   Resumable& target = self.target();
   if (!is_first || self.action == Request::kSend) {
@@ -155,11 +158,16 @@ Ref send(Thread& thread, Request& self, Value value) {
                    exception ? throw_into(thread, target, exception, false) : Error{});
 }
 
+Ref send(Thread& thread, Request& self, Value value) {
+  return raise_at_end(thread, self, advance(thread, self, value));
+}
+
 Ref throw_exception(Thread& thread, Request& self, Value type, Value value, Value traceback) {
   KR_TRY(check_throw_signature(thread, value));
   const Ref exception = KR_TRY(exception_to_throw(thread, type, value, traceback));
   KR_TRY(claim(thread, self));
-  return interpret(thread, self, throw_into(thread, self.target(), exception));
+  return raise_at_end(thread, self,
+                      interpret(thread, self, throw_into(thread, self.target(), exception)));
 }
 
 Status close_request(Thread& thread, Request& self) {
@@ -195,6 +203,14 @@ Ref wrap_async_yield(Thread& thread, Value value) {
   return wrapped;
 }
 
+bool is_async_request(Value value) {
+  return &class_of(value) == &builtin<SendRequest>();
+}
+
+Step send_to_request(Thread& thread, Value request, Value value) {
+  return advance(thread, request.as<Request>(), value);
+}
+
 Ref get_async_iterator(Thread& thread, Value value) {
   if (!has_special(value, Special::AIter)) {
     return raise(thread, TypeError,
@@ -211,6 +227,9 @@ Ref get_async_iterator(Thread& thread, Value value) {
 }
 
 Ref get_async_next(Thread& thread, Value iterator) {
+  if (iterator.is<AsyncGenerator>()) {
+    return request_send(thread, iterator, None);
+  }
   if (!has_special(iterator, Special::ANext)) {
     return raise(thread, TypeError,
                  "'async for' requires an iterator with __anext__ method, got {!t}", iterator);

@@ -79,8 +79,10 @@ Error raise_not_awaitable(Thread& thread, Value value, uint32_t context) {
 }  // namespace
 
 Ref send_value(Thread& thread, Value receiver, Value value, bool* finished) {
-  if (receiver.is<Generator>() || receiver.is<Coroutine>()) {
-    Step step = send_into(thread, receiver.as<Resumable>(), value);
+  const bool has_frame = receiver.is<Generator>() || receiver.is<Coroutine>();
+  if (has_frame || is_async_request(receiver)) {
+    Step step = has_frame ? send_into(thread, receiver.as<Resumable>(), value)
+                          : send_to_request(thread, receiver, value);
     *finished = step.has_returned;
     return std::move(step.value);
   }

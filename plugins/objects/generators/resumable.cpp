@@ -17,14 +17,14 @@ const char* noun_for(const Resumable& self) {
   return self.kind == KR_KIND_COROUTINE ? "coroutine" : "async generator";
 }
 
-Step run(Thread& thread, Resumable& self, KrEvent event) {
+KR_ALWAYS_INLINE Step run(Thread& thread, Resumable& self, KrEvent event) {
   if (state_of(thread).calls_left <= 0 || !check_stack(thread).ok()) [[unlikely]] {
     kr_release(event.value);
     take_exception(thread);
     return raise(thread, RecursionError, "maximum recursion depth exceeded");
   }
   self.enter(state_of(thread));
-  const KrEvent outcome = run_frame(thread, event);
+  const KrEvent outcome = drive(thread, event);
   return {Ref::adopt(outcome.value), outcome.kind == KR_EVENT_RETURNED};
 }
 
@@ -85,27 +85,26 @@ Ref throw_into_delegate(Thread& thread, Value delegate, Value exception, bool cl
   return method.is_absent() ? method : call(thread, method, {exception});
 }
 
+// Whether it waits at a plain `yield` that no `try` or `with` encloses. The RESUME after it says
+// so.
+bool cannot_notice_closing(Resumable& self) {
+  constexpr uint32_t kAfterUnguardedYield = 1 | 4;
+  if (self.state != Resumable::kSuspended) {
+    return false;
+  }
+  const KrFrame& frame = self.frame();
+  const Instruction next = decode_instruction(frame.code->bytecode, frame.position + 1);
+  return next.opcode == KR_RESUME && next.argument == kAfterUnguardedYield;
+}
+
 template <class T>
 Ref adopt_frame(Thread& thread, KrFrame& source) {
-  const size_t size = frame_words(*source.code) * sizeof(Value);
+  const size_t size = static_cast<Code*>(source.code)->frame_words * sizeof(Value);
   RefTo<T> generator = KR_TRY(allocate<T>(thread, size));
-  const Function& function = Value(source.function).as<Function>();
-  generator->name = function.name;
-  generator->qualified_name = function.qualified_name;
-  generator->code = *source.code;
-  generator->state = Resumable::kCreated;
-
-  KrFrame& frame = generator->frame();
-  frame = source;
-  frame.caller = nullptr;
-  frame.object = Value();
-  frame.stack_depth = 0;
-  frame.flags = kInGenerator;
-  kr_retain(frame.function);
-  kr_retain(frame.locals);
-  for (size_t i = 0; i < source.code->variable_count; ++i) {
-    frame.slots[i] = std::exchange(source.slots[i], Value());
-  }
+  generator->adopt(source);
+  kr_retain(source.function);
+  kr_retain(source.locals);
+  std::fill_n(source.slots, source.code->variable_count, Value());
   return generator;
 }
 
@@ -231,7 +230,7 @@ Step throw_into(Thread& thread, Resumable& self, Value exception, bool closes_de
 }
 
 Ref close(Thread& thread, Resumable& self) {
-  if (self.state == Resumable::kCreated) {
+  if (self.state == Resumable::kCreated || (!thread.is_traced && cannot_notice_closing(self))) {
     finish(self);
   }
   if (self.state == Resumable::kFinished) {

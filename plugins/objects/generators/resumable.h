@@ -51,5 +51,8 @@ inline Error with_cause(Thread& thread, Value cause) {
 
 // Marks a value that an asynchronous generator yields, as against one that it awaits.
 Ref wrap_async_yield(Thread& thread, Value value);
+// The awaitable of `asend` or `__anext__` can be driven without making a StopIteration.
+bool is_async_request(Value value);
+Step send_to_request(Thread& thread, Value request, Value value);
 
 }  // namespace krait

@@ -5,6 +5,7 @@
 // or by an older object. Whatever those do not reach is garbage. So no list of roots is needed.
 #include "memory/collector.h"
 
+#include "memory/traversal.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
@@ -59,43 +60,58 @@ bool is_in_doubt(const KrObject& object) {
   return (object.flags & kBeingCollected) != 0;
 }
 
-void count_outside_references(GcLink& list) {
-  for_each_object(list, [](KrObject& object) {
-    object.flags |= kBeingCollected;
-    outside_references(object) = object.reference_count;
-  });
-  Visitor subtract{{[](KrVisitor* /*visitor*/, KrValue* reference) {
-    KrObject& target = *kr_object(*reference);
+bool may_be_in_cycle(Value value) {
+  return value.is_heap() && (value.object()->flags & (kHasLink | kUntracked)) == kHasLink;
+}
+
+// A tuple of plain values, such as the names of a code object, need never be looked at again.
+bool can_untrack(KrObject& object) {
+  return object.kind == KR_KIND_TUPLE &&
+         std::ranges::none_of(static_cast<Tuple&>(object).items(), may_be_in_cycle);
+}
+
+struct Subtractor : DirectVisitor<Subtractor> {
+  static void meet(KrObject& target) {
     if (is_in_doubt(target)) {
       --outside_references(target);
     }
-  }}};
-  for_each_object(list, [&](KrObject& object) { traverse_object(object, subtract); });
+  }
+};
+
+void count_outside_references(GcLink& list) {
+  for (GcLink* last = &list; last->next != &list;) {
+    GcLink& link = *last->next;
+    KrObject& object = link.object();
+    if (can_untrack(object)) {
+      object.flags |= kUntracked;
+      last->next = link.next;
+      link = {&link, &link};
+    } else {
+      object.flags |= kBeingCollected;
+      outside_references(object) = object.reference_count;
+      last = &link;
+    }
+  }
+  Subtractor subtractor;
+  for_each_object(list, [&](KrObject& object) { subtractor.traverse(object); });
 }
 
 // Clears the doubt from all that a root reaches. Objects yet to be traversed are stacked through
 // their `previous`, so marking needs neither memory nor recursion.
-struct Marker : Visitor {
-  Marker() : Visitor{{mark}} {}
-
-  static void mark(KrVisitor* visitor, KrValue* reference) {
-    KrObject& target = *kr_object(*reference);
+struct Marker : DirectVisitor<Marker> {
+  void meet(KrObject& target) {
     if (is_in_doubt(target)) {
-      static_cast<Marker*>(visitor)->push(target);
+      target.flags &= ~kBeingCollected;
+      GcLink& link = GcLink::of(target);
+      link.previous = std::exchange(stack, &link);
     }
   }
 
-  void push(KrObject& object) {
-    object.flags &= ~kBeingCollected;
-    GcLink& link = GcLink::of(object);
-    link.previous = std::exchange(stack, &link);
-  }
-
   void mark_from(KrObject& root) {
-    push(root);
+    meet(root);
     while (GcLink* link = stack) {
       stack = link->previous;
-      traverse_object(link->object(), *this);
+      traverse(link->object());
     }
   }
 
@@ -147,17 +163,30 @@ void clear_weak_references_to(GcLink& garbage) {
   call_weak_callbacks(pending);
 }
 
+// Whether disposing of the object may run Python code that can see it whole.
+bool has_last_words(KrObject& object) {
+  return (object.flags & kFinalized) == 0 && has_special(object, Special::Del);
+}
+
 size_t dispose_of(GcLink& garbage, GcLink& survivors) {
+  size_t found = 0;
+  bool has_finalizers = false;
+  for_each_object(garbage, [&](KrObject& object) {
+    ++found;
+    has_finalizers = has_finalizers || has_last_words(object);
+  });
   clear_weak_references_to(garbage);
 
-  GcLink finalized;
-  make_empty(finalized);
-  drain(garbage, finalized, run_finalizer);
-  // A finalizer may have made some of it reachable again.
-  separate_garbage(finalized, survivors, garbage);
-  size_t found = 0;
-  for_each_object(garbage, [&](KrObject& /*object*/) { ++found; });
-  clear_weak_references_to(garbage);
+  if (has_finalizers) {
+    GcLink finalized;
+    make_empty(finalized);
+    drain(garbage, finalized, run_finalizer);
+    // A finalizer may have made some of it reachable again.
+    separate_garbage(finalized, survivors, garbage);
+    found = 0;
+    for_each_object(garbage, [&](KrObject& /*object*/) { ++found; });
+    clear_weak_references_to(garbage);
+  }
 
   if ((collector_settings.debug_flags & kSaveAll) != 0) {
     drain(garbage, survivors, [](KrObject& object) {

@@ -139,8 +139,9 @@ void define(const Builder& module) {
                   named<objects_in>);
   module.function("get_referents(*objs)", "Return what the objects refer to.", named<referents>);
   module.function("get_referrers(*objs)", "Return what refers to the objects.", named<referrers>);
-  module.function("is_tracked(obj, /)", "Return whether the collector tracks the object.",
-                  [](Value object) { return has_flag(object, kHasLink); });
+  module.function(
+      "is_tracked(obj, /)", "Return whether the collector tracks the object.",
+      [](Value object) { return has_flag(object, kHasLink) && !has_flag(object, kUntracked); });
   module.function("is_finalized(obj, /)", "Return whether the object's finalizer has run.",
                   [](Value object) { return has_flag(object, kFinalized); });
 }

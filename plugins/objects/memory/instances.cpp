@@ -1,23 +1,11 @@
 // The life of an instance of a subclass, whose layout is known only through its type.
+#include "memory/traversal.h"
 #include "model.h"
 
 namespace krait {
 namespace {
 
-// Calls `action` on each reference in the fields and the inline values.
-template <class Action>
-KR_ALWAYS_INLINE void for_each_field(KrObject& object, const Type& type, Action action) {
-  for (const uint32_t offset : type.slot_offsets) {
-    action(field_at(object, offset));
-  }
-  const InlineValues values(object);
-  for (size_t i = 0; i < object.inline_capacity; ++i) {
-    action(values[i]);
-  }
-}
-
-void destruct(KrObject& object, Type& type) {
-  for_each_field(object, type, [](KrValue& field) { kr_release(field); });
+void destruct_native_parts(KrObject& object, Type& type) {
   for (size_t i = type.layers.size(); i-- > 0;) {
     if (type.layers[i].destroy != nullptr) {
       type.layers[i].destroy(&object);
@@ -26,7 +14,26 @@ void destruct(KrObject& object, Type& type) {
   if (type.layout.destruct != nullptr) {
     type.layout.destruct(&object);
   }
+}
+
+KR_ALWAYS_INLINE void destruct(KrObject& object, Type& type) {
+  for_each_field(object, type, [](KrValue& field) { kr_release(field); });
+  if (!type.has_only_fields) {
+    destruct_native_parts(object, type);
+  }
   kr_release(Value(type));
+}
+
+// A cached block is small, and whole steps of it are cleared sooner than `memset` is called.
+KR_ALWAYS_INLINE void clear_block(char* block, size_t size) {
+  if (size_class_of(size) == 0) {
+    std::memset(block, 0, size);
+    return;
+  }
+  for (size_t done = 0; done < size; done += kSizeClassStep) {
+    std::memset(block + done, 0, kSizeClassStep);
+    asm("");  // or the compiler makes the loop a call after all
+  }
 }
 
 }  // namespace
@@ -42,7 +49,7 @@ KrObject* allocate_subclass_instance(Thread& thread, Type& type, size_t payload)
   if (block == nullptr) {
     return nullptr;
   }
-  std::memset(block, 0, size);
+  clear_block(block, size);
   auto* object = reinterpret_cast<KrObject*>(block + prefix);
   const uint8_t flags = tracked ? kHasLink : 0;
   *object = {1,    type.instance_kind, flags, size_class_of(size), static_cast<uint8_t>(capacity),

@@ -16,8 +16,7 @@
 
 namespace krait {
 
-// Memory that an object owns, such as a list's slots. Null on failure, with no exception.
-void* allocate_memory(size_t size);
+// These go with `allocate_memory`.
 void* reallocate_memory(void* memory, size_t size);
 void free_memory(void* memory);
 size_t usable_size(void* memory);
@@ -64,6 +63,15 @@ KR_ALWAYS_INLINE void free_block(void* block, uint8_t size_class) {
   } else {
     free_memory(block);
   }
+}
+
+// Storage whose size is known again when it is freed, so that it can pass through the caches.
+KR_ALWAYS_INLINE void* allocate_storage(size_t size) {
+  void* cached = take_cached_block(size);
+  return cached != nullptr ? cached : allocate_memory(round_up_to_step(size));
+}
+KR_ALWAYS_INLINE void free_storage(void* storage, size_t size) {
+  free_block(storage, size_class_of(size));
 }
 
 // Runs `__del__`, once. True if that made the object reachable again.

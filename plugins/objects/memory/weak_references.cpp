@@ -2,8 +2,7 @@
 // table and cost the rest one header bit.
 #include "memory/weak_references.h"
 
-#include <unordered_map>
-
+#include "memory/address_table.h"
 #include "memory/collector.h"
 #include "types/hierarchy.h"
 
@@ -11,8 +10,8 @@ namespace krait {
 namespace {
 
 // The newest reference to each object. It is never destroyed, since objects may die during exit.
-std::unordered_map<KrObject*, WeakReference*>& newest_references() {
-  static auto* const table = new std::unordered_map<KrObject*, WeakReference*>;
+AddressTable<WeakReference>& newest_references() {
+  static auto* const table = new AddressTable<WeakReference>;
   return *table;
 }
 
@@ -83,7 +82,8 @@ std::vector<Ref> references_to(Value object) {
   return found;
 }
 
-Result<int64_t> hash(Thread& thread, WeakReference& self) {
+Result<int64_t> hash(Thread& thread, Value reference) {
+  WeakReference& self = reference.as<WeakReference>();
   if (self.hash == -1) {
     const Ref referent = self.get();
     if (referent.is_none()) {
@@ -192,7 +192,7 @@ KR_AT_BOOT(thread) {
                    named<make_weak_reference<WeakReference>>);
   type.special("__init__(self, object, callback=None, /)", [](WeakReference& /*self*/) {});
   type.special("__call__(self, /)", [](WeakReference& self) { return self.get(); });
-  type.special("__hash__(self, /)", named<hash>);
+  define_hash<hash>(type);
   type.special("__eq__(self, value, /)", named<compare_referents<KR_EQUAL>>);
   type.special("__ne__(self, value, /)", named<compare_referents<KR_NOT_EQUAL>>);
   type.special("__repr__(self, /)", named<repr>);

@@ -42,7 +42,8 @@ Ref construct(Thread& thread, Value cls, Value source, OptionalName encoding, Op
   return instance;
 }
 
-int64_t hash(Bytes& self) {
+Result<int64_t> hash(Thread& /*thread*/, Value bytes) {
+  Bytes& self = bytes.as<Bytes>();
   if (self.hash == Str::kNoHash) {
     self.hash = hash_bytes(self.view());
   }
@@ -160,7 +161,7 @@ KR_AT_BOOT(thread) {
                    named<construct>);
   define_text_methods(type);
   define_byte_methods(type);
-  type.special("__hash__(self, /)", named<hash>);
+  define_hash<hash>(type);
   for (const char* signature : {"__repr__(self, /)", "__str__(self, /)"}) {
     type.special(signature, [](Thread& thread, Bytes& self) {
       StrBuilder out;

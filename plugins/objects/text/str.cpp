@@ -80,6 +80,10 @@ Ref format_object(Thread& thread, Value value, Value specification) {
   return format_value(thread, value, specification.or_else({}));
 }
 
+Result<int64_t> hash_method(Thread& /*thread*/, Value self) {
+  return str_hash(self.as<Str>());
+}
+
 }  // namespace
 
 Ref str_repr(Thread& thread, const Str& str) {
@@ -142,7 +146,7 @@ KR_AT_BOOT(thread) {
   define_str_format_methods(type);
   define_str_translation_methods(type);
 
-  type.special("__hash__(self, /)", named<str_hash>);
+  define_hash<hash_method>(type);
   type.special("__repr__(self, /)", named<str_repr>);
   type.special("__str__(self, /)", named<exact_str>);
   type.special("__format__(self, format_spec, /)", named<format_with<write_formatted_str>>);

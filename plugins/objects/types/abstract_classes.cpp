@@ -10,12 +10,24 @@ constexpr uint32_t kPatternFlags = KR_TYPE_SEQUENCE | KR_TYPE_MAPPING;
 // Counts registrations. Any of them may turn a "no" into a "yes".
 uint64_t registration_count = 0;
 
+// Recent answers of `isinstance`, which spare a search of the sets below. A key is a version of
+// the instance's class and a `stamp` of the abstract one. Neither number is ever used again.
+struct Verdict {
+  uint64_t stamp;
+  uint64_t version;
+  uint64_t given_at;  // `registration_count`
+  bool is_instance;
+};
+
+Verdict verdicts[512];
+
 // Three sets of weak references, so that being asked about a class does not keep it alive.
 struct AbstractData : Object {
   Ref registered;
   Ref accepted;
   Ref refused;
-  uint64_t refused_at = 0;  // `registration_count`
+  uint64_t refused_at = 0;                  // `registration_count`
+  uint64_t stamp = ++world().last_version;  // replaced when the sets are cleared
 
   void traverse(Visitor& visit) { visit(registered, accepted, refused); }
 };
@@ -173,17 +185,34 @@ Result<bool> check_subclass(Thread& thread, Value cls, Value subclass) {
   return answer;
 }
 
+// Whether the sets say that `type` is a subclass; nothing if they do not know.
+Result<std::optional<bool>> recall(Thread& thread, AbstractData& data, Type& type) {
+  Verdict& verdict = verdicts[(data.stamp * 31 + type.version) % std::size(verdicts)];
+  if (verdict.stamp != data.stamp || verdict.version != type.version ||
+      verdict.given_at != registration_count) {
+    const bool is_accepted = KR_TRY(includes(thread, data.accepted, type));
+    if (!is_accepted &&
+        (data.refused_at != registration_count || !KR_TRY(includes(thread, data.refused, type)))) {
+      return std::optional<bool>();
+    }
+    verdict = {data.stamp, type.version, registration_count, is_accepted};
+  }
+  return std::optional(verdict.is_instance);
+}
+
 // An object may claim another class than its type, and either will do.
 Ref check_instance(Thread& thread, Value cls, Value instance) {
   const RefTo<AbstractData> data = KR_TRY(data_of(thread, cls));
-  const Ref claimed = KR_TRY(get_attribute(thread, instance, "__class__"_name));
-  if (KR_TRY(includes(thread, data->accepted, claimed))) {
-    return True;
-  }
   const Ref actual = type_of(instance);
-  if (claimed == actual && data->refused_at == registration_count &&
-      KR_TRY(includes(thread, data->refused, claimed))) {
-    return False;
+  const Ref claimed = actual.as<Type>().has(kPlainClass)
+                          ? actual
+                          : KR_TRY(get_attribute(thread, instance, "__class__"_name));
+  if (claimed == actual) {
+    if (const std::optional<bool> known = KR_TRY(recall(thread, *data, actual.as<Type>()))) {
+      return Value::from_bool(*known);
+    }
+  } else if (KR_TRY(includes(thread, data->accepted, claimed))) {
+    return True;
   }
   Ref answer = KR_TRY(call_method(thread, "__subclasscheck__"_name, {cls, claimed}));
   if (claimed == actual || KR_TRY(is_true(thread, answer))) {
@@ -221,6 +250,7 @@ const ObjectModelModule abc_module("_abc", [](const Builder& module) {
   module.function("_reset_caches(self, /)", "Forget the answers given so far.",
                   [](Thread& thread, Value cls) -> Status {
                     const RefTo<AbstractData> data = KR_TRY(data_of(thread, cls));
+                    data->stamp = ++world().last_version;
                     KR_TRY(clear(thread, data->accepted));
                     return clear(thread, data->refused);
                   });

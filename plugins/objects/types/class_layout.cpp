@@ -97,15 +97,21 @@ Status share_descriptor(Thread& thread, Type& type, Value name) {
                   KR_TRY(make_native_property(thread, type, model.getter, model.setter)));
 }
 
-// Guesses how many attributes the first instances will get, from what the compiler saw assigned.
+// Expects the names that the compiler saw assigned through `self`.
 void start_shape(Type& type) {
-  size_t expected = type.base->shape.expected;
-  if (const Value names = find_name(type.attributes, "__static_attributes__"_name);
-      names.is_tuple()) {
-    expected += names.as<Tuple>().size;
+  Shape& shape = type.shape;
+  const Shape& inherited = type.base->shape;
+  shape.names.assign(inherited.names.begin(), inherited.names.begin() + inherited.declared);
+  const Value own = find_name(type.attributes, "__static_attributes__"_name);
+  for (const Value name : own.is_tuple() ? tuple_items(own) : Items()) {
+    const bool is_new = name.is_exact<Str>() && name.as<Str>().is_interned &&
+                        shape.index_of(name) < 0 && !find_name(type.attributes, name);
+    if (is_new && shape.names.size() < Shape::kMostNames) {
+      shape.names.emplace_back(name);
+    }
   }
-  type.shape.expected = static_cast<uint8_t>(std::min(expected, Shape::kMostNames));
-  type.shape.spare = Shape::kFirstSpare;
+  shape.declared = static_cast<uint8_t>(shape.names.size());
+  shape.spare = Shape::kFirstSpare;
 }
 
 }  // namespace
@@ -125,6 +131,7 @@ Status lay_out_class(Thread& thread, Type& type) {
     type.flags |= KR_TYPE_WEAKLY_REFERABLE;
     KR_TRY(share_descriptor(thread, type, "__weakref__"_name));
   }
+  type.has_only_fields = &native_base(type) == &builtin<Object>();
   if (type.has_shape) {
     start_shape(type);
   }

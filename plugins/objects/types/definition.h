@@ -93,6 +93,15 @@ inline Builder builtins_module(Thread& thread) {
   return {thread, world().builtins};
 }
 
+// `__hash__`, from a `Function(thread, self)` that `hash_of` may also call directly.
+template <Result<int64_t> (*Function)(Thread&, Value)>
+void define_hash(const TypeBuilder& type) {
+  type.special("__hash__(self, /)", named<Function>);
+  Layout& layout = type.owner().as<Type>().layout;
+  layout.hash = Function;
+  layout.hash_method = detail::Thunk<detail::Named<Function>, true>::entry;
+}
+
 // Binds a type's name in `builtins`.
 void publish(const TypeBuilder& type);
 

@@ -35,7 +35,6 @@ void clear_lookup_cache();
 
 // Interns the names of the special methods, and marks them as such.
 Status name_specials(Thread& thread);
-Value name_of(Special special);
 // Recomputes `specials` and the flags that follow from them, in the type and its subclasses.
 void refresh_specials(Type& type);
 

@@ -47,9 +47,7 @@ Result<bool> plain_instance_check(Thread& thread, Value cls, Value value) {
   }
   KR_TRY(
       check_class(thread, cls, "isinstance() arg 2 must be a type, a tuple of types, or a union"));
-  if (cls.is_type() && class_of(value).has(kPlainGetAttribute) &&
-      find_in_type(class_of(value), "__class__"_name) ==
-          find_in_type(builtin<Object>(), "__class__"_name)) {
+  if (cls.is_type() && class_of(value).has(kPlainClass)) {
     return false;
   }
   const Ref claimed = KR_TRY(find_attribute(thread, value, "__class__"_name));
@@ -90,6 +88,9 @@ Result<bool> check(Thread& thread, Value subject, Value classes, Value hook_name
 Result<bool> is_instance(Thread& thread, Value value, Value classes) {
   if (Value(class_of(value)) == classes) {
     return true;
+  }
+  if (class_of(classes).has(kPlainInstanceCheck)) {
+    return plain_instance_check(thread, classes, value);
   }
   return check<is_instance, plain_instance_check>(thread, value, classes, "__instancecheck__"_name,
                                                   " in __instancecheck__");

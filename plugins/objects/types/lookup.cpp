@@ -29,14 +29,23 @@ Items mro_of(const Type& type) {
   return type.mro ? type.mro.as<Tuple>().items() : Items();
 }
 
+void renew(Type& type) {
+  type.version = ++world().last_version;
+  type.proven = {};
+}
+
+[[gnu::noinline]] void refill(CacheEntry& entry, Type& type, Value name) {
+  entry.version = type.version;
+  entry.value = find_among(mro_of(type), name);
+  replace(entry.name, name);
+}
+
 }  // namespace
 
 Value find_in_type(Type& type, Value name) {
   CacheEntry& entry = lookup_cache[(type.version * 37 ^ name.bits >> 4) % kCacheSize];
   if (entry.version != type.version || entry.name.bits != name.bits) [[unlikely]] {
-    entry.version = type.version;
-    entry.value = find_among(mro_of(type), name);
-    replace(entry.name, name);
+    refill(entry, type, name);
   }
   return entry.value;
 }
@@ -50,14 +59,14 @@ Value find_after(Type& type, Value start, Value name) {
 void invalidate(Type& type) {
   // A worklist, since a chain of subclasses may be of any length.
   const uint64_t before = world().last_version;
-  type.version = ++world().last_version;
+  renew(type);
   std::vector<Type*> pending = classes_with_foreign_ancestors();
   pending.insert(pending.end(), type.subclasses.begin(), type.subclasses.end());
   while (!pending.empty()) {
     Type& subclass = *pending.back();
     pending.pop_back();
     if (subclass.version <= before) {
-      subclass.version = ++world().last_version;
+      renew(subclass);
       pending.insert(pending.end(), subclass.subclasses.begin(), subclass.subclasses.end());
     }
   }
@@ -77,7 +86,8 @@ Result<bool> store_in_type(Thread& thread, Type& type, Value name, Value value) 
     KR_TRY(dict_set(thread, type.attributes, name, value));
   }
   invalidate(type);
-  if (name.as<Str>().special != 0 && type.mro) {
+  const bool affects_flags = name == "__class__"_name || name == "__instancecheck__"_name;
+  if ((name.as<Str>().special != 0 || affects_flags) && type.mro) {
     refresh_specials(type);
   }
   return static_cast<bool>(old);
@@ -87,8 +97,8 @@ bool is_subtype(Value type, Value base) {
   if (type == base) {
     return true;
   }
-  if (const Items mro = mro_of(type.as<Type>()); !mro.empty()) {
-    return std::find(mro.begin(), mro.end(), base) != mro.end();
+  if (type.as<Type>().mro) [[likely]] {
+    return has_ancestor(type.as<Type>(), base);
   }
   for (const Type* ancestor = &type.as<Type>(); ancestor != nullptr; ancestor = ancestor->base) {
     if (Value(*ancestor) == base) {

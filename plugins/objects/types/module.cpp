@@ -15,6 +15,7 @@ Ref allocate_module(Thread& thread, Value cls) {
   Ref attributes = KR_TRY(make_dict(thread));
   RefTo<Module> module = KR_TRY(allocate_as<Module>(thread, cls));
   module->attributes = std::move(attributes);
+  module->flags |= kHasDict;
   return module;
 }
 

@@ -1,13 +1,14 @@
 // object, which gives every class its default behaviour; and how classes are instantiated.
 #include <charconv>
 
+#include "calls/natives.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
 namespace krait {
 namespace {
 
-bool has_any(Arguments arguments) {
+bool has_any(const Arguments& arguments) {
   return !arguments.empty() || arguments.keywords;
 }
 
@@ -24,7 +25,7 @@ Error raise_abstract(Thread& thread, Type& type) {
 
 // Extra arguments are an error unless the other half of construction is overridden to take them.
 Ref construct(Thread& thread, Type& type, Arguments arguments) {
-  if (&native_base(type) != &builtin<Object>()) {
+  if (!type.has(kPlainNew) && &native_base(type) != &builtin<Object>()) {
     return raise(thread, TypeError, "cannot create '{}' instances", type.display_name);
   }
   if (has_any(arguments) && !type.has(kPlainNew)) {
@@ -144,16 +145,17 @@ Value not_implemented() {
   return NotImplemented;
 }
 
-Ref call_constructor(Thread& thread, Type& type, Arguments arguments) {
-  if (type.has(kPlainNew)) {
-    return construct(thread, type, arguments);
+// `arguments` start with the type.
+KR_ALWAYS_INLINE Ref call_constructor(Thread& thread, Type& type, const Arguments& arguments) {
+  if (type.has(kNativeNew)) {
+    return call_native(thread, *type.constructor, arguments);
   }
   const Value method = find_in_type(type, "__new__"_name);
   if (!method || method == find_in_type(builtin<Object>(), "__new__"_name)) {
     return raise(thread, TypeError, "cannot create '{}' instances", type.display_name);
   }
   const Ref constructor = KR_TRY(bind_attribute(thread, method, {}, type));
-  return call_with_first(thread, constructor, type, arguments);
+  return call(thread, constructor, arguments);
 }
 
 }  // namespace
@@ -173,7 +175,12 @@ Ref instantiate(Thread& thread, Type& type, Arguments arguments) {
     }
     return class_of(arguments[0]);
   }
-  Ref instance = KR_TRY(call_constructor(thread, type, arguments));
+  const Ref instance = KR_TRY(with_first(
+      type, arguments, [&](const Arguments& all) { return call_constructor(thread, type, all); }));
+  return initialize_instance(thread, type, instance, arguments);
+}
+
+Ref initialize_instance(Thread& thread, Type& type, Value instance, Arguments arguments) {
   Type& actual = class_of(instance);
   if (actual.has(kPlainInit) || !is_subtype(actual, type)) {
     return instance;

@@ -107,6 +107,18 @@ bool inherits_from_object(Type& type, Special special) {
   return find_in_type(type, name) == find_name(builtin<Object>().attributes, name);
 }
 
+// Null if the type cannot be instantiated.
+Native* find_constructor(Type& type) {
+  Type& base = native_base(type);
+  const Value method = find_in_type(base, "__new__"_name);
+  const bool is_own = &base == &builtin<Object>() || !inherits_from_object(base, Special::New);
+  return is_own && method.is<NativeFunction>() ? method.as<NativeFunction>().native : nullptr;
+}
+
+bool inherits_from(Type& ancestor, Type& type, Value name) {
+  return find_in_type(type, name) == find_name(ancestor.attributes, name);
+}
+
 void refresh_flags(Type& type) {
   const auto set = [&](TypeFlag flag, bool condition) {
     type.flags = (type.flags & ~flag) | (condition ? uint32_t{flag} : 0);
@@ -117,6 +129,14 @@ void refresh_flags(Type& type) {
   set(kPlainNew,
       inherits_from_object(type, Special::New) && &native_base(type) == &builtin<Object>());
   set(kPlainInit, inherits_from_object(type, Special::Init));
+  type.constructor = find_constructor(type);
+  const Value method = find_in_type(type, name_of(Special::New));
+  set(kNativeNew,
+      method.is<NativeFunction>() && method.as<NativeFunction>().native == type.constructor);
+  set(kPlainClass,
+      type.has(kPlainGetAttribute) && inherits_from(builtin<Object>(), type, "__class__"_name));
+  set(kPlainInstanceCheck, (type.instance_kind & ~KR_KIND_SUBCLASS) == KR_KIND_TYPE &&
+                               inherits_from(builtin<Type>(), type, "__instancecheck__"_name));
 }
 
 // Whether the MRO is the type itself and then the MRO of its base.

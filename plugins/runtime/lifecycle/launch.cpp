@@ -44,9 +44,9 @@ Status start(PythonThread& thread) {
   define_import(builtins);
   builtins.attribute("__debug__", runtime.options.optimize == 0);
   KR_TRY(start_sys(thread));
-  KR_TRY(Status(runtime.backend->start(&thread)));
-  if (runtime.launch->stats && runtime.backend->start_statistics != nullptr) {
-    runtime.backend->start_statistics();
+  KR_TRY(Status(world().backend->start(&thread)));
+  if (runtime.launch->stats && world().backend->start_statistics != nullptr) {
+    world().backend->start_statistics();
   }
   return catch_signals(thread);
 }
@@ -203,9 +203,9 @@ int launch(const KrLaunch* request) {
   std::setlocale(LC_CTYPE, "");
   runtime.library = find_library(*request);
   const KrService wanted = KR_EVAL_SERVICE;
-  runtime.backend =
+  world().backend =
       static_cast<const KrBackend*>(runtime.host->find_service(request->backend, &wanted));
-  if (runtime.backend == nullptr) {
+  if (world().backend == nullptr) {
     std::fprintf(stderr, "krait: %s\n", runtime.host->last_error());
     return EXIT_FAILURE;
   }
@@ -215,8 +215,8 @@ int launch(const KrLaunch* request) {
     return EXIT_FAILURE;
   }
   const Ending ending = run_program(main_thread, *request);
-  if (request->stats && runtime.backend->report_statistics != nullptr) {
-    runtime.backend->report_statistics();
+  if (request->stats && world().backend->report_statistics != nullptr) {
+    world().backend->report_statistics();
   }
   shut_down_objects(main_thread);
   release_gil(main_thread);

@@ -44,6 +44,9 @@ struct SliceBounds : KrSliceBounds {
   int64_t fit(int64_t length) {
     start = clip(start, length);
     stop = clip(stop, length);
+    if (step == 1) {
+      return start < stop ? stop - start : 0;
+    }
     if (step > 0) {
       return start < stop ? (stop - start - 1) / step + 1 : 0;
     }

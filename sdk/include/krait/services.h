@@ -87,9 +87,10 @@ struct Abi<Items> {
 
 template <>
 struct Abi<Arguments> {
-  using Type = KrArguments;
-  static Type out(Arguments given) { return {given.data(), given.size(), given.keywords}; }
-  static Arguments in(Type given) { return {given.values, given.count, given.keywords}; }
+  using Type = const KrArguments*;
+  static_assert(sizeof(Arguments) == sizeof(KrArguments));
+  static Type out(const Arguments& given) { return reinterpret_cast<Type>(&given); }
+  static Arguments in(Type given) { return {given->values, given->count, given->keywords}; }
 };
 
 template <class T, class Struct>

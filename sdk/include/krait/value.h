@@ -194,6 +194,9 @@ class Arguments : public Items {
   Arguments(Items positional, Value keywords = {}) : Items(positional), keywords(keywords) {}
   Arguments(const KrValue* values, size_t count, Value keywords)
       : Items(values, count), keywords(keywords) {}
+  // Word by word. The default would read two fresh words at once, which stalls the processor.
+  Arguments(const Arguments& other) : Items(other.data(), other.size()), keywords(other.keywords) {}
+  Arguments& operator=(const Arguments&) = default;
 
   Arguments without_first() const { return {data() + 1, size() - 1, keywords}; }
 

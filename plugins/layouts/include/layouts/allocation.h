@@ -15,6 +15,10 @@ constexpr uint8_t size_class_of([[maybe_unused]] size_t size) {
 #endif
 }
 
+constexpr size_t round_up_to_step(size_t size) {
+  return (size + kSizeClassStep - 1) & -kSizeClassStep;
+}
+
 KR_ALWAYS_INLINE void* allocate_block(Thread& thread, size_t size) {
   const uint8_t size_class = size_class_of(size);
   BlockCache& cache = world().caches[size_class];
@@ -24,6 +28,12 @@ KR_ALWAYS_INLINE void* allocate_block(Thread& thread, size_t size) {
   return allocate_uncached(thread, size_class != 0 ? size_class * kSizeClassStep : size);
 }
 
+// A block of `size` bytes from the cache; or null, with no exception.
+KR_ALWAYS_INLINE void* take_cached_block(size_t size) {
+  BlockCache& cache = world().caches[size_class_of(size)];
+  return cache.count != 0 ? cache.blocks[--cache.count] : nullptr;
+}
+
 KR_ALWAYS_INLINE void track(Thread& thread, KrObject& object) {
   GcLink::of(object).append_to(world().young);
   if (--world().allocations_left == 0) [[unlikely]] {
@@ -31,19 +41,25 @@ KR_ALWAYS_INLINE void track(Thread& thread, KrObject& object) {
   }
 }
 
-// A default-constructed T of exactly the built-in `type`, followed by `payload` raw bytes. A T that
-// has `traverse` is tracked at once, so fill it in before Python code may run.
+// Makes a T of exactly the built-in `type` in a new block. A T that has `traverse` is tracked at
+// once, so fill it in before Python code may run.
+template <class T>
+KR_ALWAYS_INLINE T& construct_builtin(Thread& thread, void* block, size_t size, Type& type) {
+  T* self = new (static_cast<char*>(block) + (Traversable<T> ? sizeof(GcLink) : 0)) T;
+  auto& object = *reinterpret_cast<KrObject*>(self);
+  object = {1, T::kKind, Traversable<T> ? kHasLink : 0, size_class_of(size), 0, &type};
+  if constexpr (Traversable<T>) {
+    track(thread, object);
+  }
+  return *self;
+}
+
+// Likewise, followed by `payload` raw bytes.
 template <class T>
 KR_ALWAYS_INLINE RefTo<T> allocate_builtin(Thread& thread, Type& type, size_t payload = 0) {
-  constexpr size_t kPrefix = Traversable<T> ? sizeof(GcLink) : 0;
-  const size_t size = kPrefix + sizeof(T) + payload;
-  char* block = static_cast<char*>(KR_TRY(allocate_block(thread, size)));
-  auto* object = reinterpret_cast<KrObject*>(new (block + kPrefix) T);
-  *object = {1, T::kKind, Traversable<T> ? kHasLink : 0, size_class_of(size), 0, &type};
-  if constexpr (Traversable<T>) {
-    track(thread, *object);
-  }
-  return RefTo<T>(Ref::adopt(Value(*object)));
+  const size_t size = (Traversable<T> ? sizeof(GcLink) : 0) + sizeof(T) + payload;
+  void* block = KR_TRY(allocate_block(thread, size));
+  return RefTo<T>(Ref::adopt(Value(construct_builtin<T>(thread, block, size, type))));
 }
 
 // A tuple whose slots the caller must all write before anything can fail. `size` is not zero.

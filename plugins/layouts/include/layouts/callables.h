@@ -22,6 +22,7 @@ struct CodeParts {
 
 struct Code : KrCode {
   static constexpr uint8_t kKind = KR_KIND_CODE;
+  static constexpr uint32_t kNotPlain = UINT32_MAX;
 
   Code() : KrCode{} {}
   Code(const Code&) = delete;
@@ -29,6 +30,13 @@ struct Code : KrCode {
 
   CodeParts parts;
   uint32_t free_count = 0;
+  // How many arguments fill the parameters, if all are positional.
+  uint32_t plain_argument_count = kNotPlain;
+  uint32_t frame_words = 0;
+
+  // These two are `eval_quicken`'s, and lie here to be within a call's reach.
+  uint32_t cold_runs = 0;
+  void* first_operation = nullptr;
 };
 
 struct Cell : KrCell {
@@ -59,8 +67,9 @@ struct Function : Object {
   Ref annotations;
   Ref type_parameters;
   Ref attributes;
+  Ref global_indexes;  // bytes, for `-X globals=indexed`
 
-  void traverse(Visitor& visit) {
+  void traverse(auto& visit) {
     visit(globals, builtins, defaults, keyword_defaults, closure, name, qualified_name, module_name,
           doc, annotate, annotations, type_parameters, attributes);
   }

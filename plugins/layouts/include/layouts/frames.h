@@ -39,9 +39,8 @@ inline void interrupt(Thread& thread, Interrupt reason) {
   __atomic_fetch_or(&thread.interrupts, reason, __ATOMIC_RELAXED);
 }
 
-inline size_t frame_words(const KrCode& code) {
-  return sizeof(KrFrame) / sizeof(Value) + code.variable_count + code.stack_size;
-}
+// Beyond `frame_limit` lie so many more words, so that variables can be cleared in one wide sweep.
+inline constexpr size_t kFrameSlack = 8;
 
 // Fills in all but the slots. The frame owns the function, and borrows the rest through it.
 KR_ALWAYS_INLINE void start_frame(KrFrame& frame, KrFrame* caller, Function& function, Code& code,
@@ -107,6 +106,31 @@ struct Resumable : Object {
   void traverse(Visitor& visit);
   void clear_references();
   bool needs_finalizing() const { return state != kFinished; }
+
+  // Takes over the variables and the function of a frame at RETURN_GENERATOR.
+  KR_ALWAYS_INLINE void adopt(const KrFrame& source) {
+    const Function& function = Value(source.function).as<Function>();
+    name = function.name;
+    qualified_name = function.qualified_name;
+    code = *source.code;
+    state = kCreated;
+    KrFrame& own = frame();
+    own.caller = nullptr;
+    own.backend = source.backend;
+    own.backend_state = source.backend_state;
+    own.function = source.function;
+    own.code = source.code;
+    own.globals = source.globals;
+    own.locals = source.locals;
+    own.object = Value();
+    own.position = source.position;
+    own.stack_depth = 0;
+    own.flags = kInGenerator;
+    own.backend_word = source.backend_word;
+    for (size_t i = 0; i < source.code->variable_count; ++i) {
+      own.slots[i] = source.slots[i];
+    }
+  }
 
   // Makes the frame the thread's innermost. The caller has checked `calls_left`.
   void enter(ThreadState& thread) {

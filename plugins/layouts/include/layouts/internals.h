@@ -46,7 +46,8 @@ inline constexpr size_t kSizeClassCount = 32;
 
 // One for the process, guarded by the GIL.
 struct World {
-  ThreadState* thread;  // the one that holds the GIL
+  ThreadState* thread;       // the one that holds the GIL
+  const KrBackend* backend;  // for a frame that names none
   GcLink young;
   int64_t allocations_left;  // of tracked objects, until a collection is due
   uint64_t last_version;
@@ -117,7 +118,7 @@ inline uint64_t keys_version(Dict& dict) {
   return dict.version;
 }
 
-inline size_t keyword_count(Arguments arguments) {
+inline size_t keyword_count(const Arguments& arguments) {
   return arguments.keywords ? arguments.keywords.as<Tuple>().size : 0;
 }
 
@@ -128,8 +129,24 @@ inline bool binds_as_method(Value attribute) {
           attribute.as<NativeMethod>().native->role != KR_ROLE_CLASS_METHOD);
 }
 
+// Whether `cls` is in the MRO of `type`, which has one.
+KR_ALWAYS_INLINE bool has_ancestor(const Type& type, Value cls) {
+  for (const Value ancestor : type.mro.as<Tuple>().items()) {
+    if (ancestor == cls) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Looks a name up in a dict of attributes or globals. Borrowed; null if there is none.
 inline Value find_name(Value dict, Value name) {
+  if (const int64_t hash = name.as<Str>().hash; hash != Str::kNoHash) [[likely]] {
+    const DictEntry* entry = first_entry_with_hash(dict.as<Dict>(), hash);
+    if (entry == nullptr || entry->key == name) [[likely]] {
+      return entry != nullptr ? entry->value : Value();
+    }
+  }
   const int64_t index = dict_index_of(dict.as<Dict>(), name);
   return index < 0 ? Value() : dict.as<Dict>().entries[index].value;
 }

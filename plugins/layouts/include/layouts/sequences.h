@@ -19,11 +19,12 @@ struct Tuple : Object {
   }
 
   size_t size = 0;
+  int64_t hash = -1;  // once it is known
 
   Value* slots() { return reinterpret_cast<Value*>(this + 1); }
   Items items() const { return {reinterpret_cast<const Value*>(this + 1), size}; }
   size_t payload_size() const { return size * sizeof(Value); }
-  void traverse(Visitor& visit) {
+  void traverse(auto& visit) {
     for (size_t i = 0; i < size; ++i) {
       visit(slots()[i]);
     }
@@ -41,10 +42,10 @@ struct List : Object {
 
   Value* slots = nullptr;  // the first `size` are owned
   size_t size = 0;
-  size_t capacity = 0;
+  size_t capacity = 0;  // even, so that the slots fill a size class
 
   Items items() const { return {slots, size}; }
-  void traverse(Visitor& visit) {
+  void traverse(auto& visit) {
     for (size_t i = 0; i < size; ++i) {
       visit(slots[i]);
     }

@@ -32,11 +32,14 @@ enum TypeFlag : uint32_t {
   kHeapType = 1 << 8,  // made by a class statement or `type()`: mutable, and owned by its instances
   kTrackedInstances = 1 << 9,
   kAbstract = 1 << 10,
-  kPlainGetAttribute = 1 << 11,  // `__getattribute__` is object's
-  kPlainSetAttribute = 1 << 12,  // `__setattr__` and `__delattr__` are object's
-  kPlainNew = 1 << 13,           // `__new__` is object's
-  kPlainInit = 1 << 14,          // `__init__` is object's
-  kUnionableInstances = 1 << 15  // they may be members of a `typing.Union`
+  kPlainGetAttribute = 1 << 11,   // `__getattribute__` is object's
+  kPlainSetAttribute = 1 << 12,   // `__setattr__` and `__delattr__` are object's
+  kPlainNew = 1 << 13,            // `__new__` is object's
+  kPlainInit = 1 << 14,           // `__init__` is object's
+  kUnionableInstances = 1 << 15,  // they may be members of a `typing.Union`
+  kNativeNew = 1 << 16,           // `__new__` is the type's `constructor`
+  kPlainClass = 1 << 17,          // instances cannot claim another `__class__`
+  kPlainInstanceCheck = 1 << 18   // of a metaclass: `__instancecheck__` is type's
 };
 
 // What the object model knows of a built-in struct. Any of the functions may be null.
@@ -47,6 +50,11 @@ struct Layout {
   size_t (*payload_size)(const KrObject* object);
   void (*lend_buffer)(KrObject* object, KrBuffer* buffer);
   void (*return_buffer)(KrObject* object);
+  // A hash may not fit in a small int. For as long as `__hash__` is `hash_method`, this gives it.
+  Result<int64_t> (*hash)(Thread& thread, Value object);
+  KrNativeBody hash_method;
+  // For an iterator of pairs: the next one, owned, without its tuple. False at the end.
+  Result<bool> (*next_pair)(Thread& thread, KrObject& iterator, Value* pair);
 };
 
 // The data that a type from `make_type` adds.
@@ -56,13 +64,14 @@ struct NativeLayer {
 };
 
 // The attribute names that instances of one class have used. It only grows, and the type gets a
-// new version when it does.
+// new version when it does. It starts with those that the bodies of the class and its bases assign
+// through `self`, the bases' first, so that related classes keep a name at one index.
 struct Shape {
   static constexpr size_t kMostNames = 64;
   static constexpr uint8_t kFirstSpare = 16;
 
   std::vector<Ref> names;
-  uint8_t expected = 0;  // how many names the class body assigns through `self`
+  uint8_t declared = 0;  // how many names it started with
   uint8_t spare = 0;     // room for names yet to come; it shrinks with each instance
 
   // How many inline values the next instance gets.
@@ -70,8 +79,7 @@ struct Shape {
     if (spare == 0) [[likely]] {
       return names.size();
     }
-    --spare;
-    return std::min(std::max<size_t>(names.size(), expected) + spare + 1, kMostNames);
+    return std::min(names.size() + spare--, kMostNames);
   }
 
   int index_of(Value name) const {
@@ -82,6 +90,16 @@ struct Shape {
     }
     return -1;
   }
+};
+
+// For each of an instance's first words, a key for the attribute that a cache has proved to be
+// plainly read from it, or written to it. A site that compares its own key with this suits every
+// class that keeps the attribute there, where a version would suit only one.
+struct ProvenFields {
+  static constexpr size_t kWords = 32;
+
+  uint32_t loads[kWords];
+  uint32_t stores[kWords];
 };
 
 // A built-in type starts as zeroed static memory, so zero must suit every member.
@@ -101,6 +119,8 @@ struct Type : KrType {
   uint32_t data_offset = 0;    // where this type's own fields start
   uint8_t instance_kind = 0;
   bool has_shape = false;
+  bool has_only_fields = false;  // its instances are `object`s, with slots and inline values
+  ProvenFields proven{};         // forgotten whenever this type or one of its bases changes
   Layout layout{};
   Shape shape;
 
@@ -110,6 +130,7 @@ struct Type : KrType {
   // One bit, from Special::Add on, for each operator that is a KR_ROLE_SEQUENCE_OPERATOR.
   uint64_t sequence_operators = 0;
 
+  struct Native* constructor = nullptr;  // the `__new__` of the nearest native layout, if any
   const char* display_name = nullptr;
   const char* doc = nullptr;  // of a native type
   Ref name;
@@ -149,10 +170,12 @@ T& field_at(KrObject& object, uint32_t offset) {
 // are followed by a count and then by the indices of those that are set, oldest first.
 class InlineValues {
  public:
-  explicit InlineValues(KrObject& object)
-      : values_(reinterpret_cast<KrValue*>(reinterpret_cast<char*>(&object) +
-                                           heap_type_of(object).instance_size)),
-        order_(reinterpret_cast<uint8_t*>(values_ + object.inline_capacity)) {}
+  KR_ALWAYS_INLINE InlineValues(KrValue* values, size_t capacity)
+      : values_(values), order_(reinterpret_cast<uint8_t*>(values + capacity)) {}
+  KR_ALWAYS_INLINE explicit InlineValues(KrObject& object)
+      : InlineValues(reinterpret_cast<KrValue*>(reinterpret_cast<char*>(&object) +
+                                                heap_type_of(object).instance_size),
+                     object.inline_capacity) {}
 
   static constexpr size_t size_for(size_t capacity) { return capacity * (sizeof(Value) + 1) + 1; }
 

@@ -32,6 +32,8 @@ struct [[nodiscard]] Flow {
 struct Activation {
   Activation(Thread& thread, KrFrame& frame, size_t depth)
       : thread(thread), frame(frame), top(bottom() + depth) {}
+  Activation(Thread& thread, KrFrame& frame, KrValue* top)
+      : thread(thread), frame(frame), top(top) {}
 
   KrValue* bottom() const { return frame.slots + frame.code->variable_count; }
   uint32_t depth() const { return static_cast<uint32_t>(top - bottom()); }
@@ -71,6 +73,20 @@ struct Activation {
   Flow name(Activation& now, uint32_t arg);
 #include <krait/abi/instructions.def>
 #undef KR_INSTRUCTION
+
+using Meaning = Flow (*)(Activation& now, uint32_t arg);
+
+// Null for a number that is no instruction.
+constexpr Meaning meaning_of(KrOpcode opcode) {
+  switch (opcode) {
+#define KR_INSTRUCTION(name, number, caches, popped, pushed, traits) \
+  case KR_##name:                                                    \
+    return name;
+#include <krait/abi/instructions.def>
+#undef KR_INSTRUCTION
+  }
+  return nullptr;
+}
 
 inline Flow execute(Activation& now, KrOpcode opcode, uint32_t arg) {
   switch (opcode) {

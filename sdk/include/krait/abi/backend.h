@@ -11,7 +11,8 @@ typedef enum KrEventKind {
    * a callee that was just pushed, or a frame that is handed over: its `backend` names the next
    * owner, or is null for the default. If the thread has an exception, that owner gets
    * KR_EVENT_RAISED instead. `value` may be an int, the position of the instruction that ran last.
-   * To a backend: run it so. */
+   * A `backend_word` other than zero makes it a loan: after that many back edges, the owner should
+   * hand the frame over to the default, at the loop's header. To a backend: run it so. */
   KR_EVENT_START,
   /* From a backend: the frame returned `value`, and its stack is empty. To a backend: the
    * instruction at `position`, a call or a yield, has the result `value`. */

@@ -32,7 +32,7 @@
 #define KR_TEXT_RESULT KrTextResult
 #define KR_TEXT KrText
 #define KR_ITEMS KrItems
-#define KR_ARGUMENTS KrArguments
+#define KR_ARGUMENTS const KrArguments*
 #define KR_FUNCTION(result, name, parameters, arguments) result(*name) parameters;
 
 typedef struct KrObjectsService {

@@ -1,0 +1,24 @@
+// Where the current frame finds its global and built-in names.
+#pragma once
+
+#include "machine/machine.h"
+
+namespace krait::quicken {
+
+KR_ALWAYS_INLINE Function& current_function() {
+  return Value(frame->function).as<Function>();
+}
+
+KR_ALWAYS_INLINE Dict& globals() {
+  return Value(frame->globals).as<Dict>();
+}
+
+KR_ALWAYS_INLINE Value builtins() {
+  return current_function().builtins;
+}
+
+inline bool is_plain_namespace(Value mapping) {
+  return mapping.is_exact<Dict>() && mapping.as<Dict>().has_only_str_keys;
+}
+
+}  // namespace krait::quicken

@@ -1,0 +1,83 @@
+// Operators that are written in Python. The left operand's method is called inside the backend, and
+// the operands stay where they are until it has given something other than NotImplemented.
+#include "machine/frames.h"
+#include "operations/operations.h"
+
+namespace krait::quicken {
+namespace {
+
+// The reflected method of a subclass would have the first say.
+KR_ALWAYS_INLINE bool left_goes_first(Value left, Value right) {
+  const Type& type = class_of(left);
+  const Type& other = class_of(right);
+  return &other == &type || !other.has(kHeapType) || !is_subtype(other, type);
+}
+
+KR_ALWAYS_INLINE Outcome call_method_of_left(auto self, Value method) {
+  Callee callee;
+  if (!has_cached_type(self.a()) || !left_goes_first(self.a(), self.b()) ||
+      !callee.prepare(method, 2)) {
+    return kDeclined;
+  }
+  retained(method);
+  callee.parameters()[0] = retained(self.a());
+  callee.parameters()[1] = retained(self.b());
+  return callee.enter(2, kForOperator);
+}
+
+struct CallOperator {
+  static constexpr const char* kName = "BINARY_OP_PYTHON";
+  static constexpr Form kForms = kOwnedA | kOwnedB | kConstantB | kToLocal;
+  KR_OPERATION run(auto self) { return call_method_of_left(self, ip->cached); }
+};
+
+// Its target takes the place of a cache, so the method is where a constant would be.
+struct CallComparison {
+  static constexpr const char* kName = "COMPARE_OP_PYTHON";
+  static constexpr Form kForms = kOwnedA | kOwnedB | kAnyJump;
+  KR_OPERATION run(auto self) { return call_method_of_left(self, ip->constant); }
+};
+
+// Null unless it is a plain function.
+Value find_method(Type& type, Special special) {
+  const Value method = find_in_type(type, name_of(special));
+  return is_plain_function(method, 2) ? method : Value();
+}
+
+Special first_method(const Type& type, uint32_t operation) {
+  const Special wanted = Special::Add + static_cast<int>(operation);
+  return type.special(wanted) != nullptr ? wanted
+                                         : Special::Add + static_cast<int>(operation % KR_IN_PLACE);
+}
+
+}  // namespace
+
+Choice choose_operator_method(const Site& site) {
+  Type& type = class_of(operand_a());
+  ip->version = type.version;
+  ip->cached = find_method(type, first_method(type, site.argument));
+  return Value(ip->cached) ? choose<CallOperator>()
+                           : give_up("an operand's class is written in Python");
+}
+
+Choice choose_comparison_method(const Site& site) {
+  Type& type = class_of(operand_a());
+  const Value method = find_method(type, Special::Lt + comparison_in(site.argument));
+  if (!method || (ip->form & kConstantB) != 0) {
+    return give_up("operands that are neither numbers nor strs");
+  }
+  ip->version = type.version;
+  ip->constant = method;
+  return choose<CallComparison>();
+}
+
+Ref resume_refused_operator(Value left, Value right) {
+  const Site& site = current_site();
+  if (site.opcode == KR_COMPARE_OP) {
+    return resume_comparison(*thread, comparison_in(site.argument), left, right);
+  }
+  return resume_operation(*thread, static_cast<int>(site.argument),
+                          first_method(class_of(left), site.argument), left, right);
+}
+
+}  // namespace krait::quicken

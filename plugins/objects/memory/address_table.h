@@ -1,0 +1,75 @@
+// A hash table from the addresses of objects to pointers.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <krait/abi/value.h>
+
+namespace krait {
+
+// Open addressing with linear probing, at most half full.
+template <class T>
+class AddressTable {
+ public:
+  // Adds a null pointer if the object has no entry.
+  T*& operator[](const KrObject* object) {
+    size_t index = find(object);
+    if (entries_[index].object == nullptr) {
+      if (2 * ++count_ > entries_.size()) {
+        grow();
+        index = find(object);
+      }
+      entries_[index].object = object;
+    }
+    return entries_[index].pointer;
+  }
+
+  // The object has an entry. Later ones move back into the gap, so that no search ends early.
+  void erase(const KrObject* object) {
+    size_t gap = find(object);
+    for (size_t index = wrap(gap + 1); entries_[index].object != nullptr; index = wrap(index + 1)) {
+      if (wrap(index - home_of(entries_[index].object)) >= wrap(index - gap)) {
+        entries_[gap] = entries_[index];
+        gap = index;
+      }
+    }
+    entries_[gap] = {};
+    --count_;
+  }
+
+ private:
+  struct Entry {
+    const KrObject* object = nullptr;
+    T* pointer = nullptr;
+  };
+
+  size_t wrap(size_t index) const { return index & (entries_.size() - 1); }
+  size_t home_of(const KrObject* object) const {
+    constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+    return wrap(reinterpret_cast<uintptr_t>(object) * kGoldenRatio >> 32);
+  }
+
+  size_t find(const KrObject* object) const {
+    size_t index = home_of(object);
+    while (entries_[index].object != object && entries_[index].object != nullptr) {
+      index = wrap(index + 1);
+    }
+    return index;
+  }
+
+  void grow() {
+    std::vector<Entry> former(2 * entries_.size());
+    former.swap(entries_);
+    for (const Entry& entry : former) {
+      if (entry.object != nullptr) {
+        entries_[find(entry.object)] = entry;
+      }
+    }
+  }
+
+  std::vector<Entry> entries_{256};
+  size_t count_ = 0;
+};
+
+}  // namespace krait
