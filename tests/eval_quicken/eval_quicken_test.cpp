@@ -1,4 +1,6 @@
 // Which specializations are applied, and how often. The language tests check their results.
+#include <gmock/gmock.h>
+
 #include <string>
 
 #include "support/run_program.h"
@@ -7,8 +9,8 @@ namespace {
 
 using testing::ExitedWithCode;
 
-[[noreturn]] void run(const std::string& source) {
-  krait::test::run_program("eval_quicken", source.c_str(), true);
+[[noreturn]] void run(const std::string& source, const char* option = "warmup=0") {
+  krait::test::run_program("eval_quicken", source.c_str(), true, {option});
 }
 
 // A line of the report: the name, and patterns for how often it was applied, missed and undone.
@@ -97,6 +99,36 @@ for item in [A(), B()] * 5000: read(item)
 TEST(EvalQuicken, AFailureHasAReasonAndBacksOffToo) {
   EXPECT_EXIT(run("def f(a): return a * 2\nfor turn in range(20000): f([1])"), ExitedWithCode(0),
               row("BINARY_OP", "1[0-9]  operands of two types"));
+}
+
+TEST(EvalQuicken, ColdCodeIsNotTranslated) {
+  const std::string source = "def add(a): return a + 0.5\nadd(1.5); add(1.5); add(1.5); add(1.5)";
+  EXPECT_EXIT(run(source, "warmup=2"), ExitedWithCode(0), row("BINARY_OP_ADD_FLOAT", "1 +0 +0"));
+  EXPECT_EXIT(run(source, "warmup=4"), ExitedWithCode(0),
+              testing::Not(testing::HasSubstr("BINARY_OP_ADD_FLOAT")));
+}
+
+TEST(EvalQuicken, ALoopIsTakenOverInItsFirstCall) {
+  EXPECT_EXIT(run("x = 0.5\nwhile x < 40: x = x + 1.5", "warmup=8"), ExitedWithCode(0),
+              row("BINARY_OP_ADD_FLOAT", "1 +0 +0"));
+}
+
+TEST(EvalQuicken, IndexedGlobalsTellBuiltinsFromGlobalsByTheSource) {
+  // `max` is not bound yet when its site is specialized, but the module's source binds it.
+  EXPECT_EXIT(run(R"(
+def read(): return min, max
+for turn in range(40): read()
+max = None
+)",
+                  "globals=indexed"),
+              ExitedWithCode(0),
+              testing::AllOf(testing::ContainsRegex(row("LOAD_BUILTIN", "1 +0 +0")),
+                             testing::ContainsRegex(row("LOAD_GLOBAL_INDEXED", "1 +0 +0"))));
+}
+
+TEST(EvalQuicken, ABadOptionIsNamed) {
+  EXPECT_EXIT(run("pass", "globals=fast"), ExitedWithCode(1), "-X globals must be .* not 'fast'");
+  EXPECT_EXIT(run("pass", "warmup=-1"), ExitedWithCode(1), "-X warmup must be a count, not '-1'");
 }
 
 TEST(EvalQuicken, AFrameTooLargeForRegistersIsHandedOver) {

@@ -1,15 +1,25 @@
-# Each NAME.py with a NAME.out beside it is a test, on every backend. Other files are modules that
-# the tests import.
+# Each NAME.py with a NAME.out beside it is a test, in every configuration. Other files are modules
+# that the tests import.
 file(GLOB_RECURSE outputs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.out)
+
+# Most test code runs once, so `quicken` must translate at once to see any of it. `tiered` has frames
+# change hands, and takes the other strategy for globals. Sanitized runs are too slow for all three.
+set(switch_options --eval switch)
+set(quicken_options --eval quicken -X warmup=0)
+set(tiered_options --eval quicken -X globals=indexed)
 
 foreach(output IN LISTS outputs)
   cmake_path(REMOVE_EXTENSION output LAST_ONLY OUTPUT_VARIABLE name)
-  foreach(backend switch quicken)
-    add_test(NAME language/${backend}/${name}
+  set(configurations switch quicken)
+  if(NOT KRAIT_SANITIZE OR name MATCHES "^specialization/")
+    list(APPEND configurations tiered)
+  endif()
+  foreach(configuration IN LISTS configurations)
+    add_test(NAME language/${configuration}/${name}
              COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/check_output.py"
                      "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py"
-                     -- $<TARGET_FILE:krait> --eval ${backend})
-    set_tests_properties(language/${backend}/${name} PROPERTIES
+                     -- $<TARGET_FILE:krait> ${${configuration}_options})
+    set_tests_properties(language/${configuration}/${name} PROPERTIES
                          ENVIRONMENT "PYTHONPYCACHEPREFIX=${CMAKE_BINARY_DIR}/tests/bytecode")
   endforeach()
 endforeach()

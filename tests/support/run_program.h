@@ -6,11 +6,13 @@
 #include <krait/abi/launch.h>
 
 #include <cstdlib>
+#include <vector>
 
 namespace krait::test {
 
 // For use as the statement of an EXPECT_EXIT, which sees the status and stderr.
-[[noreturn]] inline void run_program(const char* backend, const char* source, bool stats = false) {
+[[noreturn]] inline void run_program(const char* backend, const char* source, bool stats = false,
+                                     const std::vector<const char*>& x_options = {}) {
   kr_add_plugin_folder(KRAIT_PLUGIN_DIR);
   const KrService wanted{KR_LAUNCH_SERVICE, KR_LAUNCH_REVISION, sizeof(KrLaunchService)};
   const auto* runtime =
@@ -25,6 +27,7 @@ namespace krait::test {
                         .executable = "krait",
                         .backend = backend,
                         .module_folders = {folders, 1},
+                        .x_options = {x_options.data(), x_options.size()},
                         .stats = stats,
                         .prefix = KRAIT_PLUGIN_DIR,  // which holds no library
                         .flags = ""};

@@ -52,3 +52,21 @@ for provided in [{"start": 5}, {"other": 0, "start": 6}]:
     namespace = {"__builtins__": provided}
     exec(code, namespace)
     print(namespace["total"])
+
+
+# Deleting enough names makes a dict close its holes, which moves the names that remain.
+namespace = {f"filler_{i}": i for i in range(100)}
+exec("def read(): return late, min\nlate = 'bound'", namespace)
+for _ in range(70):
+    namespace["read"]()
+for i in range(100):
+    del namespace[f"filler_{i}"]
+namespace.update({f"more_{i}": i for i in range(200)})
+print(namespace["read"]())
+namespace["min"] = "from outside"
+print(namespace["read"]())
+twin = type(read)(namespace["read"].__code__, {"late": "twin", "__builtins__": {"min": 0}})
+print(twin(), namespace["read"]())
+del namespace["min"], namespace["late"]
+builtins.late = "a builtin now"
+print(namespace["read"]())
