@@ -15,8 +15,9 @@ foreach(output IN LISTS outputs)
     list(APPEND configurations tiered)
   endif()
   foreach(configuration IN LISTS configurations)
+    # The cache folder is for Krait, so the checker ignores the environment.
     add_test(NAME language/${configuration}/${name}
-             COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/check_output.py"
+             COMMAND Python3::Interpreter -E "${PROJECT_SOURCE_DIR}/tools/check_output.py"
                      "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py"
                      -- $<TARGET_FILE:krait> ${${configuration}_options})
     set_tests_properties(language/${configuration}/${name} PROPERTIES
