@@ -1,1 +1,2 @@
 krait_add_plugin(parser)
+target_precompile_headers(parser PRIVATE syntax/parser.h <algorithm>)

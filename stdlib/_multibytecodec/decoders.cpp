@@ -51,8 +51,8 @@ Step decode_spelled_syllable(std::string_view bytes, std::u32string& out) {
 }
 
 // Follows the trie from `node`, with the bits of `flip` inverted in each byte.
-[[gnu::always_inline]] inline Step walk(const Codec& codec, uint32_t node, std::string_view bytes,
-                                        std::u32string& out, uint8_t flip = 0) {
+KR_ALWAYS_INLINE Step walk(const Codec& codec, uint32_t node, std::string_view bytes,
+                           std::u32string& out, uint8_t flip = 0) {
   for (size_t i = 0; i < bytes.size(); ++i) {
     const uint32_t entry = word_at(node, byte_at(bytes, i) ^ flip);
     const uint32_t data = entry & kDataMask;

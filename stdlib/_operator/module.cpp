@@ -67,24 +67,8 @@ Result<int64_t> index_of(Thread& thread, Value iterable, Value wanted) {
   }
 }
 
-Result<int64_t> length_hint(Thread& thread, Value object, std::optional<int64_t> fallback) {
-  Result<int64_t> exact = length_of(thread, object);
-  if (exact.ok() || !catch_exception(thread, TypeError)) {
-    return exact;
-  }
-  const Ref method = KR_TRY(find_special_method(thread, object, "__length_hint__"_name));
-  const Ref hint = method.is_absent() ? Ref(NotImplemented) : call(thread, method, {});
-  if (hint == NotImplemented || catch_exception(thread, TypeError)) {
-    return fallback.value_or(0);
-  }
-  if (!KR_TRY(hint).is_int()) {
-    return raise(thread, TypeError, "__length_hint__ must be an integer, not {!t}", hint);
-  }
-  const int64_t length = KR_TRY(to_int64(thread, hint));
-  if (length < 0) {
-    return raise(thread, ValueError, "__length_hint__() should return >= 0");
-  }
-  return length;
+Result<int64_t> estimate_length(Thread& thread, Value object, std::optional<int64_t> fallback) {
+  return length_hint(thread, object, fallback.value_or(0));
 }
 
 // The time depends on the length of `right` alone, so it tells nothing of where the two differ.
@@ -167,7 +151,7 @@ void define_containers(const Builder& module) {
   module.function("delitem(a, b, /)", "Do del a[b].",
                   [](Thread& thread, Value a, Value b) { return set_item(thread, a, b, Absent); });
   module.function("length_hint(obj, default=0, /)", "Estimate how many items obj has.",
-                  named<length_hint>);
+                  named<estimate_length>);
 }
 
 }  // namespace

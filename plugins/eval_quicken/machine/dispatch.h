@@ -20,7 +20,7 @@
 
 #include "machine/machine.h"
 
-#define KR_OPERATION [[gnu::always_inline]] static inline krait::quicken::Outcome
+#define KR_OPERATION KR_ALWAYS_INLINE static krait::quicken::Outcome
 
 namespace krait::quicken {
 

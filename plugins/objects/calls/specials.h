@@ -42,9 +42,6 @@ Ref evaluate_annotations(Thread& thread, Value function);
 Ref try_binary_specials(Thread& thread, Special forward, Special reflected, Value left,
                         Value right);
 
-// `operator.length_hint`.
-Result<int64_t> length_hint(Thread& thread, Value value, int64_t fallback);
-
 // The hash of an object that is equal only to itself.
 inline int64_t identity_hash(Value value) {
   return static_cast<int64_t>(value.bits >> 4);

@@ -9,7 +9,12 @@
 #include <initializer_list>
 #include <utility>
 
+// Without the optimizer, inlining only makes builds slow and stack frames huge.
+#ifdef __OPTIMIZE__
 #define KR_ALWAYS_INLINE [[gnu::always_inline]] inline
+#else
+#define KR_ALWAYS_INLINE inline
+#endif
 
 namespace krait {
 
