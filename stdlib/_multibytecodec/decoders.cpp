@@ -1,4 +1,6 @@
 // From bytes to characters, in each scheme.
+#include <krait/value.h>
+
 #include "schemes.h"
 
 namespace krait::multibyte {
