@@ -192,8 +192,10 @@ void define_date(const ModuleBuilder& module) {
 }  // namespace krait::datetime
 
 KRAIT_MODULE(_datetime, module) {
+  using namespace krait;
   using namespace krait::datetime;
   module.attribute("__doc__", "The native types of `datetime`.");
+  hash_key = hash_of(module.thread(), "datetime"_name).value();
   module.attribute("MINYEAR", kMinYear);
   module.attribute("MAXYEAR", kMaxYear);
   define_delta(module);

@@ -71,10 +71,13 @@ constexpr Value small(int64_t number) {
   return Value::from_small_int(number);
 }
 
+// Dates often come from outside, so their hashes are as hard to foresee as those of strs.
+inline uint64_t hash_key = 0;
+
 // Spreads a number over the bits of a hash: whole days or seconds would share their low bits.
-constexpr uint32_t scramble(int64_t number) {
+inline uint32_t scramble(int64_t number) {
   constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  const uint64_t product = static_cast<uint64_t>(number) * kGoldenRatio;
+  const uint64_t product = (static_cast<uint64_t>(number) ^ hash_key) * kGoldenRatio;
   return static_cast<uint32_t>((product ^ product >> 32) * kGoldenRatio >> 32);
 }
 

@@ -33,6 +33,12 @@ class Options(LauncherTest):
             self.assertEqual(seed, "7")
         self.assert_fails(self.krait("-c", "", PYTHONHASHSEED="-1"), 1, "PYTHONHASHSEED")
 
+    def test_hash_seed_keys_dates_too(self):
+        program = "import _datetime; print(hash(_datetime.date(2000, 1, 1)))"
+        hashes = [self.krait("-c", program, PYTHONHASHSEED=seed).stdout for seed in "778"]
+        self.assertEqual(hashes[0], hashes[1])
+        self.assertNotEqual(hashes[0], hashes[2])
+
     def test_warning_filter(self):
         self.assert_fails(self.krait("-W", "error", "-c", "1 is 1"), 1, "SyntaxError")
 

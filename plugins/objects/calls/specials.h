@@ -23,6 +23,9 @@ constexpr uint64_t sequence_operator_bit(Special which) {
   return uint64_t{1} << (static_cast<int>(which) - static_cast<int>(Special::Add));
 }
 
+// The docstring of a native method that has none of its own.
+const char* doc_of(Special special);
+
 // As a `repr` shows it: "0x7f...".
 std::string address_of(Value object);
 

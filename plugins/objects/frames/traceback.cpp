@@ -5,11 +5,11 @@
 namespace krait {
 namespace {
 
-RefTo<Traceback> make_traceback(Thread& thread, Value next, Value frame, int64_t position) {
+RefTo<Traceback> make_traceback(Thread& thread, Value next, Value frame, int64_t offset) {
   RefTo<Traceback> traceback = KR_TRY(allocate<Traceback>(thread));
   traceback->next = next;
   traceback->frame = frame;
-  traceback->position = static_cast<int32_t>(position);
+  traceback->offset = static_cast<int32_t>(offset);
   return traceback;
 }
 
@@ -31,7 +31,7 @@ Status set_next(Thread& thread, Traceback& self, Value next) {
 
 Ref construct(Thread& thread, Value /*cls*/, Value next, FrameObject& frame, int64_t offset,
               int64_t line) {
-  RefTo<Traceback> traceback = KR_TRY(make_traceback(thread, {}, frame, offset >> 1));
+  RefTo<Traceback> traceback = KR_TRY(make_traceback(thread, {}, frame, offset));
   KR_TRY(set_next(thread, *traceback, next));
   traceback->line = static_cast<int32_t>(line);
   return traceback;
@@ -41,7 +41,8 @@ Value line_number(Traceback& self) {
   if (self.line != Traceback::kLineFromPosition) {
     return Value::from_small_int(self.line);
   }
-  return position_value(span_at(self.frame.as<FrameObject>().code.as<Code>(), self.position).line);
+  return position_value(
+      span_at(self.frame.as<FrameObject>().code.as<Code>(), self.offset >> 1).line);
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ void add_traceback(Thread& thread, KrFrame* frame) {
   // Without memory for the entry, the exception goes on without it.
   if (const Ref object = frame_object_of(thread, *frame)) {
     const Value next = traceback.is<Traceback>() ? Value(traceback) : Value();
-    if (Ref entry = make_traceback(thread, next, object, frame->position)) {
+    if (Ref entry = make_traceback(thread, next, object, 2 * frame->position)) {
       traceback = std::move(entry);
     }
   }
@@ -69,7 +70,7 @@ KR_AT_BOOT(thread) {
     return make_list(thread, {"tb_frame"_name, "tb_next"_name, "tb_lasti"_name, "tb_lineno"_name});
   });
   type.property("tb_frame", nullptr, [](Traceback& self) { return self.frame; });
-  type.property("tb_lasti", nullptr, [](Traceback& self) { return int64_t{2} * self.position; });
+  type.property("tb_lasti", nullptr, [](Traceback& self) { return self.offset; });
   type.property("tb_lineno", nullptr, named<line_number>);
 }
 

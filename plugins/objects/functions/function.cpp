@@ -139,6 +139,16 @@ Status set_annotations(Thread& thread, Function& self, Value value) {
   return Ok;
 }
 
+// The code of `f.__annotate__` belongs to the scope around `f`, so its name lacks that of `f`.
+void name_after_owner(Value annotate, const Function& owner) {
+  Thread& thread = *world().thread;
+  Ref name = format(thread, "{}.__annotate__", owner.qualified_name);
+  if (name && annotate.is<Function>()) {
+    annotate.as<Function>().qualified_name = std::move(name);
+  }
+  take_exception(thread);
+}
+
 Status set_annotate(Thread& thread, Function& self, Value value) {
   if (value.is_absent()) {
     return raise(thread, TypeError, "__annotate__ cannot be deleted");
@@ -192,6 +202,7 @@ void set_function_attribute(Value function, uint32_t which, Value value) {
       break;
     default:
       self.annotate = value;
+      name_after_owner(value, self);
   }
 }
 

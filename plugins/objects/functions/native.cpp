@@ -89,7 +89,9 @@ void define_description(const TypeBuilder& type) {
                : Ref(native.name);
   });
   type.property("__doc__", nullptr, [](Thread& thread, T& self) {
-    const char* doc = (self.*kNative)->doc;
+    const Native& native = *(self.*kNative);
+    const uint8_t special = native.name.as<Str>().special;
+    const char* doc = is_operator(native) ? doc_of(static_cast<Special>(special - 1)) : native.doc;
     return doc != nullptr ? make_str(thread, doc) : Ref(None);
   });
 }

@@ -10,10 +10,11 @@ constexpr size_t kSpecialCount = static_cast<size_t>(Special::Count);
 struct SpecialFacts {
   const char* text;
   size_t argument_count;
+  const char* doc;
 };
 
 constexpr SpecialFacts kFacts[] = {
-#define KR_SPECIAL(name, text, arguments) {text, arguments},
+#define KR_SPECIAL(name, text, arguments, purpose) {text, arguments, "Implement " purpose "."},
 #include <layouts/specials.def>
 #undef KR_SPECIAL
 };
@@ -65,7 +66,7 @@ KrValue dispatch(KrThread* thread, const KrValue* values, size_t count, KrValue 
 }
 
 constexpr KrNativeBody kDispatchers[] = {
-#define KR_SPECIAL(name, text, arguments) dispatch<Special::name>,
+#define KR_SPECIAL(name, ...) dispatch<Special::name>,
 #include <layouts/specials.def>
 #undef KR_SPECIAL
 };
@@ -172,6 +173,10 @@ Status name_specials(Thread& thread) {
     special_names[i].as<Str>().special = static_cast<uint8_t>(i + 1);
   }
   return Ok;
+}
+
+const char* doc_of(Special special) {
+  return kFacts[static_cast<size_t>(special)].doc;
 }
 
 Value name_of(Special special) {

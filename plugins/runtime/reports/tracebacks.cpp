@@ -152,7 +152,7 @@ class Report {
         end_repeats();
       }
       if (++repeats <= kMostRepeats) {
-        result += heading + quote_span(code, line, span_at(code, traceback.position));
+        result += heading + quote_span(code, line, span_at(code, traceback.offset >> 1));
       }
       previous = std::move(heading);
     }

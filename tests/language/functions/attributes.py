@@ -36,3 +36,11 @@ show(lambda: setattr(inner, "__defaults__", []))
 show(lambda: setattr(inner, "__name__", None))
 show(lambda: setattr(inner, "__globals__", {}))
 show(lambda: type(inner)(code, {}))
+
+
+class Annotated:
+    def method(self, value: int):
+        pass
+
+
+print(Annotated.method.__annotate__.__qualname__)

@@ -37,3 +37,14 @@ show(lambda: type(code)(*range(16)))
 far_apart = compile("a\n" + "\n" * 300 + "b;" * 100 + "\nfor c in d:\n e\n", "", "exec")
 with warnings.catch_warnings(action="ignore"):
     print(far_apart.co_lnotab.hex(" "))
+
+
+def damaged():
+    pass
+
+
+damaged.__code__ = damaged.__code__.replace(co_code=b"\x7f" + damaged.__code__.co_code[1:])
+try:
+    damaged()
+except SystemError as error:
+    print("unknown opcode 127" in str(error))

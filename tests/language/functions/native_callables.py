@@ -19,3 +19,4 @@ try:
 except TypeError as error:
     print(error)
 print([each.__text_signature__ for each in (map, zip, filter, reversed, range)])
+print(iter([]).__next__.__doc__, "len(self)" in list.__len__.__doc__)

@@ -24,9 +24,9 @@ struct Traceback : Object {
   static constexpr uint8_t kKind = kTracebackKind;
   static constexpr int32_t kLineFromPosition = INT32_MIN;
 
-  Ref next;   // towards where the exception was raised; null at the end
-  Ref frame;  // a FrameObject
-  int32_t position = 0;
+  Ref next;            // towards where the exception was raised; null at the end
+  Ref frame;           // a FrameObject
+  int32_t offset = 0;  // in the bytecode: twice the position
   int32_t line = kLineFromPosition;
 
   void traverse(Visitor& visit) { visit(next, frame); }

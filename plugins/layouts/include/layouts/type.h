@@ -17,7 +17,7 @@
 namespace krait {
 
 enum class Special : uint8_t {
-#define KR_SPECIAL(name, text, arguments) name,
+#define KR_SPECIAL(name, ...) name,
 #include <layouts/specials.def>
 #undef KR_SPECIAL
   Count

@@ -77,6 +77,11 @@ struct Activation {
 using Meaning = Flow (*)(Activation& now, uint32_t arg);
 
 // Null for a number that is no instruction.
+inline Flow unknown_instruction(Activation& now, uint32_t /*arg*/) {
+  const int opcode = now.frame.code->bytecode[2 * now.frame.position];
+  return raise(now.thread, SystemError, "unknown opcode {}", opcode);
+}
+
 constexpr Meaning meaning_of(KrOpcode opcode) {
   switch (opcode) {
 #define KR_INSTRUCTION(name, number, caches, popped, pushed, traits) \
@@ -85,7 +90,7 @@ constexpr Meaning meaning_of(KrOpcode opcode) {
 #include <krait/abi/instructions.def>
 #undef KR_INSTRUCTION
   }
-  return nullptr;
+  return unknown_instruction;
 }
 
 inline Flow execute(Activation& now, KrOpcode opcode, uint32_t arg) {
@@ -96,7 +101,7 @@ inline Flow execute(Activation& now, KrOpcode opcode, uint32_t arg) {
 #include <krait/abi/instructions.def>
 #undef KR_INSTRUCTION
   }
-  return raise(now.thread, SystemError, "unknown opcode {}", static_cast<int>(opcode));
+  return unknown_instruction(now, arg);
 }
 
 // Takes the thread's exception to the handler that covers `position`, and returns where that
