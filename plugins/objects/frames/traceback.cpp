@@ -42,7 +42,7 @@ Value line_number(Traceback& self) {
     return Value::from_small_int(self.line);
   }
   return position_value(
-      span_at(self.frame.as<FrameObject>().code.as<Code>(), self.offset >> 1).line);
+      span_at(self.frame.as<FrameObject>().code.as<Code>(), self.position()).line);
 }
 
 }  // namespace

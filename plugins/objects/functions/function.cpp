@@ -142,7 +142,7 @@ Status set_annotations(Thread& thread, Function& self, Value value) {
 // The code of `f.__annotate__` belongs to the scope around `f`, so its name lacks that of `f`.
 void name_after_owner(Value annotate, const Function& owner) {
   Thread& thread = *world().thread;
-  Ref name = format(thread, "{}.__annotate__", owner.qualified_name);
+  Ref name = concatenate_strs(thread, {owner.qualified_name, ".__annotate__"_name});
   if (name && annotate.is<Function>()) {
     annotate.as<Function>().qualified_name = std::move(name);
   }

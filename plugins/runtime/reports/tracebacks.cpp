@@ -152,7 +152,7 @@ class Report {
         end_repeats();
       }
       if (++repeats <= kMostRepeats) {
-        result += heading + quote_span(code, line, span_at(code, traceback.offset >> 1));
+        result += heading + quote_span(code, line, span_at(code, traceback.position()));
       }
       previous = std::move(heading);
     }

@@ -49,8 +49,4 @@ try:
     made.tb_next = made
 except ValueError as error:
     print(error)
-
-
-import types
-
-print(types.TracebackType(None, sys._getframe(), 3, 2).tb_lasti)
+print(type(last)(None, sys._getframe(), 3, 2).tb_lasti)

@@ -1,8 +1,6 @@
 """A hot attribute site sees every change to the instance, its class and the class's bases."""
 
-
-def warm(function, *arguments):
-    return [function(*arguments) for _ in range(70)][-1]
+from hot_calls import warm
 
 
 def read(item):

@@ -1,15 +1,6 @@
 """A hot call site sees changes to what it calls, and exceptions unwind through inline frames."""
 
-
-def warm(function, *arguments):
-    return [function(*arguments) for _ in range(70)][-1]
-
-
-def attempt(function, *arguments):
-    try:
-        return function(*arguments)
-    except Exception as error:
-        return f"{type(error).__name__}: {error}"
+from hot_calls import attempt, warm
 
 
 def target(a, b=2):

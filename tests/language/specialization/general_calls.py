@@ -1,17 +1,6 @@
 """Hot calls with keywords, of instances and of built-in classes see changes to what they call."""
 
-
-def warm(function, *arguments):
-    for _ in range(70):
-        function(*arguments)
-    return function(*arguments)
-
-
-def attempt(function, *arguments):
-    try:
-        return function(*arguments)
-    except Exception as error:
-        return f"{type(error).__name__}: {error}"
+from hot_calls import attempt, warm
 
 
 def with_keywords(target):

@@ -1,17 +1,6 @@
 """A hot operator whose method is written in Python still asks the other operand, in order."""
 
-
-def warm(function, *arguments):
-    for _ in range(70):
-        function(*arguments)
-    return function(*arguments)
-
-
-def attempt(function, *arguments):
-    try:
-        return function(*arguments)
-    except Exception as error:
-        return f"{type(error).__name__}: {error}"
+from hot_calls import attempt, warm
 
 
 class Left:

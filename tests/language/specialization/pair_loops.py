@@ -1,11 +1,6 @@
 """A hot loop that unpacks pairs behaves as if it had made each tuple."""
 
-
-def attempt(function, *arguments):
-    try:
-        return function(*arguments)
-    except Exception as error:
-        return f"{type(error).__name__}: {error}"
+from hot_calls import attempt
 
 
 def collect(pairs, step=None):

@@ -26,9 +26,10 @@ struct Traceback : Object {
 
   Ref next;            // towards where the exception was raised; null at the end
   Ref frame;           // a FrameObject
-  int32_t offset = 0;  // in the bytecode: twice the position
+  int32_t offset = 0;  // `tb_lasti`, in bytes; a program may give an odd one
   int32_t line = kLineFromPosition;
 
+  int32_t position() const { return offset >> 1; }
   void traverse(Visitor& visit) { visit(next, frame); }
 };
 

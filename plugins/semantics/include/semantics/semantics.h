@@ -76,7 +76,7 @@ struct Activation {
 
 using Meaning = Flow (*)(Activation& now, uint32_t arg);
 
-// Null for a number that is no instruction.
+// The meaning of a number that is no instruction.
 inline Flow unknown_instruction(Activation& now, uint32_t /*arg*/) {
   const int opcode = now.frame.code->bytecode[2 * now.frame.position];
   return raise(now.thread, SystemError, "unknown opcode {}", opcode);
