@@ -123,32 +123,24 @@ struct Cache : ObjectWithDict {
   void traverse(Visitor& visit) { visit(function, info_type, entries); }
 };
 
-// A call's arguments as a dict key. It is hashed once, however often the dict is asked.
-struct CallKey : Object {
-  Ref parts;
-  int64_t hash = 0;
-
-  void traverse(Visitor& visit) { visit(parts); }
-};
-
+// A call's arguments as a dict key. A tuple is hashed once, however often the dict is asked.
 Ref key_of_call(Thread& thread, const Cache& self, Arguments given) {
-  if (!self.is_typed && !given.keywords && given.size() == 1 &&
-      (given[0].is_exact_int() || given[0].has_exact_kind(KR_KIND_STR))) {
-    return given[0];
+  if (!self.is_typed && !given.keywords) {
+    const bool is_simple =
+        given.size() == 1 && (given[0].is_exact_int() || given[0].has_exact_kind(KR_KIND_STR));
+    return is_simple ? Ref(given[0]) : make_tuple(thread, given);
   }
   const Items names = given.keywords ? tuple_items(given.keywords) : Items();
   const Items values(given.data(), given.size() + names.size());
-  std::vector<Value> parts{given.keywords ? given.keywords : None};
+  // No program can pass the first part, so no call of the kind above has this key.
+  std::vector<Value> parts{native_type<Entry>, given.keywords ? given.keywords : None};
   for (const Value value : values) {
     parts.push_back(value);
     if (self.is_typed) {
       parts.push_back(type_of(value));
     }
   }
-  RefTo<CallKey> key = KR_TRY(create<CallKey>(thread));
-  key->parts = KR_TRY(make_tuple(thread, parts));
-  key->hash = KR_TRY(hash_of(thread, key->parts));
-  return key;
+  return make_tuple(thread, parts);
 }
 
 Status remember(Thread& thread, Cache& self, Value key, Value result) {
@@ -176,6 +168,7 @@ Ref call_cached(Thread& thread, Cache& self, Arguments given) {
     return call(thread, self.function, given);
   }
   const Ref key = KR_TRY(key_of_call(thread, self, given));
+  KR_TRY(hash_of(thread, key));  // the dict would speak of its key in an error
   if (const Ref found = KR_TRY(dict_get(thread, self.entries, key));
       !found.is_absent() && is_native<Entry>(found)) {
     ++self.hits;
@@ -214,12 +207,6 @@ Ref cache_info(Thread& thread, Cache& self) {
 
 void define_cache(const ModuleBuilder& module) {
   define_native_type<Entry>(module.thread(), "functools._lru_list_elem", nullptr);
-  const TypeBuilder key = define_native_type<CallKey>(module.thread(), "functools._key", nullptr);
-  key.special("__eq__(self, value, /)", [](Thread& thread, CallKey& self, Value other) {
-    return is_native<CallKey>(other) ? equals(thread, self.parts, other.as<CallKey>().parts)
-                                     : Result<bool>(false);
-  });
-  key.special("__hash__(self, /)", [](CallKey& self) { return self.hash; });
 
   const TypeBuilder type =
       module.type<Cache>("functools._lru_cache_wrapper",

@@ -21,6 +21,28 @@ struct Scanner : Object {
   }
 };
 
+// Keys that have been read lately, from any document. Finding one here spares making and hashing
+// it.
+struct RecentKey {
+  static constexpr size_t kLongest = 48;
+
+  // Its place among `recent_keys`. The text is not empty.
+  static RecentKey& slot_for(std::string_view text);
+
+  KrValue str;  // owned
+  std::string_view text;
+};
+
+RecentKey recent_keys[256];
+
+RecentKey& RecentKey::slot_for(std::string_view text) {
+  size_t mix = text.size();
+  for (const size_t index : {size_t{0}, text.size() / 2, text.size() - 1}) {
+    mix = mix * 37 + static_cast<uint8_t>(text[index]);
+  }
+  return recent_keys[mix % std::size(recent_keys)];
+}
+
 template <class Character>
 class Parser {
  public:
@@ -57,9 +79,19 @@ class Parser {
   // The opening quote has been read.
   Ref string(bool is_strict) {
     const size_t start = position_;
-    std::u32string decoded;  // stays empty until the first escape
+    skip_plain_characters();
+    return accept('"') ? slice(start, position_ - 1) : string_with_escapes(start, is_strict);
+  }
+
+ private:
+  void skip_plain_characters() {
+    position_ = skip_plain(text_ + position_, text_ + length_, UINT32_MAX) - text_;
+  }
+
+  Ref string_with_escapes(size_t start, bool is_strict) {
+    std::u32string decoded;
     size_t copied = start;
-    while (peek() != '"') {
+    for (; peek() != '"'; skip_plain_characters()) {
       if (position_ >= length_ || (peek() == '\\' && position_ + 1 == length_)) {
         return fail("Unterminated string starting at", start - 1);
       }
@@ -74,15 +106,10 @@ class Parser {
         ++position_;
       }
     }
-    const size_t end = position_++;
-    if (decoded.empty()) {
-      return slice(start, end);
-    }
-    decoded.append(text_ + copied, text_ + end);
+    decoded.append(text_ + copied, text_ + position_++);
     return str_from_characters(thread_, {decoded.data(), decoded.size(), sizeof(char32_t)});
   }
 
- private:
   static bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
   static Value number_of(size_t index) {
     return Value::from_small_int(static_cast<int64_t>(index));
@@ -207,9 +234,12 @@ class Parser {
   template <class Number>
   Ref convert(size_t start, Value converter, KrKind kind) const {
     if (converter == builtin_type(kind)) {
-      const std::string digits(text_ + start, text_ + position_);
+      char digits[32];
+      const size_t count = position_ - start;
       Number number{};
-      if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec == std::errc()) {
+      if (count <= sizeof digits &&
+          std::from_chars(digits, std::copy_n(text_ + start, count, digits), number).ec ==
+              std::errc()) {
         return to_python(thread_, number);
       }
     }
@@ -248,11 +278,29 @@ class Parser {
     return list;
   }
 
-  // Equal keys share one str, since most documents repeat a few keys many times.
   Ref key() {
     if (!accept('"')) {
       return fail("Expecting property name enclosed in double quotes", position_);
     }
+    const size_t start = position_;
+    skip_plain_characters();
+    const size_t length = std::exchange(position_, start) - start;
+    if (sizeof(Character) != 1 || peek(length) != '"' || length == 0 ||
+        length > RecentKey::kLongest) {
+      return shared_key();
+    }
+    const std::string_view text(reinterpret_cast<const char*>(text_ + start), length);
+    RecentKey& recent = RecentKey::slot_for(text);
+    if (recent.text != text) {
+      replace(recent.str, KR_TRY(shared_key()));
+      recent.text = {static_cast<const char*>(str_characters(recent.str).data), length};
+    }
+    position_ = start + length + 1;
+    return recent.str;
+  }
+
+  // Equal keys share one str, since most documents repeat a few keys many times.
+  Ref shared_key() {
     Ref name = KR_TRY(string(options_->is_strict));
     if (!keys_) {
       keys_ = KR_TRY(make_dict(thread_));

@@ -1,8 +1,9 @@
 // Writes JSON into one UTF-8 buffer. This file also defines the module `_json`.
 #include <algorithm>
+#include <charconv>
 #include <cmath>
-#include <string>
 
+#include "../support/byte_buffer.h"
 #include "common.h"
 
 namespace krait::json {
@@ -22,7 +23,7 @@ Result<std::string_view> lenient_text(Thread& thread, Value text, Ref& copy) {
   return bytes_data(copy);
 }
 
-void append_escape(std::string& out, uint32_t code) {
+void append_escape(ByteBuffer& out, uint32_t code) {
   if (code > 0xffff) {
     append_escape(out, 0xd800 | (code - 0x10000) >> 10);
     append_escape(out, 0xdc00 | (code & 0x3ff));
@@ -41,20 +42,21 @@ void append_escape(std::string& out, uint32_t code) {
 }
 
 template <class Unit>
-void append_quoted(std::string& out, const void* data, size_t length, uint32_t highest_plain) {
+void append_quoted(ByteBuffer& out, const void* data, size_t length, uint32_t highest_plain) {
   out += '"';
-  for (size_t index = 0; index < length; ++index) {
-    const uint32_t code = static_cast<const Unit*>(data)[index];
-    if (code < ' ' || code == '"' || code == '\\' || code > highest_plain) {
-      append_escape(out, code);
-    } else {
-      out += static_cast<char>(code);
+  const auto* next = static_cast<const Unit*>(data);
+  for (const Unit* end = next + length; next < end;) {
+    const Unit* stop = skip_plain(next, end, highest_plain);
+    std::copy(next, stop, out.extend(stop - next));
+    next = stop;
+    if (next < end) {
+      append_escape(out, *next++);
     }
   }
   out += '"';
 }
 
-Status append_string(Thread& thread, std::string& out, Value text, bool is_ascii_only) {
+Status append_string(Thread& thread, ByteBuffer& out, Value text, bool is_ascii_only) {
   if (!is_ascii_only) {
     Ref copy;
     const std::string_view bytes = KR_TRY(lenient_text(thread, text, copy));
@@ -74,9 +76,9 @@ Ref quote(Thread& thread, Value text) {
   if (!text.is_str()) {
     return raise(thread, TypeError, "first argument must be a string, not {!t}", text);
   }
-  std::string out;
+  ByteBuffer out;
   KR_TRY(append_string(thread, out, text, kIsAsciiOnly));
-  return make_str(thread, out);
+  return make_str(thread, out.view());
 }
 
 // The module's two `quote` functions. An encoder that is given one of them skips the call.
@@ -107,17 +109,32 @@ class Writer {
   Writer(Thread& thread, const Encoder& options, int64_t depth)
       : thread_(thread), options_(options), depth_(std::max<int64_t>(depth, 0)) {}
 
-  const std::string& text() const { return out_; }
+  Ref encode(Value value) {
+    key_separator_ = KR_TRY(str_text(thread_, options_.key_separator));
+    item_separator_ = KR_TRY(str_text(thread_, options_.item_separator));
+    KR_TRY(write(value));
+    return make_str(thread_, out_.view());
+  }
+
+ private:
+  // So many of the containers being written are kept in an array, and the rest in `markers`.
+  static constexpr size_t kOutermost = 16;
 
   Status write(Value value) {
     if (value.is_str()) {
       return write_string(value);
+    }
+    if (value.is_small_int()) {
+      char digits[20];
+      out_ += {digits, std::to_chars(digits, std::end(digits), value.small_int()).ptr};
+      return Ok;
     }
     if (is_scalar(value)) {
       return write_text(KR_TRY(spell_scalar(value)));
     }
     KR_TRY(check_stack(thread_, " while encoding a JSON object"));
     const Ref marker = KR_TRY(mark(value));
+    ++nesting_;
     if (value.is_list() || value.is_tuple()) {
       KR_TRY(write_array(value));
     } else if (value.is_dict()) {
@@ -125,21 +142,27 @@ class Writer {
     } else if (!write(KR_TRY(call(thread_, options_.fallback, {value}))).ok()) {
       return add_note("when serializing {!t} object", value, None);
     }
+    --nesting_;
     return Status(marker.is_none() || dict_pop(thread_, options_.markers, marker));
   }
 
- private:
   static bool is_scalar(Value value) {
     return value.is_none() || value.is_int() || value.is_float();
   }
 
+  // Returns its key in `markers`, or None.
   Ref mark(Value container) {
     if (options_.markers.is_none()) {
       return None;
     }
     Ref marker = KR_TRY(make_unsigned(thread_, container.bits));
-    if (!KR_TRY(dict_get(thread_, options_.markers, marker)).is_absent()) {
+    if (std::count(outermost_, outermost_ + std::min(nesting_, kOutermost), container) != 0 ||
+        !KR_TRY(dict_get(thread_, options_.markers, marker)).is_absent()) {
       return raise(thread_, ValueError, "Circular reference detected");
+    }
+    if (nesting_ < kOutermost) {
+      outermost_[nesting_] = container;
+      return None;
     }
     KR_TRY(dict_set(thread_, options_.markers, marker, container));
     return marker;
@@ -206,7 +229,7 @@ class Writer {
     if (is_first) {
       ++depth_;
     } else {
-      KR_TRY(write_text(options_.item_separator));
+      out_ += item_separator_;
     }
     return break_line();
   }
@@ -234,19 +257,33 @@ class Writer {
     return close(']', count == 0);
   }
 
-  Status write_object(Value object) {
+  // Calls `body(key, value)` for each entry, in the order to write them.
+  template <class Body>
+  Status for_each_entry(Value object, Body body) {
+    if (object.has_exact_kind(KR_KIND_DICT) && !options_.sorts_keys) {
+      size_t cursor = 0;
+      for (Value key, value; dict_next(object, &cursor, &key, &value);) {
+        KR_TRY(body(Ref(key), Ref(value)));
+      }
+      return Ok;
+    }
     const Ref pairs = KR_TRY(make_list(thread_, {}));
     KR_TRY(list_extend(thread_, pairs, KR_TRY(call_method(thread_, "items"_name, {object}))));
     if (options_.sorts_keys) {
       KR_TRY(call_method(thread_, "sort"_name, {pairs}));
     }
-    bool is_empty = true;
-    out_ += '{';
-    KR_TRY(for_each(thread_, pairs, [&](Value pair) -> Status {
+    return for_each(thread_, pairs, [&](Value pair) -> Status {
       if (!pair.is_tuple() || tuple_items(pair).size() != 2) {
         return raise(thread_, ValueError, "items must return 2-tuples");
       }
-      const Value key = tuple_items(pair)[0];
+      return body(tuple_items(pair)[0], tuple_items(pair)[1]);
+    });
+  }
+
+  Status write_object(Value object) {
+    bool is_empty = true;
+    out_ += '{';
+    KR_TRY(for_each_entry(object, [&](Value key, Value value) -> Status {
       if (!key.is_str() && !is_scalar(key)) {
         return options_.skips_keys
                    ? Ok
@@ -255,18 +292,20 @@ class Writer {
       }
       KR_TRY(start_member(std::exchange(is_empty, false)));
       KR_TRY(write_string(key.is_str() ? Ref(key) : KR_TRY(spell_scalar(key))));
-      KR_TRY(write_text(options_.key_separator));
-      return write(tuple_items(pair)[1]).ok()
-                 ? Ok
-                 : add_note("when serializing {!t} item {!r}", object, key);
+      out_ += key_separator_;
+      return write(value).ok() ? Ok : add_note("when serializing {!t} item {!r}", object, key);
     }));
     return close('}', is_empty);
   }
 
   Thread& thread_;
   const Encoder& options_;
-  uint64_t depth_;
-  std::string out_;
+  std::string_view key_separator_;
+  std::string_view item_separator_;
+  uint64_t depth_;  // of the indentation
+  size_t nesting_ = 0;
+  Value outermost_[kOutermost];
+  ByteBuffer out_;
 };
 
 Ref new_encoder(Thread& thread, Value cls, Value markers, Value fallback, Value quoter,
@@ -294,9 +333,7 @@ Ref new_encoder(Thread& thread, Value cls, Value markers, Value fallback, Value 
 }
 
 Ref encode(Thread& thread, Encoder& self, Value value, int64_t depth) {
-  Writer writer(thread, self, depth);
-  KR_TRY(writer.write(value));
-  return make_tuple(thread, {KR_TRY(make_str(thread, writer.text()))});
+  return make_tuple(thread, {KR_TRY(Writer(thread, self, depth).encode(value))});
 }
 
 void define_encoder(const ModuleBuilder& module) {

@@ -77,6 +77,9 @@ Ref split_name(Thread& thread, Value name) {
 }
 
 Ref call_unpacked(Thread& thread, Value callable, Items first, Value arguments, Value keywords) {
+  if (!keywords && tuple_items(arguments).empty()) {
+    return call(thread, callable, first);
+  }
   std::vector<Ref> values(first.begin(), first.end());
   values.insert(values.end(), tuple_items(arguments).begin(), tuple_items(arguments).end());
   const size_t positional_count = values.size();
@@ -102,6 +105,9 @@ Ref copy_memo(Thread& thread, Value memo) {
 }
 
 Ref intern_any(Thread& thread, Value name) {
+  if (str_characters(name).width == 1) {
+    return intern(thread, KR_TRY(str_text(thread, name)));
+  }
   const Ref plain = KR_TRY(str_from_characters(thread, str_characters(name)));
   return call(thread, KR_TRY(imported(thread, "sys", "intern"_name)), {plain});
 }

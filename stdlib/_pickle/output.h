@@ -2,6 +2,7 @@
 // front, so that a reader needs few calls of `read`.
 #pragma once
 
+#include "../support/byte_buffer.h"
 #include "format.h"
 
 namespace krait::pickle {
@@ -13,17 +14,15 @@ class Output {
   // With a null `write`, everything stays in `data`.
   Output(Thread& thread, Value write) : thread_(thread), write_(write) {}
 
-  const std::string& data() const { return data_; }
+  std::string_view data() const { return data_.view(); }
 
-  void put(Opcode opcode) { data_ += static_cast<char>(opcode); }
-  void put(std::string_view bytes) { data_ += bytes; }
+  KR_ALWAYS_INLINE void put(Opcode opcode) { data_ += static_cast<char>(opcode); }
+  KR_ALWAYS_INLINE void put(std::string_view bytes) { data_ += bytes; }
 
   // An opcode with a little-endian operand.
-  void put(Opcode opcode, uint64_t operand, size_t width) {
+  KR_ALWAYS_INLINE void put(Opcode opcode, uint64_t operand, size_t width) {
     put(opcode);
-    for (size_t index = 0; index < width; ++index) {
-      data_ += static_cast<char>(operand >> (8 * index));
-    }
+    std::memcpy(data_.extend(width), &operand, width);
   }
 
   void put_line(Opcode opcode, std::string_view text) {
@@ -33,19 +32,13 @@ class Output {
   }
 
   // `payload` is bytes-like. A large one goes between frames, so neither side need copy it.
-  Status put_sized(Opcode opcode, size_t width, std::string_view bytes, Value payload) {
-    const bool is_large = bytes.size() >= kFrameSize;
-    if (is_large) {
-      close_frame();
+  KR_ALWAYS_INLINE Status put_sized(Opcode opcode, size_t width, std::string_view bytes,
+                                    Value payload) {
+    if (bytes.size() >= kFrameSize) [[unlikely]] {
+      return put_between_frames(opcode, width, bytes, payload);
     }
     put(opcode, bytes.size(), width);
-    if (is_large && write_) {
-      KR_TRY(flush());
-      KR_TRY(call(thread_, write_, {payload ? Ref(payload) : KR_TRY(make_bytes(thread_, bytes))}));
-    } else {
-      put(bytes);
-    }
-    frame_start_ = is_large ? data_.size() : frame_start_;
+    put(bytes);
     return Ok;
   }
 
@@ -65,25 +58,41 @@ class Output {
   }
 
  private:
+  Status put_between_frames(Opcode opcode, size_t width, std::string_view bytes, Value payload) {
+    close_frame();
+    put(opcode, bytes.size(), width);
+    if (write_) {
+      KR_TRY(flush());
+      KR_TRY(call(thread_, write_, {payload ? Ref(payload) : KR_TRY(make_bytes(thread_, bytes))}));
+    } else {
+      put(bytes);
+    }
+    frame_start_ = data_.size();
+    return Ok;
+  }
+
   void close_frame() {
     constexpr size_t kSmallestFrame = 4;
     if (const size_t size = data_.size() - frame_start_; is_framing_ && size >= kSmallestFrame) {
-      put(kFrame, size, 8);
-      std::rotate(&data_[frame_start_], &data_[frame_start_ + size], data_.data() + data_.size());
+      constexpr size_t kHeaderSize = 1 + sizeof size;
+      char* frame = data_.extend(kHeaderSize) - size;
+      std::memmove(frame + kHeaderSize, frame, size);
+      frame[0] = static_cast<char>(kFrame);
+      std::memcpy(frame + 1, &size, sizeof size);
     }
     frame_start_ = data_.size();
   }
 
   Status flush() {
-    KR_TRY(call(thread_, write_, {KR_TRY(make_bytes(thread_, data_))}));
-    data_.clear();
+    KR_TRY(call(thread_, write_, {KR_TRY(make_bytes(thread_, data()))}));
+    data_.truncate(0);
     frame_start_ = 0;
     return Ok;
   }
 
   Thread& thread_;
   Value write_;
-  std::string data_;
+  ByteBuffer data_;
   size_t frame_start_ = 0;
   bool is_framing_ = false;
 };

@@ -1,5 +1,4 @@
-// Pickles other objects: by name, or as the call that `__reduce__` describes. Also `Pickler`
-// itself.
+// Pickles other objects: by name, or as the call that `__reduce__` describes.
 #include "saver.h"
 
 namespace krait::pickle {
@@ -12,10 +11,6 @@ Error Saver::add_note(Value owner, const char* place, Value detail) {
     call_method(thread_, "add_note"_name, {exception, note});
   }
   return restore_exception(thread_, std::move(exception));  // it matters more than the note
-}
-
-Status Saver::save_part(Value part, Value owner, const char* place, Value detail) {
-  return save(part).ok() ? Ok : add_note(owner, place, detail);
 }
 
 Status Saver::save_object(Value object) {
@@ -33,6 +28,9 @@ Status Saver::save_object(Value object) {
   }
   if (type == builtin_type(KR_KIND_TYPE) || type == builtin_type(KR_KIND_FUNCTION)) {
     return save_global(object, Absent);
+  }
+  if (dispatch_table_.is_absent()) {
+    dispatch_table_ = KR_TRY(imported(thread_, "copyreg", "dispatch_table"_name));
   }
   const Ref reducer = dispatch_table_.has_exact_kind(KR_KIND_DICT)
                           ? dict_get(thread_, dispatch_table_, type)
@@ -99,7 +97,7 @@ Status Saver::save_reduce_tuple(Value object, Items parts) {
   KR_TRY(require(state_setter.is_none() || is_callable(state_setter), 5, "callable"));
 
   KR_TRY(save_construction(object, part(0), part(1)));
-  if (!KR_TRY(replace_if_remembered(object, kPop, 1))) {
+  if (!replace_if_remembered(object, kPop, 1)) {
     KR_TRY(remember(object));
   }
   KR_TRY(part(3).is_none() ? Ok : save_appends(object, part(3)));
@@ -112,8 +110,11 @@ Status Saver::save_reduce_tuple(Value object, Items parts) {
     KR_TRY(save(object));
   }
   KR_TRY(save_part(state, object, "state"));
-  for (const Opcode opcode :
-       state_setter.is_none() ? std::vector{kBuild} : std::vector{kTuple2, kReduce, kPop}) {
+  if (state_setter.is_none()) {
+    out_.put(kBuild);
+    return Ok;
+  }
+  for (const Opcode opcode : {kTuple2, kReduce, kPop}) {
     out_.put(opcode);
   }
   return Ok;
@@ -272,97 +273,6 @@ Status Saver::save_global(Value object, Value given_name) {
     out_.put(kReduce);
   }
   return remember(object);
-}
-
-// ---- The type ----
-
-namespace {
-
-// `file` is null for `dumps`.
-Status initialize(Thread& thread, Pickler& self, Value file, Value protocol,
-                  std::optional<bool> fixes_imports, Value buffer_callback) {
-  const int64_t asked = protocol.is_absent_or_none() ? -1 : KR_TRY(to_int64(thread, protocol));
-  if (asked > kHighestProtocol) {
-    return raise(thread, ValueError, "pickle protocol must be <= {}", kHighestProtocol);
-  }
-  if (asked >= 0 && asked < 5 && !buffer_callback.is_absent_or_none()) {
-    return raise(thread, ValueError, "buffer_callback needs protocol >= 5");
-  }
-  const Ref write = file ? KR_TRY(find_attribute(thread, file, "write"_name)) : Ref();
-  if (write.is_absent()) {
-    return raise(thread, TypeError, "file must have a 'write' attribute");
-  }
-  return Status(static_cast<bool>(run_alone(thread, self.is_running, "Pickler", [&]() -> Ref {
-    self.protocol = asked < 0 ? kHighestProtocol : static_cast<int>(asked);
-    self.fixes_imports = fixes_imports.value_or(true);
-    self.skips_memo = false;
-    self.write = write;
-    self.buffer_callback = buffer_callback.or_else(None);
-    self.memo = KR_TRY(make_dict(thread));
-    return None;
-  })));
-}
-
-Ref construct(Thread& thread, Value cls) {
-  RefTo<Pickler> self = KR_TRY(create<Pickler>(thread, cls));
-  self->memo = KR_TRY(make_dict(thread));
-  return self;
-}
-
-Ref dump_with(Thread& thread, Pickler& self, Value object) {
-  if (!self.buffer_callback) {
-    return raise(thread, pickling_error, "Pickler.__init__() was not called by {!t}.__init__()",
-                 Value(self));
-  }
-  return run_alone(thread, self.is_running, "Pickler", [&]() -> Ref {
-    Saver saver(thread, self);
-    KR_TRY(saver.dump(object));
-    return self.write ? Ref(None) : make_bytes(thread, saver.data());
-  });
-}
-
-Ref dump(Thread& thread, Value object, Value file, Value protocol,
-         std::optional<bool> fixes_imports, Value buffer_callback) {
-  const RefTo<Pickler> self(KR_TRY(construct(thread, native_type<Pickler>)));
-  KR_TRY(initialize(thread, *self, file, protocol, fixes_imports, buffer_callback));
-  return dump_with(thread, *self, object);
-}
-
-}  // namespace
-
-void define_pickler(const ModuleBuilder& module) {
-  const TypeBuilder type = module.type<Pickler>(
-      "_pickle.Pickler", "Writes pickles to a binary file.", KR_TYPE_SUBCLASSABLE);
-  type.constructor("__new__(cls, /, *args, **kwargs)", named<construct>);
-  type.special("__init__(self, /, file, protocol=None, fix_imports=True, buffer_callback=None)",
-               named<initialize>);
-  type.method("dump(self, obj, /)", "Write one object's pickle.", named<dump_with>);
-  type.method("persistent_id(self, obj, /)", "Return what stands for obj, or None to pickle it.",
-              [] {});
-  type.method("clear_memo(self, /)", "Forget the objects written so far.",
-              [](Thread& thread, Pickler& self) {
-                return call_method(thread, "clear"_name, {Ref(self.memo)});
-              });
-  type.property("bin", "Whether the protocol is binary.",
-                [](Pickler& self) { return self.protocol > 0 ? 1 : 0; });
-  type.property(
-      "fast", "Whether to do without the memo.",
-      [](Pickler& self) { return self.skips_memo ? 1 : 0; },
-      [](Pickler& self, std::optional<bool> is_on) { self.skips_memo = is_on.value_or(false); });
-  type.property(
-      "memo", "The objects written so far.", [](Pickler& self) { return self.memo; },
-      [](Thread& thread, Pickler& self, Value memo) -> Status {
-        self.memo = KR_TRY(copy_memo(thread, memo));
-        return Ok;
-      });
-  module.function("dump(obj, file, protocol=None, *, fix_imports=True, buffer_callback=None)",
-                  "Write an object's pickle to a binary file.", named<dump>);
-  module.function("dumps(obj, protocol=None, *, fix_imports=True, buffer_callback=None)",
-                  "Return an object's pickle as bytes.",
-                  [](Thread& thread, Value object, Value protocol,
-                     std::optional<bool> fixes_imports, Value buffer_callback) {
-                    return dump(thread, object, {}, protocol, fixes_imports, buffer_callback);
-                  });
 }
 
 }  // namespace krait::pickle

@@ -6,7 +6,7 @@
 
 namespace krait::pickle {
 
-Status Saver::dump(Value object) {
+Status Saver::find_hooks() {
   persistent_id_ = KR_TRY(get_attribute(thread_, pickler_, "persistent_id"_name));
   if (type_of(pickler_) == native_type<Pickler> &&
       !KR_TRY(contains(thread_, KR_TRY(get_attribute(thread_, pickler_, "__dict__"_name)),
@@ -15,9 +15,10 @@ Status Saver::dump(Value object) {
   }
   reducer_override_ = KR_TRY(find_attribute(thread_, pickler_, "reducer_override"_name));
   dispatch_table_ = KR_TRY(find_attribute(thread_, pickler_, "dispatch_table"_name));
-  if (dispatch_table_.is_absent()) {
-    dispatch_table_ = KR_TRY(imported(thread_, "copyreg", "dispatch_table"_name));
-  }
+  return Ok;
+}
+
+Status Saver::dump(Value object) {
   if (protocol_ >= 2) {
     out_.put(kProtocol, protocol_, 1);
   }
@@ -31,8 +32,10 @@ Status Saver::dump(Value object) {
 
 Status Saver::save(Value object) {
   KR_TRY(out_.finish_if_full());
-  const Ref id =
-      persistent_id_.is_absent() ? Ref(None) : KR_TRY(call(thread_, persistent_id_, {object}));
+  if (persistent_id_.is_absent()) [[likely]] {
+    return save_by_value(object);
+  }
+  const Ref id = KR_TRY(call(thread_, persistent_id_, {object}));
   return id.is_none() ? save_by_value(object) : save_persistent_id(id);
 }
 
@@ -63,7 +66,7 @@ Status Saver::save_by_value(Value object) {
   if (object.is_exact_int() || object.is_exact_float()) {
     return object.is_int() ? save_int(object) : save_float(object);
   }
-  if (const int64_t number = KR_TRY(find_in_memo(object)); number >= 0) {
+  if (const int64_t number = pickler_.memo.find(object); number >= 0) {
     put_get(number);
     return Ok;
   }
@@ -82,28 +85,23 @@ Status Saver::save_by_value(Value object) {
     case KR_KIND_FROZENSET:
       return save_frozen_set(object);
     case KR_KIND_LIST:
-      out_.put(protocol_ > 0 ? "]" : "(l");
-      KR_TRY(remember(object));
-      return save_appends(object, object);
+      return save_list(object);
     case KR_KIND_DICT:
-      out_.put(protocol_ > 0 ? "}" : "(d");
-      KR_TRY(remember(object));
-      return save_entries(object, KR_TRY(call_method(thread_, "items"_name, {object})));
+      return save_dict(object);
     default:
       return is_native<PickleBuffer>(object) ? save_buffer(object.as<PickleBuffer>())
                                              : save_object(object);
   }
 }
 
-// ---- The memo, by which an object that occurs twice is saved once ----
+// ---- The memo ----
 
 Status Saver::remember(Value object) {
   if (pickler_.skips_memo) {
     return Ok;
   }
-  const size_t number = dict_size(pickler_.memo);
-  const Ref entry = KR_TRY(make_tuple(thread_, {KR_TRY(make_unsigned(thread_, number)), object}));
-  KR_TRY(dict_set(thread_, Ref(pickler_.memo), KR_TRY(make_unsigned(thread_, object.bits)), entry));
+  const size_t number = pickler_.memo.size();
+  pickler_.memo.set(object, static_cast<int64_t>(number));
   if (protocol_ >= 4) {
     out_.put(kMemoize);
   } else if (protocol_ == 0) {
@@ -112,15 +110,6 @@ Status Saver::remember(Value object) {
     number <= UINT8_MAX ? out_.put(kPut1, number, 1) : out_.put(kPut4, number, 4);
   }
   return Ok;
-}
-
-Result<int64_t> Saver::find_in_memo(Value object) {
-  const Ref address = KR_TRY(make_unsigned(thread_, object.bits));
-  const Ref entry = KR_TRY(dict_get(thread_, Ref(pickler_.memo), address));
-  if (entry.is_absent()) {
-    return -1;
-  }
-  return to_int64(thread_, KR_TRY(get_item(thread_, entry, Value::from_small_int(0))));
 }
 
 void Saver::put_get(int64_t number) {
@@ -132,8 +121,8 @@ void Saver::put_get(int64_t number) {
 }
 
 // Saving an object's parts may save the object, through a cycle. Then the parts are dropped again.
-Result<bool> Saver::replace_if_remembered(Value object, Opcode discard, size_t count) {
-  const int64_t number = KR_TRY(find_in_memo(object));
+bool Saver::replace_if_remembered(Value object, Opcode discard, size_t count) {
+  const int64_t number = pickler_.memo.find(object);
   if (number >= 0) {
     out_.put(std::string(count, static_cast<char>(discard)));
     put_get(number);
@@ -288,58 +277,113 @@ Status Saver::save_tuple(Value tuple) {
     return Ok;
   }
   const bool is_marked = protocol_ < 2 || items.size() > 3;
-  out_.put(is_marked ? "(" : "");
+  if (is_marked) {
+    out_.put(kMark);
+  }
   int64_t index = 0;
   for (const Value item : items) {
     KR_TRY(save_part(item, tuple, "item {}", Value::from_small_int(index++)));
   }
-  if (KR_TRY(is_marked && protocol_ > 0
-                 ? replace_if_remembered(tuple, kPopMark, 1)
-                 : replace_if_remembered(tuple, kPop, items.size() + (is_marked ? 1 : 0)))) {
+  if (is_marked && protocol_ > 0
+          ? replace_if_remembered(tuple, kPopMark, 1)
+          : replace_if_remembered(tuple, kPop, items.size() + (is_marked ? 1 : 0))) {
     return Ok;
   }
   out_.put(is_marked ? kTuple : static_cast<Opcode>(kTuple1 + items.size() - 1));
   return remember(tuple);
 }
 
-// Items are added in batches, which bounds the reader's stack.
-template <class SaveItem>
-Status Saver::save_batches(Value iterable, std::optional<Opcode> single, Opcode several,
-                           SaveItem save_item) {
-  const Ref iterator = KR_TRY(get_iterator(thread_, iterable));
-  Ref item = KR_TRY(next_item(thread_, iterator));
-  size_t batched = 0;
-  while (!item.is_absent()) {
-    Ref following = KR_TRY(next_item(thread_, iterator));
-    const bool is_alone = single && (protocol_ == 0 || (batched == 0 && following.is_absent()));
-    out_.put(!is_alone && batched == 0 ? "(" : "");
-    KR_TRY(save_item(item));
-    if (is_alone) {
+// Items are added in batches, which bounds the reader's stack. `count_ahead` need only tell none
+// from one and from more.
+template <class CountAhead, class SaveNext>
+Status Saver::save_batches(std::optional<Opcode> single, Opcode several, CountAhead count_ahead,
+                           SaveNext save_next) {
+  while (const size_t ahead = KR_TRY(count_ahead())) {
+    if (single && (protocol_ == 0 || ahead == 1)) {
+      KR_TRY(save_next());
       out_.put(*single);
-    } else if (++batched == kBatchSize || following.is_absent()) {
-      out_.put(several);
-      batched = 0;
+      continue;
     }
-    item = std::move(following);
+    out_.put(kMark);
+    size_t batched = 0;
+    do {
+      KR_TRY(save_next());
+    } while (++batched < kBatchSize && KR_TRY(count_ahead()) != 0);
+    out_.put(several);
   }
   return Ok;
 }
 
+template <class SaveItem>
+Status Saver::save_iterated(Value iterable, std::optional<Opcode> single, Opcode several,
+                            SaveItem save_item) {
+  const Ref iterator = KR_TRY(get_iterator(thread_, iterable));
+  Ref item = KR_TRY(next_item(thread_, iterator));
+  Ref following;  // null until it is needed
+  const auto count_ahead = [&]() -> Result<size_t> {
+    if (!following) {
+      following = item.is_absent() ? item : KR_TRY(next_item(thread_, iterator));
+    }
+    return (item.is_absent() ? 0 : 1) + (following.is_absent() ? 0 : 1);
+  };
+  return save_batches(single, several, count_ahead,
+                      [&] { return save_item(std::exchange(item, std::move(following))); });
+}
+
+Status Saver::save_list(Value list) {
+  protocol_ > 0 ? out_.put(kEmptyList) : out_.put("(l");
+  KR_TRY(remember(list));
+  size_t index = 0;
+  Items items;  // saving one may change the list
+  const auto count_ahead = [&]() -> Result<size_t> {
+    items = list_items(list);
+    return items.size() - std::min(index, items.size());
+  };
+  return save_batches(kAppend, kAppends, count_ahead, [&] {
+    const Ref item = items[index];
+    return save_part(item, list, "item {}", Value::from_small_int(static_cast<int64_t>(index++)));
+  });
+}
+
+Status Saver::save_dict(Value dict) {
+  protocol_ > 0 ? out_.put(kEmptyDict) : out_.put("(d");
+  KR_TRY(remember(dict));
+  const size_t size = dict_size(dict);
+  size_t left = size;
+  size_t cursor = 0;
+  const auto raise_changed = [&] {
+    return raise(thread_, RuntimeError, "dictionary changed size during iteration");
+  };
+  const auto save_next = [&]() -> Status {
+    Value key;
+    Value value;
+    --left;
+    return dict_next(dict, &cursor, &key, &value) ? save_entry(dict, Ref(key), Ref(value))
+                                                  : raise_changed();
+  };
+  KR_TRY(save_batches(
+      kSetItem, kSetItems, [&] { return Result<size_t>(left); }, save_next));
+  return dict_size(dict) == size ? Ok : raise_changed();
+}
+
+Status Saver::save_entry(Value owner, Value key, Value value) {
+  KR_TRY(save(key));
+  return save_part(value, owner, "item {!r}", key);
+}
+
 Status Saver::save_appends(Value owner, Value items) {
   int64_t index = 0;
-  return save_batches(items, kAppend, kAppends, [&](Value item) {
+  return save_iterated(items, kAppend, kAppends, [&](Value item) {
     return save_part(item, owner, "item {}", Value::from_small_int(index++));
   });
 }
 
 Status Saver::save_entries(Value owner, Value pairs) {
-  return save_batches(pairs, kSetItem, kSetItems, [&](Value pair) -> Status {
+  return save_iterated(pairs, kSetItem, kSetItems, [&](Value pair) -> Status {
     if (!pair.is_tuple() || tuple_items(pair).size() != 2) {
       return raise(thread_, TypeError, "dict items iterator must return 2-tuples");
     }
-    const Value key = tuple_items(pair)[0];
-    KR_TRY(save(key));
-    return save_part(tuple_items(pair)[1], owner, "item {!r}", key);
+    return save_entry(owner, tuple_items(pair)[0], tuple_items(pair)[1]);
   });
 }
 
@@ -349,8 +393,8 @@ Status Saver::save_set(Value set) {
   }
   out_.put(kEmptySet);
   KR_TRY(remember(set));
-  return save_batches(set, std::nullopt, kAddItems,
-                      [&](Value item) { return save_part(item, set, "element"); });
+  return save_iterated(set, std::nullopt, kAddItems,
+                       [&](Value item) { return save_part(item, set, "element"); });
 }
 
 Status Saver::save_frozen_set(Value set) {
@@ -359,7 +403,7 @@ Status Saver::save_frozen_set(Value set) {
   }
   out_.put(kMark);
   KR_TRY(for_each(thread_, set, [&](Value item) { return save_part(item, set, "element"); }));
-  if (KR_TRY(replace_if_remembered(set, kPopMark, 1))) {
+  if (replace_if_remembered(set, kPopMark, 1)) {
     return Ok;
   }
   out_.put(kFrozenSet);

@@ -1,20 +1,24 @@
 // One run of a pickler. Built-in values are in save_values.cpp; all others in save_objects.cpp.
 #pragma once
 
+#include "memo.h"
 #include "output.h"
 
 namespace krait::pickle {
 
 struct Pickler : ObjectWithDict {
   Ref write;            // the file's method; null for `dumps`
-  Ref memo;             // a dict: an object's address -> (its number, the object)
   Ref buffer_callback;  // or None
+  Memo memo;
   int protocol = kHighestProtocol;
   bool fixes_imports = true;
   bool skips_memo = false;
   bool is_running = false;
 
-  void traverse(Visitor& visit) { visit(write, memo, buffer_callback); }
+  void traverse(Visitor& visit) {
+    visit(write, buffer_callback);
+    memo.traverse(visit);
+  }
 };
 
 class Saver {
@@ -25,8 +29,10 @@ class Saver {
         protocol_(pickler.protocol),
         out_(thread, pickler.write) {}
 
+  // Lets the pickler's attributes have a say.
+  Status find_hooks();
   Status dump(Value object);
-  const std::string& data() const { return out_.data(); }
+  std::string_view data() const { return out_.data(); }
 
  private:
   static constexpr size_t kBatchSize = 1000;
@@ -36,9 +42,8 @@ class Saver {
   Status save_persistent_id(Value id);
 
   Status remember(Value object);
-  Result<int64_t> find_in_memo(Value object);  // -1 if it is not there
   void put_get(int64_t number);
-  Result<bool> replace_if_remembered(Value object, Opcode discard, size_t count);
+  bool replace_if_remembered(Value object, Opcode discard, size_t count);
 
   Status save_int(Value number);
   Status save_float(Value number);
@@ -49,9 +54,15 @@ class Saver {
   Status save_tuple(Value tuple);
   Status save_set(Value set);
   Status save_frozen_set(Value set);
+  template <class CountAhead, class SaveNext>
+  Status save_batches(std::optional<Opcode> single, Opcode several, CountAhead count_ahead,
+                      SaveNext save_next);
   template <class SaveItem>
-  Status save_batches(Value iterable, std::optional<Opcode> single, Opcode several,
-                      SaveItem save_item);
+  Status save_iterated(Value iterable, std::optional<Opcode> single, Opcode several,
+                       SaveItem save_item);
+  Status save_list(Value list);
+  Status save_dict(Value dict);
+  Status save_entry(Value owner, Value key, Value value);
   Status save_appends(Value owner, Value items);
   Status save_entries(Value owner, Value pairs);
 
@@ -65,16 +76,18 @@ class Saver {
   Ref find_module_name(Value object, Value name, Value path);
 
   // Saves `part`. On failure, adds a note of where in `owner` it is.
-  Status save_part(Value part, Value owner, const char* place, Value detail = None);
+  Status save_part(Value part, Value owner, const char* place, Value detail = None) {
+    return save(part).ok() ? Ok : add_note(owner, place, detail);
+  }
   Error add_note(Value owner, const char* place, Value detail = None);
 
   Thread& thread_;
   Pickler& pickler_;
   int protocol_;
   Output out_;
-  Ref persistent_id_;  // these two are Absent unless the program supplies them
-  Ref reducer_override_;
-  Ref dispatch_table_;
+  Ref persistent_id_ = Absent;  // these three, unless the program supplies them
+  Ref reducer_override_ = Absent;
+  Ref dispatch_table_ = Absent;
 };
 
 }  // namespace krait::pickle

@@ -27,21 +27,22 @@ class Input {
       : thread_(thread), source_(source), rest_(data) {}
 
   // The view lasts until the next call.
-  Result<std::string_view> take(uint64_t size) {
+  KR_ALWAYS_INLINE Result<std::string_view> take(uint64_t size) {
     if (!KR_TRY(fill(size))) {
       return truncated();
     }
-    const std::string_view taken = rest_.substr(0, size);
+    const std::string_view taken(rest_.data(), size);
     rest_.remove_prefix(size);
     return taken;
   }
 
-  Result<uint64_t> take_number(size_t width) {
-    uint64_t number = 0;
-    int shift = 0;
-    for (const uint8_t byte : KR_TRY(take(width))) {
-      number |= uint64_t{byte} << std::exchange(shift, shift + 8);
+  KR_ALWAYS_INLINE Result<uint64_t> take_number(size_t width) {
+    const char* bytes = KR_TRY(take(width)).data();
+    if (width == 1) {
+      return static_cast<uint8_t>(*bytes);
     }
+    uint64_t number = 0;
+    std::memcpy(&number, bytes, width);
     return number;
   }
 
@@ -56,8 +57,16 @@ class Input {
     return KR_TRY(take(end + 1)).substr(0, end);
   }
 
-  // False if the input ends first. A damaged size must not cost memory, so the reads grow slowly.
-  Result<bool> fill(uint64_t size) {
+  // False if the input ends first.
+  KR_ALWAYS_INLINE Result<bool> fill(uint64_t size) {
+    return rest_.size() >= size ? true : read_more(size);
+  }
+
+  Error truncated() { return raise(thread_, unpickling_error, "pickle data was truncated"); }
+
+ private:
+  // A damaged size must not cost memory, so the reads grow slowly.
+  Result<bool> read_more(uint64_t size) {
     constexpr uint64_t kFirstRead = 1 << 20;
     if (size > INT64_MAX) {
       return raise(thread_, OverflowError, "size exceeds system's maximum of {} bytes", INT64_MAX);
@@ -73,9 +82,6 @@ class Input {
     return rest_.size() >= size;
   }
 
-  Error truncated() { return raise(thread_, unpickling_error, "pickle data was truncated"); }
-
- private:
   Status append(Value data) {
     const Buffer buffer = KR_TRY(Buffer::of(thread_, data));
     held_.erase(0, held_.size() - rest_.size());
@@ -411,9 +417,12 @@ class Loader {
     const bool has_slots = state.is_tuple() && tuple_items(state).size() == 2;
     if (const Value entries = has_slots ? tuple_items(state)[0] : Value(state);
         !entries.is_none()) {
+      Ref dict;  // an object that has no state need not have one
       KR_TRY(restore(entries, "state", [&](Value name, Value value) -> Status {
-        return set_item(thread_, KR_TRY(get_attribute(thread_, object, "__dict__"_name)), name,
-                        value);
+        if (!dict) {
+          dict = KR_TRY(get_attribute(thread_, object, "__dict__"_name));
+        }
+        return set_item(thread_, dict, name, value);
       }));
     }
     if (!has_slots) {

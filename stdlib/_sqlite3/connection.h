@@ -20,6 +20,13 @@ inline ErrorClasses errors;
 inline Value adapters;    // a dict: (type, protocol) -> callable
 inline Value converters;  // a dict: the column's type, in upper case -> callable
 inline bool reports_callback_errors = false;
+inline bool adapts_plain_types = false;  // see `is_plain_type`
+
+// Values of these types are stored as they are, until one of them is given an adapter.
+inline bool is_plain_type(Value type) {
+  return type == builtin_type(KR_KIND_INT) || type == builtin_type(KR_KIND_STR) ||
+         type == builtin_type(KR_KIND_FLOAT);
+}
 
 inline constexpr int kParseDeclaredTypes = 1;
 inline constexpr int kParseColumnNames = 2;
@@ -39,7 +46,7 @@ struct PrepareProtocol : Object {};
 struct Connection : Object {
   // SQLite keeps a closed database until its last statement is finalized, so a cursor may be late.
   std::unique_ptr<sqlite3, Closer<sqlite3_close_v2>> handle;
-  std::map<std::string, Statement, std::less<>> idle_statements;  // by their SQL
+  std::map<std::string, Statement, std::less<>> idle_statements;  // by SQL; null while in use
   std::map<const Object*, BlobHandle> blobs;                      // by their Blob
   size_t most_idle_statements = 0;
   bool is_initialized = false;

@@ -41,7 +41,7 @@ void put_statement_away(Cursor& self) {
     Connection& connection = *self.connection;
     auto& idle = connection.idle_statements;
     if (sqlite3_db_handle(statement.get()) == connection.database()) {
-      idle.try_emplace(self.sql, std::move(statement));
+      idle[self.sql] = std::move(statement);
     }
     if (idle.size() > connection.most_idle_statements) {
       idle.clear();
@@ -97,8 +97,8 @@ Status check_length(Thread& thread, const Connection& connection, size_t length)
 // The statement is null if the SQL is blank.
 Result<Statement> prepare(Thread& thread, Connection& connection, std::string_view sql) {
   auto& idle = connection.idle_statements;
-  if (const auto found = idle.find(sql); found != idle.end()) {
-    return std::move(idle.extract(found).mapped());
+  if (const auto found = idle.find(sql); found != idle.end() && found->second) {
+    return std::move(found->second);
   }
   KR_TRY(check_length(thread, connection, sql.size()));
   if (sql.find('\0') != std::string_view::npos) {
@@ -124,7 +124,9 @@ Ref compile(Thread& thread, Use connection, std::string_view sql) {
 }
 
 Status bind(Thread& thread, sqlite3_stmt* statement, int number, Value given) {
-  const Ref adapted = KR_TRY(adapt(thread, given, native_type<PrepareProtocol>, given));
+  const Ref adapted = !adapts_plain_types && is_plain_type(type_of(given))
+                          ? Ref(given)
+                          : KR_TRY(adapt(thread, given, native_type<PrepareProtocol>, given));
   const Storable value = KR_TRY(Storable::of(thread, adapted));
   const auto checked = [&](int code) {
     return check_code(thread, sqlite3_db_handle(statement), code);
@@ -170,7 +172,8 @@ Status bind_all(Thread& thread, sqlite3_stmt* statement, Value parameters) {
   if (parameters.is_dict()) {
     return bind_by_name(thread, statement, parameters);
   }
-  if (KR_TRY(find_special_method(thread, parameters, "__getitem__"_name)).is_absent()) {
+  if (!parameters.is_tuple() && !parameters.is_list() &&
+      KR_TRY(find_special_method(thread, parameters, "__getitem__"_name)).is_absent()) {
     return raise(thread, errors.programming, "parameters are of unsupported type");
   }
   const int count = sqlite3_bind_parameter_count(statement);
@@ -367,6 +370,7 @@ Ref next_row(Thread& thread, Cursor& self) {
                    "Cannot read rows from before a connection was reopened.");
     }
     std::vector<Ref> values;
+    values.reserve(tuple_items(self.column_converters).size());
     for (const Value converter : tuple_items(self.column_converters)) {
       values.push_back(
           KR_TRY(read_column(thread, self, static_cast<int>(values.size()), converter)));

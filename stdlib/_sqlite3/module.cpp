@@ -167,6 +167,7 @@ void define_functions(const Builder& module) {
       "register_adapter(type, adapter, /)", "Set what makes a type's values storable.",
       [](Thread& thread, Value type, Value adapter) -> Status {
         const Ref key = KR_TRY(make_tuple(thread, {type, native_type<PrepareProtocol>}));
+        adapts_plain_types = adapts_plain_types || is_plain_type(type);
         return dict_set(thread, adapters, key, adapter);
       });
   module.function("register_converter(typename, converter, /)",

@@ -25,3 +25,20 @@ for value in (cycle, {"key": [object]}, {(): 1}):
         json.dumps(value)
     except (TypeError, ValueError) as error:
         print(error, getattr(error, "__notes__", None))
+
+# Strings are scanned in blocks, so each special character is tried at every distance.
+for special in ['"', "\\", "\n", "\x7f", "é", "\u20ac", "\U0001f40d"]:
+    texts = ["a" * before + special + "b" * (35 - before) for before in range(36)]
+    for is_ascii in (True, False):
+        assert json.loads(json.dumps(texts, ensure_ascii=is_ascii)) == texts
+keys = {f"key{number % 70}{'x' * (number % 3)}": number for number in range(210)}
+print(json.loads(json.dumps([keys, keys])) == [keys, keys])
+ring = inner = []
+for _ in range(50):
+    inner.append([])
+    inner = inner[0]
+inner.append(ring)
+try:
+    json.dumps(ring)
+except ValueError as error:
+    print(error)

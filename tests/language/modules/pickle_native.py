@@ -45,3 +45,18 @@ try:
     pickle.dumps({"key": [Broken()]})
 except pickle.PicklingError as error:
     print(error, error.__notes__)
+
+# One pickler remembers what it wrote, and its memo can be read, moved and cleared.
+repeated = ["repeated"]
+first_stream, second_stream = io.BytesIO(), io.BytesIO()
+first_pickler, second_pickler = pickle.Pickler(first_stream, 2), pickle.Pickler(second_stream, 2)
+first_pickler.dump(repeated)
+print(sorted(first_pickler.memo.copy().values(), key=lambda entry: entry[0]))
+second_pickler.memo = first_pickler.memo
+second_pickler.dump(repeated)
+second_pickler.memo.clear()
+second_pickler.dump(repeated)
+print(second_stream.getvalue())
+many = [[number] for number in range(3000)]
+restored = pickle.loads(pickle.dumps([many, many[::-1]]))
+print(all(a is b for a, b in zip(restored[0], reversed(restored[1]))))
