@@ -83,6 +83,8 @@ struct Deferred {
   bool is_constant;
   Slot variable;
   Value constant;
+
+  bool operator==(const Deferred& other) const = default;
 };
 
 struct Specialization;
@@ -91,7 +93,6 @@ struct Specialization;
 // how its specializations have fared.
 struct Site {
   const Specialization* specialization = nullptr;
-  const char* failure = nullptr;  // why the last attempt to specialize failed
   uint32_t argument;
   uint32_t first_deferred;  // in Translation::deferred
   uint32_t countdown = 2;   // generic executions before the next attempt
@@ -101,6 +102,7 @@ struct Site {
   KrOpcode opcode : 8;
   uint8_t deferred_count;
   uint8_t attempts = 0;
+  uint8_t failure = 0;   // why the last attempt to specialize failed: see `reason_of`
   bool has_result : 1;   // one result, which goes where the operation's form says
   bool is_boundary : 1;  // before it runs, the frame is as it would be before its instruction
   bool was_specialized : 1 = false;

@@ -1,5 +1,6 @@
 #include "tracer.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace krait {
@@ -7,29 +8,32 @@ namespace krait {
 using semantics::Flow;
 
 // Kept with each code object that has been traced.
-struct Lines : KrCodeExtra {
-  std::vector<int32_t> of_unit;
+struct Notes : KrCodeExtra {
+  std::vector<int32_t> lines;     // for each code unit, like the next
+  std::vector<uint32_t> unheard;  // a bit for each event that nobody listened for in `epoch`
+  uint64_t epoch = 0;
   uint32_t first_resume = 0;  // what comes before it only sets the frame up
 };
 
 namespace {
 
-const Lines& lines_of(KrCode& code) {
+Notes& notes_of(KrCode& code) {
   for (KrCodeExtra* extra = code.extras; extra != nullptr; extra = extra->next) {
     if (extra->owner == &switch_backend) {
-      return *static_cast<Lines*>(extra);
+      return *static_cast<Notes*>(extra);
     }
   }
-  auto* lines = new Lines{
-      {code.extras, &switch_backend, [](KrCodeExtra* self) { delete static_cast<Lines*>(self); }},
-      std::vector<int32_t>(code.unit_count)};
-  code.extras = lines;
-  read_lines(&code, lines->of_unit.data());
-  while (lines->first_resume < code.unit_count &&
-         code.bytecode[2 * lines->first_resume] != KR_RESUME) {
-    ++lines->first_resume;
+  auto* notes = new Notes{
+      {code.extras, &switch_backend, [](KrCodeExtra* self) { delete static_cast<Notes*>(self); }},
+      std::vector<int32_t>(code.unit_count),
+      std::vector<uint32_t>(code.unit_count)};
+  code.extras = notes;
+  read_lines(&code, notes->lines.data());
+  while (notes->first_resume < code.unit_count &&
+         code.bytecode[2 * notes->first_resume] != KR_RESUME) {
+    ++notes->first_resume;
   }
-  return *lines;
+  return *notes;
 }
 
 bool is_python_function(Value value) {
@@ -44,13 +48,17 @@ Value offset_of(uint32_t position) {
 
 }  // namespace
 
+KR_ALWAYS_INLINE Notes& Tracer::notes() {
+  return *(notes_ != nullptr ? notes_ : notes_ = &notes_of(*now_.frame.code));
+}
+
 void Tracer::go_to(uint32_t position) {
   instruction_ = decode_instruction(now_.frame.code->bytecode, position);
   now_.frame.position = instruction_.position;
 }
 
 // A line is reported when control comes to it from another, or from outside the frame by `throw`.
-bool Tracer::starts_line(const Lines& lines, const Instruction& previous) const {
+bool Tracer::starts_line(const Instruction& previous) {
   switch (instruction_.opcode) {
     case KR_RESUME:
     case KR_END_FOR:
@@ -59,20 +67,37 @@ bool Tracer::starts_line(const Lines& lines, const Instruction& previous) const 
     case KR_END_ASYNC_FOR:
       return false;
     default:
-      const int32_t line = lines.of_unit[instruction_.position];
+      const int32_t line = notes().lines[instruction_.position];
       return line >= 0 &&
-             (line != lines.of_unit[previous.position] || previous.position == lines.first_resume ||
-              previous.opcode == KR_YIELD_VALUE);
+             (line != notes().lines[previous.position] ||
+              previous.position == notes().first_resume || previous.opcode == KR_YIELD_VALUE);
   }
 }
 
-Status Tracer::report(KrTraceEvent event, Items values) {
+KR_ALWAYS_INLINE bool Tracer::is_unheard(KrTraceEvent event) {
+  return notes().epoch == now_.thread.trace_epoch &&
+         (notes().unheard[now_.frame.position] >> event & 1) != 0;
+}
+
+KR_ALWAYS_INLINE Status Tracer::report(KrTraceEvent event, Items values) {
+  return is_unheard(event) ? Ok : deliver(event, values);
+}
+
+Status Tracer::deliver(KrTraceEvent event, Items values) {
+  const uint32_t position = now_.frame.position;
+  const uint64_t epoch = now_.thread.trace_epoch;
   // A jump may drop them from the stack.
   const Ref kept[] = {values.empty() ? None : values[0], values.size() < 2 ? None : values[1]};
   now_.frame.stack_depth = now_.depth();
-  const Status status = trace(now_.thread, event, {kept, values.size()});
+  const Result<bool> is_heard = trace(now_.thread, event, {kept, values.size()});
   now_.top = now_.bottom() + now_.frame.stack_depth;
-  return status;
+  if (!KR_TRY(is_heard)) {
+    if (std::exchange(notes().epoch, epoch) != epoch) {
+      std::ranges::fill(notes().unheard, 0);
+    }
+    notes().unheard[position] |= uint32_t{1} << event;
+  }
+  return Ok;
 }
 
 void Tracer::report_while_raising(KrTraceEvent event, Items values) {
@@ -131,8 +156,10 @@ Flow Tracer::call() {
     first = instruction_.argument != 0 ? now_.peek(operands - 2) : Absent;
   }
   KR_TRY(report(KR_TRACE_CALL, {callable, first}));
+  // A listener that the call itself brings hears nothing of its end.
+  const bool reports_end = !is_python_function(callable) && !is_unheard(KR_TRACE_CALL);
   const Flow flow = execute();
-  if (is_python_function(callable)) {
+  if (!reports_end) {
     return flow;
   }
   if (flow.kind == Flow::kNext) {
@@ -249,14 +276,13 @@ Flow Tracer::execute_and_report() {
 }
 
 Flow Tracer::step_to(uint32_t position) {
-  const Lines& lines = lines_of(*now_.frame.code);
   const Instruction previous = instruction_;
   go_to(position);
-  if (instruction_.position < lines.first_resume) {
+  if (instruction_.position < notes().first_resume) {
     return execute();
   }
-  if (starts_line(lines, previous)) {
-    KR_TRY(report(KR_TRACE_LINE, {Value::from_small_int(lines.of_unit[instruction_.position])}));
+  if (starts_line(previous)) {
+    KR_TRY(report(KR_TRACE_LINE, {Value::from_small_int(notes().lines[instruction_.position])}));
     if (was_moved()) {
       go_to(now_.frame.position);
     }

@@ -7,6 +7,8 @@ namespace krait {
 
 extern const KrBackend switch_backend;
 
+struct Notes;
+
 class Tracer {
  public:
   // `instruction` is the backend's current one, which `step_to` changes.
@@ -24,8 +26,11 @@ class Tracer {
  private:
   void go_to(uint32_t position);
   bool was_moved() const { return now_.frame.position != instruction_.position; }
-  bool starts_line(const struct Lines& lines, const Instruction& previous) const;
+  Notes& notes();
+  bool starts_line(const Instruction& previous);
+  bool is_unheard(KrTraceEvent event);
   Status report(KrTraceEvent event, Items values = {});
+  Status deliver(KrTraceEvent event, Items values);
   void report_while_raising(KrTraceEvent event, Items values);
   Status report_stop_iteration(KrTraceEvent event, Value value);
   Status report_branch(bool is_taken, uint32_t destination);
@@ -41,6 +46,7 @@ class Tracer {
 
   semantics::Activation& now_;
   Instruction& instruction_;
+  Notes* notes_ = nullptr;
 };
 
 }  // namespace krait

@@ -57,9 +57,9 @@ Value common_constant(uint32_t which) {
 }
 
 void shut_down_objects(ThreadState& thread) {
-  clear_lookup_cache();
   free_frame_stack(thread);
 #ifdef KRAIT_SANITIZE
+  clear_lookup_cache();
   forget_tracked_objects();
 #endif
 }

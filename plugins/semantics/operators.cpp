@@ -20,6 +20,15 @@ Flow push_attribute(Activation& now, size_t operands, Ref attribute, bool is_for
   return is_for_call ? PUSH_NULL(now, 0) : Flow::kNext;
 }
 
+// Leaves a function and its first argument, which is on top; or a callable and null.
+Flow push_method(Activation& now, Ref method, bool is_unbound) {
+  if (!is_unbound) {
+    return push_attribute(now, 1, std::move(method), true);
+  }
+  now.place(std::move(method));
+  return SWAP(now, 2);
+}
+
 Error raise_no_context_manager(Thread& thread, Value manager, uint32_t which, Value missing) {
   const bool is_async = which >= 2;
   const bool has_other_protocol =
@@ -91,7 +100,6 @@ Flow STORE_SLICE(Activation& now, uint32_t /*arg*/) {
   return finish(now, 4, set_item(now.thread, now.peek(3), slice, now.peek(4)));
 }
 
-// For a call, it leaves a function and its first argument, or a callable and null.
 Flow LOAD_ATTR(Activation& now, uint32_t arg) {
   const Value name = now.name(arg >> 1);
   if ((arg & 1) == 0) {
@@ -99,11 +107,7 @@ Flow LOAD_ATTR(Activation& now, uint32_t arg) {
   }
   bool unbound = false;
   Ref method = load_method(now.thread, now.peek(), name, &unbound);
-  if (!unbound) {
-    return push_attribute(now, 1, std::move(method), true);
-  }
-  now.place(std::move(method));
-  return SWAP(now, 2);
+  return push_method(now, std::move(method), unbound);
 }
 
 Flow LOAD_SUPER_ATTR(Activation& now, uint32_t arg) {
@@ -115,11 +119,12 @@ Flow LOAD_SUPER_ATTR(Activation& now, uint32_t arg) {
 
 Flow LOAD_SPECIAL(Activation& now, uint32_t arg) {
   const Value names[] = {"__enter__"_name, "__exit__"_name, "__aenter__"_name, "__aexit__"_name};
-  Ref method = find_special_method(now.thread, now.peek(), names[arg]);
+  bool unbound = false;
+  Ref method = load_special_method(now.thread, now.peek(), names[arg], &unbound);
   if (method.is_absent()) {
     return raise_no_context_manager(now.thread, now.peek(), arg, names[arg]);
   }
-  return push_attribute(now, 1, std::move(method), true);
+  return push_method(now, std::move(method), unbound);
 }
 
 Flow STORE_ATTR(Activation& now, uint32_t arg) {

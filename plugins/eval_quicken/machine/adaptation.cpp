@@ -20,7 +20,7 @@ constexpr uint32_t kRest = 8 * kMissesTolerated;
 
 void install(Site& site, Choice choice, uint32_t count) {
   site.specialization = choice.specialization;
-  site.failure = choice.failure;
+  site.failure = choice.failure != nullptr ? number_of(choice.failure) : 0;
   site.countdown = count << site.attempts;
   site.attempts = std::min<uint8_t>(site.attempts + 1, kMostDoublings);
   if (choice.failure != nullptr && family_of(site.opcode).general != nullptr) {
@@ -81,7 +81,7 @@ Handler handler_of(const Operation& operation, const Site& site) {
     return site.specialization->handler_for(operation.form);
   }
   const Family family = family_of(site.opcode);
-  if (site.failure != nullptr && family.general != nullptr) {
+  if (site.failure != 0 && family.general != nullptr) {
     return family.general->handler_for(operation.form);
   }
   return family.choose != nullptr ? adapt : generic;

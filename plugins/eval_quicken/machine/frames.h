@@ -45,11 +45,16 @@ KR_ALWAYS_INLINE void switch_to_waiting(KrFrame* waiting) {
   ip = static_cast<Operation*>(waiting->backend_state);
 }
 
-// A Python function that is about to be called with positional arguments alone. Nothing changes
-// until `enter`, and no Python code may run in between.
+// A Python function that is about to be called. Nothing changes until `enter`, and no Python code
+// may run in between.
 class Callee {
  public:
-  // False if the call needs the general path.
+  // False if the call needs the general path. The caller is to fill in every parameter.
+  KR_ALWAYS_INLINE bool prepare_for_any_call(Value function) {
+    return find(function) && has_room();
+  }
+
+  // Likewise, for `count` positional arguments.
   KR_ALWAYS_INLINE bool prepare(Value function, size_t count) {
     return find(function) && code_->plain_argument_count == count && has_room();
   }

@@ -36,7 +36,7 @@ void remove_traps(Translation& translation) {
     hand_over_for_tracing(previous);
     return ip->handler;
   }
-  if (!thread->is_traced && translation.trapped_for == thread) {
+  if (!thread->is_traced && !thread->is_in_tracer && translation.trapped_for == thread) {
     remove_traps(translation);
   }
   return handler_of(*ip, site);

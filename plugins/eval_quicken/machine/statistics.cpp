@@ -10,7 +10,21 @@ namespace {
 std::map<std::string_view, Tally> tallies;
 std::map<std::pair<std::string_view, std::string_view>, uint64_t> failures;
 
+// Each is a literal in some chooser, so they are few.
+std::vector<const char*>& reasons = *new std::vector<const char*>{nullptr};
+
 }  // namespace
+
+uint8_t number_of(const char* reason) {
+  if (std::ranges::count(reasons, reason) == 0) {
+    reasons.push_back(reason);
+  }
+  return std::ranges::find(reasons, reason) - reasons.begin();
+}
+
+const char* reason_of(const Site& site) {
+  return reasons[site.failure];
+}
 
 Tally& tally_of(const Specialization& specialization) {
   return tallies[specialization.name];
@@ -18,7 +32,7 @@ Tally& tally_of(const Specialization& specialization) {
 
 void count_failure(const Site& site) {
   if (keeps_statistics) {
-    ++failures[{opcode_name(site.opcode), site.failure}];
+    ++failures[{opcode_name(site.opcode), reason_of(site)}];
   }
 }
 

@@ -13,6 +13,10 @@ struct Tally {
 
 inline bool keeps_statistics = false;
 
+// A site keeps the reason for a failure as a number, which is zero for none.
+uint8_t number_of(const char* reason);
+const char* reason_of(const Site& site);
+
 Tally& tally_of(const Specialization& specialization);
 void count_failure(const Site& site);
 void report_statistics();

@@ -1,6 +1,7 @@
 // Calls of Python functions and classes. The arguments move into the new frame, so their reference
 // counts are not touched. A site relies on nothing about a function, and so suits any that comes
 // by.
+#include "operations/binding.h"
 #include "operations/call_site.h"
 #include "operations/containers.h"
 #include "operations/operations.h"
@@ -126,9 +127,12 @@ struct Construct {
     reason = kForInitializer;
   }
   const Items values = site.arguments();
-  const size_t count = values.size() - (keywords ? keywords.as<Tuple>().size : 0);
-  const Arguments arguments(values.data(), count, keywords);
+  const Items names = keywords ? keywords.as<Tuple>().items() : Items();
   const bool is_python = is_exactly<Function>(callable);
+  if (is_python && bind_and_enter(callable, values, names, reason) == kDone) {
+    return kr_release(keywords);  // one of the caller's constants
+  }
+  const Arguments arguments(values.data(), values.size() - names.size(), keywords);
   Value result;
   bool has_succeeded = false;
   if (is_python) {

@@ -44,4 +44,16 @@ KR_ALWAYS_INLINE T* allocate_quickly(size_t payload = 0) {
   return &construct_builtin<T>(*thread, block, size, *world().types[T::kKind]);
 }
 
+// Likewise. Unless it fails, it consumes the items, of which there are some.
+KR_ALWAYS_INLINE Tuple* move_into_tuple(Items items) {
+  const size_t payload = items.size() * sizeof(Value);
+  Tuple* const tuple =
+      is_flat(items) ? allocate_quickly<FlatTuple>(payload) : allocate_quickly<Tuple>(payload);
+  if (tuple != nullptr) {
+    tuple->size = items.size();
+    move_values(items, tuple->slots());
+  }
+  return tuple;
+}
+
 }  // namespace krait::quicken

@@ -198,7 +198,7 @@ struct CallRange {
   }
 };
 
-// A class that is made by its native `__new__` alone, such as int or tuple.
+// A class that is not written in Python, such as int or list.
 struct CallConstructor {
   static constexpr const char* kName = "CALL_BUILTIN_CLASS";
   static constexpr Form kForms = kAnyResult;
@@ -211,8 +211,8 @@ struct CallConstructor {
     call.operands[1] = type;
     const Items arguments = call.arguments<false, kAnyCount>();
     Value result = call_directly(*type.as<Type>().constructor, call.arguments<true, kAnyCount>());
-    // `str(x)` may give an instance of a subclass, whose `__init__` is then due.
-    if (result && class_of(result).has(kHeapType)) [[unlikely]] {
+    // Even `str(x)` may give an instance of a subclass, whose `__init__` is then due.
+    if (result && !class_of(result).has(kPlainInit)) {
       result = initialize_instance(*thread, type.as<Type>(), Ref::adopt(result), arguments).leak();
     }
     return finish_call(self, type, arguments, result);
@@ -274,8 +274,7 @@ Choice choose_class(const Type& type) {
   if (&type == world().types[KR_KIND_RANGE] && (ip->index == 1 || ip->index == 2)) {
     return choose<CallRange>();
   }
-  const bool is_direct =
-      type.has(kNativeNew) && type.has(kPlainInit) && suits(*type.constructor, ip->index + 1);
+  const bool is_direct = type.has(kNativeNew) && suits(*type.constructor, ip->index + 1);
   return is_direct ? choose<CallConstructor>() : choose<CallObject>();
 }
 

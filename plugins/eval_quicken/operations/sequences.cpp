@@ -9,14 +9,8 @@ struct BuildTuple {
   static constexpr const char* kName = "BUILD_TUPLE";
   static constexpr Form kForms = kToLocal;
   KR_OPERATION run(auto self) {
-    const size_t count = ip->index;
-    Tuple* const tuple = allocate_quickly<Tuple>(count * sizeof(Value));
-    if (tuple == nullptr) {
-      return kDeclined;
-    }
-    tuple->size = count;
-    move_values({slots_from(ip->a), count}, tuple->slots());
-    return self.finish(*tuple);
+    Tuple* const tuple = move_into_tuple({slots_from(ip->a), ip->index});
+    return tuple != nullptr ? self.finish(*tuple) : kDeclined;
   }
 };
 

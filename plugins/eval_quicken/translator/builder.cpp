@@ -134,21 +134,27 @@ void Builder::name_operands(Operation& operation, size_t count, Form constants) 
 
 void Builder::append(Operation operation, const Specialization* fixed, size_t consumed,
                      bool has_result) {
-  translation_.sites.push_back(
-      {.specialization = fixed,
-       .argument = step_.argument,
-       .first_deferred = static_cast<uint32_t>(translation_.deferred.size()),
-       .depth = static_cast<uint16_t>(depth_),
-       .floor = static_cast<uint16_t>(depth_ - consumed),
-       .opcode = step_.opcode,
-       .deferred_count = static_cast<uint8_t>(deferred_.size()),
-       .has_result = has_result,
-       .is_boundary = static_cast<int32_t>(depth_) == step_.depth && !step_.is_second_half &&
-                      !std::exchange(has_begun_step_, true)});
+  // Neighbouring sites mostly have the same entries deferred, or some of the same.
+  std::vector<Deferred>& listed = translation_.deferred;
+  auto known = std::search(listed.end() - std::min(listed.size(), kMostDeferred), listed.end(),
+                           deferred_.begin(), deferred_.end());
+  if (known == listed.end()) {
+    known = listed.insert(known, deferred_.begin(), deferred_.end());
+  }
+  translation_.sites.push_back({.specialization = fixed,
+                                .argument = step_.argument,
+                                .first_deferred = static_cast<uint32_t>(known - listed.begin()),
+                                .depth = static_cast<uint16_t>(depth_),
+                                .floor = static_cast<uint16_t>(depth_ - consumed),
+                                .opcode = step_.opcode,
+                                .deferred_count = static_cast<uint8_t>(deferred_.size()),
+                                .has_result = has_result,
+                                .is_boundary = static_cast<int32_t>(depth_) == step_.depth &&
+                                               !step_.is_second_half &&
+                                               !std::exchange(has_begun_step_, true)});
   operation.position = step_.position;
   operation.handler = handler_of(operation, translation_.sites.back());
   translation_.operations.push_back(operation);
-  translation_.deferred.insert(translation_.deferred.end(), deferred_.begin(), deferred_.end());
   pop(consumed);
   is_result_movable_ = has_result && (operation.form & (kAnyResult | kAnyJump)) == 0;
 }

@@ -78,8 +78,9 @@ class Translator {
         builder_.settle_readers_of(argument);
         return translate_regular(step);
       case KR_JUMP_FORWARD:
-      case KR_JUMP_BACKWARD_NO_INTERRUPT:
         return jump(kJump, step.target);
+      case KR_JUMP_BACKWARD_NO_INTERRUPT:
+        return steps_[step.target].opcode == KR_SEND ? send(step.target) : jump(kJump, step.target);
       case KR_JUMP_BACKWARD:
         return repeat_loop(step.target);
       case KR_POP_JUMP_IF_TRUE:
@@ -92,7 +93,7 @@ class Translator {
         next_ = iterate(next_ - 1);
         return;
       case KR_SEND:
-        return send(step);
+        return send(next_ - 1);
       case KR_UNPACK_SEQUENCE:
         return unpack(step);
       case KR_YIELD_VALUE:
@@ -208,10 +209,12 @@ class Translator {
     return body;
   }
 
-  // Like a loop's header, it jumps if the receiver yields.
-  void send(const Step& step) {
+  // Like a loop's header, it jumps if the receiver yields, and is repeated at the back edge.
+  void send(size_t header) {
+    const Step& step = steps_[header];
+    builder_.stand_for(step);
     builder_.settle_below(0);
-    jump_from_next_operation(next_);
+    jump_from_next_operation(header + 1);
     builder_.append({.result = builder_.slot_at(1), .a = builder_.slot_at(2)}, nullptr, 1, true);
     jump(kJump, step.target);
     builder_.push_temporaries(1);

@@ -90,7 +90,7 @@ Ref next_row(Thread& thread, Lockstep& self) {
   if (!KR_TRY(take_items(thread, self, &items[0]))) {
     return Absent;
   }
-  RefTo<Tuple> row = allocate_raw_tuple(thread, count);
+  RefTo<Tuple> row = allocate_tuple_for(thread, {items.data(), count});
   for (size_t i = 0; i < count; ++i) {
     if (row) {
       row->slots()[i] = items[i];

@@ -52,6 +52,12 @@ bool compare_directly(KrComparison comparison, Value left, Value right, bool& re
   return true;
 }
 
+// A named tuple does too.
+bool equals_as_tuple(Value value) {
+  return value.is_tuple() &&
+         class_of(value).special(Special::Eq) == builtin<Tuple>().special(Special::Eq);
+}
+
 // Neither operand has an answer.
 Ref compare_by_default(Thread& thread, KrComparison comparison, Value left, Value right) {
   if (comparison == KR_EQUAL || comparison == KR_NOT_EQUAL) {
@@ -154,6 +160,9 @@ Ref resume_comparison(Thread& thread, KrComparison comparison, Value left, Value
 Result<bool> compare_as_bool(Thread& thread, KrComparison comparison, Value left, Value right) {
   if (bool result = false; compare_directly(comparison, left, right, result)) {
     return result;
+  }
+  if (comparison == KR_EQUAL && equals_as_tuple(left) && equals_as_tuple(right)) {
+    return tuples_equal(thread, left.as<Tuple>(), right.as<Tuple>());
   }
   const Ref result = KR_TRY(compare(thread, comparison, left, right));
   return result.is_bool() ? result == True : is_true(thread, result);

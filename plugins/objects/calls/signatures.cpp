@@ -24,40 +24,50 @@ struct Parameters {
 
 namespace {
 
-// The length of the first parameter's text. A default may hold commas in quotes or brackets.
-size_t parameter_length(std::string_view text) {
-  int depth = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\'') {
-      i = std::min(text.find('\'', i + 1), text.size());
-    } else if (text[i] == '(' || text[i] == ')') {
-      depth += text[i] == '(' ? 1 : -1;
-    } else if (text[i] == ',' && depth == 0) {
-      return i;
-    }
+// Where the name that starts at `text` ends. Stars and a slash count as letters.
+const char* end_of_name(const char* text) {
+  while (*text != ',' && *text != '=' && *text != ')' && *text != '\0') {
+    ++text;
   }
-  return text.size();
+  return text;
 }
 
-Parameters parse(std::string_view signature) {
-  Parameters parameters;
-  const size_t open = signature.find('(');
-  std::string_view rest = signature.substr(open + 1, signature.rfind(')') - open - 1);
-  bool is_keyword_only = false;
-  while (!rest.empty() && parameters.count < Parameters::kMost) {
-    const std::string_view text = rest.substr(0, parameter_length(rest));
-    rest.remove_prefix(std::min(rest.find_first_not_of(", ", text.size()), rest.size()));
-    if (text == "/") {
-      parameters.positional_only = parameters.count;
-    } else if (text.starts_with("**")) {
-      parameters.takes_keywords = true;
-    } else if (text.starts_with('*')) {
-      parameters.takes_rest = text.size() > 1;
-      is_keyword_only = true;
+// Likewise for a default, which may hold commas in quotes or brackets.
+const char* end_of_default(const char* text) {
+  bool is_quoted = false;
+  for (int depth = 0; *text != '\0'; ++text) {
+    if (*text == '\'' || is_quoted) {
+      is_quoted = is_quoted != (*text == '\'');
+    } else if (depth == 0 && (*text == ',' || *text == ')')) {
+      break;
     } else {
-      const size_t equals = text.find('=');
-      const bool is_optional = equals != std::string_view::npos;
-      parameters.named[parameters.count++] = {text.substr(0, equals), is_optional};
+      depth += static_cast<int>(*text == '(') - static_cast<int>(*text == ')');
+    }
+  }
+  return text;
+}
+
+// Every start does this for every built-in function, so it looks at each character once.
+Parameters parse(const char* signature) {
+  Parameters parameters;
+  bool is_keyword_only = false;
+  const char* next = std::strchr(signature, '(');
+  while (next != nullptr && (*next == '(' || *next == ',') &&
+         parameters.count < Parameters::kMost) {
+    const char* start = next + (next[1] == ' ' ? 2 : 1);
+    next = end_of_name(start);
+    const std::string_view name(start, next);
+    const bool is_optional = *next == '=';
+    next = is_optional ? end_of_default(next) : next;
+    if (name == "/") {
+      parameters.positional_only = parameters.count;
+    } else if (name.starts_with("**")) {
+      parameters.takes_keywords = true;
+    } else if (name.starts_with('*')) {
+      parameters.takes_rest = name.size() > 1;
+      is_keyword_only = true;
+    } else if (!name.empty()) {
+      parameters.named[parameters.count++] = {name, is_optional};
       parameters.positional += is_keyword_only ? 0 : 1;
       parameters.required_positional += is_keyword_only || is_optional ? 0 : 1;
     }
@@ -268,7 +278,7 @@ void raise_wrong_argument(Thread& thread, const char* signature, size_t index, c
     raise(thread, TypeError, "{} must be {}, not {!t}", name, expected, value);
     return;
   }
-  const Parameters parameters = parse(text);
+  const Parameters parameters = parse(signature);
   const bool has_self = parameters.named[0].name == "self" || parameters.named[0].name == "cls";
   const size_t hidden = has_self ? 1 : 0;
   const char* actual = value.is_none() ? "None" : type_name(type_of(value));

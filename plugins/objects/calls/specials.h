@@ -61,11 +61,12 @@ Ref guarded_repr(Thread& thread, Value container, std::string_view placeholder, 
   return result;
 }
 
-// What each family of types gives the fast paths above. None of them can fail but the tuple's.
+// What each family of types gives the fast paths above. None of them can fail but the tuples'.
 int64_t str_hash(Str& str);
 int64_t int_hash(Value integer);
 int64_t double_hash(double number, Value identity);
 Result<int64_t> tuple_hash(Thread& thread, Tuple& tuple);
+Result<bool> tuples_equal(Thread& thread, const Tuple& left, const Tuple& right);
 // The iterator that calls `__getitem__` with 0, 1, 2...
 Ref make_index_iterator(Thread& thread, Value sequence);
 // A read-only view of a mapping.

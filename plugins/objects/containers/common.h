@@ -50,7 +50,7 @@ Status check_argument_count(Thread& thread, const char* function, size_t count, 
 Result<int64_t> to_clamped_int64(Thread& thread, Value value);
 
 inline Ref make_pair(Thread& thread, Value first, Value second) {
-  RefTo<Tuple> pair = KR_TRY(allocate_raw_tuple(thread, 2));
+  RefTo<Tuple> pair = KR_TRY(allocate_tuple_for(thread, {first, second}));
   pair->slots()[0] = Ref(first).leak();
   pair->slots()[1] = Ref(second).leak();
   return pair;

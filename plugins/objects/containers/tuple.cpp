@@ -80,7 +80,7 @@ Ref make_tuple(Thread& thread, Items items) {
   if (items.empty()) {
     return world().empty_tuple;
   }
-  RefTo<Tuple> tuple = KR_TRY(allocate_raw_tuple(thread, items.size()));
+  RefTo<Tuple> tuple = KR_TRY(allocate_tuple_for(thread, items));
   copy_retaining(items, tuple->slots());
   return tuple;
 }
@@ -112,6 +112,19 @@ Ref slice_tuple(Thread& thread, Tuple& tuple, SliceBounds bounds) {
   RefTo<Tuple> result = KR_TRY(allocate_raw_tuple(thread, count));
   copy_selection(tuple.slots(), bounds, count, result->slots());
   return result;
+}
+
+Result<bool> tuples_equal(Thread& thread, const Tuple& left, const Tuple& right) {
+  if (left.size != right.size) {
+    return false;
+  }
+  KR_TRY(check_stack(thread, " in comparison"));
+  for (size_t i = 0; i < left.size; ++i) {
+    if (!KR_TRY(item_equals(thread, left.items()[i], right.items()[i]))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 // One round of xxHash for each item. The values are CPython's, since they decide the order of sets.

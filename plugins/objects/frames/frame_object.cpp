@@ -46,7 +46,10 @@ Ref back(Thread& thread, FrameObject& self) {
 
 Ref line_number(Thread& thread, FrameObject& self) {
   const uint32_t position = KR_TRY(frame_in(thread, self))->position;
-  return position_value(span_at(self.code.as<Code>(), position).line);
+  if (std::exchange(self.known_position, position) != position) {
+    self.known_line = span_at(self.code.as<Code>(), position).line;
+  }
+  return position_value(self.known_line);
 }
 
 Status clear(Thread& thread, FrameObject& self) {
@@ -84,6 +87,9 @@ void define_switch(const TypeBuilder& type, const char* name) {
           return raise(thread, TypeError, "attribute value type must be bool");
         }
         self.*kSwitch = value == True;
+        if (self.traces_instructions && !std::exchange(world().traces_instructions, true)) {
+          start_trace_epoch();
+        }
         return Ok;
       });
 }

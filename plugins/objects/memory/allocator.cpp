@@ -1,6 +1,8 @@
 // Raw memory. It comes from mimalloc, except where a sanitizer must watch each block.
 #include <malloc.h>
 #include <mimalloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -58,6 +60,21 @@ size_t usable_size(void* memory) {
 }
 
 #endif
+
+void zero_memory(char* memory, size_t size) {
+  constexpr size_t kWorthACall = 256 * 1024;
+  if (size >= kWorthACall) {
+    const auto page = static_cast<size_t>(getpagesize());
+    const size_t head = -reinterpret_cast<uintptr_t>(memory) % page;
+    const size_t whole = (size - head) / page * page;
+    if (madvise(memory + head, whole, MADV_DONTNEED) == 0) {
+      std::memset(memory, 0, head);
+      memory += head + whole;
+      size -= head + whole;
+    }
+  }
+  std::memset(memory, 0, size);
+}
 
 void* allocate_uncached(Thread& thread, size_t size) {
   void* block = allocate_memory(size);

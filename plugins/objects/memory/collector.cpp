@@ -83,7 +83,7 @@ void count_outside_references(GcLink& list) {
     GcLink& link = *last->next;
     KrObject& object = link.object();
     if (can_untrack(object)) {
-      object.flags |= kUntracked;
+      object.flags = (object.flags & ~kBeingCollected) | kUntracked;
       last->next = link.next;
       link = {&link, &link};
     } else {
@@ -118,9 +118,36 @@ struct Marker : DirectVisitor<Marker> {
   GcLink* stack = nullptr;
 };
 
-// Empties `list` into `survivors` and `garbage`, whose objects keep kBeingCollected. Returns how
-// many survived.
-size_t separate_garbage(GcLink& list, GcLink& survivors, GcLink& garbage) {
+// Whether disposing of the object may run Python code that can see it whole.
+bool has_last_words(KrObject& object) {
+  const bool is_resumable =
+      object.kind >= KR_KIND_GENERATOR && object.kind <= KR_KIND_ASYNC_GENERATOR;
+  return has_special(object, Special::Del) && (object.flags & kFinalized) == 0 &&
+         (!is_resumable || static_cast<Resumable&>(object).needs_finalizing());
+}
+
+// Unreachable objects, which keep kBeingCollected. Each walk through them mostly waits for memory,
+// so the few that need attention are noted on the way in.
+struct Garbage {
+  Garbage() { make_empty(objects); }
+  Garbage(const Garbage&) = delete;
+
+  void add(KrObject& object) {
+    GcLink::of(object).append_to(objects);
+    ++count;
+    if ((object.flags & kWeaklyReferenced) != 0 || has_last_words(object) ||
+        Value(object).is_type()) [[unlikely]] {
+      notable.emplace_back(object);
+    }
+  }
+
+  GcLink objects;
+  size_t count = 0;
+  std::vector<Ref> notable;
+};
+
+// Empties `list` into `survivors` and `garbage`. Returns how many survived.
+size_t separate_garbage(GcLink& list, GcLink& survivors, Garbage& garbage) {
   count_outside_references(list);
   Marker marker;
   for_each_object(list, [&](KrObject& object) {
@@ -131,76 +158,75 @@ size_t separate_garbage(GcLink& list, GcLink& survivors, GcLink& garbage) {
   size_t survived = 0;
   for (GcLink* link = list.next; link != &list;) {
     GcLink& current = *std::exchange(link, link->next);
-    const bool is_garbage = is_in_doubt(current.object());
-    current.append_to(is_garbage ? garbage : survivors);
-    survived += is_garbage ? 0 : 1;
+    if (is_in_doubt(current.object())) {
+      garbage.add(current.object());
+    } else {
+      current.append_to(survivors);
+      ++survived;
+    }
   }
   make_empty(list);
   return survived;
 }
 
-// Moves each object to `done` and then acts on it. The action may free any object of either list.
-template <class Action>
-void drain(GcLink& list, GcLink& done, Action action) {
-  while (!is_empty(list)) {
-    GcLink& link = *list.next;
-    link.unlink();
-    link.append_to(done);
-    const Ref keep = link.object();
-    action(link.object());
-  }
-}
-
 // A weak reference that is itself garbage gets no callback: the callback could reach the garbage.
-void clear_weak_references_to(GcLink& garbage) {
+void clear_weak_references_to(const Garbage& garbage) {
   std::vector<Ref> pending;
-  for_each_object(garbage, [&](KrObject& object) {
-    if ((object.flags & kWeaklyReferenced) != 0) {
-      detach_weak_references(object, pending);
-    }
-  });
-  for_each_object(garbage, [](KrObject& object) { object.flags &= ~kBeingCollected; });
+  for (const Ref& object : garbage.notable) {
+    detach_weak_references(*object.object(), pending);
+  }
   call_weak_callbacks(pending);
 }
 
-// Whether disposing of the object may run Python code that can see it whole.
-bool has_last_words(KrObject& object) {
-  return (object.flags & kFinalized) == 0 && has_special(object, Special::Del);
+// False if there were none.
+bool run_finalizers(const Garbage& garbage) {
+  bool has_any = false;
+  for (const Ref& object : garbage.notable) {
+    if (has_last_words(*object.object())) {
+      has_any = true;
+      run_finalizer(*object.object());
+    }
+  }
+  return has_any;
 }
 
-size_t dispose_of(GcLink& garbage, GcLink& survivors) {
-  size_t found = 0;
-  bool has_finalizers = false;
-  for_each_object(garbage, [&](KrObject& object) {
-    ++found;
-    has_finalizers = has_finalizers || has_last_words(object);
-  });
-  clear_weak_references_to(garbage);
+// Clearing one object may free any other. Whatever outlives that joins the survivors.
+void break_cycles(Garbage& garbage, GcLink& survivors) {
+  // Caches borrow from a class's dict, which may be cleared before the class is.
+  for (const Ref& object : garbage.notable) {
+    if (object.is_type()) {
+      invalidate(object.as<Type>());
+    }
+  }
+  garbage.notable.clear();
+  while (!is_empty(garbage.objects)) {
+    GcLink& link = *garbage.objects.next;
+    link.unlink();
+    link.append_to(survivors);
+    const Ref object = link.object();
+    link.object().flags &= ~kBeingCollected;
+    if ((collector_settings.debug_flags & kSaveAll) != 0) {
+      (void)list_append(*world().thread, collector_settings.saved_garbage, object);
+    } else {
+      clear_object(link.object());
+    }
+  }
+}
 
-  if (has_finalizers) {
+size_t dispose_of(Garbage& garbage, GcLink& survivors) {
+  clear_weak_references_to(garbage);
+  if (run_finalizers(garbage)) {
+    // They may have made some of it reachable again.
+    garbage.notable.clear();
+    garbage.count = 0;
     GcLink finalized;
     make_empty(finalized);
-    drain(garbage, finalized, run_finalizer);
-    // A finalizer may have made some of it reachable again.
+    move_all(garbage.objects, finalized);
     separate_garbage(finalized, survivors, garbage);
-    found = 0;
-    for_each_object(garbage, [&](KrObject& /*object*/) { ++found; });
     clear_weak_references_to(garbage);
   }
-
-  if ((collector_settings.debug_flags & kSaveAll) != 0) {
-    drain(garbage, survivors, [](KrObject& object) {
-      (void)list_append(*world().thread, collector_settings.saved_garbage, object);
-    });
-  }
-  // Caches borrow from a class's dict, which may be cleared before the class is.
-  for_each_object(garbage, [](KrObject& object) {
-    if (Value(object).is_type()) {
-      invalidate(Value(object).as<Type>());
-    }
-  });
-  drain(garbage, survivors, clear_object);
-  return found;
+  break_cycles(garbage, survivors);
+  return garbage.count;
 }
 
 // A full collection waits until the heap has grown by a quarter, which keeps the total work linear.
@@ -236,9 +262,8 @@ size_t collect_generation(Thread& thread, int generation) {
   announce_collection(thread, "start"_name, generation, 0);
 
   GcLink candidates;
-  GcLink garbage;
   make_empty(candidates);
-  make_empty(garbage);
+  Garbage garbage;
   for (int younger = generation; younger >= 0; --younger) {
     move_all(list_of(younger), candidates);
     collections_since[younger] = 0;
@@ -252,7 +277,7 @@ size_t collect_generation(Thread& thread, int generation) {
     ++collections_since[next];
     promoted_since += next == kGenerationCount - 1 ? survived : 0;
   }
-  const size_t found = is_empty(garbage) ? 0 : dispose_of(garbage, list_of(next));
+  const size_t found = garbage.count == 0 ? 0 : dispose_of(garbage, list_of(next));
   ++generation_statistics[generation].collections;
   generation_statistics[generation].collected += static_cast<int64_t>(found);
 

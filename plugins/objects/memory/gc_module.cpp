@@ -42,7 +42,7 @@ struct Gatherer : Visitor {
 Ref referents(Thread& thread, Arguments objects) {
   Gatherer gatherer;
   for (const Value object : objects) {
-    if (has_flag(object, kHasLink)) {
+    if (has_flag(object, kHasLink) || object.is_tuple()) {
       traverse_object(*object.object(), gatherer);
     }
   }

@@ -20,6 +20,8 @@ namespace krait {
 void* reallocate_memory(void* memory, size_t size);
 void free_memory(void* memory);
 size_t usable_size(void* memory);
+// As `memset`, but the pages of a large block cost nothing until they are used.
+void zero_memory(char* memory, size_t size);
 
 namespace detail {
 
@@ -121,15 +123,16 @@ void destroy_builtin(KrObject* object) {
     }
   }
   if constexpr (Traversable<T>) {
-    destroy_tracked(*object, [&] { self.~T(); });
-  } else {
-    if ((object->flags & kWeaklyReferenced) != 0) [[unlikely]] {
-      clear_weak_references(*object);
+    if (!std::is_same_v<T, Tuple> || (object->flags & kHasLink) != 0) {  // see FlatTuple
+      return destroy_tracked(*object, [&] { self.~T(); });
     }
-    const uint8_t size_class = object->size_class;
-    self.~T();
-    free_block(object, size_class);
   }
+  if ((object->flags & kWeaklyReferenced) != 0) [[unlikely]] {
+    clear_weak_references(*object);
+  }
+  const uint8_t size_class = object->size_class;
+  self.~T();
+  free_block(object, size_class);
 }
 
 // The `destroy` of every other type.

@@ -58,6 +58,11 @@ Status splice(Thread& thread, ByteArray& self, size_t index, size_t count, std::
 Status initialize(Thread& thread, ByteArray& self, Value source, OptionalName encoding,
                   OptionalName errors) {
   KR_TRY(resize(thread, self, 0));
+  if (source.is_small_int() && source.small_int() > 0 && !encoding && !errors) {
+    KR_TRY(resize(thread, self, source.small_int()));
+    zero_memory(self.data(), self.size);
+    return Ok;
+  }
   const Ref bytes = KR_TRY(bytes_from_arguments(thread, source, encoding, errors, "bytearray"));
   return splice(thread, self, 0, self.size, bytes_data(bytes));
 }

@@ -20,7 +20,7 @@ Ref zeros(Thread& thread, Value count) {
     return raise(thread, ValueError, "negative count");
   }
   RefTo<Bytes> bytes = KR_TRY(allocate_bytes(thread, size));
-  std::memset(bytes->data(), 0, size);
+  zero_memory(bytes->data(), size);
   return bytes;
 }
 

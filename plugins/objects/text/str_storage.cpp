@@ -1,4 +1,5 @@
 // Making, joining and comparing strs.
+#include "memory/address_table.h"
 #include "text/str.h"
 #include "text/utf8.h"
 
@@ -8,6 +9,13 @@ namespace {
 // These are made at their first use, and never freed.
 Value empty_str;
 Value single_characters[256];
+
+// The UTF-8 of those strs that are not ASCII and were asked for it. It is never destroyed, since
+// strs may die during exit.
+AddressTable<Bytes>& utf8_copies() {
+  static auto* const table = new AddressTable<Bytes>;
+  return *table;
+}
 
 KR_ALWAYS_INLINE void set_length(Str& str, size_t length) {
   str.length = length;
@@ -67,8 +75,9 @@ Str::~Str() {
   if (is_interned) {
     forget_interned(*this);
   }
-  if (utf8 != nullptr) {
-    free_memory(utf8);
+  if (has_utf8) {
+    kr_release(Value(*utf8_copies()[this]));
+    utf8_copies().erase(this);
   }
 }
 
@@ -170,8 +179,7 @@ Status append_to_str(Thread& thread, Ref& left, Value right) {
   }
   const size_t length = head.length + tail.length;
   const bool is_unshared = head.reference_count == 1 && !head.is_interned;
-  if (is_unshared && tail.width <= head.width && head.utf8 == nullptr &&
-      length <= capacity_of(head)) {
+  if (is_unshared && tail.width <= head.width && !head.has_utf8 && length <= capacity_of(head)) {
     write_str(static_cast<char*>(head.data()) + head.length * head.width, head.width, tail);
     head.hash = Str::kNoHash;
     head.is_ascii = head.is_ascii && tail.is_ascii;
@@ -205,23 +213,18 @@ KrCharacters str_characters(Value str) {
   return {self.data(), self.length, self.width};
 }
 
-// The cache holds the size, then the bytes, then a zero.
 Result<std::string_view> str_text(Thread& thread, Value str) {
   Str& self = str.as<Str>();
   if (self.is_ascii) [[likely]] {
     return TextView(self).bytes();
   }
-  if (self.utf8 == nullptr) {
-    const Ref encoded = KR_TRY(encode_str(thread, str, "utf-8", "strict"));
-    const std::string_view bytes = bytes_data(encoded);
-    self.utf8 = static_cast<char*>(allocate_memory(sizeof(size_t) + bytes.size() + 1));
-    if (self.utf8 == nullptr) {
-      return no_memory(thread);
-    }
-    *reinterpret_cast<size_t*>(self.utf8) = bytes.size();
-    std::memcpy(self.utf8 + sizeof(size_t), bytes.data(), bytes.size() + 1);
+  if (!self.has_utf8) {
+    Ref encoded = KR_TRY(encode_str(thread, str, "utf-8", "strict"));
+    utf8_copies()[&self] = &encoded.as<Bytes>();
+    encoded.leak();
+    self.has_utf8 = true;
   }
-  return std::string_view(self.utf8 + sizeof(size_t), *reinterpret_cast<size_t*>(self.utf8));
+  return utf8_copies()[&self]->view();
 }
 
 Ref format_pieces(Thread& thread, const char* pattern, const KrPiece* pieces) {

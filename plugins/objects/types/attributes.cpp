@@ -186,6 +186,12 @@ Ref find_special_method(Thread& thread, Value object, Value name) {
   return method ? bind_attribute(thread, method, object, type) : Ref(Absent);
 }
 
+Ref load_special_method(Thread& thread, Value object, Value name, bool* unbound) {
+  const Value method = find_in_type(class_of(object), name);
+  *unbound = binds_as_method(method);
+  return *unbound ? Ref(method) : find_special_method(thread, object, name);
+}
+
 Ref load_method(Thread& thread, Value object, Value name, bool* unbound) {
   Type& type = class_of(object);
   const Value method = type.has(kPlainGetAttribute) ? find_in_type(type, name) : Value();

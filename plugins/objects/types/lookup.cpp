@@ -85,6 +85,9 @@ Result<bool> store_in_type(Thread& thread, Type& type, Value name, Value value) 
   } else {
     KR_TRY(dict_set(thread, type.attributes, name, value));
   }
+  if (!type.mro && !type.has(kHeapType)) {
+    return static_cast<bool>(old);  // it is being defined, and `ready_type` is still to come
+  }
   invalidate(type);
   const bool affects_flags = name == "__class__"_name || name == "__instancecheck__"_name;
   if ((name.as<Str>().special != 0 || affects_flags) && type.mro) {

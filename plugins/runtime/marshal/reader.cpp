@@ -238,12 +238,38 @@ class Reader {
     return is_interned ? intern_str(thread_, str) : str;
   }
 
-  // A list inside it may refer to the tuple, so it is whole from the start, with None for items.
+  KR_ALWAYS_INLINE bool is_container_next() const {
+    switch (data_.empty() ? kList : data_[0] & ~kIsReferable & UINT8_MAX) {
+      case kReference:
+      case kShortInternedAscii:
+      case kShortAscii:
+      case kAscii:
+      case kInt32:
+      case kNone:
+      case kTrue:
+      case kFalse:
+        return false;
+      default:
+        return true;  // for all that is known
+    }
+  }
+
+  // A tuple of plain values is made last, when it is known to be flat. A list inside any other may
+  // refer to the tuple, so that one is whole from then on, with None for the items to come.
   Ref read_tuple(size_t size, const char* container, size_t index = kNoIndex) {
-    RefTo<Tuple> tuple = KR_TRY(allocate_tuple(thread_, size));
-    std::fill_n(tuple->slots(), size, None);
-    remember(index, tuple);
+    std::vector<Ref>& first = plain_items_;
+    while (first.size() < size && !is_container_next()) {
+      first.push_back(KR_TRY(read(container)));
+    }
+    const size_t known = first.size();
+    RefTo<Tuple> tuple = KR_TRY(known == size && size != 0 ? allocate_tuple_for(thread_, first)
+                                                           : allocate_tuple(thread_, size));
     for (size_t i = 0; i < size; ++i) {
+      tuple->slots()[i] = i < known ? first[i].leak() : None;
+    }
+    first.clear();
+    remember(index, tuple);
+    for (size_t i = known; i < size; ++i) {
       Ref item = KR_TRY(read(container));
       if (item == tuple) {
         return bad("invalid reference");
@@ -334,6 +360,7 @@ class Reader {
   int depth_ = 0;
   Buffer chunk_;                // what the file gave last
   std::vector<Ref> referable_;  // null while a value is being read
+  std::vector<Ref> plain_items_;
 };
 
 }  // namespace

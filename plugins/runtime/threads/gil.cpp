@@ -17,14 +17,12 @@ struct Gil {
   Thread* holder = nullptr;
   Thread* last_thread = nullptr;  // at shutdown, the only one that may still take it
   uint64_t turns = 0;
-  uint32_t waiting = 0;
+  uint32_t waiting = 0;   // for `was_released`
+  uint32_t yielding = 0;  // for `was_taken`
 };
 
 // Never destroyed, since daemon threads may be waiting on it when the process exits.
 Gil& gil = *new Gil;
-
-// A destruction that is under way belongs to the thread, not to whoever runs next.
-thread_local uint32_t own_destruction_depth = 0;
 
 void take(std::unique_lock<std::mutex>& lock, Thread& thread) {
   ++gil.waiting;
@@ -39,16 +37,22 @@ void take(std::unique_lock<std::mutex>& lock, Thread& thread) {
   --gil.waiting;
   ++gil.turns;
   gil.holder = &thread;
-  gil.was_taken.notify_all();
+  if (gil.yielding != 0) {
+    gil.was_taken.notify_all();
+  }
   world().thread = &state_of(thread);
-  world().destruction_depth = own_destruction_depth;
+  world().destruction_depth = python_thread(thread).destruction_depth;
+  thread.trace_epoch = world().trace_epoch;
 }
 
-void give_up() {
-  own_destruction_depth = world().destruction_depth;
+// A destruction that is under way belongs to the thread, not to whoever runs next.
+void give_up(Thread& thread) {
+  python_thread(thread).destruction_depth = world().destruction_depth;
   world().thread = nullptr;
   gil.holder = nullptr;
-  gil.was_released.notify_one();
+  if (gil.waiting != 0) {
+    gil.was_released.notify_one();
+  }
 }
 
 }  // namespace
@@ -58,9 +62,9 @@ void acquire_gil(Thread& thread) {
   take(lock, thread);
 }
 
-void release_gil(Thread& /*thread*/) {
+void release_gil(Thread& thread) {
   const std::lock_guard lock(gil.mutex);
-  give_up();
+  give_up(thread);
 }
 
 void yield_gil(Thread& thread) {
@@ -69,8 +73,10 @@ void yield_gil(Thread& thread) {
     return;
   }
   const uint64_t turn = gil.turns;
-  give_up();
+  give_up(thread);
+  ++gil.yielding;
   gil.was_taken.wait(lock, [&] { return gil.turns != turn; });
+  --gil.yielding;
   take(lock, thread);
 }
 

@@ -2,6 +2,9 @@
 #include "threads/threads.h"
 
 #include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "tracing/tracing.h"
 
@@ -19,15 +22,33 @@ constexpr size_t kLargestStack = size_t{1} << 30;
 
 thread_local PythonThread* own_thread = nullptr;
 
-uintptr_t find_stack_limit() {
+struct Stack {
+  uintptr_t top;
+  size_t size;
+};
+
+// For the process's first thread, the C library would read all of /proc/self/maps. The kernel puts
+// the program's name at the top of that stack.
+Stack find_stack() {
+  rlimit limit{};
+  const Stack first{getauxval(AT_EXECFN),
+                    getrlimit(RLIMIT_STACK, &limit) == 0 ? limit.rlim_cur : 0};
+  if (first.top - reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < first.size &&
+      gettid() == getpid()) {
+    return first;
+  }
   pthread_attr_t attributes;
   void* lowest = nullptr;
   size_t size = 0;
   pthread_getattr_np(pthread_self(), &attributes);
   pthread_attr_getstack(&attributes, &lowest, &size);
   pthread_attr_destroy(&attributes);
-  const size_t usable = std::min(size, kLargestStack) - std::min(kStackReserve, size / 2);
-  return reinterpret_cast<uintptr_t>(lowest) + size - usable;
+  return {reinterpret_cast<uintptr_t>(lowest) + size, size};
+}
+
+uintptr_t find_stack_limit() {
+  const auto [top, size] = find_stack();
+  return top - (std::min(size, kLargestStack) - std::min(kStackReserve, size / 2));
 }
 
 void become_only_thread() {

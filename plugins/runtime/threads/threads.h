@@ -10,9 +10,9 @@ struct PythonThread : ThreadState {
   uint64_t identity = 0;
   Ref tracer;
   Ref profiler;
-  bool is_in_tracer = false;  // so that a trace function is not itself traced
-  Ref context;                // the current one of `contextvars`; null until it is needed
-  Ref locals;                 // a list of weak references to each `_thread._local` that it has used
+  Ref context;  // the current one of `contextvars`; null until it is needed
+  Ref locals;   // a list of weak references to each `_thread._local` that it has used
+  uint32_t destruction_depth = 0;  // the world's, while another thread has the GIL
 };
 
 inline PythonThread& python_thread(Thread& thread) {

@@ -95,13 +95,15 @@ Watch& watch_of(KrCode& code) {
 }
 
 void update_threads() {
+  start_trace_epoch();
   for (PythonThread* thread : threads.all) {
     update_tracing(*thread);
   }
 }
 
-Status call_tool(PythonThread& thread, size_t tool, KrTraceEvent event, Items values,
-                 Watch& watch) {
+// False if the tool does not want the event here, or no longer does.
+Result<bool> call_tool(PythonThread& thread, size_t tool, KrTraceEvent event, Items values,
+                       Watch& watch) {
   // What follows a call is switched on and off with it.
   const size_t governing = (bit(event) & kAfterCall) != 0 ? KR_TRACE_CALL : event;
   const KrFrame& frame = *thread.frame;
@@ -113,7 +115,7 @@ Status call_tool(PythonThread& thread, size_t tool, KrTraceEvent event, Items va
                          tool << 5 | (hears_both_ways ? kEventCount - 1 : governing);
   if (!callback || ((tools[tool].events | watch.events_of(tool)) & bit(governing)) == 0 ||
       watch.disabled.contains(place)) {
-    return Ok;
+    return false;
   }
   Value arguments[4] = {*frame.code, Value::from_small_int(2 * int64_t{frame.position})};
   const size_t first = event == KR_TRACE_LINE ? 1 : 2;
@@ -121,7 +123,7 @@ Status call_tool(PythonThread& thread, size_t tool, KrTraceEvent event, Items va
                          [](Value each) { return each.or_else(missing); });
   if (KR_TRY(call_watcher(thread, callback, event, {arguments, first + values.size()})) !=
       disable) {
-    return Ok;
+    return true;
   }
   if ((bit(event) & kLocalEvents) == 0) {
     replace(tools[tool].callbacks[event], {});
@@ -129,7 +131,7 @@ Status call_tool(PythonThread& thread, size_t tool, KrTraceEvent event, Items va
                  kEventNames[event]);
   }
   watch.disabled.insert(place);
-  return Ok;
+  return false;
 }
 
 // ---- The module's functions ----
@@ -189,6 +191,7 @@ Ref register_callback(Thread& thread, int64_t number, int64_t event, Value funct
   }
   const Value callback = function.is_none() ? Value() : function;
   const Ref previous = tool.callbacks[index];
+  start_trace_epoch();
   const Events affected = event | (event == kEitherBranch ? kBranches : 0);
   for (size_t each = 0; each < kEventCount; ++each) {
     if ((affected & bit(each)) != 0) {
@@ -274,12 +277,13 @@ void stop_monitoring() {
   }
 }
 
-Status tell_tools(PythonThread& thread, KrTraceEvent event, Items values) {
+Result<bool> tell_tools(PythonThread& thread, KrTraceEvent event, Items values) {
   Watch& watch = watch_of(*thread.frame->code);
+  bool is_wanted = false;
   for (size_t tool = kToolCount; tool-- > 0;) {
-    KR_TRY(call_tool(thread, tool, event, values, watch));
+    is_wanted |= KR_TRY(call_tool(thread, tool, event, values, watch));
   }
-  return Ok;
+  return is_wanted;
 }
 
 Ref make_monitoring(Thread& thread) {
@@ -312,8 +316,10 @@ Ref make_monitoring(Thread& thread) {
                     KR_TRY(find_tool(thread, number));
                     return watch_of(code).events_of(number);
                   });
-  module.function("restart_events()", "Switch on all that callbacks have switched off.",
-                  [] { ++restarts; });
+  module.function("restart_events()", "Switch on all that callbacks have switched off.", [] {
+    ++restarts;
+    start_trace_epoch();
+  });
   module.function("_all_events()", nullptr, named<tools_by_event>);
   return result;
 }

@@ -45,21 +45,35 @@ bool is_about_call(KrTraceEvent event) {
 
 void install(PythonThread& thread, Ref PythonThread::*which, Value function) {
   const Ref previous = std::exchange(thread.*which, function.is_none() ? Value() : function);
+  if (!function.is_none()) {
+    start_trace_epoch();
+  }
   update_tracing(thread);
 }
 
+bool any_thread_has(Ref PythonThread::*which) {
+  return std::ranges::any_of(threads.all, [&](PythonThread* each) { return bool(each->*which); });
+}
+
 // A loop that stays on one line counts as starting that line again.
-bool wants(const FrameObject& object, KrTraceEvent event, Items values) {
+bool concerns_tracers(const KrFrame& frame, KrTraceEvent event, Items values) {
   if (event == KR_TRACE_JUMP) {
-    const KrFrame& frame = *object.frame;
     const auto target = static_cast<uint32_t>(values[0].small_int() / 2);
-    return object.traces_lines && target < frame.position && line_at(frame, target) >= 0 &&
+    return target < frame.position && line_at(frame, target) >= 0 &&
            line_at(frame, target) == line_at(frame, frame.position);
   }
-  if (event == KR_TRACE_LINE) {
-    return object.traces_lines;
+  return event == KR_TRACE_INSTRUCTION ? world().traces_instructions : !is_about_call(event);
+}
+
+bool concerns_profilers(KrTraceEvent event) {
+  return is_about_call(event) || name_of(event) == "call"_name || name_of(event) == "return"_name;
+}
+
+bool is_switched_on(const FrameObject& frame, KrTraceEvent event) {
+  if (name_of(event) == "line"_name) {
+    return frame.traces_lines;
   }
-  return event == KR_TRACE_INSTRUCTION ? object.traces_instructions : !is_about_call(event);
+  return event != KR_TRACE_INSTRUCTION || frame.traces_instructions;
 }
 
 Ref argument_for(Thread& thread, KrTraceEvent event, Items values) {
@@ -80,8 +94,12 @@ Status tell_tracer(PythonThread& thread, KrTraceEvent event, Items values) {
   }
   FrameObject& frame = object.as<FrameObject>();
   const Value function = is_call ? thread.tracer : frame.tracer;
-  if (!function || !wants(frame, event, values)) {
+  if (!function || !is_switched_on(frame, event)) {
     return Ok;
+  }
+  if (event == KR_TRACE_LINE) {
+    frame.known_position = thread.frame->position;
+    frame.known_line = static_cast<int32_t>(values[0].small_int());
   }
   const Ref argument = KR_TRY(argument_for(thread, event, values));
   Ref next = call_watcher(thread, function, event, {object, name_of(event), argument});
@@ -106,17 +124,13 @@ Ref native_callee(Thread& thread, Value callable, Value first) {
 }
 
 Status tell_profiler(PythonThread& thread, KrTraceEvent event, Items values) {
-  const Value name = name_of(event);
-  if (!is_about_call(event) && name != "call"_name && name != "return"_name) {
-    return Ok;
-  }
   const Ref argument = KR_TRY(is_about_call(event) ? native_callee(thread, values[0], values[1])
                                                    : argument_for(thread, event, values));
   if (argument.is_absent()) {
     return Ok;
   }
   const Ref frame = KR_TRY(frame_object_of(thread, *thread.frame));
-  if (!call_watcher(thread, thread.profiler, event, {frame, name, argument})) {
+  if (!call_watcher(thread, thread.profiler, event, {frame, name_of(event), argument})) {
     install(thread, &PythonThread::profiler, None);
     return Error{};
   }
@@ -127,10 +141,7 @@ Ref call_tracing(Thread& thread, Value function, Value arguments) {
   if (!arguments.is_tuple()) {
     return raise(thread, TypeError, "call_tracing() argument 2 must be tuple, not {!t}", arguments);
   }
-  const bool was_in_tracer = std::exchange(python_thread(thread).is_in_tracer, false);
-  Ref result = call(thread, function, tuple_items(arguments));
-  python_thread(thread).is_in_tracer = was_in_tracer;
-  return result;
+  return call_with_tracing(python_thread(thread), true, function, tuple_items(arguments));
 }
 
 template <Ref PythonThread::*kWhich>
@@ -156,12 +167,16 @@ Value get_function(Thread& thread) {
 
 }  // namespace
 
-Status tell_trace_functions(PythonThread& thread, KrTraceEvent event, Items values) {
+Result<bool> tell_trace_functions(PythonThread& thread, KrTraceEvent event, Items values) {
   if (!name_of(event)) {
-    return Ok;
+    return false;
   }
-  KR_TRY(thread.tracer ? tell_tracer(thread, event, values) : Ok);
-  return thread.profiler ? tell_profiler(thread, event, values) : Ok;
+  const bool has_tracer =
+      any_thread_has(&PythonThread::tracer) && concerns_tracers(*thread.frame, event, values);
+  KR_TRY(has_tracer && thread.tracer ? tell_tracer(thread, event, values) : Ok);
+  const bool has_profiler = any_thread_has(&PythonThread::profiler) && concerns_profilers(event);
+  KR_TRY(has_profiler && thread.profiler ? tell_profiler(thread, event, values) : Ok);
+  return has_tracer || has_profiler;
 }
 
 void define_trace_functions(const Builder& sys) {

@@ -1,10 +1,16 @@
 #include "tracing/tracing.h"
 
 namespace krait {
+namespace {
+
+bool is_watched(const PythonThread& thread) {
+  return !thread.is_in_tracer && (thread.tracer || thread.profiler || is_monitoring());
+}
+
+}  // namespace
 
 void update_tracing(PythonThread& thread) {
-  const bool is_watched = thread.tracer || thread.profiler || is_monitoring();
-  if (std::exchange(thread.is_traced, is_watched) || !is_watched) {
+  if (std::exchange(thread.is_traced, is_watched(thread)) || !thread.is_traced) {
     return;
   }
   std::vector<const KrBackend*> told;
@@ -17,23 +23,32 @@ void update_tracing(PythonThread& thread) {
   }
 }
 
-Ref call_watcher(PythonThread& thread, Ref function, KrTraceEvent event, Items arguments) {
-  const Ref object = KR_TRY(frame_object_of(thread, *thread.frame));
-  thread.is_in_tracer = true;
-  const std::optional<KrTraceEvent> outer = std::exchange(object.as<FrameObject>().event, event);
+// The frames that are under way were noticed when tracing began, and wait until the call has ended.
+Ref call_with_tracing(PythonThread& thread, bool is_on, Value function, Items arguments) {
+  const bool was_in_tracer = std::exchange(thread.is_in_tracer, !is_on);
+  thread.is_traced = is_watched(thread);
   Ref result = call(thread, function, arguments);
-  object.as<FrameObject>().event = outer;
-  thread.is_in_tracer = false;
+  thread.is_in_tracer = was_in_tracer;
+  thread.is_traced = is_watched(thread);
   return result;
 }
 
-Status trace(Thread& given, KrTraceEvent event, Items values) {
+Ref call_watcher(PythonThread& thread, Ref function, KrTraceEvent event, Items arguments) {
+  const Ref object = KR_TRY(frame_object_of(thread, *thread.frame));
+  const std::optional<KrTraceEvent> outer = std::exchange(object.as<FrameObject>().event, event);
+  Ref result = call_with_tracing(thread, false, function, arguments);
+  object.as<FrameObject>().event = outer;
+  return result;
+}
+
+Result<bool> trace(Thread& given, KrTraceEvent event, Items values) {
   PythonThread& thread = python_thread(given);
   if (thread.is_in_tracer) {
-    return Ok;
+    return true;
   }
-  KR_TRY(tell_trace_functions(thread, event, values));
-  return is_monitoring() ? tell_tools(thread, event, values) : Ok;
+  const bool has_function = KR_TRY(tell_trace_functions(thread, event, values));
+  const bool has_tool = is_monitoring() && KR_TRY(tell_tools(thread, event, values));
+  return has_function || has_tool;
 }
 
 }  // namespace krait

@@ -6,10 +6,11 @@
 
 namespace krait {
 
-// `values` are as KrTraceEvent says.
-Status tell_tools(PythonThread& thread, KrTraceEvent event, Items values);
-Status tell_trace_functions(PythonThread& thread, KrTraceEvent event, Items values);
+// These are as `trace`, each for its own listeners.
+Result<bool> tell_tools(PythonThread& thread, KrTraceEvent event, Items values);
+Result<bool> tell_trace_functions(PythonThread& thread, KrTraceEvent event, Items values);
 
+Ref call_with_tracing(PythonThread& thread, bool is_on, Value function, Items arguments);
 // Calls a function that watches the thread, with tracing off. It may move the frame to another
 // line.
 Ref call_watcher(PythonThread& thread, Ref function, KrTraceEvent event, Items arguments);

@@ -52,3 +52,11 @@ class Shrinker:
 
 
 attempt(array.__setitem__, 0, Shrinker())
+
+# Memory that held other bytes a moment ago is zeroed, whatever its size.
+for size in (5, 5000, 300_000, 3_000_001):
+    for kind in (bytes, bytearray):
+        used = kind(b"\xff" * size)
+        del used
+        print(kind(size).count(0) == size, end=" ")
+print()

@@ -63,11 +63,18 @@ KR_ALWAYS_INLINE RefTo<T> allocate_builtin(Thread& thread, Type& type, size_t pa
 }
 
 // A tuple whose slots the caller must all write before anything can fail. `size` is not zero.
+template <class T = Tuple>
 KR_ALWAYS_INLINE RefTo<Tuple> allocate_raw_tuple(Thread& thread, size_t size) {
-  RefTo<Tuple> tuple =
-      KR_TRY(allocate_builtin<Tuple>(thread, *world().types[KR_KIND_TUPLE], size * sizeof(Value)));
+  RefTo<Tuple> tuple(
+      KR_TRY(allocate_builtin<T>(thread, *world().types[KR_KIND_TUPLE], size * sizeof(Value))));
   tuple->size = size;
   return tuple;
+}
+
+// Likewise, for a copy of these items.
+KR_ALWAYS_INLINE RefTo<Tuple> allocate_tuple_for(Thread& thread, Items items) {
+  return is_flat(items) ? allocate_raw_tuple<FlatTuple>(thread, items.size())
+                        : allocate_raw_tuple(thread, items.size());
 }
 
 // A tuple of null slots.

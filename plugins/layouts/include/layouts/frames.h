@@ -16,7 +16,8 @@ enum FrameFlag : uint32_t {
 };
 
 struct ThreadState : Thread {
-  int32_t calls_left = 0;  // before the recursion limit
+  int32_t calls_left = 0;     // before the recursion limit
+  bool is_in_tracer = false;  // meanwhile `is_traced` is false, but tracing has not ended
 
   // Frames are bump-allocated from a chain of chunks, so they never move.
   KrValue* frame_top = nullptr;
@@ -77,6 +78,10 @@ struct FrameObject : Object {
   bool traces_lines = true;
   bool traces_instructions = false;
   std::optional<KrTraceEvent> event;  // the one being reported
+
+  // The last `f_lineno`, which takes a search of the location table.
+  uint32_t known_position = UINT32_MAX;
+  int32_t known_line = 0;
 
   void traverse(Visitor& visit);
   void clear_references();

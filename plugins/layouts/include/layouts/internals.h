@@ -52,6 +52,8 @@ struct World {
   int64_t allocations_left;  // of tracked objects, until a collection is due
   uint64_t last_version;
   uint32_t destruction_depth;
+  bool traces_instructions;  // some frame has set `f_trace_opcodes`
+  uint64_t trace_epoch;      // a thread copies it as it takes the GIL
   Type* immediate_types[8];  // of None, False, True..., by their bits shifted right by three
   Type* types[kKindCount];
   Value builtins;  // the module
@@ -116,6 +118,11 @@ inline uint64_t keys_version(Dict& dict) {
     dict.version = ++world().last_version;
   }
   return dict.version;
+}
+
+// Call this when something starts to listen for more trace events.
+inline void start_trace_epoch() {
+  world().thread->trace_epoch = ++world().trace_epoch;
 }
 
 inline size_t keyword_count(const Arguments& arguments) {

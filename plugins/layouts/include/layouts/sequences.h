@@ -33,6 +33,22 @@ struct Tuple : Object {
   void clear_references() {}
 };
 
+// A tuple that holds only numbers, text and the like. It can be part of no cycle or long chain, so
+// it does without the collector's link.
+struct FlatTuple : Tuple {
+  void traverse() = delete;
+};
+
+KR_ALWAYS_INLINE bool is_flat(Items items) {
+  for (const Value item : items) {
+    const bool is_pointer = (item.bits & 7) == 0;
+    if (is_pointer && (item.object()->kind < KR_KIND_INT || item.object()->kind > KR_KIND_BYTES)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 struct List : Object {
   static constexpr uint8_t kKind = KR_KIND_LIST;
 

@@ -91,6 +91,8 @@ typedef struct KrThread {
 
   /* Something watches the thread. A backend then reports to `trace`, or hands frames over. */
   bool is_traced;
+  /* Changes whenever an event that nobody heard may have found a listener: see `trace`. */
+  uint64_t trace_epoch;
 } KrThread;
 
 /* What a traced thread reports, numbered as in `sys.monitoring`, and the values that go with it.
