@@ -19,6 +19,7 @@ endfunction()
 function(krait_add_shared_object target name folder destination)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_library(${target} MODULE ${sources})
+  set_property(GLOBAL APPEND PROPERTY KRAIT_PLUGINS ${target})
   target_include_directories(${target} PRIVATE "${folder}")
   target_link_libraries(${target} PRIVATE krait::sdk)
   target_compile_definitions(${target} PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
@@ -31,6 +32,14 @@ endfunction()
 # A stage of the pipeline, from the current folder.
 function(krait_add_plugin name)
   krait_add_shared_object(${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}" "${KRAIT_PLUGIN_DIR}")
+endfunction()
+
+# Compiles what each instruction means into a backend, which can then be optimized as a whole.
+function(krait_add_semantics target)
+  set(folder "${PROJECT_SOURCE_DIR}/plugins/semantics")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PRIVATE "${folder}/include")
 endfunction()
 
 # A native Python module, from the folder of its name.

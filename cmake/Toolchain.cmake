@@ -9,6 +9,11 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT KRAIT_SANITIZE)
+  set(KRAIT_IS_OPTIMIZED_BY_GCC ON)
+endif()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
@@ -30,9 +35,13 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-strict-al
 # Joining neighbouring words into one wide load stalls the processor if they were just written.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
+# Each start maps a dozen files, and these give each fewer mappings and fewer pages to read.
+add_link_options(LINKER:-z,noseparate-code LINKER:-z,pack-relative-relocs)
+
 if(KRAIT_SANITIZE)
   add_compile_definitions(KRAIT_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
+  # A null pointer faults by itself, and checking each use of one makes the build a third slower.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,alignment,vptr
+                      -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -1,11 +1,11 @@
 krait_add_plugin(eval_quicken)
 target_precompile_headers(eval_quicken PRIVATE <layouts/allocation.h> <semantics/semantics.h>)
-target_link_libraries(eval_quicken PRIVATE krait::layouts krait::semantics)
+target_link_libraries(eval_quicken PRIVATE krait::layouts)
+krait_add_semantics(eval_quicken)
 
 # Dispatch is by tail calls, which only an optimizing GCC is known to make. A short loop over a
 # frame's slots is quicker than the `memset` that GCC would call for it.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
-   AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT KRAIT_SANITIZE)
+if(KRAIT_IS_OPTIMIZED_BY_GCC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_definitions(eval_quicken PRIVATE KRAIT_TAIL_CALLS)
   target_compile_options(eval_quicken PRIVATE -fno-tree-loop-distribute-patterns
                          -fno-tree-vectorize -fcf-protection=none -fno-stack-protector)

@@ -1,2 +1,3 @@
 krait_add_plugin(eval_switch)
-target_link_libraries(eval_switch PRIVATE krait::semantics)
+target_precompile_headers(eval_switch PRIVATE <semantics/semantics.h> <algorithm> <vector>)
+krait_add_semantics(eval_switch)

@@ -5,16 +5,26 @@ if(KRAIT_PYTHON_LIB STREQUAL NONE)
   return()
 endif()
 
+set(copied "${CMAKE_CURRENT_BINARY_DIR}/copied")
+set(boot_file "${CMAKE_BINARY_DIR}/lib/krait/boot.bin")
+set(boot_compiler "${PROJECT_SOURCE_DIR}/tools/generate/boot_modules.py")
+
 file(GLOB own_files CONFIGURE_DEPENDS *.py)
 add_custom_command(
-  OUTPUT "${CMAKE_BINARY_DIR}/lib/krait/boot.bin"
-  COMMAND "${CMAKE_COMMAND}" -E rm -f "${CMAKE_BINARY_DIR}/lib/krait/boot.bin"
+  OUTPUT "${copied}"
+  COMMAND "${CMAKE_COMMAND}" -E rm -f "${boot_file}"
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${own_files} "${KRAIT_LIBRARY_DIR}"
-  COMMAND krait --eval switch -I -S "${PROJECT_SOURCE_DIR}/tools/generate/boot_modules.py"
-          "${CMAKE_BINARY_DIR}/lib/krait/boot.bin"
-  DEPENDS ${own_files} "${PROJECT_SOURCE_DIR}/tools/generate/boot_modules.py"
-          "${CMAKE_BINARY_DIR}/library-stamp" parser symtable codegen
+  COMMAND "${CMAKE_COMMAND}" -E touch "${copied}"
+  DEPENDS ${own_files} "${CMAKE_BINARY_DIR}/library-stamp"
+  VERBATIM)
+add_custom_target(own_library DEPENDS "${copied}")
+
+add_custom_command(
+  OUTPUT "${boot_file}"
+  COMMAND krait --eval switch -I -S "${boot_compiler}" "${boot_file}"
+  DEPENDS "${copied}" "${boot_compiler}" parser symtable codegen
   COMMENT "Compiling the boot modules"
   VERBATIM)
-add_custom_target(boot_modules ALL DEPENDS "${CMAKE_BINARY_DIR}/lib/krait/boot.bin")
-add_dependencies(boot_modules krait runtime objects eval_switch module_posix module__io module_errno)
+add_custom_target(boot_modules ALL DEPENDS "${boot_file}")
+add_dependencies(boot_modules own_library krait runtime objects eval_switch module_posix module__io
+                 module_errno)
