@@ -13,6 +13,9 @@ include(cmake/Plugins.cmake)
 add_subdirectory(sdk)
 krait_add_folders(core plugins/* stdlib stdlib/python frontends/*)
 
+include(cmake/Product.cmake)
+include(cmake/Install.cmake)
+
 if(KRAIT_PROFILE_GUIDED AND KRAIT_IS_OPTIMIZED_BY_GCC AND TARGET own_library)
   add_subdirectory(tools/training)
 endif()

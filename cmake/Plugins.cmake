@@ -2,7 +2,7 @@
 
 set(KRAIT_PLUGIN_DIR "${CMAKE_BINARY_DIR}/lib/krait/plugins")
 set(KRAIT_MODULE_DIR "${CMAKE_BINARY_DIR}/lib/krait/modules")
-set(KRAIT_EXPORTS "${CMAKE_CURRENT_LIST_DIR}/plugin.map")
+set(KRAIT_EXPORTS "${PROJECT_SOURCE_DIR}/sdk/cmake/plugin.map")
 
 # Adds each folder that matches a pattern and has a CMakeLists.txt.
 function(krait_add_folders)
@@ -24,13 +24,16 @@ function(krait_add_shared_object target name folder destination)
   target_link_libraries(${target} PRIVATE krait::sdk)
   target_compile_definitions(${target} PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
   target_link_options(${target} PRIVATE "LINKER:--version-script=${KRAIT_EXPORTS}"
-                      "LINKER:-z,defs" "LINKER:--as-needed" "LINKER:--build-id")
+                      "LINKER:--as-needed" "LINKER:--build-id")
+  if(NOT KRAIT_SANITIZE) # whose functions may be in the launcher
+    target_link_options(${target} PRIVATE "LINKER:-z,defs")
+  endif()
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY "${destination}" LINK_DEPENDS "${KRAIT_EXPORTS}")
 endfunction()
 
 # A stage of the pipeline, from the current folder.
-function(krait_add_plugin name)
+function(krait_add_own_plugin name)
   krait_add_shared_object(${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}" "${KRAIT_PLUGIN_DIR}")
 endfunction()
 
@@ -43,7 +46,7 @@ function(krait_add_semantics target)
 endfunction()
 
 # A native Python module, from the folder of its name.
-function(krait_add_module name)
+function(krait_add_own_module name)
   krait_add_shared_object(module_${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}"
                           "${KRAIT_MODULE_DIR}")
   set_target_properties(module_${name} PROPERTIES DEFINE_SYMBOL "")

@@ -44,4 +44,6 @@ if(KRAIT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,alignment,vptr
                       -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # As with GCC. Clang's separate stack for locals makes unoptimized code three times as slow.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fsanitize-address-use-after-return=never>)
 endif()

@@ -1,5 +1,7 @@
 // The C face of the core: the host table for plugins, and the functions for frontends.
 
+#include <dlfcn.h>
+
 #include <exception>
 #include <string>
 
@@ -49,6 +51,19 @@ const void* find_service(const char* provider, const KrService* wanted) {
   });
 }
 
+void list_files(void (*visit)(const char* name, const char* file, void* context), void* context) {
+  for (const auto& [name, file] : state().registry.path().list()) {
+    visit(name.c_str(), file.c_str(), context);
+  }
+}
+
+void list_loaded(void (*visit)(const KrPlugin* plugin, const char* file, void* context),
+                 void* context) {
+  for (const PluginFile* plugin : state().registry.connected()) {
+    visit(&plugin->descriptor(), plugin->path().c_str(), context);
+  }
+}
+
 constexpr KrHost kHost = {
     .size = sizeof(KrHost),
     .log = [](KrLogLevel level, const char* plugin,
@@ -56,6 +71,12 @@ constexpr KrHost kHost = {
     .load = load,
     .find_service = find_service,
     .last_error = [] { return state().last_error.c_str(); },
+    .provider_of =
+        [](const char* service_id, const char* fallback) {
+          return state().registry.provider_of(service_id, fallback);
+        },
+    .list_files = list_files,
+    .list_loaded = list_loaded,
 };
 
 }  // namespace
@@ -65,6 +86,12 @@ namespace core = krait::core;
 
 const KrHost* kr_host() {
   return &core::kHost;
+}
+
+const char* kr_library_file() {
+  Dl_info library{};
+  dladdr(&core::kHost, &library);
+  return library.dli_fname;
 }
 
 void kr_add_plugin_folder(const char* folder) {
@@ -77,12 +104,6 @@ void kr_set_log_level(KrLogLevel level) {
 
 void kr_choose_provider(const char* service_id, const char* provider) {
   core::state().registry.choose_provider(service_id, provider);
-}
-
-void kr_list_plugin_files(KrPluginFileVisitor visit, void* context) {
-  for (const auto& [name, file] : core::state().registry.path().list()) {
-    visit(name.c_str(), file.c_str(), context);
-  }
 }
 
 const KrPlugin* kr_inspect_plugin(const char* name) {

@@ -83,7 +83,8 @@ const KrService& PluginFile::service(const KrService& wanted) const {
       continue;
     }
     if (offered->size < wanted.size) {
-      throw LoadError(path_, "its table for the service '" + id + "' is too small: it has " +
+      throw LoadError(path_, "its table for the service '" + id +
+                                 "' is too small, so it is older than its user: it has " +
                                  std::to_string(offered->size) + " bytes and needs " +
                                  std::to_string(wanted.size));
     }

@@ -22,6 +22,11 @@ void Registry::choose_provider(const std::string& service_id, const std::string&
   chosen_providers_[service_id] = provider;
 }
 
+const char* Registry::provider_of(const std::string& service_id, const char* fallback) const {
+  const auto chosen = chosen_providers_.find(service_id);
+  return chosen != chosen_providers_.end() ? chosen->second.c_str() : fallback;
+}
+
 const PluginFile& Registry::open(const std::string& name) {
   if (const auto found = opened_.find(name); found != opened_.end()) {
     return found->second;
@@ -73,14 +78,15 @@ void Registry::add_to_plan(const PluginFile& plugin, Plan& plan) {
 const PluginFile& Registry::open_provider(const PluginFile& user,
                                           const KrRequirement& requirement) {
   const std::string id = requirement.service.id;
-  const auto chosen = chosen_providers_.find(id);
-  const char* name =
-      chosen != chosen_providers_.end() ? chosen->second.c_str() : requirement.default_provider;
+  const char* name = provider_of(id, requirement.default_provider);
   if (!name) {
     throw LoadError(user.path(), "requires the service '" + id + "', and no provider is chosen");
   }
   try {
-    const PluginFile& provider = open(name);
+    // The chosen provider may wrap the usual one.
+    const bool is_wrapper =
+        &open(name).descriptor() == &user.descriptor() && requirement.default_provider;
+    const PluginFile& provider = open(is_wrapper ? requirement.default_provider : name);
     provider.service(requirement.service);
     return provider;
   } catch (const LoadError& error) {

@@ -17,6 +17,8 @@ class Registry {
 
   PluginPath& path() { return path_; }
   void choose_provider(const std::string& service_id, const std::string& provider);
+  const char* provider_of(const std::string& service_id, const char* fallback) const;
+  const std::vector<const PluginFile*>& connected() const { return connected_; }
 
   // Opens and checks one plugin, once, and leaves it unconnected.
   const PluginFile& open(const std::string& name);

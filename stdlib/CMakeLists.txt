@@ -30,7 +30,7 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.c
 list(TRANSFORM sources REPLACE "/.*" "" OUTPUT_VARIABLE names)
 list(REMOVE_DUPLICATES names)
 foreach(name IN LISTS names)
-  krait_add_module(${name})
+  krait_add_own_module(${name})
   target_precompile_headers(module_${name} REUSE_FROM krait_module_header)
   include("${name}/module.cmake" OPTIONAL)
 endforeach()

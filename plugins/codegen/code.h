@@ -3,9 +3,9 @@
 
 #include <vector>
 
+#include "compiler_support/index.h"
 #include "instruction.h"
 #include "krait/abi/codegen.h"
-#include "krait/compiler/index.h"
 
 namespace krait::codegen {
 

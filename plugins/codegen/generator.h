@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "krait/compiler/future.h"
+#include "compiler_support/future.h"
 #include "unit.h"
 
 namespace krait::codegen {

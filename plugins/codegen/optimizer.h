@@ -1,6 +1,6 @@
 #pragma once
 
-#include "krait/compiler/future.h"
+#include "compiler_support/future.h"
 
 namespace krait::codegen {
 

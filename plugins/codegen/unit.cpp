@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "krait/compiler/mangle.h"
+#include "compiler_support/mangle.h"
 
 namespace krait::codegen {
 namespace {

@@ -1,4 +1,4 @@
-krait_add_plugin(eval_quicken)
+krait_add_own_plugin(eval_quicken)
 target_precompile_headers(eval_quicken PRIVATE <layouts/allocation.h> <semantics/semantics.h>)
 target_link_libraries(eval_quicken PRIVATE krait::layouts)
 krait_add_semantics(eval_quicken)

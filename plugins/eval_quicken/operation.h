@@ -95,7 +95,7 @@ struct Site {
   const Specialization* specialization = nullptr;
   uint32_t argument;
   uint32_t first_deferred;  // in Translation::deferred
-  uint32_t countdown = 2;   // generic executions before the next attempt
+  uint32_t countdown;       // generic executions before the next attempt
   uint16_t depth;           // of the portable stack, operands included
   uint16_t floor;           // its depth once the operands are consumed
   uint16_t last_type = 0;   // a digest of its address, which is only ever compared
@@ -108,6 +108,8 @@ struct Site {
   bool was_specialized : 1 = false;
 };
 
+struct Probe;
+
 struct Translation : KrCodeExtra {
   // An operation at which the frame may be entered in portable form.
   struct Entry {
@@ -119,9 +121,12 @@ struct Translation : KrCodeExtra {
   Operation* entry_at(uint32_t position);
   Site& site_of(const Operation& operation) { return sites[&operation - operations.data()]; }
 
-  const Thread* trapped_for = nullptr;  // see hand_over.cpp
-  std::vector<Operation> operations;    // empty if the frame has too many slots to name
+  Code* code = nullptr;
+  bool is_trapped = false;  // this and the next are explained in hand_over.cpp
+  const Thread* trapped_for = nullptr;
+  std::vector<Operation> operations;  // empty if the frame has too many slots to name
   std::vector<Site> sites;
+  std::shared_ptr<Probe[]> probes;  // one for each operation; or null
   std::vector<Deferred> deferred;
   std::vector<Entry> entries;
   std::vector<std::vector<Slot>> unpacked_variables;

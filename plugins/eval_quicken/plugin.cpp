@@ -1,10 +1,12 @@
 // The quickening backend. It translates a code object into register form (operation.h), and then
 // rewrites each operation to suit the types that it meets (machine/adaptation.cpp).
 #include <layouts/id.h>
+#include <layouts/provide.h>
 
 #include "machine/frames.h"
 #include "machine/hand_over.h"
-#include "machine/statistics.h"
+#include "observation/description.h"
+#include "observation/statistics.h"
 #include "settings.h"
 
 namespace krait::quicken {
@@ -12,9 +14,12 @@ namespace {
 
 KR_ALWAYS_INLINE void receive(KrEvent event) {
   if (event.kind == KR_EVENT_START) {
-    return start_running();
+    return start_running(event.value);
   }
   switch_to_waiting(thread->frame);
+  if (current_code().first_operation == nullptr) [[unlikely]] {
+    reconsider_resumed_frame();
+  }
   if (event.kind == KR_EVENT_RAISED) {
     deliver_exception();
   } else if (event.kind == KR_EVENT_RETURNED && thread->is_traced) {
@@ -51,19 +56,22 @@ const KrRequirement required[] = {require_objects(), require_execution(), requir
 
 }  // namespace
 
-const KrBackend backend{KR_EVAL_SERVICE,   "quicken",  start, run, [] { keeps_statistics = true; },
-                        report_statistics, trap_frames};
+const KrBackend backend{.service = KR_EVAL_SERVICE,
+                        .name = "quicken",
+                        .start = start,
+                        .run = run,
+                        .reconsider = reconsider,
+                        .statistics = detail::Exported<statistics>::entry,
+                        .describe = detail::Exported<describe>::entry};
 
 }  // namespace krait::quicken
 
-KR_EXPORT const KrPlugin krait_plugin{
-    .abi_version = KR_ABI_VERSION,
-    .size = sizeof(KrPlugin),
-    .name = "eval_quicken",
-    .version = KRAIT_VERSION,
-    .layout_id = KRAIT_LAYOUT_ID,
-    .provided = krait::quicken::provided,
-    .provided_count = std::size(krait::quicken::provided),
-    .required = krait::quicken::required,
-    .required_count = std::size(krait::quicken::required),
-    .connect = [](const KrHost* host) { krait::quicken::host = host; }};
+KR_EXPORT const KrPlugin krait_plugin{.abi_version = KR_ABI_VERSION,
+                                      .size = sizeof(KrPlugin),
+                                      .name = "eval_quicken",
+                                      .version = KRAIT_VERSION,
+                                      .layout_id = KRAIT_LAYOUT_ID,
+                                      .provided = krait::quicken::provided,
+                                      .provided_count = std::size(krait::quicken::provided),
+                                      .required = krait::quicken::required,
+                                      .required_count = std::size(krait::quicken::required)};

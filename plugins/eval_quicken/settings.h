@@ -10,6 +10,15 @@ struct Settings {
   uint32_t warm_up = 8;
   // `-X globals=indexed`, as against `versioned`.
   bool indexes_globals = false;
+  // `-X sites`: each operation counts its runs and misses, and notes what it met.
+  bool records_sites = false;
+
+  // These three are for `-X stress`.
+  uint32_t first_countdown = 2;  // the run at which a site is first specialized
+  bool fails_guards = false;
+  bool swaps_backends = false;
+
+  bool wants_probes() const { return records_sites || fails_guards || swaps_backends; }
 };
 
 inline Settings settings;

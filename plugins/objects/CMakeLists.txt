@@ -1,7 +1,7 @@
 find_package(mimalloc REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 
-krait_add_plugin(objects)
+krait_add_own_plugin(objects)
 target_compile_definitions(objects PRIVATE KRAIT_PROVIDES_OBJECTS)
 target_precompile_headers(objects PRIVATE model.h)
 

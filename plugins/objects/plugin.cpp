@@ -1,6 +1,6 @@
 // The plugin `objects`: its services, and how the object model starts and ends.
-#include <krait/provide.h>
 #include <layouts/id.h>
+#include <layouts/provide.h>
 
 #include "frames/frames.h"
 #include "memory/collector.h"

@@ -9,6 +9,9 @@
 namespace krait {
 namespace {
 
+// The backends read all but the first for themselves.
+constexpr std::string_view kStressModes[] = {"collect", "guards", "specialize", "swap"};
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
   for (size_t start = 0; !text.empty() && start <= text.size(); start += parts.back().size() + 1) {
@@ -108,6 +111,14 @@ Options read_options(const KrLaunch& launch) {
   }
   options.threads_inherit_context =
       setting("thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT") == "1";
+  options.checks_modules = !setting("checked", "KRAIT_CHECKED").empty();
+  for (const std::string& mode : split(setting("stress", ""), ',')) {
+    if (std::ranges::count(kStressModes, mode) == 0) {
+      throw std::invalid_argument("invalid value '" + mode +
+                                  "' for stress, which takes collect, guards, specialize and swap");
+    }
+    options.collects_eagerly = options.collects_eagerly || mode == "collect";
+  }
 
   options.warnings = split(variable("PYTHONWARNINGS"), ',');
   options.warnings.insert(options.warnings.begin(), options.is_in_development_mode ? 1 : 0,

@@ -28,6 +28,8 @@ struct Options {
   bool is_in_utf8_mode = true;
   bool warns_of_default_encoding = false;
   bool threads_inherit_context = false;
+  bool checks_modules = false;    // -X checked
+  bool collects_eagerly = false;  // -X stress=collect
   std::optional<int64_t> hash_seed;
   int64_t import_timing = 0;  // 2 also lists the modules that were loaded already
   int debug = 0;

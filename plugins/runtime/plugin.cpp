@@ -1,6 +1,6 @@
 // The plugin `runtime`: its services, and those that it needs.
-#include <krait/provide.h>
 #include <layouts/id.h>
+#include <layouts/provide.h>
 
 #include "compilation/compile.h"
 #include "lifecycle/lifecycle.h"
@@ -16,8 +16,7 @@ const KrRuntimeService runtime_table{
 };
 #undef KR_FUNCTION
 
-const KrLaunchService launch_table{{KR_LAUNCH_SERVICE, KR_LAUNCH_REVISION, sizeof(KrLaunchService)},
-                                   launch};
+const KrLaunchService launch_table{KR_LAUNCH_SERVICE, launch, start_embedded, finish_embedded};
 
 const KrService* const provided[] = {&runtime_table.service, &launch_table.service};
 const KrRequirement required[] = {

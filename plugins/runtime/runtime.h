@@ -49,6 +49,11 @@ inline std::span<const char* const> strings_of(KrStringList list) {
   return {list.items, list.count};
 }
 
+inline bool provides(const KrPlugin& plugin, std::string_view id) {
+  return std::any_of(plugin.provided, plugin.provided + plugin.provided_count,
+                     [&](const KrService* each) { return each->id == id; });
+}
+
 inline Value globals_of(Value module) {
   return module.as<Module>().attributes;
 }

@@ -1,1 +1,2 @@
-krait_add_plugin(symtable)
+krait_add_own_plugin(symtable)
+target_link_libraries(symtable PRIVATE krait::compiler_support)

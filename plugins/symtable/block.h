@@ -5,10 +5,10 @@
 #include <map>
 #include <vector>
 
+#include "compiler_support/index.h"
 #include "krait/abi/ast.h"
 #include "krait/abi/symtable.h"
 #include "krait/compiler/host.h"
-#include "krait/compiler/index.h"
 
 namespace krait::symtable {
 

@@ -1,6 +1,6 @@
 #include "collector.h"
 
-#include "krait/compiler/mangle.h"
+#include "compiler_support/mangle.h"
 
 namespace krait::symtable {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "block.h"
-#include "krait/compiler/future.h"
+#include "compiler_support/future.h"
 
 namespace krait::symtable {
 

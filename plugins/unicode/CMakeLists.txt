@@ -1,7 +1,7 @@
 include("${PROJECT_SOURCE_DIR}/cmake/Unicode.cmake")
 krait_fetch_unicode_data()
 
-krait_add_plugin(unicode)
+krait_add_own_plugin(unicode)
 krait_add_unicode_tables(unicode names)
 krait_add_unicode_tables(unicode normalization)
 

@@ -7,7 +7,7 @@
 namespace {
 
 constexpr KrUnicodeService kService = {
-    .service = {KR_UNICODE_SERVICE, KR_UNICODE_REVISION, sizeof(KrUnicodeService)},
+    .service = KR_UNICODE_SERVICE,
     .character_named = krait::unicode::character_named,
     .name_of = krait::unicode::name_of,
     .normalize = krait::unicode::normalize,

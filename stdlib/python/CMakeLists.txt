@@ -10,12 +10,17 @@ set(boot_file "${CMAKE_BINARY_DIR}/lib/krait/boot.bin")
 set(boot_compiler "${PROJECT_SOURCE_DIR}/tools/generate/boot_modules.py")
 
 file(GLOB own_files CONFIGURE_DEPENDS *.py)
+file(GLOB_RECURSE package_files CONFIGURE_DEPENDS krait/*)
+list(FILTER package_files EXCLUDE REGEX __pycache__)
 add_custom_command(
   OUTPUT "${copied}"
   COMMAND "${CMAKE_COMMAND}" -E rm -f "${boot_file}"
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${own_files} "${KRAIT_LIBRARY_DIR}"
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${KRAIT_LIBRARY_DIR}/krait"
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_CURRENT_SOURCE_DIR}/krait"
+          "${KRAIT_LIBRARY_DIR}/krait"
   COMMAND "${CMAKE_COMMAND}" -E touch "${copied}"
-  DEPENDS ${own_files} "${CMAKE_BINARY_DIR}/library-stamp"
+  DEPENDS ${own_files} ${package_files} "${CMAKE_BINARY_DIR}/library-stamp"
   VERBATIM)
 add_custom_target(own_library DEPENDS "${copied}")
 

@@ -98,6 +98,20 @@ def has_importer(path: str) -> bool:
     return False
 
 
+def explain_foreign_module(name: str) -> str | None:
+    """Looks where the finders have just looked, for the module as an extension of CPython's."""
+    package, _, stem = name.rpartition(".")
+    try:
+        for folder in vars(sys.modules[package])["__path__"] if package else sys.path:
+            finder = sys.path_importer_cache.get(folder or posix.getcwd())
+            for file in getattr(finder, "_path_cache", ()):
+                if file.endswith(".so") and file.startswith((f"{stem}.cpython-", f"{stem}.abi3.")):
+                    return f"{folder or '.'}/{file} was built for CPython, whose C API Krait lacks"
+    except KeyError, TypeError, OSError:
+        pass  # no package, or an odd search path
+    return None
+
+
 def run_compiled(path: str) -> None:
     from importlib.machinery import SourcelessFileLoader
 
@@ -127,5 +141,7 @@ def start(is_unbuffered: bool) -> None:
         faulthandler.enable(2)
     if sys.warnoptions:
         import warnings  # noqa: F401 (it applies them)
+    if isinstance(presite := sys._xoptions.get("presite"), str):
+        __import__(presite)
     if not sys.flags.no_site:
         sys.modules["site"].main()

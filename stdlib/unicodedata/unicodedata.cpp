@@ -255,9 +255,7 @@ KrPlugin describe() {
   static const KrRequirement required[] = {
       require_objects(),
       require_runtime(),
-      {{KR_UNICODE_SERVICE, KR_UNICODE_REVISION, sizeof(KrUnicodeService)},
-       "unicode",
-       reinterpret_cast<const void**>(&unicode)}};
+      {KR_UNICODE_SERVICE, "unicode", reinterpret_cast<const void**>(&unicode)}};
   KrPlugin plugin = detail::ModulePlugin<define_module>::describe("unicodedata", KRAIT_VERSION);
   plugin.required = required;
   plugin.required_count = std::size(required);

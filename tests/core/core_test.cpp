@@ -73,6 +73,13 @@ TEST_F(Core, ChosenProviderReplacesTheDefault) {
   EXPECT_EQ(find("chooser")->state->required_table, find("substitute", {"plain", 1, 0}));
 }
 
+TEST_F(Core, ChosenProviderMayWrapTheDefault) {
+  kr_choose_provider("plain", "wrapper");
+  EXPECT_EQ(find("wrapper", {"plain", 1, 0})->state->required_table, find("plain"));
+  EXPECT_STREQ(host->provider_of("plain", "fallback"), "wrapper");
+  EXPECT_STREQ(host->provider_of("other", "fallback"), "fallback");
+}
+
 TEST_F(Core, NewerTableServesAnOlderUser) {
   EXPECT_NE(find("plain", {"plain", 1, sizeof(KrService)}), nullptr);
 }
@@ -138,7 +145,7 @@ TEST_F(Core, ListsTheFirstFileOfEachName) {
   const auto collect = [](const char* name, const char* file, void* context) {
     static_cast<Files*>(context)->insert_or_assign(name, file);
   };
-  kr_list_plugin_files(collect, &files);
+  host->list_files(collect, &files);
   EXPECT_EQ(files["plain"], fixture_file("plain"));
   EXPECT_EQ(files["extra"], scratch / "extra.so");
   EXPECT_FALSE(files.contains("notes"));

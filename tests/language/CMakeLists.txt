@@ -3,16 +3,18 @@
 file(GLOB_RECURSE outputs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.out)
 
 # Most test code runs once, so `quicken` must translate at once to see any of it. `tiered` has frames
-# change hands, and takes the other strategy for globals. Sanitized runs are too slow for all three.
+# change hands, and takes the other strategy for globals. `swapping` changes the backend every few
+# hundred instructions. Sanitized runs are too slow for all four.
 set(switch_options --eval switch)
 set(quicken_options --eval quicken -X warmup=0)
 set(tiered_options --eval quicken -X globals=indexed)
+set(swapping_options --eval quicken -X warmup=0 -X stress=swap)
 
 foreach(output IN LISTS outputs)
   cmake_path(REMOVE_EXTENSION output LAST_ONLY OUTPUT_VARIABLE name)
   set(configurations switch quicken)
   if(NOT KRAIT_SANITIZE OR name MATCHES "^specialization/")
-    list(APPEND configurations tiered)
+    list(APPEND configurations tiered swapping)
   endif()
   foreach(configuration IN LISTS configurations)
     # The cache folder is for Krait, so the checker ignores the environment.

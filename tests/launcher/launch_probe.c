@@ -30,8 +30,7 @@ static int run(const KrLaunch* launch) {
   return 42;
 }
 
-static const KrLaunchService launch_service = {
-    {KR_LAUNCH_SERVICE, KR_LAUNCH_REVISION, sizeof(KrLaunchService)}, run};
+static const KrLaunchService launch_service = {KR_LAUNCH_SERVICE, run};
 static const KrService eval_service = {"eval", 1, sizeof(KrService)};
 static const KrService* const provided[] = {&launch_service.service, &eval_service};
 

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -45,3 +46,19 @@ class LauncherTest(unittest.TestCase):
         self.assertEqual((result.returncode, result.stdout), (status, ""), result.stderr)
         for phrase in phrases:
             self.assertIn(str(phrase), result.stderr)
+
+
+class InspectorTest(LauncherTest):
+    def setUp(self):
+        super().setUp()
+        self.executable = BUILD / "bin/krait-inspect"
+        self.program = self.folder / "program.py"
+
+    def inspect(self, view, source, *options, **variables):
+        self.program.write_bytes(source if isinstance(source, bytes) else source.encode())
+        return self.krait(view, *options, "program.py", **variables)
+
+    def json(self, view, source, *options, status=0):
+        result = self.inspect(view, source, "--json", *options)
+        self.assertEqual(result.returncode, status, result.stderr)
+        return json.loads(result.stdout)

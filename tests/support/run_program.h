@@ -14,7 +14,7 @@ namespace krait::test {
 [[noreturn]] inline void run_program(const char* backend, const char* source, bool stats = false,
                                      const std::vector<const char*>& x_options = {}) {
   kr_add_plugin_folder(KRAIT_PLUGIN_DIR);
-  const KrService wanted{KR_LAUNCH_SERVICE, KR_LAUNCH_REVISION, sizeof(KrLaunchService)};
+  const KrService wanted = KR_LAUNCH_SERVICE;
   const auto* runtime =
       static_cast<const KrLaunchService*>(kr_host()->find_service("runtime", &wanted));
   const char* const arguments[] = {"-c"};

@@ -52,7 +52,7 @@ TEST(CharacterTables, CaseMappings) {
 class Unicode : public testing::Test {
  protected:
   void SetUp() override {
-    const KrService wanted = {KR_UNICODE_SERVICE, KR_UNICODE_REVISION, sizeof(KrUnicodeService)};
+    const KrService wanted = KR_UNICODE_SERVICE;
     service = static_cast<const KrUnicodeService*>(
         kr_host()->find_service(KRAIT_PLUGIN_DIR "/unicode.so", &wanted));
     ASSERT_NE(service, nullptr) << kr_host()->last_error();

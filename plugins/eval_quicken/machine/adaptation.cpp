@@ -3,7 +3,9 @@
 // A site counts its generic executions down. At zero it looks at the operands of the moment and
 // rewrites itself. Each attempt doubles the next count, so a site that cannot be specialized, or
 // that alternates between types, soon spends next to no time on trying.
-#include "machine/statistics.h"
+#include "machine/hand_over.h"
+#include "observation/probes.h"
+#include "observation/statistics.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -26,9 +28,8 @@ void install(Site& site, Choice choice, uint32_t count) {
   if (choice.failure != nullptr && family_of(site.opcode).general != nullptr) {
     ip->general = {site.argument, std::exchange(site.countdown, 1)};
   }
-  if (find_translation(*frame->code)->trapped_for == nullptr) {
-    ip->handler = handler_of(*ip, site);
-  }
+  refresh_handler(*find_translation(*frame->code), *ip);
+  tell_probe(&Probe::note_attempt, site);
 }
 
 void specialize(Site& site, const Family& family) {
@@ -59,13 +60,18 @@ void specialize(Site& site, const Family& family) {
   // it, and so does the start of a call. Anywhere else it could split the likes of `count += 1`.
   if (is_interrupted(*thread)) [[unlikely]] {
     const bool is_back_edge = site.opcode == KR_FOR_ITER || site.opcode == KR_JUMP_BACKWARD;
-    return is_back_edge ? serve_interrupts() : run_generically();
+    if (!is_back_edge) {
+      return run_generically();
+    }
+    tell_probe(&Probe::note_retry, site);
+    return serve_interrupts();
   }
   if (const Specialization* missed = site.specialization) {
     if (missed->widen != nullptr && missed->widen(site)) {
-      return;
+      return tell_probe(&Probe::note_retry, site);
     }
     count(&Tally::missed, *missed);
+    tell_probe(&Probe::note_miss, site);
   }
   if (--site.countdown != 0) {
     return run_generically();
@@ -85,6 +91,14 @@ Handler handler_of(const Operation& operation, const Site& site) {
     return family.general->handler_for(operation.form);
   }
   return family.choose != nullptr ? adapt : generic;
+}
+
+void refresh_handler(Translation& translation, Operation& operation) {
+  Handler handler = handler_of(operation, translation.site_of(operation));
+  if (translation.probes != nullptr) [[unlikely]] {
+    probe_of(translation, operation).handler = std::exchange(handler, probe);
+  }
+  operation.handler = translation.is_trapped ? trap : handler;
 }
 
 void adapt() {

@@ -112,6 +112,8 @@ void adapt();
 void generic();
 // The handler that an operation has in its site's present state.
 Handler handler_of(const Operation& operation, const Site& site);
+// Gives the operation that handler; or the trap or the probe that stands before it.
+void refresh_handler(Translation& translation, Operation& operation);
 
 // Each handler ends in a jump of its own to the next, which the processor predicts separately.
 template <class Definition, Form kForm>
@@ -147,16 +149,26 @@ Handler handler_for(Form form) {
   }
 }
 
+struct Tally {
+  uint64_t applied = 0;
+  uint64_t missed = 0;
+  uint64_t undone = 0;
+};
+
+template <class Definition>
+inline Tally tally_of;
+
 struct Specialization {
   const char* name;
   Handler (*handler_for)(Form form);
+  Tally* tally;
   // Optional. After a miss, makes the cache suit these operands as well; false if it cannot.
   bool (*widen)(const Site& site);
 };
 
 template <class Definition>
 inline constexpr Specialization kSpecialization = [] {
-  Specialization result{Definition::kName, handler_for<Definition>};
+  Specialization result{Definition::kName, handler_for<Definition>, &tally_of<Definition>};
   if constexpr (requires { &Definition::widen; }) {
     result.widen = Definition::widen;
   }

@@ -11,12 +11,12 @@ namespace {
 // Most code runs only a few times, and is not worth the time and the memory of a translation. A
 // frame that comes in the middle of its code has been going round a loop.
 bool is_cold(Code& code) {
-  return frame->position == 0 && code.cold_runs++ < settings.warm_up && can_hand_over();
+  return frame->position == 0 && code.cold_runs++ < settings.warm_up &&
+         code.pinned_backend == nullptr && can_lend();
 }
 
-// Null if this backend is not to run the frame from where it is.
-[[gnu::noinline]] Operation* find_entry() {
-  Code& code = current_code();
+// Null if the frame is to be lent, for as many back edges as its `backend_word` then says.
+Operation* find_entry(Code& code) {
   frame->backend_word = settings.warm_up;
   try {
     Translation* known = find_translation(code);
@@ -26,11 +26,27 @@ bool is_cold(Code& code) {
     if (known == nullptr && is_cold(code)) {
       return nullptr;
     }
-    frame->backend_word = 0;
-    return (known != nullptr ? *known : translate(code)).entry_at(frame->position);
+    Translation& translation = known != nullptr ? *known : translate(code);
+    open_to_calls(translation);
+    frame->backend_word = translation.operations.empty() ? 0 : 1;
+    return translation.entry_at(frame->position);
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
+}
+
+// False if the frame has gone to another backend.
+[[gnu::noinline]] bool enter_or_pass_on(Value previous) {
+  if (should_leave()) {
+    pass_on(previous);
+    return false;
+  }
+  ip = find_entry(current_code());
+  if (ip == nullptr) {
+    lend(previous);
+    return false;
+  }
+  return true;
 }
 
 void deliver_to_operator(Value value) {
@@ -60,14 +76,12 @@ void deliver_to_operator(Value value) {
 
 Operation halt{[] {}};
 
-void start_running() {
+void start_running(Value previous) {
   frame = thread->frame;
-  if (thread->is_traced) [[unlikely]] {
-    return hand_over_for_tracing();
-  }
-  ip = frame->position == 0 ? static_cast<Operation*>(current_code().first_operation) : nullptr;
-  if (ip == nullptr && (ip = find_entry()) == nullptr) [[unlikely]] {
-    return hand_over();
+  ip = static_cast<Operation*>(current_code().first_operation);
+  const bool is_ready = ip != nullptr && frame->position == 0 && !thread->is_traced;
+  if (!is_ready && !enter_or_pass_on(previous)) [[unlikely]] {
+    return;
   }
   frame->backend = &backend;
   if (is_interrupted(*thread)) [[unlikely]] {

@@ -20,7 +20,8 @@ void deliver_exception();
 // Releases what the current frame kept while it waited.
 void release_kept_operands();
 // Takes on `thread->frame`, which is in portable form; or stops, to pass it to another backend.
-void start_running();
+// `previous` is as in KR_EVENT_START.
+void start_running(Value previous = {});
 // The current operation has pushed that frame, and consumed its operands.
 void wait_for_pushed_frame(Waiting reason);
 // Ends the current frame in any case that the quick path of RETURN_VALUE leaves.

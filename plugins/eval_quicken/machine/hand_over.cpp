@@ -1,49 +1,73 @@
 // No handler checks whether its frame should leave, so that costs nothing until it happens. Then
-// every operation of the frame's code gets a trap for its handler, until tracing has ended.
+// every operation of the frame's code gets a trap for its handler. The first frame to spring one
+// without cause removes them all, unless they are there for another thread, which is traced.
 #include "machine/hand_over.h"
+
+#include <unordered_set>
 
 #include "machine/frames.h"
 
 namespace krait::quicken {
 namespace {
 
+// Never destroyed, since code objects may be freed as the process exits.
+std::unordered_set<Code*>& open_codes = *new std::unordered_set<Code*>;
+
 // It is loaded at the first need. Null if that fails.
 const KrBackend* reference_backend() {
-  static const KrBackend* const started = [] {
-    const KrService wanted = KR_EVAL_SERVICE;
-    const auto* found = static_cast<const KrBackend*>(host->find_service("eval_switch", &wanted));
+  static const KrBackend* const loaded = [] {
     Ref pending = take_exception(*thread);
-    const bool has_started = found != nullptr && found->start(thread);
+    const KrBackend* found = load_backend(*thread, "switch");
     restore_exception(*thread, std::move(pending));
-    return has_started ? found : nullptr;
+    return found;
   }();
-  return started;
+  return loaded;
 }
 
-void remove_traps(Translation& translation) {
-  translation.trapped_for = nullptr;
-  for (Operation& operation : translation.operations) {
-    operation.handler = handler_of(operation, translation.site_of(operation));
+void set_trapped(Translation& translation, bool is_trapped) {
+  if (std::exchange(translation.is_trapped, is_trapped) != is_trapped) {
+    for (Operation& operation : translation.operations) {
+      refresh_handler(translation, operation);
+    }
   }
+}
+
+bool is_call(KrOpcode opcode) {
+  return opcode == KR_CALL || opcode == KR_CALL_KW || opcode == KR_CALL_FUNCTION_EX;
+}
+
+// Whether the last operation was a call whose result it dropped, such as `breakpoint()`.
+bool has_just_discarded(Translation& translation) {
+  return ip != translation.operations.data() && ip[-1].position == frame->position &&
+         (ip[-1].form & kDiscard) != 0 && is_call(translation.site_of(ip[-1]).opcode);
 }
 
 [[gnu::noinline]] Handler spring_trap() {
   Translation& translation = *find_translation(*frame->code);
   const Site& site = translation.site_of(*ip);
-  if (thread->is_traced && site.is_boundary) {
-    const Value previous = Value::from_small_int(frame->position);
-    make_portable(site.depth);
-    hand_over_for_tracing(previous);
+  if (thread->is_traced && has_just_discarded(translation)) {
+    // A debugger expects to stop on the call's own line, so the POP_TOP gets something to drop.
+    --ip;
+    frame->backend_word = kForResult;
+    hand_over_with_result(None);
     return ip->handler;
   }
-  if (!thread->is_traced && !thread->is_in_tracer && translation.trapped_for == thread) {
-    remove_traps(translation);
+  if (should_leave()) {
+    if (!site.is_boundary) {
+      return handler_of(*ip, site);
+    }
+    const Value previous = Value::from_small_int(frame->position);
+    make_portable(site.depth);
+    pass_on(previous);
+    return ip->handler;
   }
-  return handler_of(*ip, site);
-}
-
-void trap() {
-  spring_trap()();
+  const Thread* const traced = translation.trapped_for;
+  if (traced != nullptr && (traced != thread || thread->is_in_tracer)) {
+    return handler_of(*ip, site);
+  }
+  translation.trapped_for = nullptr;
+  set_trapped(translation, false);
+  return ip->handler;
 }
 
 // Where an instruction starts, if it has EXTENDED_ARG prefixes. A cache unit is never one.
@@ -54,22 +78,31 @@ uint32_t with_prefixes(uint32_t position) {
   return position;
 }
 
+void hand_to(const KrBackend* owner, Value previous) {
+  frame->backend = owner;
+  frame->position = with_prefixes(frame->position);
+  stop(KR_EVENT_START, previous);
+}
+
 }  // namespace
 
-bool can_hand_over() {
+void trap() {
+  spring_trap()();
+}
+
+bool can_lend() {
   return reference_backend() != nullptr;
 }
 
-void hand_over_for_tracing(Value previous) {
-  frame->backend_word = 1;
-  hand_over(previous);
+// A traced frame comes back at the first back edge after tracing has ended.
+void pass_on(Value previous) {
+  frame->backend_word = thread->is_traced ? 1 : 0;
+  return thread->is_traced ? lend(previous) : hand_to(nullptr, previous);
 }
 
-void hand_over(Value previous) {
-  frame->backend = reference_backend();
-  if (frame->backend != nullptr) {
-    frame->position = with_prefixes(frame->position);
-    return stop(KR_EVENT_START, previous);
+void lend(Value previous) {
+  if (const KrBackend* borrower = reference_backend()) {
+    return hand_to(borrower, previous);
   }
   raise(*thread, SystemError, "this needs the backend 'switch', which cannot be loaded");
   semantics::Activation(*thread, *frame, size_t{frame->stack_depth}).drop(frame->stack_depth);
@@ -86,17 +119,43 @@ void hand_over_with_result(Value result) {
   make_portable(site.floor);
   slot(frame->code->variable_count + frame->stack_depth++) = result;
   frame->position = Instruction{site.opcode, site.argument, ip->position}.next();
-  hand_over_for_tracing(Value::from_small_int(ip->position));
+  pass_on(Value::from_small_int(ip->position));
 }
 
-void trap_frames(KrThread* traced) {
-  for (const KrFrame* each = traced->frame; each != nullptr; each = each->caller) {
-    Translation* translation = each->backend == &backend ? find_translation(*each->code) : nullptr;
-    if (translation != nullptr && std::exchange(translation->trapped_for, traced) == nullptr) {
-      for (Operation& operation : translation->operations) {
-        operation.handler = trap;
-      }
+void open_to_calls(Translation& translation) {
+  Code& code = *translation.code;
+  if (code.first_operation == nullptr && !translation.operations.empty()) {
+    open_codes.insert(&code);
+    code.first_operation = translation.operations.data();
+  }
+}
+
+void close_to_calls(Code& code) {
+  code.first_operation = nullptr;
+  open_codes.erase(&code);
+}
+
+void reconsider(KrThread* given) {
+  for (auto next = open_codes.begin(); next != open_codes.end();) {
+    if (Code& code = **next++; chosen_backend(code) != &backend) {
+      close_to_calls(code);
     }
+  }
+  for (const KrFrame* each = given->frame; each != nullptr; each = each->caller) {
+    Translation* translation = each->backend == &backend ? find_translation(*each->code) : nullptr;
+    if (translation != nullptr && (given->is_traced || chosen_backend(*each->code) != &backend)) {
+      translation->trapped_for = given->is_traced ? given : translation->trapped_for;
+      set_trapped(*translation, true);
+    }
+  }
+}
+
+void reconsider_resumed_frame() {
+  Translation& translation = *find_translation(*frame->code);
+  if (chosen_backend(*frame->code) == &backend) {
+    open_to_calls(translation);
+  } else {
+    set_trapped(translation, true);
   }
 }
 

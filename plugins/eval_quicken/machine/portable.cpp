@@ -29,7 +29,7 @@ void unwind(uint32_t depth, bool adds_traceback) {
   while (true) {
     if (thread->is_traced && adds_traceback) [[unlikely]] {
       frame->stack_depth = depth;
-      return hand_over_for_tracing();
+      return pass_on();
     }
     if (adds_traceback) {
       add_traceback(*thread, frame);

@@ -94,7 +94,9 @@ struct Yield {
 KR_ALWAYS_INLINE bool can_resume(Resumable& generator, Value sent) {
   const bool is_waiting = generator.state == Resumable::kSuspended ||
                           (generator.state == Resumable::kCreated && sent.is_none());
-  return is_waiting && generator.frame().backend == &backend && thread->calls_left > 0 &&
+  const KrFrame& own = generator.frame();
+  return is_waiting && own.backend == &backend &&
+         static_cast<const Code*>(own.code)->first_operation != nullptr && thread->calls_left > 0 &&
          !is_interrupted(*thread);
 }
 

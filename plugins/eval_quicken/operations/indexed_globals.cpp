@@ -100,11 +100,18 @@ struct LoadIndexed {
   }
 };
 
+// A name that is a global after all counts as a miss, so that the site is specialized anew.
+struct LookUpBuiltin {
+  KR_OPERATION run(auto self) {
+    return find_name(globals(), ip->constant) ? kDeclined : LookUp::run(self);
+  }
+};
+
 // A function has an index among the builtins only if the globals lacked the name at that time.
 struct LoadBuiltin {
   static constexpr const char* kName = "LOAD_BUILTIN";
   static constexpr Form kForms = kToLocal | kForCall;
-  using Otherwise = LookUp;
+  using Otherwise = LookUpBuiltin;
   KR_OPERATION run(auto self) {
     if (globals().shadowing != Dict::kClean || !is_exactly<Dict>(builtins())) {
       return kDeclined;

@@ -1,5 +1,7 @@
 #include "translator/builder.h"
 
+#include "settings.h"
+
 namespace krait::quicken {
 namespace {
 
@@ -144,6 +146,7 @@ void Builder::append(Operation operation, const Specialization* fixed, size_t co
   translation_.sites.push_back({.specialization = fixed,
                                 .argument = step_.argument,
                                 .first_deferred = static_cast<uint32_t>(known - listed.begin()),
+                                .countdown = settings.first_countdown,
                                 .depth = static_cast<uint16_t>(depth_),
                                 .floor = static_cast<uint16_t>(depth_ - consumed),
                                 .opcode = step_.opcode,

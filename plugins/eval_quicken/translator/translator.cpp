@@ -2,6 +2,9 @@
 #include <memory>
 
 #include "machine/frames.h"
+#include "machine/hand_over.h"
+#include "observation/probes.h"
+#include "settings.h"
 #include "translator/builder.h"
 
 namespace krait::quicken {
@@ -270,10 +273,16 @@ Translation& translate(Code& code) {
   auto translation = std::make_unique<Translation>();
   if (code.variable_count + code.stack_size < kMostSlots) {
     Translator(*translation, code).translate();
-    code.first_operation = translation->operations.data();
+  }
+  translation->code = &code;
+  if (settings.wants_probes()) {
+    attach_probes(*translation);
   }
   translation->owner = &backend;
-  translation->destroy = [](KrCodeExtra* self) { delete static_cast<Translation*>(self); };
+  translation->destroy = [](KrCodeExtra* extra) {
+    const std::unique_ptr<Translation> self(static_cast<Translation*>(extra));
+    close_to_calls(*self->code);
+  };
   translation->next = std::exchange(code.extras, translation.get());
   return *translation.release();
 }

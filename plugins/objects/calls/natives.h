@@ -6,7 +6,7 @@
 namespace krait {
 
 // Works out from the signature which calls need no matching.
-void study_signature(Native& native);
+Status study_signature(Thread& thread, Native& native);
 // Matches the arguments with the signature, and calls the body. The result may be Absent.
 Ref match_and_call(Thread& thread, Native& native, Arguments arguments);
 // The first argument of a method has been checked.

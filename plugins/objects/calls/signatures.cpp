@@ -1,4 +1,6 @@
 // The signatures of native functions, which say how arguments reach the body.
+#include <krait/signature.h>
+
 #include "calls/natives.h"
 #include "calls/spelling.h"
 #include "model.h"
@@ -11,7 +13,7 @@ struct Parameters {
     std::string_view name;
     bool is_optional;
   };
-  static constexpr size_t kMost = 16;
+  static constexpr size_t kMost = KR_MOST_PARAMETERS;
 
   Parameter named[kMost];
   size_t count = 0;
@@ -20,45 +22,18 @@ struct Parameters {
   size_t required_positional = 0;
   bool takes_rest = false;
   bool takes_keywords = false;
+  bool has_too_many = false;
 };
 
 namespace {
-
-// Where the name that starts at `text` ends. Stars and a slash count as letters.
-const char* end_of_name(const char* text) {
-  while (*text != ',' && *text != '=' && *text != ')' && *text != '\0') {
-    ++text;
-  }
-  return text;
-}
-
-// Likewise for a default, which may hold commas in quotes or brackets.
-const char* end_of_default(const char* text) {
-  bool is_quoted = false;
-  for (int depth = 0; *text != '\0'; ++text) {
-    if (*text == '\'' || is_quoted) {
-      is_quoted = is_quoted != (*text == '\'');
-    } else if (depth == 0 && (*text == ',' || *text == ')')) {
-      break;
-    } else {
-      depth += static_cast<int>(*text == '(') - static_cast<int>(*text == ')');
-    }
-  }
-  return text;
-}
 
 // Every start does this for every built-in function, so it looks at each character once.
 Parameters parse(const char* signature) {
   Parameters parameters;
   bool is_keyword_only = false;
-  const char* next = std::strchr(signature, '(');
-  while (next != nullptr && (*next == '(' || *next == ',') &&
-         parameters.count < Parameters::kMost) {
-    const char* start = next + (next[1] == ' ' ? 2 : 1);
-    next = end_of_name(start);
-    const std::string_view name(start, next);
-    const bool is_optional = *next == '=';
-    next = is_optional ? end_of_default(next) : next;
+  for (SignatureReader reader(signature); reader.advance();) {
+    const std::string_view name = reader.name;
+    const bool is_optional = !reader.default_value.empty();
     if (name == "/") {
       parameters.positional_only = parameters.count;
     } else if (name.starts_with("**")) {
@@ -66,7 +41,9 @@ Parameters parse(const char* signature) {
     } else if (name.starts_with('*')) {
       parameters.takes_rest = name.size() > 1;
       is_keyword_only = true;
-    } else if (!name.empty()) {
+    } else if (parameters.count == Parameters::kMost) {
+      parameters.has_too_many = true;
+    } else {
       parameters.named[parameters.count++] = {name, is_optional};
       parameters.positional += is_keyword_only ? 0 : 1;
       parameters.required_positional += is_keyword_only || is_optional ? 0 : 1;
@@ -245,8 +222,12 @@ class Matcher {
 
 }  // namespace
 
-void study_signature(Native& native) {
+Status study_signature(Thread& thread, Native& native) {
   const Parameters parameters = parse(native.signature);
+  if (parameters.has_too_many) {
+    return raise(thread, SystemError, "{}() has more than {} named parameters", native.name,
+                 Parameters::kMost);
+  }
   const bool has_keyword_only = parameters.count != parameters.positional;
   const bool requires_keyword =
       std::any_of(parameters.named + parameters.positional, parameters.named + parameters.count,
@@ -258,6 +239,7 @@ void study_signature(Native& native) {
   native.forwards_keywords = parameters.takes_keywords &&
                              parameters.positional_only == parameters.count &&
                              parameters.required_positional == parameters.count;
+  return Ok;
 }
 
 Ref match_and_call(Thread& thread, Native& native, Arguments arguments) {

@@ -19,11 +19,15 @@ Result<int64_t> to_index_sized(Thread& thread, Value value, KrBuiltinException o
 
 // Four words a turn. Only a pointer's tag is zero, so only it becomes negative when one is taken.
 bool has_no_objects(Items items) {
-  using Words = int64_t __attribute__((vector_size(16), aligned(8)));
-  const auto* words = reinterpret_cast<const Words*>(items.data());
+  using Words = int64_t __attribute__((vector_size(16)));
+  const auto two_at = [&](size_t index) {
+    Words words;
+    std::memcpy(&words, items.data() + index, sizeof words);
+    return words;
+  };
   Words signs{};
   for (size_t i = 0; i < items.size() / 4; ++i) {
-    signs |= ((words[2 * i] & 7) - 1) | ((words[2 * i + 1] & 7) - 1);
+    signs |= ((two_at(4 * i) & 7) - 1) | ((two_at(4 * i + 2) & 7) - 1);
   }
   return (signs[0] | signs[1]) >= 0 &&
          std::ranges::none_of(items.from(items.size() / 4 * 4), &Value::is_heap);

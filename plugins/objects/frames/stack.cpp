@@ -154,6 +154,10 @@ void free_frame_stack(ThreadState& thread) {
   thread.frame_limit = nullptr;
 }
 
+const KrBackend* backend_for(const KrFrame* frame) {
+  return chosen_backend(*frame->code);
+}
+
 Value frame_builtins(const KrFrame* frame) {
   return Value(frame->function).as<Function>().builtins;
 }

@@ -265,7 +265,7 @@ Status define_function(Thread& thread, Value owner, const KrFunctionSpec* spec) 
     return Ok;
   }
   if (spec->role != KR_ROLE_GETTER) {
-    study_signature(native);
+    KR_TRY(study_signature(thread, native));
   }
   const Ref wrapper = KR_TRY(wrap(thread, native));
   if (is_module) {

@@ -239,7 +239,8 @@ int generation_due() {
 }
 
 void restart_countdown() {
-  world().allocations_left = std::max<int64_t>(collector_settings.thresholds[0], 1);
+  world().allocations_left =
+      world().collects_eagerly ? 1 : std::max<int64_t>(collector_settings.thresholds[0], 1);
 }
 
 }  // namespace

@@ -279,6 +279,31 @@ Ref int_power(Thread& thread, Value base, Value exponent) {
   return result;
 }
 
+namespace {
+
+// In limbs of the exponent times limbs of the modulus. Up to this, GMP takes a second or so.
+constexpr size_t kQuickModularPower = 1 << 17;
+
+// Slower than GMP's own, but Ctrl-C can stop it. `result` may be `base`.
+Status modular_power_by_bits(Thread& thread, mpz_ptr result, mpz_srcptr base, const IntView& power,
+                             mpz_srcptr modulus) {
+  Scratch factor;
+  mpz_set(factor.get(), base);
+  mpz_set_ui(result, 1);
+  for (size_t bit = power.bit_length(); bit-- > 0;) {
+    mpz_mul(result, result, result);
+    mpz_mod(result, result, modulus);
+    if ((power.limbs[bit / 64] >> bit % 64 & 1) != 0) {
+      mpz_mul(result, result, factor.get());
+      mpz_mod(result, result, modulus);
+    }
+    KR_TRY(poll_interrupts(thread));
+  }
+  return Ok;
+}
+
+}  // namespace
+
 Ref int_modular_power(Thread& thread, Value base, Value exponent, Value modulus) {
   const IntView divisor(modulus);
   const IntView power(exponent);
@@ -302,7 +327,11 @@ Ref int_modular_power(Thread& thread, Value base, Value exponent, Value modulus)
     }
     factor = result.get();
   }
-  mpz_powm(result.get(), factor, magnitude_of(power, storage[2]), ring);
+  if (power.count * divisor.count <= kQuickModularPower) {
+    mpz_powm(result.get(), factor, magnitude_of(power, storage[2]), ring);
+  } else {
+    KR_TRY(modular_power_by_bits(thread, result.get(), factor, power, ring));
+  }
   return int_remainder(thread, KR_TRY(result.to_int(thread)), modulus);
 }
 

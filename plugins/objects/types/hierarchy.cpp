@@ -58,8 +58,9 @@ Error raise_inconsistent(Thread& thread, const std::vector<Items>& orders) {
 // The MRO as a tuple. A metaclass may supply it, but may not bring in a foreign layout.
 Ref resolve_order(Thread& thread, Type& type) {
   const bool is_custom = &class_of(type) != &builtin<Type>();
-  const Ref order =
-      KR_TRY(is_custom ? call_method(thread, "mro"_name, {type}) : linearize(thread, type));
+  const Ref method =
+      is_custom ? KR_TRY(find_special_method(thread, type, "mro"_name)) : Ref(Absent);
+  const Ref order = KR_TRY(method.is_absent() ? linearize(thread, type) : call(thread, method, {}));
   Ref mro = KR_TRY(to_tuple(thread, order));
   if (mro.as<Tuple>().size == 0) {
     return raise(thread, TypeError, "type MRO must not be empty");

@@ -1,5 +1,5 @@
 // `import` and `from ... import`.
-#include "krait/compiler/future.h"
+#include "compiler_support/future.h"
 #include "syntax/parser.h"
 
 namespace krait::parser {

@@ -1,7 +1,7 @@
 // Owns the constants of one compilation, and keeps one object for all that are interchangeable.
 #pragma once
 
-#include <krait/compiler/index.h>
+#include <compiler_support/index.h>
 
 #include "runtime.h"
 

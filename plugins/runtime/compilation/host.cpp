@@ -88,8 +88,9 @@ bool is_printable(Compilation& /*self*/, uint32_t character) {
 }
 
 const KrUnicodeService* find_unicode(Thread& thread) {
-  const KrService wanted{KR_UNICODE_SERVICE, KR_UNICODE_REVISION, sizeof(KrUnicodeService)};
-  const void* table = runtime.host->find_service("unicode", &wanted);
+  const KrService wanted = KR_UNICODE_SERVICE;
+  const void* table =
+      runtime.host->find_service(runtime.host->provider_of("unicode", "unicode"), &wanted);
   if (table == nullptr) {
     raise(thread, ImportError, "{}", runtime.host->last_error());
   }

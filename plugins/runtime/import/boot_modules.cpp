@@ -64,6 +64,15 @@ int identify_owner(dl_phdr_info* object, size_t /*size*/, void* context) {
   return 1;
 }
 
+// A stage that wraps another depends on both, so every loaded one counts.
+void identify_if_stage(const KrPlugin* plugin, const char* /*file*/, void* context) {
+  if (provides(*plugin, "parser") || provides(*plugin, "symtable") ||
+      provides(*plugin, "codegen")) {
+    static_cast<Search*>(context)->address = reinterpret_cast<uintptr_t>(plugin);
+    dl_iterate_phdr(identify_owner, context);
+  }
+}
+
 // The whole file, which stays mapped; or nothing. Only the parts that are read cost any memory.
 std::string_view map_file(const std::string& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -147,11 +156,7 @@ Ref code_of(Thread& thread, const BootModule& module) {
 uint32_t compiler_token() {
   static const uint32_t token = [] {
     Search search{};
-    for (const void* table :
-         std::initializer_list<const void*>{stages.parser, stages.symtable, stages.codegen}) {
-      search.address = reinterpret_cast<uintptr_t>(table);
-      dl_iterate_phdr(identify_owner, &search);
-    }
+    runtime.host->list_loaded(identify_if_stage, &search);
     return static_cast<uint32_t>(std::hash<std::string>()(search.identity));
   }();
   return token;

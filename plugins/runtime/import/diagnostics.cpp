@@ -66,7 +66,19 @@ ImportTimer::~ImportTimer() {
   }
 }
 
-Ref shadowing_hint(Thread& thread, Value module, Value name) {
+Ref foreign_module_hint(Thread& thread, Value name) {
+  const Value startup = find_name(runtime.modules, "_krait_startup"_name);
+  return startup.is<Module>() ? call_method(thread, "explain_foreign_module"_name, {startup, name})
+                              : Ref(None);
+}
+
+Ref import_hint(Thread& thread, Value module, Value name, Value wanted) {
+  if (wanted.is_str()) {
+    Ref hint = KR_TRY(foreign_module_hint(thread, KR_TRY(format(thread, "{}.{}", name, wanted))));
+    if (!hint.is_none()) {
+      return hint;
+    }
+  }
   const Ref spec = module.is<Module>() ? find_name(globals_of(module), "__spec__"_name) : Value();
   if (!spec || KR_TRY(find_attribute(thread, spec, "has_location"_name)) != True) {
     return None;

@@ -57,19 +57,26 @@ Ref find_and_load(Thread& thread, Value name, std::string_view text) {
   return module;
 }
 
-// The build leaves a note for each native module whose library it did not find.
-Error explain_if_skipped(Thread& thread, Value name) {
-  if (!is_raising(thread, ModuleNotFoundError) || !name.as<Str>().is_ascii) {
-    return {};
-  }
-  const std::string text(static_cast<const char*>(name.as<Str>().data()));
+// None if no more is known. The build leaves a note for each module whose library it did not find.
+Ref reason_for_absence(Thread& thread, Value name) {
   const std::optional<std::string> note =
-      read_file(std::string(runtime.launch->prefix) + "/lib/krait/modules/" + text + ".missing");
-  if (!note) {
+      read_file(std::string(runtime.launch->prefix) + "/lib/krait/modules/" +
+                KR_TRY(lossless_text(thread, name)) + ".missing");
+  return note ? make_str(thread, *note) : foreign_module_hint(thread, name);
+}
+
+Error explain_if_not_found(Thread& thread, Value name) {
+  if (!is_raising(thread, ModuleNotFoundError)) {
     return {};
   }
-  take_exception(thread);
-  return raise_not_found(thread, name, format(thread, "No module named {!r}: {}", name, *note));
+  Ref exception = take_exception(thread);
+  const Ref missing = KR_TRY(get_attribute(thread, exception, "name"_name));
+  const bool is_this_module = missing.is_str() && missing.as<Str>().has_same_text(name.as<Str>());
+  const Ref reason = is_this_module ? KR_TRY(reason_for_absence(thread, name)) : Ref(None);
+  if (reason.is_none()) {
+    return restore_exception(thread, std::move(exception));
+  }
+  return raise_not_found(thread, name, format(thread, "No module named {!r}: {}", name, reason));
 }
 
 // Krait has no C API. Packages learn that from the absence of `ctypes.pythonapi`, as on PyPy.
@@ -96,7 +103,7 @@ Ref load_through_library(Thread& thread, Value name) {
     module = ask_importlib(thread, "_find_and_load"_name, {name, import_function});
   }
   if (!module) {
-    return explain_if_skipped(thread, name);
+    return explain_if_not_found(thread, name);
   }
   KR_TRY(hide_c_api(thread, name, module));
   return module;

@@ -28,6 +28,9 @@ Ref load_native_module(Thread& thread, std::string_view name);
 // Likewise, from a plugin that `importlib` has found on `sys.path`.
 Ref load_native_file(Thread& thread, Value name, Value path);
 
+// Has the plugin in `file` fill in a new module. Any failure of its own raises ImportError.
+Status initialize_plugin(Thread& thread, Value module, const std::string& file);
+
 bool is_native_module(std::string_view name);
 // Sorted. It may also name plugins that are no modules.
 const std::vector<std::string>& native_module_names();
@@ -60,8 +63,11 @@ class ImportTimer {
   int64_t in_others_ = 0;
 };
 
-// Advice for the error that a module lacks a name, if it may hide a library's module; or None.
-Ref shadowing_hint(Thread& thread, Value module, Value name);
+// Advice for the error that a module lacks a name; or None. `wanted` is the name, if it was to be
+// imported, and else Absent.
+Ref import_hint(Thread& thread, Value module, Value module_name, Value wanted);
+// Says so if a module that was not found is there as an extension for CPython. Else None.
+Ref foreign_module_hint(Thread& thread, Value name);
 
 // Adds `__import__`.
 void define_import(const Builder& builtins);

@@ -12,17 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const KrService kModuleService = KR_MODULE_SERVICE;
 Value first_contents;  // a dict of each module's attributes, as they were when it was made
 
 // False if the file holds another kind of plugin, such as a `parser`. A broken file is reported
 // when it is imported.
 bool may_be_module(const fs::path& file) {
   const KrPlugin* plugin = runtime.host->load(file.c_str());
-  return plugin == nullptr ||
-         std::any_of(
-             plugin->provided, plugin->provided + plugin->provided_count,
-             [](const KrService* each) { return std::strcmp(each->id, kModuleService.id) == 0; });
+  return plugin == nullptr || provides(*plugin, "module");
 }
 
 // Empty if there is none.
@@ -56,21 +52,6 @@ const RuntimeModule* find_runtime_module(std::string_view name) {
   return own;
 }
 
-Status initialize_plugin(Thread& thread, Value module, const fs::path& file) {
-  const void* table = runtime.host->find_service(file.c_str(), &kModuleService);
-  if (table == nullptr) {
-    const Ref reason = KR_TRY(str_from_system(thread, runtime.host->last_error()));
-    const Ref error = KR_TRY(call(thread, builtin_exception(ImportError), {reason}));
-    KR_TRY(set_attribute(thread, error, "name"_name,
-                         KR_TRY(get_attribute(thread, module, "__name__"_name))));
-    KR_TRY(
-        set_attribute(thread, error, "path"_name, KR_TRY(str_from_system(thread, file.native()))));
-    raise_exception(thread, error);
-    return Error{};
-  }
-  return Status(static_cast<const KrModuleService*>(table)->initialize(&thread, module));
-}
-
 Ref initialize(Thread& thread, Value name, std::string_view text) {
   if (Ref own = KR_TRY(make_object_model_module(thread, text)); !own.is_absent()) {
     return own;
@@ -84,7 +65,7 @@ Ref initialize(Thread& thread, Value name, std::string_view text) {
   if (file.empty()) {
     return Absent;
   }
-  KR_TRY(initialize_plugin(thread, module, file));
+  KR_TRY(initialize_plugin(thread, module, file.native()));
   return module;
 }
 
@@ -155,7 +136,7 @@ Ref load_native_file(Thread& thread, Value name, Value path) {
   const Ref origin = KR_TRY(intern_str(thread, KR_TRY(str_from_system(thread, file.native()))));
   return instantiate(thread, name, origin, [&]() -> Ref {
     Ref module = KR_TRY(make_module(thread, name));
-    KR_TRY(initialize_plugin(thread, module, file));
+    KR_TRY(initialize_plugin(thread, module, file.native()));
     return module;
   });
 }

@@ -1,9 +1,11 @@
-// Starts the runtime, runs the program, works out its exit status and takes everything down.
+// Starts the runtime, runs the program and takes everything down.
 #include <unistd.h>
 
 #include <clocale>
 #include <cstdio>
+#include <memory>
 
+#include "backends/backends.h"
 #include "compilation/compile.h"
 #include "import/import.h"
 #include "lifecycle/lifecycle.h"
@@ -39,58 +41,14 @@ Status start(PythonThread& thread) {
   KR_TRY(boot_with_hash_seed(thread));
   KR_TRY(intern_static_names(thread));
   world().most_int_digits = runtime.options.most_int_digits;
+  world().collects_eagerly = runtime.options.collects_eagerly;
   const Builder builtins(thread, world().builtins);
   define_evaluation(builtins);
   define_import(builtins);
   builtins.attribute("__debug__", runtime.options.optimize == 0);
   KR_TRY(start_sys(thread));
-  KR_TRY(Status(world().backend->start(&thread)));
-  if (runtime.launch->stats && world().backend->start_statistics != nullptr) {
-    world().backend->start_statistics();
-  }
+  KR_TRY(start_backend(thread, runtime.launch->backend));
   return catch_signals(thread);
-}
-
-int status_of_exit(Thread& thread, Value exit) {
-  const Ref code = get_attribute(thread, exit, "code"_name);
-  if (code.is_none()) {
-    return EXIT_SUCCESS;
-  }
-  if (code.is_int()) {
-    Result<int64_t> number = to_int64(thread, code);
-    take_exception(thread);
-    return number.ok() ? static_cast<int>(number.value()) : -1;
-  }
-  write_report(thread, text_or(thread, code, "") + "\n");
-  return EXIT_FAILURE;
-}
-
-// Shows the exception that ended the program, through `sys.excepthook`.
-int status_of_failure(Thread& thread, bool may_exit) {
-  if (may_exit && is_raising(thread, SystemExit)) {
-    return status_of_exit(thread, take_exception(thread));
-  }
-  const Ref exception = take_exception(thread);
-  const Ref type = type_of(exception);
-  const Ref traceback = exception.as<ExceptionObject>().traceback;
-  // For `pdb.pm()`.
-  for (const auto& [name, value] : {std::pair<Value, Value>{"last_exc"_name, exception},
-                                    {"last_value"_name, exception},
-                                    {"last_type"_name, type},
-                                    {"last_traceback"_name, traceback ? Value(traceback) : None}}) {
-    (void)dict_set(thread, runtime.sys, name, value);
-  }
-  const Ref hook = required_sys_attribute(thread, "excepthook");
-  if (hook && call(thread, hook, {type, exception, traceback ? Value(traceback) : None})) {
-    return EXIT_FAILURE;
-  }
-  if (is_raising(thread, SystemExit)) {
-    return status_of_exit(thread, take_exception(thread));
-  }
-  const std::string second = describe_exception(thread, take_exception(thread));
-  write_report(thread, "Error in sys.excepthook:\n" + second + "\nOriginal exception was:\n" +
-                           describe_exception(thread, exception));
-  return EXIT_FAILURE;
 }
 
 Status flush_replacement(Thread& thread, std::string_view name) {
@@ -142,24 +100,23 @@ bool flush_streams(Thread& thread) {
   return has_flushed;
 }
 
-struct Ending {
-  int status;
-  bool was_interrupted;
+// What the program may change, and the shutdown puts back.
+struct Snapshots {
+  explicit Snapshots(Thread& thread)
+      : modules(thread, runtime.modules),
+        sys(thread, runtime.sys),
+        builtins(thread, globals_of(world().builtins)) {}
+
+  Snapshot modules;
+  Snapshot sys;
+  Snapshot builtins;
 };
 
-Ending run_program(PythonThread& thread, const KrLaunch& request) {
-  Snapshot modules(thread, runtime.modules);
-  Snapshot sys(thread, runtime.sys);
-  Snapshot builtins(thread, globals_of(world().builtins));
-  const bool has_succeeded = start_library(thread).ok() && run_main(thread, request).ok();
-  bool was_interrupted = is_raising(thread, KeyboardInterrupt);
-  const bool prompts = wants_prompt(request);
-  int status = has_succeeded ? EXIT_SUCCESS : status_of_failure(thread, !prompts);
-  if (prompts) {
-    was_interrupted = false;
-    status = run_prompt(thread).ok() ? EXIT_SUCCESS : status_of_failure(thread, true);
-  }
+Snapshots* snapshots = nullptr;
 
+// False if output was lost.
+bool end_program(PythonThread& thread) {
+  const std::unique_ptr<Snapshots> before(std::exchange(snapshots, nullptr));
   wait_for_threads(thread);
   run_exit_functions(thread);
   bool has_flushed = flush_streams(thread);
@@ -173,16 +130,15 @@ Ending run_program(PythonThread& thread, const KrLaunch& request) {
        {"last_exc"_name, "last_value"_name, "last_type"_name, "last_traceback"_name}) {
     dict_pop(thread, runtime.sys, name);
   }
-  modules.restore(thread);
+  before->modules.restore(thread);
   collect_garbage(thread, true);
   clear_thread(thread);
   collect_garbage(thread, true);
   has_flushed = has_flushed && flush_streams(thread);
-  sys.restore(thread);
-  builtins.restore(thread);
+  before->sys.restore(thread);
+  before->builtins.restore(thread);
   collect_garbage(thread, true);
-  has_flushed = has_flushed && flush_streams(thread);
-  return {has_flushed ? status : kFlushFailedStatus, was_interrupted};
+  return has_flushed && flush_streams(thread);
 }
 
 std::string find_library(const KrLaunch& request) {
@@ -190,40 +146,75 @@ std::string find_library(const KrLaunch& request) {
   return access((folder + "/_krait_startup.py").c_str(), R_OK) == 0 ? folder : "";
 }
 
-}  // namespace
-
-int launch(const KrLaunch* request) {
-  runtime.launch = request;
+// All that comes before Python's library. False, after giving the reason, on failure.
+bool boot(const KrLaunch& request) {
+  if (runtime.launch != nullptr) {
+    std::fputs("krait: cannot start: a process has one runtime in its life\n", stderr);
+    return false;
+  }
+  runtime.launch = &request;
   try {
-    runtime.options = read_options(*request);
+    runtime.options = read_options(request);
   } catch (const std::invalid_argument& error) {
     std::fprintf(stderr, "krait: %s\n", error.what());
-    return EXIT_FAILURE;
+    return false;
   }
   std::setlocale(LC_CTYPE, "");
-  runtime.library = find_library(*request);
-  const KrService wanted = KR_EVAL_SERVICE;
-  world().backend =
-      static_cast<const KrBackend*>(runtime.host->find_service(request->backend, &wanted));
-  if (world().backend == nullptr) {
-    std::fprintf(stderr, "krait: %s\n", runtime.host->last_error());
-    return EXIT_FAILURE;
-  }
+  runtime.library = find_library(request);
   if (!start(main_thread).ok()) {
     const std::string reason = text_or(main_thread, take_exception(main_thread), "out of memory");
     std::fprintf(stderr, "krait: cannot start: %s\n", reason.c_str());
+    return false;
+  }
+  snapshots = new Snapshots(main_thread);
+  return true;
+}
+
+int shut_down(PythonThread& thread, int status) {
+  const bool has_flushed = end_program(thread);
+  if (runtime.launch->stats) {
+    report_statistics(thread);
+  }
+  shut_down_objects(thread);
+  release_gil(thread);
+  return has_flushed ? status : kFlushFailedStatus;
+}
+
+}  // namespace
+
+int launch(const KrLaunch* request) {
+  if (!boot(*request)) {
     return EXIT_FAILURE;
   }
-  const Ending ending = run_program(main_thread, *request);
-  if (request->stats && world().backend->report_statistics != nullptr) {
-    world().backend->report_statistics();
+  PythonThread& thread = main_thread;
+  const bool has_succeeded = start_library(thread).ok() && run_main(thread, *request).ok();
+  const bool prompts = wants_prompt(*request);
+  const bool was_interrupted = is_raising(thread, KeyboardInterrupt) && !prompts;
+  int status = has_succeeded ? EXIT_SUCCESS : status_of_failure(thread, !prompts);
+  if (prompts) {
+    status = run_prompt(thread).ok() ? EXIT_SUCCESS : status_of_failure(thread, true);
   }
-  shut_down_objects(main_thread);
-  release_gil(main_thread);
-  if (ending.was_interrupted) {
+  status = shut_down(thread, status);
+  if (was_interrupted) {
     die_of_interrupt();
   }
-  return ending.status;
+  return status;
+}
+
+KrThread* start_embedded(const KrLaunch* request) {
+  if (!boot(*request)) {
+    return nullptr;
+  }
+  if (!start_library(main_thread).ok() || !make_main_module(main_thread)) {
+    shut_down(main_thread, status_of_failure(main_thread, false));
+    return nullptr;
+  }
+  return &main_thread;
+}
+
+int finish_embedded(KrThread* thread) {
+  return shut_down(main_thread,
+                   is_raising(*thread) ? status_of_failure(*thread, true) : EXIT_SUCCESS);
 }
 
 }  // namespace krait

@@ -1,6 +1,4 @@
 // Starting Python's library.
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "import/import.h"
@@ -62,19 +60,6 @@ Status start_library(Thread& thread) {
   exempt_from_collection();
   KR_TRY(call_method(thread, "start"_name,
                      {startup, Value::from_bool(runtime.options.is_unbuffered)}));
-  return Ok;
-}
-
-bool wants_prompt(const KrLaunch& request) {
-  const Options& options = runtime.options;
-  return runtime.importlib && (options.inspects || request.kind == KR_PROGRAM_STDIN) &&
-         (options.is_interactive || isatty(STDIN_FILENO) != 0);
-}
-
-Status run_prompt(Thread& thread) {
-  const Ref prompt = KR_TRY(import_module(thread, "_krait_prompt"));
-  const Value is_alone = Value::from_bool(runtime.launch->kind == KR_PROGRAM_STDIN);
-  KR_TRY(call_method(thread, "run"_name, {prompt, is_alone}));
   return Ok;
 }
 

@@ -5,8 +5,10 @@
 
 namespace krait {
 
-// The service "launch". Returns the exit status.
+// The service "launch".
 int launch(const KrLaunch* request);
+KrThread* start_embedded(const KrLaunch* request);
+int finish_embedded(KrThread* thread);
 
 // Fills in `sys.path`. If the library is there, it starts `importlib`, the streams and `site`.
 Status start_library(Thread& thread);
@@ -14,6 +16,13 @@ Status start_library(Thread& thread);
 // Whether an interactive prompt follows the program, or takes its place.
 bool wants_prompt(const KrLaunch& request);
 Status run_prompt(Thread& thread);
+
+// Shows the thread's exception as at the end of a program, and returns the exit status. Unless
+// `may_exit`, SystemExit is shown like any other.
+int status_of_failure(Thread& thread, bool may_exit);
+
+// Puts an empty `__main__` in `sys.modules`.
+Ref make_main_module(Thread& thread);
 
 // Calls what `atexit` has registered.
 void run_exit_functions(Thread& thread);

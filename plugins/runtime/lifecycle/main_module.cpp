@@ -117,6 +117,7 @@ Status run_through_library(Thread& thread, Value name, bool sets_first_argument)
 Status run_text(Thread& thread, Value main, const Source& source) {
   const Ref code = KR_TRY(compile_source(thread, source));
   const Ref globals = globals_of(main);
+  KR_TRY(tell_audit_hooks(thread, "exec"_name, {code}));
   if (evaluate(thread, code, globals, globals)) {
     return Ok;
   }
@@ -170,6 +171,14 @@ Status run_module(Thread& thread, Value main, const std::string& name) {
 
 }  // namespace
 
+Ref make_main_module(Thread& thread) {
+  Ref main = KR_TRY(make_module(thread, "__main__"_name));
+  KR_TRY(dict_set(thread, runtime.modules, "__main__"_name, main));
+  KR_TRY(dict_set(thread, globals_of(main), "__builtins__"_name, world().builtins));
+  KR_TRY(set_loader(thread, main, {}));
+  return main;
+}
+
 Status run_main(Thread& thread, const KrLaunch& request) {
   std::error_code ignored;
   const bool is_folder =
@@ -178,10 +187,7 @@ Status run_main(Thread& thread, const KrLaunch& request) {
     KR_TRY(search_first(thread, is_folder ? fs::absolute(request.program, ignored).native()
                                           : first_search_folder(request)));
   }
-  const Ref main = KR_TRY(make_module(thread, "__main__"_name));
-  KR_TRY(dict_set(thread, runtime.modules, "__main__"_name, main));
-  KR_TRY(dict_set(thread, globals_of(main), "__builtins__"_name, world().builtins));
-  KR_TRY(set_loader(thread, main, {}));
+  const Ref main = KR_TRY(make_main_module(thread));
   if (is_folder) {
     return run_through_library(thread, "__main__"_name, false);
   }

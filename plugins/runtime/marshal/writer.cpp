@@ -1,5 +1,5 @@
 // Values to bytes, and the module `marshal`.
-#include <krait/compiler/index.h>
+#include <compiler_support/index.h>
 
 #include <bit>
 

@@ -88,6 +88,8 @@ void clear_thread(PythonThread& thread) {
   stop_tracing(thread);
   release_thread_locals(thread);
   thread.context.reset();
+  thread.first_iteration_hook = None;
+  thread.finalizer_hook = None;
   replace(thread.handled->exception, {});
 }
 
@@ -95,6 +97,27 @@ void detach_thread(PythonThread& thread) {
   free_frame_stack(thread);
   std::erase(threads.all, &thread);
   release_gil(thread);
+}
+
+KrThread* current_thread() {
+  return world().thread;
+}
+
+KrThread* adopt_thread() {
+  auto* thread = new (std::nothrow) PythonThread{};
+  if (thread != nullptr) {
+    attach_thread(*thread);
+  }
+  return thread;
+}
+
+void disown_thread(Thread& given) {
+  PythonThread* const thread = &python_thread(given);
+  take_exception(*thread);
+  clear_thread(*thread);
+  detach_thread(*thread);
+  own_thread = nullptr;
+  delete thread;
 }
 
 Status handle_interrupts(Thread& thread) {

@@ -1,5 +1,7 @@
 #include "tracing/tracing.h"
 
+#include "backends/backends.h"
+
 namespace krait {
 namespace {
 
@@ -10,16 +12,8 @@ bool is_watched(const PythonThread& thread) {
 }  // namespace
 
 void update_tracing(PythonThread& thread) {
-  if (std::exchange(thread.is_traced, is_watched(thread)) || !thread.is_traced) {
-    return;
-  }
-  std::vector<const KrBackend*> told;
-  for (const KrFrame* frame = thread.frame; frame != nullptr; frame = frame->caller) {
-    const KrBackend* backend = frame->backend;
-    if (backend != nullptr && backend->notice_tracing != nullptr &&
-        std::ranges::count(told, backend) == 0) {
-      told.emplace_back(backend)->notice_tracing(&thread);
-    }
+  if (!std::exchange(thread.is_traced, is_watched(thread)) && thread.is_traced) {
+    have_backends_reconsider(thread);
   }
 }
 

@@ -8,9 +8,7 @@
 #pragma once
 
 #include <krait/conversions.h>
-
-#include <new>
-#include <stdexcept>
+#include <krait/cpp_exceptions.h>
 
 namespace krait {
 
@@ -42,10 +40,8 @@ struct Thunk {
     try {
       using Parameters = decltype(parameters_of(&Body::operator()));
       return step<0>(*thread, Arguments(values, count, keywords), Parameters{}).leak();
-    } catch (const std::bad_alloc&) {
-      raise_no_memory(*thread);
-    } catch (const std::length_error&) {
-      raise_no_memory(*thread);
+    } catch (...) {
+      raise_cpp_exception(*thread);
     }
     return Value();
   }

@@ -111,7 +111,9 @@ struct Converter<T&> {
   static T& get(T* stored) { return *stored; }
   static Status load(Thread& thread, Value value, T*& out, Parameter parameter) {
     if (!is_native<std::remove_const_t<T>>(value)) {
-      return parameter.reject(thread, type_name(native_type<std::remove_const_t<T>>), value);
+      const Value own = native_type<std::remove_const_t<T>>;  // null if another plugin defines it
+      return parameter.reject(
+          thread, type_name(own ? own : builtin_type(static_cast<KrKind>(T::kKind))), value);
     }
     out = &value.as<T>();
     return Ok;

@@ -1,4 +1,5 @@
-// All that a native module needs:
+// A native module that works on Python values directly, as Krait's own do. To bind ordinary C++
+// functions and classes, see extension.h.
 //
 //   struct Counter : Object { int64_t count = 0; };
 //
@@ -30,12 +31,11 @@ RefTo<T> create(Thread& thread, Value type = native_type<T>) {
   return RefTo<T>(std::move(instance));
 }
 
-// Makes the native type whose instances are laid out as T. It uses T's `traverse(Visitor&)`,
+// The native type whose instances are laid out as T. It uses T's `traverse(Visitor&)`,
 // `lend_buffer(KrBuffer&)` and `return_buffer()`, if there are any. `Base` is the layout of its
 // base class, and owns nothing.
 template <std::derived_from<Object> T, class Base = Object>
-TypeBuilder define_native_type(Thread& thread, const char* name, const char* doc,
-                               uint32_t traits = 0) {
+KrTypeSpec describe_native_type(const char* name, const char* doc, uint32_t traits) {
   static_assert(std::derived_from<T, Base> && std::is_trivially_destructible_v<Base>);
   KrTypeSpec spec{sizeof(KrTypeSpec), traits, name, doc, Value(), sizeof(T) - sizeof(Base)};
   if constexpr (!std::is_same_v<Base, Object>) {
@@ -59,8 +59,15 @@ TypeBuilder define_native_type(Thread& thread, const char* name, const char* doc
     };
     spec.return_buffer = [](KrObject* self) { static_cast<T*>(self)->return_buffer(); };
   }
-  // A module that is imported anew keeps its types, whose instances may still be alive.
+  return spec;
+}
+
+// Makes that type. A module that is imported anew keeps its types, whose instances may be alive.
+template <std::derived_from<Object> T, class Base = Object>
+TypeBuilder define_native_type(Thread& thread, const char* name, const char* doc,
+                               uint32_t traits = 0) {
   if (!native_type<T> && !is_raising(thread)) {
+    const KrTypeSpec spec = describe_native_type<T, Base>(name, doc, traits);
     native_type<T> = make_type(thread, &spec);
   }
   return {thread, native_type<T>};
@@ -84,8 +91,12 @@ namespace detail {
 template <void (*Define)(const ModuleBuilder&)>
 struct ModulePlugin {
   static bool initialize(KrThread* thread, KrValue module) noexcept {
-    if (intern_static_names(*thread).ok()) {
-      Define(ModuleBuilder(*thread, module));
+    try {
+      if (intern_static_names(*thread).ok()) {
+        Define(ModuleBuilder(*thread, module));
+      }
+    } catch (...) {
+      raise_cpp_exception(*thread);
     }
     return !is_raising(*thread);
   }

@@ -36,7 +36,9 @@ struct Code : KrCode {
 
   // These two are `eval_quicken`'s, and lie here to be within a call's reach.
   uint32_t cold_runs = 0;
-  void* first_operation = nullptr;
+  void* first_operation = nullptr;  // null unless the code is translated, and is that backend's
+
+  const KrBackend* pinned_backend = nullptr;
 };
 
 struct Cell : KrCell {

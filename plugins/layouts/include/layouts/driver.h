@@ -11,7 +11,7 @@ KR_ALWAYS_INLINE KrEvent drive(Thread& thread, KrEvent event) {
   const KrFrame* const first = thread.frame;
   while (true) {
     const KrBackend* owner = thread.frame->backend;
-    event = (owner != nullptr ? owner : world().backend)->run(&thread, event);
+    event = (owner != nullptr ? owner : chosen_backend(*thread.frame->code))->run(&thread, event);
     if (event.kind == KR_EVENT_START) {
       event.kind = is_raising(thread) ? KR_EVENT_RAISED : KR_EVENT_START;
       continue;

@@ -47,7 +47,7 @@ inline constexpr size_t kSizeClassCount = 32;
 // One for the process, guarded by the GIL.
 struct World {
   ThreadState* thread;       // the one that holds the GIL
-  const KrBackend* backend;  // for a frame that names none
+  const KrBackend* backend;  // for code that is pinned to none
   GcLink young;
   int64_t allocations_left;  // of tracked objects, until a collection is due
   uint64_t last_version;
@@ -58,7 +58,9 @@ struct World {
   Type* types[kKindCount];
   Value builtins;  // the module
   Value empty_tuple;
-  int64_t most_int_digits = 4300;  // that int and str convert; zero for no limit
+  int64_t most_int_digits = 4300;     // that int and str convert; zero for no limit
+  bool collects_eagerly;              // for `-X stress=collect`
+  int64_t allocations_until_failure;  // for `krait.fail_allocation`; zero for never
   BlockCache caches[kSizeClassCount];
 };
 
@@ -99,6 +101,12 @@ inline World& world() {
 
 #include <layouts/internals.def>
 #undef KR_FUNCTION
+
+// `backend_for`, inline.
+inline const KrBackend* chosen_backend(const KrCode& code) {
+  const KrBackend* pinned = static_cast<const Code&>(code).pinned_backend;
+  return pinned != nullptr ? pinned : world().backend;
+}
 
 // `type_of`, inline and typed.
 inline Type& class_of(Value value) {

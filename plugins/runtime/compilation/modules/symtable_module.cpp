@@ -1,5 +1,5 @@
 // The module `_symtable`: the scopes of a source, as the objects that `symtable` wraps.
-#include <krait/compiler/future.h>
+#include <compiler_support/future.h>
 
 #include <unordered_map>
 

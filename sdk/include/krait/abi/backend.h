@@ -9,10 +9,12 @@
 typedef enum KrEventKind {
   /* From a backend: `thread->frame` is in portable form, and is to run from its `position`. It is
    * a callee that was just pushed, or a frame that is handed over: its `backend` names the next
-   * owner, or is null for the default. If the thread has an exception, that owner gets
-   * KR_EVENT_RAISED instead. `value` may be an int, the position of the instruction that ran last.
-   * A `backend_word` other than zero makes it a loan: after that many back edges, the owner should
-   * hand the frame over to the default, at the loop's header. To a backend: run it so. */
+   * owner, or is null for the one that `backend_for` gives. `value` may be an int, the position of
+   * the instruction that ran last. A `backend_word` other than zero makes it a loan: after that
+   * many back edges, the owner should hand the frame over again, at the loop's header. Only the
+   * backend "switch" may be handed a frame while the thread has an exception.
+   *
+   * To a backend: run it so. One that cannot start at this instruction lends it to "switch". */
   KR_EVENT_START,
   /* From a backend: the frame returned `value`, and its stack is empty. To a backend: the
    * instruction at `position`, a call or a yield, has the result `value`. */
@@ -30,12 +32,12 @@ typedef struct KrEvent {
   KrEventKind kind;
 } KrEvent;
 
-/* The service "eval". */
+/* The service "eval". Every function is called with the GIL. */
 struct KrBackend {
   KrService service;
   const char* name;
 
-  /* Called once, before the first `run`. False, with an exception, on failure. */
+  /* Called once, before any other. False, with an exception, on failure. */
   bool (*start)(KrThread* thread);
 
   /* Runs `thread->frame`, which is in portable form or was left waiting for a callee by this
@@ -43,16 +45,39 @@ struct KrBackend {
    * push frames by itself, and may leave those that it pushed. */
   KrEvent (*run)(KrThread* thread, KrEvent event);
 
-  /* Optional. `start_statistics` comes before the first `run`; the report goes to stderr. */
-  void (*start_statistics)(void);
-  void (*report_statistics)(void);
+  /* The rest are optional: each may be null, or lie past the table's size. */
 
-  /* Optional. The thread has become traced, so frames that are under way should be handed over at
-   * their next instruction. */
-  void (*notice_tracing)(KrThread* thread);
+  /* This thread, which may not be the calling one, has become traced, or `backend_for` has changed
+   * its answer. Frames that should not stay leave at their next instruction. It cannot fail. */
+  void (*reconsider)(KrThread* thread);
+
+  /* For `--stats` and `krait.stats()`: a new dict of tables. A table is a list of rows, each a dict
+   * with the same keys. Null, with an exception, on failure. */
+  KrValue (*statistics)(KrThread* thread);
+
+  /* For `krait.operations()`: a new table of what the backend has made of this code, or None. Null,
+   * with an exception, on failure. */
+  KrValue (*describe)(KrThread* thread, KrCode* code);
 };
 
 #define KR_EVAL_SERVICE \
   { "eval", 1, sizeof(KrBackend) }
+
+/* Called before each instruction. The frame is in portable form, with a true `position` and
+ * `stack_depth`, and must stay as it is. False, with an exception, makes the instruction raise. */
+typedef bool (*KrInstructionHook)(KrThread* thread, KrFrame* frame);
+
+/* The service "interpreter", from the plugin `eval_switch`: its loop, for another backend to build
+ * on. Each function does the work of the KrBackend entry of its name, on behalf of `owner`. */
+typedef struct KrInterpreterService {
+  KrService service;
+  bool (*start)(KrThread* thread);
+  /* `hook` may be null. */
+  KrEvent (*run)(KrThread* thread, KrEvent event, const KrBackend* owner, KrInstructionHook hook);
+  void (*reconsider)(KrThread* thread, const KrBackend* owner);
+} KrInterpreterService;
+
+#define KR_INTERPRETER_SERVICE \
+  { "interpreter", 1, sizeof(KrInterpreterService) }
 
 #endif

@@ -4,10 +4,13 @@
 #ifndef KRAIT_ABI_CORE_H
 #define KRAIT_ABI_CORE_H
 
-#include "krait/abi/plugin.h"
+#include <krait/abi/plugin.h>
 
-/* The process's one host. */
+/* The process's one host. Never null. */
 KR_EXPORT const KrHost* kr_host(void);
+
+/* The file of libkrait itself, which is in PREFIX/lib. It lasts as long as the process. */
+KR_EXPORT const char* kr_library_file(void);
 
 /* Appends a folder to the plugin path, which starts empty. The first match on the path wins. */
 KR_EXPORT void kr_add_plugin_folder(const char* folder);
@@ -16,14 +19,9 @@ KR_EXPORT void kr_add_plugin_folder(const char* folder);
 KR_EXPORT void kr_set_log_level(KrLogLevel level);
 
 /* Plugins loaded from now on get this service from `provider` (a name or a file, as for
- * `KrHost.load`), whatever their default is. */
+ * `KrHost.load`), whatever their default is. The provider itself still gets its default, so it can
+ * wrap that. A provider that is unusable makes the later load fail. */
 KR_EXPORT void kr_choose_provider(const char* service_id, const char* provider);
-
-typedef void (*KrPluginFileVisitor)(const char* name, const char* file, void* context);
-
-/* Visits, in order of name, the file that `KrHost.load` would pick for each name on the plugin
- * path. It opens none of them. */
-KR_EXPORT void kr_list_plugin_files(KrPluginFileVisitor visit, void* context);
 
 /* Opens and checks a plugin (a name or a file), without connecting it or loading what it requires,
  * so its services must not be called. Returns null on failure: see `KrHost.last_error`. */

@@ -1,11 +1,8 @@
-/* The service that runs one Python program from start-up to shutdown. */
+/* The service that starts the runtime: to run one program, or for a program that embeds it. */
 #ifndef KRAIT_ABI_LAUNCH_H
 #define KRAIT_ABI_LAUNCH_H
 
-#include "krait/abi/plugin.h"
-
-#define KR_LAUNCH_SERVICE "launch"
-#define KR_LAUNCH_REVISION 1
+#include <krait/abi/frame.h>
 
 typedef enum KrProgramKind {
   KR_PROGRAM_SCRIPT,  /* `program` is a path, which the runtime opens */
@@ -20,7 +17,7 @@ typedef struct KrStringList {
 } KrStringList;
 
 /* Strings are the system's bytes, which need not be UTF-8. None is null, and all stay valid until
- * `run` returns. */
+ * `run` or `finish` returns. */
 typedef struct KrLaunch {
   uint32_t size; /* of this struct */
   KrProgramKind kind;
@@ -41,12 +38,23 @@ typedef struct KrLaunch {
   KrStringList warn_options; /* each -W option */
 } KrLaunch;
 
+/* A process has one runtime in its life, so it calls `run` or `start` once. Signal handlers will
+ * run on the calling thread. */
 typedef struct KrLaunchService {
   KrService service;
 
-  /* Runs the program, reports its errors on stderr and returns the exit status. Call it once in a
-   * process, on the main thread. */
+  /* Runs the program, reports its errors on stderr and returns the exit status. */
   int (*run)(const KrLaunch* launch);
+
+  /* Starts the runtime with an empty `__main__`, and ignores `kind` and `program`. Returns the
+   * calling thread's state, with the GIL; or null, after giving the reason on stderr. */
+  KrThread* (*start)(const KrLaunch* launch);
+  /* Ends what `start` began, as at the end of a program, and returns the exit status. No value may
+   * be used or released afterwards. */
+  int (*finish)(KrThread* thread);
 } KrLaunchService;
+
+#define KR_LAUNCH_SERVICE \
+  { "launch", 1, sizeof(KrLaunchService) }
 
 #endif

@@ -105,6 +105,9 @@ typedef enum KrFunctionRole {
   KR_ROLE_SEQUENCE_OPERATOR
 } KrFunctionRole;
 
+/* Of one native function, apart from `*args` and `**kwargs`. */
+#define KR_MOST_PARAMETERS 16
+
 /* The strings must live as long as the process. */
 typedef struct KrFunctionSpec {
   /* As in a `def`: "split(self, /, sep=None, maxsplit=-1)". A default only marks its parameter as
@@ -151,7 +154,8 @@ typedef struct KrTypeSpec {
 /* The service "module", which makes a plugin importable. */
 typedef struct KrModuleService {
   KrService service;
-  /* Fills in the new, empty module. False, with an exception, on failure. */
+  /* Fills in the new, empty module, which is borrowed. False, with an exception, on failure. After
+   * a success it is not called again: a later import gets a copy of what it made. */
   bool (*initialize)(KrThread* thread, KrValue module);
 } KrModuleService;
 

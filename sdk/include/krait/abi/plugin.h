@@ -41,6 +41,7 @@ typedef struct KrPlugin KrPlugin;
 typedef struct KrHost {
   uint32_t size;
 
+  /* Writes a line to stderr, if the level is high enough. */
   void (*log)(KrLogLevel level, const char* plugin, const char* message);
 
   /* Loads and connects a plugin and all that it requires, once. A `name` with a slash is a file;
@@ -53,6 +54,18 @@ typedef struct KrHost {
 
   /* Why the last call failed, naming the file and the cause. Valid until the next call. */
   const char* (*last_error)(void);
+
+  /* The provider that the frontend chose for a service; or else `fallback`. */
+  const char* (*provider_of)(const char* service_id, const char* fallback);
+
+  /* Visits, in order of name, the file that `load` would pick for each name on the plugin path. It
+   * opens none of them. The strings last until `visit` returns. */
+  void (*list_files)(void (*visit)(const char* name, const char* file, void* context),
+                     void* context);
+
+  /* Visits each plugin that has been loaded, oldest first. `visit` must not load another. */
+  void (*list_loaded)(void (*visit)(const KrPlugin* plugin, const char* file, void* context),
+                      void* context);
 } KrHost;
 
 /* The descriptor: a plugin's one exported symbol, `krait_plugin`. */

@@ -12,9 +12,13 @@
  *   KR_STATUS     false on failure
  *   KR_*_RESULT   `ok` is false on failure
  *
- * A failure leaves an exception on the thread. The caller holds the GIL and has no exception
- * pending, and any function that takes the thread may run Python code, except those that only make
- * a new object. */
+ * Every argument is borrowed, and none may be null or Absent unless its row says so. A function
+ * that takes no thread cannot fail. Where a parameter is named for a built-in type, such as `list`
+ * or `str`, the caller has checked that type.
+ *
+ * A failure leaves an exception on the thread: the one that the same operation raises in Python, or
+ * MemoryError. The caller holds the GIL and has no exception pending, and any function that takes
+ * the thread may run Python code, except those that only make a new object. */
 #ifndef KRAIT_ABI_SERVICES_H
 #define KRAIT_ABI_SERVICES_H
 

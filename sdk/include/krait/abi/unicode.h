@@ -3,10 +3,7 @@
 #ifndef KRAIT_ABI_UNICODE_H
 #define KRAIT_ABI_UNICODE_H
 
-#include "krait/abi/plugin.h"
-
-#define KR_UNICODE_SERVICE "unicode"
-#define KR_UNICODE_REVISION 1
+#include <krait/abi/plugin.h>
 
 /* Enough bytes for any name and its terminator. */
 #define KR_UNICODE_NAME_CAPACITY 128
@@ -28,5 +25,8 @@ typedef struct KrUnicodeService {
   size_t (*normalize)(KrNormalForm form, const uint32_t* text, size_t length, uint32_t* result,
                       size_t capacity);
 } KrUnicodeService;
+
+#define KR_UNICODE_SERVICE \
+  { "unicode", 1, sizeof(KrUnicodeService) }
 
 #endif

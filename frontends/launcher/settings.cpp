@@ -30,17 +30,56 @@ void write_variable(const char* name, const std::string& value) {
   setenv(name, value.c_str(), /*replace=*/1);
 }
 
+std::vector<std::string> read_list(const char* name) {
+  std::vector<std::string> entries;
+  std::istringstream text(read_variable(name).value_or(""));
+  for (std::string entry; std::getline(text, entry, kPathSeparator);) {
+    if (!entry.empty()) {
+      entries.push_back(entry);
+    }
+  }
+  return entries;
+}
+
+// A child may start in another folder.
+std::string with_absolute_path(const std::string& plugin) {
+  const bool is_file = plugin.find('/') != std::string::npos || plugin.ends_with(".so");
+  return is_file ? fs::absolute(plugin).string() : plugin;
+}
+
 std::string settle_backend(const CommandLine& line) {
-  std::optional<std::string> backend = line.backend ? line.backend : read_variable("KRAIT_EVAL");
-  if (!backend) {
+  const std::optional<std::string> given =
+      line.backend ? line.backend : read_variable("KRAIT_EVAL");
+  if (!given) {
     return "quicken";
   }
-  // A child may start in another folder.
-  if (backend->find('/') != std::string::npos || backend->ends_with(".so")) {
-    backend = fs::absolute(*backend).string();
+  std::string backend = with_absolute_path(*given);
+  write_variable("KRAIT_EVAL", backend);
+  return backend;
+}
+
+std::map<std::string, std::string> settle_providers(const CommandLine& line) {
+  std::vector<std::string> choices = read_list("KRAIT_PROVIDER");
+  choices.insert(choices.end(), line.providers.begin(), line.providers.end());
+  std::map<std::string, std::string> providers;
+  for (const std::string& choice : choices) {
+    const size_t sign = choice.find('=');
+    if (sign == 0 || sign == std::string::npos || sign + 1 == choice.size()) {
+      throw UsageError("a provider is given as SERVICE=PLUGIN, not as '" + choice + "'");
+    }
+    providers[choice.substr(0, sign)] = with_absolute_path(choice.substr(sign + 1));
   }
-  write_variable("KRAIT_EVAL", *backend);
-  return *backend;
+  if (providers.contains("eval")) {
+    throw UsageError("the provider of 'eval' is chosen with --eval");
+  }
+  std::string joined;
+  for (const auto& [service, plugin] : providers) {
+    joined.append(joined.empty() ? 0 : 1, kPathSeparator).append(service + "=" + plugin);
+  }
+  if (!joined.empty()) {
+    write_variable("KRAIT_PROVIDER", joined);
+  }
+  return providers;
 }
 
 std::vector<std::string> settle_plugin_folders(const CommandLine& line) {
@@ -59,12 +98,7 @@ std::vector<std::string> settle_plugin_folders(const CommandLine& line) {
     }
     add(folder);
   }
-  std::istringstream inherited(read_variable("KRAIT_PLUGIN_PATH").value_or(""));
-  for (std::string folder; std::getline(inherited, folder, kPathSeparator);) {
-    if (!folder.empty()) {
-      add(folder);
-    }
-  }
+  std::ranges::for_each(read_list("KRAIT_PLUGIN_PATH"), add);
   if (!folders.empty()) {
     write_variable("KRAIT_PLUGIN_PATH", joined);
   }
@@ -96,8 +130,8 @@ bool settle_stats(const CommandLine& line) {
 }  // namespace
 
 Settings settle(const CommandLine& line) {
-  return {settle_backend(line), settle_plugin_folders(line), settle_log_level(line),
-          settle_stats(line)};
+  return {settle_backend(line), settle_providers(line), settle_plugin_folders(line),
+          settle_log_level(line), settle_stats(line)};
 }
 
 }  // namespace krait::launcher

@@ -39,9 +39,10 @@ po::options_description describe_options() {
   add(",x", "skip the script's first line");
   add(",X", value("OPTION"), "set an option such as dev or utf8, and an entry of sys._xoptions");
   add("eval", value("NAME|PATH"), "the eval backend: quicken (default), switch or a plugin file");
+  add("provider", value("SERVICE=PLUGIN"), "get a service, such as parser, from another plugin");
   add("plugin-path", value("DIR"), "look here first for plugins and native modules; may repeat");
   add("log-level", value("LEVEL"), "trace, debug, info, warning (default), error or off");
-  add("stats", "at exit, report the backend's specializations on stderr");
+  add("stats", "at exit, report the backend's statistics on stderr");
   add("list-plugins", "list the plugins that can be found and exit");
   return options;
 }
@@ -139,6 +140,8 @@ void record(const po::option& option, CommandLine& line) {
     line.backend = option.value.front();
   } else if (name == "plugin-path") {
     line.plugin_folders.push_back(option.value.front());
+  } else if (name == "provider") {
+    line.providers.push_back(option.value.front());
   } else if (name == "log-level") {
     line.log_level = option.value.front();
   } else if (name == "stats") {
@@ -183,9 +186,9 @@ Program:
 )" << options()
        << R"(
 Environment:
-  KRAIT_EVAL, KRAIT_PLUGIN_PATH (folders joined by ':'), KRAIT_LOG_LEVEL and
-  KRAIT_STATS (1 or 0) stand for the options of the same name. An option sets
-  its variable, so child processes make the same choice.
+  KRAIT_EVAL, KRAIT_PROVIDER and KRAIT_PLUGIN_PATH (both joined by ':'),
+  KRAIT_LOG_LEVEL and KRAIT_STATS (1 or 0) stand for the options of the same
+  name. An option sets its variable, so child processes make the same choice.
 )";
   return text.str();
 }

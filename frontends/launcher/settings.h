@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@ namespace krait::launcher {
 // The choices that both an option and a KRAIT_* variable can make. Paths are absolute.
 struct Settings {
   std::string backend;  // a name such as "switch", or a file if it has a slash
+  std::map<std::string, std::string> providers;  // by service
   std::vector<std::string> plugin_folders;
   KrLogLevel log_level;
   bool stats;

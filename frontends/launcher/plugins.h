@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "krait/abi/plugin.h"
@@ -8,6 +9,9 @@ namespace krait::launcher {
 
 // The table that `provider` offers. Throws std::runtime_error with the core's reason.
 const void* require_service(const std::string& provider, const KrService& wanted);
+
+// Tells the core which plugin is to provide each service. Throws if one does not.
+void choose_providers(const std::map<std::string, std::string>& providers);
 
 // Loads the backend that the user chose, and no other. Returns its name as the core knows it.
 std::string load_backend(const std::string& choice);

@@ -22,6 +22,7 @@ struct CommandLine {
   std::optional<std::string> backend;
   std::optional<std::string> log_level;
   std::vector<std::string> plugin_folders;
+  std::vector<std::string> providers;  // each is SERVICE=PLUGIN
   std::vector<std::string> x_options;
   std::vector<std::string> warn_options;
   std::string flags;  // the letters of Python's own options that take no value

@@ -26,7 +26,7 @@ PluginFiles plugin_files() {
   const auto collect = [](const char* name, const char* file, void* context) {
     static_cast<PluginFiles*>(context)->emplace(name, file);
   };
-  kr_list_plugin_files(collect, &files);
+  kr_host()->list_files(collect, &files);
   return files;
 }
 
@@ -85,9 +85,23 @@ const void* require_service(const std::string& provider, const KrService& wanted
   return table;
 }
 
+void choose_providers(const std::map<std::string, std::string>& providers) {
+  for (const auto& choice : providers) {
+    const KrPlugin* plugin = kr_inspect_plugin(choice.second.c_str());
+    if (!plugin) {
+      throw std::runtime_error(kr_host()->last_error());
+    }
+    if (std::none_of(plugin->provided, plugin->provided + plugin->provided_count,
+                     [&](const KrService* service) { return service->id == choice.first; })) {
+      throw UsageError(choice.second + " does not provide '" + choice.first +
+                       "'; its services are: " + describe_services(*plugin));
+    }
+    kr_choose_provider(choice.first.c_str(), choice.second.c_str());
+  }
+}
+
 std::string load_backend(const std::string& choice) {
   std::string plugin = backend_plugin(choice);
-  kr_choose_provider(kEvalService.id, plugin.c_str());
   require_service(plugin, kEvalService);
   return plugin;
 }

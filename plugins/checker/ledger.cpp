@@ -1,0 +1,173 @@
+#include "ledger.h"
+
+#include <algorithm>
+
+namespace krait::checker {
+namespace {
+
+// Every stretch looks at every account, so a call that meets more objects goes unjudged.
+constexpr size_t kMostAccounts = 1024;
+// Added to each count meanwhile, so that a release too many frees nothing.
+constexpr uint32_t kGuard = 1 << 12;
+
+// An entry for each reference that has been reported as leaked. The latest are watched in every
+// call, since freeing one of them would release whatever it holds.
+std::vector<Ref>& unaccounted = *new std::vector<Ref>;
+constexpr size_t kMostUnaccountedWatched = 64;
+
+bool take_unaccounted(Value value) {
+  const auto found = std::find(unaccounted.rbegin(), unaccounted.rend(), value);
+  if (found == unaccounted.rend()) {
+    return false;
+  }
+  unaccounted.erase(std::next(found).base());
+  return true;
+}
+
+bool looks_like_pointer(uintptr_t word) {
+  return word % sizeof(void*) == 0 && word >> 32 != 0 && word >> 47 == 0;
+}
+
+Words data_of(KrObject* object, const NativeType& layer) {
+  return {static_cast<const uintptr_t*>(instance_data(*object, layer.type)),
+          layer.data_size / sizeof(uintptr_t)};
+}
+
+// A new instance is all zeros, which is not yet what a C++ container expects.
+template <class Action>
+void for_each_holding(KrObject* object, const NativeType& layer, Action action) {
+  struct Adapter : KrVisitor {
+    Action* action;
+  };
+  Adapter adapter{{[](KrVisitor* self, KrValue* reference) {
+                    (*static_cast<Adapter*>(self)->action)(Value(*reference));
+                  }},
+                  &action};
+  if (std::ranges::any_of(data_of(object, layer), [](uintptr_t word) { return word != 0; })) {
+    layer.traverse(object, &adapter);
+  }
+}
+
+}  // namespace
+
+Ledger::Ledger(Thread& thread, Words statics) : thread_(thread), statics_(statics) {
+  const size_t count = std::min(unaccounted.size(), kMostUnaccountedWatched);
+  for (const Value value : std::span(unaccounted).last(count)) {
+    lend(value);
+  }
+}
+
+Ledger::Account* Ledger::open_account(Value value) {
+  if (!value.is_heap()) {
+    return nullptr;
+  }
+  if (const auto known = accounts_.find(value.bits); known != accounts_.end()) {
+    return &known->second;
+  }
+  if (watched_.size() == kMostAccounts) {
+    return nullptr;
+  }
+  value.object()->reference_count += kGuard;
+  watched_.push_back(value.object());
+  for (const NativeType& layer : native_types) {
+    if (has_type(value, layer.type)) {
+      instances_.push_back({value.object(), layer});
+    }
+  }
+  return &accounts_[value.bits];
+}
+
+void Ledger::lend(Value value) {
+  open_account(value);
+}
+
+void Ledger::give(Value value) {
+  if (Account* account = open_account(value)) {
+    ++account->surplus;
+  } else {
+    is_full_ = is_full_ || value.is_heap();
+  }
+}
+
+// The module can reach, and so release, whatever its instances hold. The list grows on the way.
+void Ledger::start_stretch() {
+  lend(thread_.exception);
+  for (size_t i = 0; i < instances_.size() && !is_full_; ++i) {
+    if (const Instance instance = instances_[i]; instance.layer.traverse != nullptr) {
+      for_each_holding(instance.object, instance.layer, [&](Value held) { lend(held); });
+    }
+  }
+  tally(-1);
+}
+
+void Ledger::tally(int sign) {
+  if (is_full_) {
+    return;
+  }
+  for (auto& [address, account] : accounts_) {
+    account.surplus += sign * int64_t{reinterpret_cast<KrObject*>(address)->reference_count};
+  }
+  tally_holding(thread_.exception, sign);
+  tally_words(statics_, sign);
+  for (const auto& [object, layer] : instances_) {
+    if (layer.traverse != nullptr) {
+      for_each_holding(object, layer, [&](Value held) { tally_holding(held, sign); });
+    } else {
+      tally_words(data_of(object, layer), sign);
+    }
+  }
+}
+
+void Ledger::tally_holding(Value value, int sign) {
+  if (const auto known = accounts_.find(value.bits); known != accounts_.end()) {
+    known->second.surplus -= sign;
+  } else if (value.is_heap()) {
+    unknown_changes_ += sign * value.bits;
+  }
+}
+
+// A sanitizer puts traps between a module's variables.
+[[gnu::no_sanitize_address]] void Ledger::tally_words(Words words, int sign) {
+  for (const uintptr_t* next = words.data(); next != words.data() + words.size(); ++next) {
+    const uintptr_t word = *next;
+    if (!looks_like_pointer(word)) {
+      continue;
+    }
+    if (const auto known = accounts_.find(word); known != accounts_.end()) {
+      known->second.mentions += sign;
+    } else {
+      unknown_changes_ += sign * word;
+    }
+  }
+}
+
+void Ledger::settle(KrObject& object, Verdict& verdict) {
+  auto [surplus, mentions] = accounts_[Value(object).bits];
+  for (; surplus < std::min<int64_t>(mentions, 0); ++surplus) {
+    if (!take_unaccounted(object)) {
+      ++object.reference_count;
+      verdict.overspent = type_of(object);
+    }
+  }
+  for (; surplus > std::max<int64_t>(mentions, 0); --surplus) {
+    unaccounted.emplace_back(object);
+    verdict.leaked = type_of(object);
+  }
+}
+
+Verdict Ledger::close(Value result) {
+  tally_holding(result, 1);
+  Verdict verdict;
+  if (!is_full_ && unknown_changes_ == 0) {
+    for (KrObject* object : watched_) {
+      settle(*object, verdict);
+    }
+  }
+  for (KrObject* object : watched_) {
+    object->reference_count -= kGuard - 1;
+    kr_release(Value(*object));
+  }
+  return verdict;
+}
+
+}  // namespace krait::checker

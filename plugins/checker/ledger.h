@@ -1,0 +1,78 @@
+// Counts the references that one call of a native function takes and gives up.
+//
+// Retaining and releasing are inline, so they cannot be intercepted. But the module runs in
+// stretches between its calls of services, and in a stretch nothing else changes a count. So the
+// ledger compares the counts at the start and the end of each, for every object that the call has
+// been given. A reference is accounted for if the module returns it, or stores it where `traverse`
+// shows it. One in static or untraversed data may be owned or borrowed, so either passes. One that
+// is kept anywhere else looks like a leak, but the module may still release it later.
+#pragma once
+
+#include <krait/conveniences.h>
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+namespace krait::checker {
+
+using Words = std::span<const uintptr_t>;
+
+// A type that a checked module has made.
+struct NativeType {
+  Value type;
+  size_t data_size;
+  void (*traverse)(KrObject* self, KrVisitor* visitor);
+};
+
+inline std::vector<NativeType>& native_types = *new std::vector<NativeType>;
+
+// The classes of what was mishandled; null where nothing was.
+struct Verdict {
+  Ref leaked;
+  Ref overspent;
+};
+
+class Ledger {
+ public:
+  // `statics` is the module's writable data.
+  Ledger(Thread& thread, Words statics);
+
+  // The module is given a borrowed reference, or an owned one. Call these between stretches.
+  void lend(Value value);
+  void give(Value value);
+
+  void start_stretch();
+  void end_stretch() { tally(1); }
+
+  // Ends the call, whose result is owned. References that were released too often are made good.
+  Verdict close(Value result);
+
+ private:
+  struct Account {
+    int64_t surplus = 0;   // references taken, less those stored where `traverse` shows them
+    int64_t mentions = 0;  // words of other data that have come to point at the object
+  };
+  struct Instance {
+    KrObject* object;
+    NativeType layer;
+  };
+
+  Account* open_account(Value value);
+  void settle(KrObject& object, Verdict& verdict);
+  void tally(int sign);
+  void tally_holding(Value value, int sign);
+  void tally_words(Words words, int sign);
+
+  Thread& thread_;
+  const Words statics_;
+  std::unordered_map<uintptr_t, Account> accounts_;
+  std::vector<KrObject*> watched_;   // in the order in which they came
+  std::vector<Instance> instances_;  // those of them that are of native types
+  // Not zero if pointers to anything else have changed. Then the module may have references where
+  // the ledger cannot look, or may have freed something that held some.
+  uint64_t unknown_changes_ = 0;
+  bool is_full_ = false;
+};
+
+}  // namespace krait::checker

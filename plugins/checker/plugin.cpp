@@ -1,0 +1,160 @@
+// `-X checked`. A module reaches the services through pointers that the core fills in, so it can be
+// checked as it is: this points them at tables that tell the ledger of each call.
+#include <layouts/checker.h>
+
+#include "calls.h"
+
+namespace krait::checker {
+namespace {
+
+// The time that the module spends in a service, which lies between two stretches.
+class Pause {
+ public:
+  Pause() : ledger_(std::exchange(running_ledger, nullptr)) {
+    if (ledger_ != nullptr) {
+      ledger_->end_stretch();
+    }
+  }
+  Pause(const Pause&) = delete;
+  ~Pause() {
+    if (ledger_ != nullptr) {
+      ledger_->start_stretch();
+    }
+    running_ledger = ledger_;
+  }
+
+  // `Declared` is the result's C++ type, which says who owns it.
+  template <class Declared, class T>
+  void note_result(const T& result) const {
+    if (ledger_ == nullptr) {
+      return;
+    }
+    if constexpr (std::is_same_v<Declared, Ref>) {
+      ledger_->give(result);
+    } else if constexpr (std::is_same_v<Declared, Value>) {
+      ledger_->lend(result);
+    } else if constexpr (std::is_same_v<Declared, Items>) {
+      for (const Value item : Items(result.values, result.count)) {
+        ledger_->lend(item);
+      }
+    }
+  }
+
+ private:
+  Ledger* ledger_;
+};
+
+template <auto& kTable, auto kEntry, class Declared>
+struct Relay;
+
+template <auto& kTable, class Table, class R, class... Parameters,
+          R (*Table::*kEntry)(Parameters...), class Declared>
+struct Relay<kTable, kEntry, Declared> {
+  static R entry(Parameters... arguments) {
+    const Pause pause;
+    if constexpr (std::is_void_v<R>) {
+      (kTable->*kEntry)(arguments...);
+    } else {
+      const R result = (kTable->*kEntry)(arguments...);
+      pause.note_result<Declared>(result);
+      return result;
+    }
+  }
+};
+
+KrValue make_checked_type(KrThread* thread, const KrTypeSpec* spec) {
+  const Pause pause;
+  const Value type = make_type(*thread, spec);
+  if (type) {
+    native_types.push_back({type, spec->data_size, spec->traverse});
+  }
+  return type;
+}
+
+bool next_entry(KrValue dict, size_t* cursor, KrValue* key, KrValue* value) {
+  const Pause pause;
+  const bool has_one = dict_next(dict, cursor, key, value);
+  if (has_one) {
+    pause.note_result<Value>(*key);
+    pause.note_result<Value>(*value);
+  }
+  return has_one;
+}
+
+// Other threads change counts while this one is without the GIL, so all that time is one pause.
+thread_local std::vector<Ledger*> waiting_ledgers;
+
+void step_aside(KrThread* thread) {
+  if (running_ledger != nullptr) {
+    running_ledger->end_stretch();
+  }
+  waiting_ledgers.push_back(std::exchange(running_ledger, nullptr));
+  release_gil(*thread);
+}
+
+void step_back(KrThread* thread) {
+  acquire_gil(*thread);
+  if (!waiting_ledgers.empty()) {
+    running_ledger = waiting_ledgers.back();
+    waiting_ledgers.pop_back();
+  }
+  if (running_ledger != nullptr) {
+    running_ledger->start_stretch();
+  }
+}
+
+constexpr KrObjectsService kObjects = [] {
+#define KR_FUNCTION(result, name, parameters, arguments) \
+  Relay<objects_service, &KrObjectsService::name, result>::entry,
+  KrObjectsService table{
+      KR_OBJECTS_SERVICE,
+#include <krait/abi/objects.def>
+  };
+#undef KR_FUNCTION
+  table.make_type = make_checked_type;
+  table.dict_next = next_entry;
+  table.define_function = [](KrThread* thread, KrValue owner, const KrFunctionSpec* spec) {
+    const Pause pause;
+    return define_checked_function(thread, owner, spec);
+  };
+  return table;
+}();
+
+constexpr KrRuntimeService kRuntime = [] {
+#define KR_FUNCTION(result, name, parameters, arguments) \
+  Relay<runtime_service, &KrRuntimeService::name, result>::entry,
+  KrRuntimeService table{
+      KR_RUNTIME_SERVICE,
+#include <krait/abi/runtime.def>
+  };
+#undef KR_FUNCTION
+  table.release_gil = step_aside;
+  table.acquire_gil = step_back;
+  return table;
+}();
+
+void watch(const KrPlugin* plugin) {
+  for (const KrRequirement& need : std::span(plugin->required, plugin->required_count)) {
+    if (*need.table == objects_service) {
+      *need.table = &kObjects;
+    } else if (*need.table == runtime_service) {
+      *need.table = &kRuntime;
+    }
+  }
+}
+
+const CheckerService service{KR_CHECKER_SERVICE, watch};
+const KrService* const provided[] = {&service.service};
+const KrRequirement required[] = {require_objects(), require_runtime()};
+
+}  // namespace
+}  // namespace krait::checker
+
+KR_EXPORT const KrPlugin krait_plugin{.abi_version = KR_ABI_VERSION,
+                                      .size = sizeof(KrPlugin),
+                                      .name = "checker",
+                                      .version = KRAIT_VERSION,
+                                      .provided = krait::checker::provided,
+                                      .provided_count = std::size(krait::checker::provided),
+                                      .required = krait::checker::required,
+                                      .required_count = std::size(krait::checker::required)};

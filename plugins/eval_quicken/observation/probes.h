@@ -1,0 +1,49 @@
+// With `-X sites` or `-X stress`, every operation's handler is `probe`, which does its own work and
+// then goes on to the real one. So the real handlers are the same whether they are watched or not.
+#pragma once
+
+#include "machine/dispatch.h"
+
+namespace krait::quicken {
+
+struct Probe {
+  // What an operation met: the classes' names of its operands, or where its name was found.
+  struct Operands {
+    Ref first;
+    Ref second;  // null if there is none
+  };
+
+  void note_attempt(const Site& site);
+  void note_miss(const Site& site);
+  // The operation has done nothing, and is about to run again.
+  void note_retry(const Site& site);
+
+  Handler handler = nullptr;
+  uint64_t runs = 0;
+  uint64_t specialized_runs = 0;  // misses included
+  uint64_t misses = 0;
+  bool is_specialized = false;
+  const Specialization* missed = nullptr;  // the last that did
+  Operands expected;                       // by that one
+  Operands unexpected;                     // at the last miss or failure
+  Operands present;                        // at the last attempt
+};
+
+void probe();
+void attach_probes(Translation& translation);
+
+inline Probe& probe_of(Translation& translation, const Operation& operation) {
+  return translation.probes[&operation - translation.operations.data()];
+}
+
+// Tells the current operation's probe, if there is one.
+inline void tell_probe(void (Probe::*note)(const Site&), const Site& site) {
+  if (Translation& translation = *find_translation(*frame->code); translation.probes != nullptr) {
+    (probe_of(translation, *ip).*note)(site);
+  }
+}
+
+// All code that has been translated under `-X sites`. It is kept alive for the report.
+const std::vector<Ref>& recorded_code();
+
+}  // namespace krait::quicken

@@ -1,0 +1,210 @@
+// How C++ types cross to and from Python. To add one, specialize Cast:
+//
+//   template <>
+//   struct krait::Cast<Colour> {
+//     static std::string name() { return "str"; }                   // for messages
+//     static std::optional<Colour> from_python(Thread&, Value);     // nothing for a wrong type
+//     static Ref to_python(Thread&, Colour);                        // never null
+//   };
+//
+// Any other failure throws CastError or PythonError.
+#pragma once
+
+#include <krait/extension/errors.h>
+
+#include <limits>
+#include <optional>
+
+namespace krait {
+
+// The general case is a class that has been bound: see instances.h.
+template <class T>
+struct Cast;
+
+template <class T>
+using CastOf = Cast<std::decay_t<T>>;
+
+namespace detail {
+
+[[noreturn, gnu::cold]] inline void throw_wrong_type(const char* verb, const std::string& expected,
+                                                     Value actual) {
+  const char* name = actual.is_none() ? "None" : type_name(type_of(actual));
+  throw CastError(TypeError, std::string("must ") + verb + " " + expected + ", not " + name);
+}
+
+inline bool has_special(Thread& thread, Value value, Value name) {
+  return !or_throw(thread, find_special_method(thread, value, name)).is_absent();
+}
+
+}  // namespace detail
+
+// Throws for a wrong type. For a bound class, the result refers into `value`.
+template <class T>
+KR_ALWAYS_INLINE auto from_python(Thread& thread, Value value, const char* verb = "be") {
+  auto result = CastOf<T>::from_python(thread, value);
+  if (!result) [[unlikely]] {
+    detail::throw_wrong_type(verb, CastOf<T>::name(), value);
+  }
+  return *std::move(result);
+}
+
+template <class T>
+KR_ALWAYS_INLINE Ref make_value(Thread& thread, T&& value) {
+  return CastOf<T>::to_python(thread, std::forward<T>(value));
+}
+
+// Anything, as it is. A Value is borrowed for the call.
+template <class T>
+requires std::derived_from<T, Value>
+struct Cast<T> {
+  static std::string name() { return "object"; }
+  static std::optional<T> from_python(Thread& /*thread*/, Value value) { return T(value); }
+  // A null one stands for a pending exception, or else for None.
+  static Ref to_python(Thread& thread, Ref value) {
+    return value || is_raising(thread) ? or_throw(thread, std::move(value)) : Ref(None);
+  }
+};
+
+template <>
+struct Cast<bool> {
+  static std::string name() { return "bool"; }
+  static std::optional<bool> from_python(Thread& /*thread*/, Value value) {
+    return value.is_bool() ? std::optional(value == True) : std::nullopt;
+  }
+  static Ref to_python(Thread& /*thread*/, bool truth) { return Value::from_bool(truth); }
+};
+
+template <class T>
+requires std::integral<T>
+struct Cast<T> {
+  using Limits = std::numeric_limits<T>;
+
+  static std::string name() { return "int"; }
+
+  KR_ALWAYS_INLINE static std::optional<T> from_python(Thread& thread, Value value) {
+    const int64_t number = value.small_int();
+    if (value.is_small_int() && static_cast<int64_t>(static_cast<T>(number)) == number &&
+        (Limits::is_signed || number >= 0)) [[likely]] {
+      return static_cast<T>(number);
+    }
+    if (!value.is_int() && !detail::has_special(thread, value, "__index__"_name)) {
+      return std::nullopt;
+    }
+    return from_any_int(or_throw(thread, to_index(thread, value)));
+  }
+
+  KR_ALWAYS_INLINE static Ref to_python(Thread& thread, T number) {
+    return or_throw(thread, Limits::is_signed ? make_int(thread, static_cast<int64_t>(number))
+                                              : make_unsigned(thread, number));
+  }
+
+ private:
+  [[gnu::noinline]] static T from_any_int(Value integer) {
+    uint64_t scratch = 0;
+    const KrLimbs limbs = int_limbs(integer, &scratch);
+    const uint64_t magnitude = limbs.count == 0 ? 0 : limbs.data[0];
+    const uint64_t most = limbs.negative ? -static_cast<uint64_t>(Limits::min()) : Limits::max();
+    if (limbs.count > 1 || magnitude > most) {
+      throw CastError(OverflowError, "must be between " + std::to_string(Limits::min()) + " and " +
+                                         std::to_string(Limits::max()));
+    }
+    return static_cast<T>(limbs.negative ? -magnitude : magnitude);
+  }
+};
+
+template <class T>
+requires std::floating_point<T>
+struct Cast<T> {
+  static std::string name() { return "float"; }
+
+  KR_ALWAYS_INLINE static std::optional<T> from_python(Thread& thread, Value value) {
+    if (value.is_immediate_float()) [[likely]] {
+      return static_cast<T>(value.immediate_float());
+    }
+    if (!value.is_int() && !detail::has_special(thread, value, "__float__"_name) &&
+        !detail::has_special(thread, value, "__index__"_name)) {
+      return std::nullopt;
+    }
+    return static_cast<T>(or_throw(thread, to_double(thread, value)));
+  }
+
+  KR_ALWAYS_INLINE static Ref to_python(Thread& thread, T number) {
+    return or_throw(thread, make_float(thread, static_cast<double>(number)));
+  }
+};
+
+// As UTF-8. A view lasts as long as the str.
+template <class T>
+requires std::same_as<T, std::string> || std::same_as<T, std::string_view>
+struct Cast<T> {
+  static std::string name() { return "str"; }
+  static std::optional<T> from_python(Thread& thread, Value value) {
+    return value.is_str() ? std::optional(T(or_throw(thread, str_text(thread, value))))
+                          : std::nullopt;
+  }
+  static Ref to_python(Thread& thread, std::string_view text) {
+    return or_throw(thread, make_str(thread, text));
+  }
+};
+
+template <>
+struct Cast<const char*> {
+  static std::string name() { return "str"; }
+  static std::optional<const char*> from_python(Thread& thread, Value value) {
+    const auto text = Cast<std::string_view>::from_python(thread, value);
+    if (text && text->find('\0') != std::string_view::npos) {
+      throw CastError(ValueError, "must not hold a null character");
+    }
+    return text ? std::optional(text->data()) : std::nullopt;
+  }
+  static Ref to_python(Thread& thread, const char* text) {
+    return text != nullptr ? or_throw(thread, make_str(thread, text)) : Ref(None);
+  }
+};
+
+// Any bytes-like object, without a copy.
+template <>
+struct Cast<Buffer> {
+  static std::string name() { return "a bytes-like object"; }
+  static std::optional<Buffer> from_python(Thread& thread, Value value) {
+    Result<Buffer> buffer = Buffer::of(thread, value);
+    if (catch_exception(thread, TypeError)) {
+      return std::nullopt;
+    }
+    return or_throw(thread, std::move(buffer));
+  }
+};
+
+// A string that is `bytes` to Python.
+struct ByteString : std::string {};
+
+template <>
+struct Cast<ByteString> {
+  static std::string name() { return Cast<Buffer>::name(); }
+  static std::optional<ByteString> from_python(Thread& thread, Value value) {
+    const std::optional<Buffer> buffer = Cast<Buffer>::from_python(thread, value);
+    return buffer ? std::optional(ByteString{std::string(buffer->bytes())}) : std::nullopt;
+  }
+  static Ref to_python(Thread& thread, const ByteString& bytes) {
+    return or_throw(thread, make_bytes(thread, bytes));
+  }
+};
+
+template <class T>
+struct Cast<std::optional<T>> {
+  static std::string name() { return Cast<T>::name() + " or None"; }
+  static std::optional<std::optional<T>> from_python(Thread& thread, Value value) {
+    std::optional<std::optional<T>> result;
+    if (value.is_none()) {
+      result.emplace();
+    } else if (auto inner = Cast<T>::from_python(thread, value)) {
+      result.emplace(*std::move(inner));
+    }
+    return result;
+  }
+  static Ref to_python(Thread& thread, const std::optional<T>& value) {
+    return value ? make_value(thread, *value) : Ref(None);
+  }
+};
+
+}  // namespace krait
