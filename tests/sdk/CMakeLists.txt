@@ -1,0 +1,17 @@
+# These use the SDK as an outsider does: from an installed tree, with the system's compiler. A
+# sanitized Krait cannot be linked into such a program.
+if(KRAIT_SANITIZE OR NOT TARGET own_library)
+  return()
+endif()
+
+set(settings "BUILD_DIR=${CMAKE_BINARY_DIR}" "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/launcher")
+
+add_test(NAME sdk/install COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/installed.py")
+set_tests_properties(sdk/install PROPERTIES FIXTURES_SETUP installed ENVIRONMENT "${settings}")
+
+foreach(subject bad_modules binding checked installation manual packaging swapping)
+  add_test(NAME sdk/${subject} COMMAND Python3::Interpreter -B -m unittest test_${subject}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(sdk/${subject} PROPERTIES FIXTURES_REQUIRED installed
+                       ENVIRONMENT "${settings}")
+endforeach()

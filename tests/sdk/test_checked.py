@@ -1,0 +1,64 @@
+"""`-X checked`, on a module that was built with no thought of it."""
+
+from installed import InstalledTest
+
+SOUND = """
+from careless import *
+thing, box = [], Box()
+for turn in range(30):
+    remember(thing)
+    push(thing)
+    box.put(thing)
+    box.put([thing])
+    assert nap(pop()) is thing
+    assert isinstance(swallow(lambda: 1 / 0), ZeroDivisionError)
+    swallow(lambda: box.put(None))
+forget()
+print("sound")
+"""
+
+
+class Checked(InstalledTest):
+    def check(self, statement):
+        return self.python(f"from careless import *\n{statement}", "-X", "checked")
+
+    def test_sound_code_passes_in_silence(self):
+        self.assert_prints(self.python(SOUND, "-X", "checked"), "sound\n")
+
+    def test_a_reference_out_of_sight_looks_leaked_but_may_be_released(self):
+        result = self.check("x = []\nfor _ in range(3): hide(x)")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("careless.hide() leaked", result.stderr)
+
+    def test_leaks(self):
+        for statement, culprit, kind in [
+            ("leak_argument([])", "leak_argument", "list"),
+            ("leak_result()", "leak_result", "dict"),
+            ("swallow(leak_on_error)", "leak_on_error", "list"),
+            ("box = Box(); box.put({1}); box.put_and_leak([])", "Box.put_and_leak", "set"),
+        ]:
+            with self.subTest(statement):
+                result = self.check(statement)
+                message = f"RuntimeWarning: careless.{culprit}() leaked a reference to a '{kind}'"
+                self.assertEqual((result.returncode, result.stderr.count("Warning")), (0, 1))
+                self.assertIn(message, result.stderr)
+
+    def test_releases_too_many(self):
+        for name in ("release_argument([])", "release_twice()", "return_borrowed([])"):
+            with self.subTest(name):
+                culprit = f"SystemError: careless.{name.partition('(')[0]}() released"
+                self.assert_fails(self.check(name), 1, culprit, "'list' object twice")
+
+    def test_the_object_survives_a_release_too_many(self):
+        program = "x = [1]\nfor _ in range(9): swallow(lambda: release_argument(x))\nprint(x)"
+        self.assert_prints(self.check(program), "[1]\n")
+
+    def test_result_against_error_state(self):
+        self.assert_fails(
+            self.check("fail_silently()"), 1, "careless.fail_silently() returned null"
+        )
+        result = self.check("succeed_loudly()")
+        self.assert_fails(result, 1, "careless.succeed_loudly() returned a result", "left over")
+
+    def test_nothing_is_checked_without_the_option(self):
+        self.assert_prints(self.python("import careless; careless.leak_result()"), "")
