@@ -1,0 +1,16 @@
+if(NOT TARGET own_library)
+  return()
+endif()
+
+# With sanitizers, each start of the inspector takes seconds. The steps are its only native part.
+set(subjects step.Recording)
+if(NOT KRAIT_SANITIZE)
+  list(APPEND subjects compare prompt report stages step.Endings)
+endif()
+
+foreach(subject IN LISTS subjects)
+  add_test(NAME inspector/${subject} COMMAND Python3::Interpreter -B -m unittest test_${subject}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(inspector/${subject} PROPERTIES ENVIRONMENT
+                       "BUILD_DIR=${CMAKE_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/launcher")
+endforeach()
