@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from interpreters import ROOT, YARDSTICK, Command, install_packages
+from native_adders import build_adders
 from processes import Run, run_in_turn
 from table import Cells, Table
 
@@ -94,6 +95,15 @@ def global_names(bench: Bench) -> list[Table]:
     return [table]
 
 
+def native_calls(bench: Bench) -> list[Table]:
+    """CPython's extension is not for the other peers, so they fail."""
+    table = bench.table("Speed, calls of a native function", has_mean=False)
+    folder = build_adders(bench.cpython, bench.store)
+    runs = bench.run(PROGRAMS / "native_call.py", path=folder)
+    table.rows["`add(a, b)`"] = speed(runs, lambda run: run.own_seconds)
+    return [table]
+
+
 def small_objects(bench: Bench) -> list[Table]:
     table = bench.table("Peak memory, a million", has_mean=False)
     for kind in SMALL_OBJECTS:
@@ -122,6 +132,7 @@ MEASUREMENTS: dict[str, Callable[[Bench], list[Table]]] = {
     "start": start,
     "compiler": compiler,
     "globals": global_names,
+    "calls": native_calls,
     "objects": small_objects,
     "growth": growth,
 }
