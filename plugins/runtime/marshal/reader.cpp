@@ -133,6 +133,32 @@ class Reader {
 
   KR_ALWAYS_INLINE Ref read_contents(Tag tag, size_t index) {
     switch (tag) {
+      case kTuple:
+      case kShortTuple:
+        return read_tuple(KR_TRY(get_size(tag == kShortTuple)), "tuple", index);
+      case kList:
+        return read_into(remember(index, make_list(thread_, {})), list_append, "list");
+      case kSet:
+        return read_into(remember(index, make_set(thread_)), set_add, "set");
+      case kFrozenSet:
+        return call(thread_, builtin_type(KR_KIND_FROZENSET),
+                    {KR_TRY(read_tuple(KR_TRY(get_size()), "set"))});
+      case kDict:
+        return read_dict(remember(index, make_dict(thread_)));
+      case kSlice: {
+        const Ref parts = KR_TRY(read_tuple(3, "slice"));
+        return call(thread_, builtin_type(KR_KIND_SLICE), tuple_items(parts));
+      }
+      case kCode:
+        return read_code();
+      default:
+        return read_scalar(tag);
+    }
+  }
+
+  // Apart, so that its locals take no stack at each level of nesting.
+  [[gnu::noinline]] Ref read_scalar(Tag tag) {
+    switch (tag) {
       case kEnd:
         return Absent;
       case kNone:
@@ -167,24 +193,6 @@ class Reader {
       case kInternedAscii:
       case kShortAscii:
         return read_ascii(tag == kShortAscii, tag == kInternedAscii);
-      case kTuple:
-      case kShortTuple:
-        return read_tuple(KR_TRY(get_size(tag == kShortTuple)), "tuple", index);
-      case kList:
-        return read_into(remember(index, make_list(thread_, {})), list_append, "list");
-      case kSet:
-        return read_into(remember(index, make_set(thread_)), set_add, "set");
-      case kFrozenSet:
-        return call(thread_, builtin_type(KR_KIND_FROZENSET),
-                    {KR_TRY(read_tuple(KR_TRY(get_size()), "set"))});
-      case kDict:
-        return read_dict(remember(index, make_dict(thread_)));
-      case kSlice: {
-        const Ref parts = KR_TRY(read_tuple(3, "slice"));
-        return call(thread_, builtin_type(KR_KIND_SLICE), tuple_items(parts));
-      }
-      case kCode:
-        return read_code();
       case kReference:
         return read_reference();
       default:
