@@ -1,0 +1,116 @@
+"""What every generated program starts with, and how its run is summed up.
+
+A program's results must not depend on what Python leaves open: addresses, messages, the order of a
+set, or when a cycle is collected.
+"""
+
+PRELUDE = """\
+import builtins, sys
+from types import SimpleNamespace
+
+try:
+    from _krait import use_backend
+except ImportError:
+    def use_backend(name): pass
+
+log = []
+
+def show(value, depth=0):
+    kind = type(value)
+    if kind is int:
+        return str(value % 1000003) + "/" + str(value.bit_length())
+    if kind in (float, bool, str, type(None)):
+        return repr(value)[:40]
+    if kind in (list, tuple) and depth < 2:
+        return kind.__name__ + str([show(item, depth + 1) for item in value[:4]])
+    return kind.__name__
+
+def note(*values):
+    log.append(" ".join([show(value) for value in values]))
+
+def tame(value):
+    kind = type(value)
+    if kind is int:
+        return value if value.bit_length() < 200 else value % 997
+    return value[:6] if kind in (str, list, tuple) else value
+
+class Base:
+    k = 1
+    def __init__(self, x=2, y=3):
+        self.x = x
+        self.y = y
+    def m(self, a=1): return a
+    @property
+    def p(self): return self.x
+    @classmethod
+    def c(cls, a=0): return cls.k
+    def __add__(self, other): return 10
+    def __radd__(self, other): return 11
+    def __lt__(self, other): return False
+    def __getitem__(self, index):
+        if index == 2: raise IndexError
+        return index
+    def __call__(self, a=0): return 12
+
+class Left(Base):
+    def m(self, a=2): return (super().m(a), 1)
+
+class Right(Base):
+    k = 2.5
+    def __init__(self, x=4, y=5):
+        self.y = y
+        self.z = 0
+        self.x = x
+
+class Slots:
+    __slots__ = ("x", "y")
+    k = "s"
+    def __init__(self, x=6, y=7): self.x, self.y = x, y
+    def m(self, a=3): return self.y
+
+class Number(int):
+    def __add__(self, other): return NotImplemented
+    def __rmul__(self, other): return 13
+
+class Items(list):
+    def __getitem__(self, index): return 14
+    def __iter__(self): return iter((15, 16))
+
+class Data:
+    def __get__(self, instance, owner): return 17
+    def __set__(self, instance, value): note("set", value)
+
+class Lazy:
+    def __get__(self, instance, owner): return 18
+
+class Mortal:
+    def __init__(self, action=None): self.action = action
+    def __del__(self):
+        if self.action: self.action()
+        else: note("died")
+
+class Guard:
+    def __enter__(self): return 19
+    def __exit__(self, kind, error, traceback): return kind is TypeError
+
+def f(a, b=1): return a
+def g(a, b=2): return (b, a)
+def h(*a, b=3, **more): return len(a) + len(more)
+
+def count(n):
+    for i in range(n):
+        sent = yield i
+        if sent: note("sent", sent)
+
+def relay(n):
+    yield -1
+    return (yield from count(n))
+
+def watch(frame, event, argument):
+    if event == "call" and frame.f_code.co_name in ("f", "g"): note("called")
+
+module = type(sys)("module")
+module.x, module.y, module.k, module.m = 20, 21, 22, f
+G, H = 1, 2.0
+objects = [Base(), Left(), Right(), Slots(), module, SimpleNamespace(x=8, y=9, k=0, m=g)]
+"""
