@@ -47,3 +47,7 @@ if(KRAIT_SANITIZE)
   # As with GCC. Clang's separate stack for locals makes unoptimized code three times as slow.
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fsanitize-address-use-after-return=never>)
 endif()
+
+if(KRAIT_FUZZ)
+  add_compile_options(-O1 -fsanitize=fuzzer-no-link)
+endif()
