@@ -85,8 +85,12 @@ Flow LIST_EXTEND(Activation& now, uint32_t arg) {
   return status;
 }
 
+// The set may be `__conditional_annotations__`, which a program can replace.
 Flow SET_ADD(Activation& now, uint32_t arg) {
   const Ref item = now.pop();
+  if (!now.peek(arg).has_kind(KR_KIND_SET)) [[unlikely]] {
+    return raise(now.thread, TypeError, "expected a set, not {!t}", now.peek(arg));
+  }
   return set_add(now.thread, now.peek(arg), item);
 }
 

@@ -1,5 +1,6 @@
 // Exact functions of ints of any size.
 #include <bit>
+#include <cstdlib>
 #include <numeric>
 
 #include "common.h"
@@ -89,18 +90,28 @@ Ref falling_product(Thread& thread, Value top, int64_t count) {
   return binary_operation(thread, KR_MULTIPLY, upper, lower);
 }
 
-Result<int64_t> to_count(Thread& thread, Value integer, const char* subject) {
+// How many factors a product from `top` down is to have. One that could never fit in memory would
+// take hours to get there, so the allocator is asked first.
+Result<int64_t> to_count(Thread& thread, Value top, Value integer, const char* subject) {
+  constexpr double kSurelyFits = 1 << 24;
   if (bit_length(integer) > 63) {
     return raise(thread, OverflowError, "{} not exceed {}", subject, INT64_MAX);
   }
-  return to_int64(thread, integer);
+  const int64_t count = KR_TRY(to_int64(thread, integer));
+  const double bytes = static_cast<double>(count) * static_cast<double>(bit_length(top)) / 8;
+  if (bytes > kSurelyFits) {
+    void* volatile probe = bytes < 0x1p62 ? std::malloc(static_cast<size_t>(bytes)) : nullptr;
+    KR_TRY(probe != nullptr ? Ok : no_memory(thread));
+    std::free(probe);
+  }
+  return count;
 }
 
 Ref factorial(Thread& thread, Integer n) {
   if (is_negative(n)) {
     return raise(thread, ValueError, "factorial() not defined for negative values");
   }
-  return falling_product(thread, n, KR_TRY(to_count(thread, n, "factorial() argument should")));
+  return falling_product(thread, n, KR_TRY(to_count(thread, n, n, "factorial() argument should")));
 }
 
 Status check_selection(Thread& thread, Value n, Value k) {
@@ -120,7 +131,7 @@ Ref permutations(Thread& thread, Integer n, Value given_k) {
   if (KR_TRY(is_less(thread, n, k))) {
     return kZero;
   }
-  return falling_product(thread, n, KR_TRY(to_count(thread, k, "k must")));
+  return falling_product(thread, n, KR_TRY(to_count(thread, n, k, "k must")));
 }
 
 Ref combinations(Thread& thread, Integer n, Integer k) {
@@ -130,7 +141,7 @@ Ref combinations(Thread& thread, Integer n, Integer k) {
     return kZero;
   }
   const Value fewer = KR_TRY(is_less(thread, rest, k)) ? Value(rest) : Value(k);
-  const int64_t count = KR_TRY(to_count(thread, fewer, "min(n - k, k) must"));
+  const int64_t count = KR_TRY(to_count(thread, n, fewer, "min(n - k, k) must"));
   const Ref arrangements = KR_TRY(falling_product(thread, n, count));
   const Ref orders = KR_TRY(falling_product(thread, fewer, count));
   return binary_operation(thread, KR_FLOOR_DIVIDE, arrangements, orders);

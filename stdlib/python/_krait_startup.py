@@ -57,6 +57,28 @@ def _zip_importer(path: str):  # type: ignore[no-untyped-def]
     return zipimport.zipimporter(path)
 
 
+def _tolerate_truncated_caches() -> None:
+    """The library raises for a `.pyc` that a crash has cut short, until someone deletes it."""
+    external = sys.modules["_frozen_importlib_external"]
+    read_code = external._compile_bytecode
+
+    def read_or_compile(data, name=None, bytecode_path=None, source_path=None):  # type: ignore
+        try:
+            return read_code(data, name, bytecode_path, source_path)
+        except EOFError, ValueError:
+            starts_as_code = data[:1] in (b"", b"c", b"\xe3")
+            if source_path is None or not starts_as_code:
+                raise
+        loader = external.SourceFileLoader(name, source_path)
+        try:
+            posix.unlink(bytecode_path)
+        except OSError:
+            return loader.source_to_code(loader.get_data(source_path), source_path)
+        return loader.get_code(name)
+
+    vars(external)["_compile_bytecode"] = read_or_compile
+
+
 def user_base() -> str:
     """Krait's own, since CPython's holds packages with C extensions, which Krait cannot load."""
     import os
@@ -123,6 +145,7 @@ def run_compiled(path: str) -> None:
 def prepare() -> None:
     """Makes what lasts as long as the process. The collector never looks at any of it."""
     sys.path_hooks.append(_zip_importer)
+    _tolerate_truncated_caches()
     _codecs.register(_search_library_codecs)
     builtins.open = _io.open
     _enter_virtual_environment()

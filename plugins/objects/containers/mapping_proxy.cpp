@@ -42,14 +42,24 @@ Ref get(Thread& thread, Value self, Value key, Value fallback) {
   return call_method(thread, "get"_name, {unwrap(self), key, fallback.or_else(None)});
 }
 
+// The other operand's methods would be handed the mapping itself. If that is a dict, it may be a
+// class's, whose values the caches borrow, so they get a copy.
+Ref unwrap_beside(Thread& thread, Value value, Value other) {
+  const Value mapping = unwrap(value);
+  const bool is_exposed =
+      mapping != value && mapping.is_exact<Dict>() && !unwrap(other).is_exact<Dict>();
+  return is_exposed ? call_method(thread, "copy"_name, {mapping}) : Ref(mapping);
+}
+
 Ref compare_mapping(Thread& thread, KrComparison comparison, Value self, Value other) {
   KR_TRY(check_stack(thread, " in comparison"));
-  return compare(thread, comparison, unwrap(self), other);
+  return compare(thread, comparison, KR_TRY(unwrap_beside(thread, self, other)), other);
 }
 
 Ref unite(Thread& thread, Value left, Value right) {
   KR_TRY(check_stack(thread));
-  return binary_operation(thread, KR_OR, unwrap(left), unwrap(right));
+  return binary_operation(thread, KR_OR, KR_TRY(unwrap_beside(thread, left, right)),
+                          KR_TRY(unwrap_beside(thread, right, left)));
 }
 
 }  // namespace

@@ -47,15 +47,27 @@ Value line_number(Traceback& self) {
 
 }  // namespace
 
+// Without memory for an entry, the exception goes on without it. A failed allocation is slow, and
+// there may be millions of frames, so the same exception then passes many more without trying.
 void add_traceback(Thread& thread, KrFrame* frame) {
+  constexpr int kFramesToPass = 1000;
+  static Value starved;  // only ever compared
+  static int frames_left = 0;
+  if (Value(thread.exception) == starved && frames_left-- > 0) [[unlikely]] {
+    return;
+  }
+  starved = {};
   Ref exception = take_exception(thread);
   Ref& traceback = exception.as<ExceptionObject>().traceback;
-  // Without memory for the entry, the exception goes on without it.
   if (const Ref object = frame_object_of(thread, *frame)) {
     const Value next = traceback.is<Traceback>() ? Value(traceback) : Value();
     if (Ref entry = make_traceback(thread, next, object, 2 * frame->position)) {
       traceback = std::move(entry);
     }
+  }
+  if (is_raising(thread) && exception_matches(exception, builtin_exception(MemoryError))) {
+    starved = exception;
+    frames_left = kFramesToPass;
   }
   restore_exception(thread, std::move(exception));
 }

@@ -188,11 +188,11 @@ Ref make_function(Thread& thread, Value code, Value globals) {
 void set_function_attribute(Value function, uint32_t which, Value value) {
   Function& self = function.as<Function>();
   switch (which) {
-    case kDefaults:
-      self.defaults = value;
+    case kDefaults:  // a generic function's pass through variables, which a debugger can write
+      self.defaults = value.is_tuple() ? value : Value();
       break;
     case kKeywordDefaults:
-      self.keyword_defaults = value;
+      self.keyword_defaults = value.is_dict() ? value : Value();
       break;
     case kAnnotations:
       self.annotations = value;

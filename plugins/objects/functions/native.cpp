@@ -242,6 +242,7 @@ Ref bind_native(Thread& thread, Value descriptor, Value instance, Value owner) {
     return descriptor;
   }
   KR_TRY(check_receiver(thread, native, {receiver}));
+  KR_TRY(check_stack(thread));  // a getter may ask another object of its kind
   return is_property ? Ref::adopt(native.body(&thread, &receiver, 1, Value()))
                      : make_native_function(thread, native, receiver);
 }

@@ -85,12 +85,12 @@ Ref throw_into_delegate(Thread& thread, Value delegate, Value exception, bool cl
   return method.is_absent() ? method : call(thread, method, {exception});
 }
 
-// Whether it waits at a plain `yield` that no `try` or `with` encloses. The RESUME after it says
-// so.
-bool cannot_notice_closing(Resumable& self) {
+// Whether it has not started, or waits at a plain `yield` that no `try` or `with` encloses. The
+// RESUME after that says so.
+bool cannot_notice_closing(const Thread& thread, Resumable& self) {
   constexpr uint32_t kAfterUnguardedYield = 1 | 4;
-  if (self.state != Resumable::kSuspended) {
-    return false;
+  if (self.state != Resumable::kSuspended || thread.is_traced) {
+    return self.state == Resumable::kCreated;
   }
   const KrFrame& frame = self.frame();
   const Instruction next = decode_instruction(frame.code->bytecode, frame.position + 1);
@@ -230,7 +230,7 @@ Step throw_into(Thread& thread, Resumable& self, Value exception, bool closes_de
 }
 
 Ref close(Thread& thread, Resumable& self) {
-  if (self.state == Resumable::kCreated || (!thread.is_traced && cannot_notice_closing(self))) {
+  if (cannot_notice_closing(thread, self)) {
     finish(self);
   }
   if (self.state == Resumable::kFinished) {
@@ -247,6 +247,10 @@ Ref close(Thread& thread, Resumable& self) {
 }
 
 Status finalize(Thread& thread, Resumable& self) {
+  // One that is dying leaves its frame to the destructor, which does not recurse down a long chain.
+  if (self.reference_count == 1 && cannot_notice_closing(thread, self)) {
+    return Ok;
+  }
   KR_TRY(close(thread, self));
   return Ok;
 }

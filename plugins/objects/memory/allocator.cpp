@@ -12,11 +12,20 @@ namespace krait {
 
 #ifdef KRAIT_SANITIZE
 
+namespace {
+
+bool is_due_to_fail() {
+  int64_t& left = world().allocations_until_failure;
+  return left != 0 && --left == 0;
+}
+
+}  // namespace
+
 void* allocate_memory(size_t size) {
-  return std::malloc(size);
+  return is_due_to_fail() ? nullptr : std::malloc(size);
 }
 void* reallocate_memory(void* memory, size_t size) {
-  return std::realloc(memory, size);
+  return is_due_to_fail() ? nullptr : std::realloc(memory, size);
 }
 void free_memory(void* memory) {
   std::free(memory);

@@ -178,15 +178,27 @@ void clear_weak_references_to(const Garbage& garbage) {
   call_weak_callbacks(pending);
 }
 
-// False if there were none.
+bool is_native_resource(Value object) {
+  return object.has_kind(KR_KIND_OTHER) &&
+         find_in_type(class_of(object), "__del__"_name).is<NativeMethod>();
+}
+
+// False if there were none. Files and the like are closed last, and newest first: a buffer is made
+// after the file that it writes to, and must be flushed while that is open.
 bool run_finalizers(const Garbage& garbage) {
   bool has_any = false;
+  std::vector<KrObject*> resources;
   for (const Ref& object : garbage.notable) {
     if (has_last_words(*object.object())) {
       has_any = true;
-      run_finalizer(*object.object());
+      if (is_native_resource(object)) {
+        resources.push_back(object.object());
+      } else {
+        run_finalizer(*object.object());
+      }
     }
   }
+  std::for_each(resources.rbegin(), resources.rend(), [](KrObject* each) { run_finalizer(*each); });
   return has_any;
 }
 

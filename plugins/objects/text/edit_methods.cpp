@@ -4,6 +4,8 @@
 namespace krait {
 namespace {
 
+constexpr size_t kLongReplacement = 256;
+
 Ref replace_parts(Thread& thread, Self self, Value old_part, Value new_part,
                   std::optional<int64_t> count) {
   Text needle;
@@ -16,7 +18,10 @@ Ref replace_parts(Thread& thread, Self self, Value old_part, Value new_part,
     return self->whole(thread);
   }
   StrBuilder result;
-  result.reserve(self->length);
+  // Counting first takes a second pass, but a result that cannot fit then fails at once.
+  const bool may_explode = replacement.length > kLongReplacement;
+  result.reserve(self->length +
+                 (may_explode ? self->count(needle, remaining) * replacement.length : 0));
   size_t start = 0;
   for (; index != kNotFound && remaining != 0; --remaining) {
     result.append(self->slice(start, index));

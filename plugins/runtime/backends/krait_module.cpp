@@ -68,6 +68,12 @@ KR_RUNTIME_MODULE(_krait, module) {
                   named<gather_statistics>);
   module.function("operations(code, /)", "Return what its backend has made of the code, or None.",
                   named<operations>);
+#ifdef KRAIT_SANITIZE
+  module.function(
+      "fail_allocation(n, /)",
+      "Have the nth allocation from now fail, or none for 0. Return what was left of the last n.",
+      [](int64_t count) { return std::exchange(world().allocations_until_failure, count); });
+#endif
 }
 
 }  // namespace krait

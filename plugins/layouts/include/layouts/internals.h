@@ -60,7 +60,7 @@ struct World {
   Value empty_tuple;
   int64_t most_int_digits = 4300;     // that int and str convert; zero for no limit
   bool collects_eagerly;              // for `-X stress=collect`
-  int64_t allocations_until_failure;  // for `krait.fail_allocation`; zero for never
+  int64_t allocations_until_failure;  // for `_krait.fail_allocation`; zero for never
   BlockCache caches[kSizeClassCount];
 };
 

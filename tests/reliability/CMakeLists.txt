@@ -1,0 +1,30 @@
+# A quick, seeded slice of each check in docs/reliability.md.
+if(NOT TARGET own_library)
+  return()
+endif()
+
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+
+function(krait_add_reliability_test name)
+  add_test(NAME reliability/${name} COMMAND ${ARGN} WORKING_DIRECTORY "${here}")
+  set_tests_properties(reliability/${name} PROPERTIES ENVIRONMENT
+                       "BUILD_DIR=${CMAKE_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/launcher")
+endfunction()
+
+if(KRAIT_SANITIZE)
+  krait_add_reliability_test(hostile_calls krait hostile_calls.py 0 500)
+  foreach(backend switch quicken)
+    krait_add_reliability_test(failing_allocations/${backend}
+                               krait --eval ${backend} -X warmup=0 failing_allocations.py)
+  endforeach()
+  return() # the sanitizers need more address space than the rest allow, and are too slow for them
+endif()
+
+krait_add_reliability_test(hostile_calls krait hostile_calls.py 0 3000)
+krait_add_reliability_test(server krait serve_many.py 5000)
+krait_add_reliability_test(differential Python3::Interpreter -B
+                           "${PROJECT_SOURCE_DIR}/tools/differential/differential.py" $<TARGET_FILE:krait>
+                           --count 500)
+foreach(subject internals limits outside_faults)
+  krait_add_reliability_test(${subject} Python3::Interpreter -B -m unittest test_${subject})
+endforeach()
