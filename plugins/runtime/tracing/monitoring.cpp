@@ -113,9 +113,12 @@ Result<bool> call_tool(PythonThread& thread, size_t tool, KrTraceEvent event, It
       (bit(event) & kBranches) != 0 && callback == tools[tool].callbacks[kEventCount - 1];
   const uint64_t place = uint64_t{frame.position} << 32 | (tools[tool].epoch & 0xffffff) << 8 |
                          tool << 5 | (hears_both_ways ? kEventCount - 1 : governing);
-  if (!callback || ((tools[tool].events | watch.events_of(tool)) & bit(governing)) == 0 ||
+  if (((tools[tool].events | watch.events_of(tool)) & bit(governing)) == 0 ||
       watch.disabled.contains(place)) {
     return false;
+  }
+  if (!callback) {
+    return event == KR_TRACE_CALL;  // the tool may still want to hear how the call ends
   }
   Value arguments[4] = {*frame.code, Value::from_small_int(2 * int64_t{frame.position})};
   const size_t first = event == KR_TRACE_LINE ? 1 : 2;

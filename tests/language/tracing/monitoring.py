@@ -50,3 +50,12 @@ try:
     monitoring.set_events(TOOL, events.LINE)
 except ValueError as error:
     print(error)
+
+# The end of a native call is heard though no callback is there for its start.
+seen, answer = [], None
+monitoring.use_tool_id(TOOL, "ends")
+watch("C_RETURN")
+monitoring.set_local_events(TOOL, sample.__code__, events.CALL)
+sample([1, 1])
+monitoring.free_tool_id(TOOL)
+print(seen)
