@@ -26,12 +26,20 @@ int inline_index(KrObject& instance, Value name) {
   return index < instance.inline_capacity ? index : -1;
 }
 
+bool has_native_dict(const Type& type) {
+  const Type* native = &type;
+  while (native->has(kHeapType)) {
+    native = native->base;
+  }
+  return native->dict_offset != 0;
+}
+
 Status replace_dict(Thread& thread, Value self, Value dict) {
   if (class_of(self).dict_offset == 0 || self.is_type() || self.is<Module>()) {
     return raise(thread, AttributeError, "attribute '__dict__' of '{!t}' objects is not writable",
                  self);
   }
-  if (dict.is_absent() && (self.is<ExceptionObject>() || !class_of(self).has(kHeapType))) {
+  if (dict.is_absent() && has_native_dict(class_of(self))) {
     return raise(thread, TypeError, "cannot delete __dict__");
   }
   const Ref replacement = dict.is_absent() ? KR_TRY(make_dict(thread)) : Ref(dict);

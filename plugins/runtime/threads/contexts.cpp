@@ -56,6 +56,9 @@ Status assign(Thread& thread, Context& context, Value variable, Value value) {
 }
 
 Ref run_in(Thread& thread, Context& self, Value function, Arguments arguments) {
+  if (function.is_absent()) {
+    return raise(thread, TypeError, "run() missing 1 required positional argument");
+  }
   if (std::exchange(self.is_entered, true)) {
     return raise(thread, RuntimeError, "cannot enter context: {!r} is already entered",
                  Value(self));
@@ -84,7 +87,7 @@ void define_context(const ModuleBuilder& module) {
                      }
                      return make_context(thread, {});
                    });
-  type.method("run(self, callable, /, *args, **kwargs)", "Make a call in this context.",
+  type.method("run(self, callable=..., /, *args, **kwargs)", "Make a call in this context.",
               named<run_in>);
   type.method("copy(self, /)", "Return a context with the same values.",
               [](Thread& thread, Context& self) { return make_context(thread, self.values); });

@@ -38,3 +38,12 @@ cached(1, x=2)
 cached(1, x=2)
 attempt(cached, [])
 print(cached.cache_info(), cached.cache_clear(), cached.cache_info())
+
+# A dict that a native base provides cannot be deleted, in a subclass either.
+for base, arguments in [(_functools.partial, [print]), (Exception, []), (object, [])]:
+    instance = type("Derived", (base,), {})(*arguments)
+    try:
+        del instance.__dict__
+        print(base.__name__, "deleted")
+    except TypeError as error:
+        print(base.__name__, error)

@@ -20,3 +20,7 @@ for misuse in [
         misuse()
     except Exception as error:
         print(type(error).__name__)
+try:
+    Context().run()
+except TypeError as error:
+    print(error)
