@@ -1,25 +1,8 @@
-// `sqlite3.Cursor`: prepares a statement, binds its parameters and reads its rows.
-#include "connection.h"
+// `sqlite3.Cursor`: prepares a statement, runs it and steps through its rows.
+#include "cursor.h"
 
 namespace krait::sqlite {
 namespace {
-
-struct Cursor : Object {
-  RefTo<Connection> connection;
-  Statement statement;  // while there are rows to read, it stands on the next one
-  std::string sql;
-  Ref description = None;
-  Ref column_converters;  // a tuple, with None for a column that has none
-  Ref last_row_id = None;
-  Ref row_factory = None;
-  int64_t row_count = -1;
-  uint32_t array_size = 1;
-  bool changes_rows = false;
-  bool is_closed = false;
-  bool is_busy = false;
-
-  void traverse(Visitor& visit) { visit(connection, description, column_converters, row_factory); }
-};
 
 // What calling a connection gives: proof that the SQL compiles.
 struct CompiledStatement : Object {
@@ -123,80 +106,6 @@ Ref compile(Thread& thread, Use connection, std::string_view sql) {
   return compiled;
 }
 
-Status bind(Thread& thread, sqlite3_stmt* statement, int number, Value given) {
-  const Ref adapted = !adapts_plain_types && is_plain_type(type_of(given))
-                          ? Ref(given)
-                          : KR_TRY(adapt(thread, given, native_type<PrepareProtocol>, given));
-  const Storable value = KR_TRY(Storable::of(thread, adapted));
-  const auto checked = [&](int code) {
-    return check_code(thread, sqlite3_db_handle(statement), code);
-  };
-  switch (value.type) {
-    case SQLITE_NULL:
-      return checked(sqlite3_bind_null(statement, number));
-    case SQLITE_INTEGER:
-      return checked(sqlite3_bind_int64(statement, number, value.integer));
-    case SQLITE_FLOAT:
-      return checked(sqlite3_bind_double(statement, number, value.real));
-    case SQLITE_TEXT:
-      return checked(sqlite3_bind_text64(statement, number, value.bytes.data(), value.bytes.size(),
-                                         SQLITE_TRANSIENT, SQLITE_UTF8));
-    case SQLITE_BLOB:
-      return checked(sqlite3_bind_blob64(statement, number, value.bytes.data(), value.bytes.size(),
-                                         SQLITE_TRANSIENT));
-    default:
-      return raise(thread, errors.programming,
-                   "Error binding parameter {}: type '{!t}' is not supported", number, adapted);
-  }
-}
-
-Status bind_by_name(Thread& thread, sqlite3_stmt* statement, Value parameters) {
-  for (int number = 1; number <= sqlite3_bind_parameter_count(statement); ++number) {
-    const char* name = sqlite3_bind_parameter_name(statement, number);
-    if (name == nullptr) {
-      return raise(thread, errors.programming,
-                   "Binding {} has no name, but you supplied a dictionary (which has only names).",
-                   number);
-    }
-    const Ref value = get_item(thread, parameters, KR_TRY(make_str(thread, name + 1)));
-    if (catch_exception(thread, LookupError)) {
-      return raise(thread, errors.programming,
-                   "You did not supply a value for binding parameter :{}.", name + 1);
-    }
-    KR_TRY(bind(thread, statement, number, KR_TRY(value)));
-  }
-  return Ok;
-}
-
-Status bind_all(Thread& thread, sqlite3_stmt* statement, Value parameters) {
-  if (parameters.is_dict()) {
-    return bind_by_name(thread, statement, parameters);
-  }
-  if (!parameters.is_tuple() && !parameters.is_list() &&
-      KR_TRY(find_special_method(thread, parameters, "__getitem__"_name)).is_absent()) {
-    return raise(thread, errors.programming, "parameters are of unsupported type");
-  }
-  const int count = sqlite3_bind_parameter_count(statement);
-  if (const int64_t given = KR_TRY(length_of(thread, parameters)); given != count) {
-    return raise(thread, errors.programming,
-                 "Incorrect number of bindings supplied. The current statement uses {}, and there "
-                 "are {} supplied.",
-                 count, given);
-  }
-  for (int number = 1; number <= count; ++number) {
-    if (const char* name = sqlite3_bind_parameter_name(statement, number);
-        name != nullptr && name[0] != '?') {
-      return raise(thread, errors.programming,
-                   "Binding {} ('{}') is a named parameter, but you supplied a sequence which "
-                   "requires nameless (qmark) placeholders.",
-                   number, name);
-    }
-    const Ref value = KR_TRY(get_item(thread, parameters, Value::from_small_int(number - 1)));
-    KR_TRY(bind(thread, statement, number, value));
-  }
-  return Ok;
-}
-
 // False at the end.
 Result<bool> step(Thread& thread, Cursor& self) {
   sqlite3_stmt* statement = self.statement.get();
@@ -210,86 +119,6 @@ Result<bool> step(Thread& thread, Cursor& self) {
     self.row_count += sqlite3_changes(database);
   }
   return code == SQLITE_ROW;
-}
-
-// ---- Columns ----
-
-Ref converter_named(Thread& thread, std::string_view name) {
-  const Ref key = KR_TRY(call_method(thread, "upper"_name, {KR_TRY(make_str(thread, name))}));
-  const Ref converter = KR_TRY(dict_get(thread, converters, key));
-  return converter.or_else(None);
-}
-
-// From a name such as "x [point]", or else from the first word of the declared type.
-Ref find_converter(Thread& thread, int detects_types, std::string_view name, const char* declared) {
-  const size_t close = name.find(']', name.find('['));
-  if ((detects_types & kParseColumnNames) != 0 && close != std::string_view::npos) {
-    const size_t start = name.rfind('[', close) + 1;
-    Ref converter = KR_TRY(converter_named(thread, name.substr(start, close - start)));
-    if (!converter.is_none()) {
-      return converter;
-    }
-  }
-  if ((detects_types & kParseDeclaredTypes) != 0 && declared != nullptr) {
-    return converter_named(thread, {declared, std::strcspn(declared, " (")});
-  }
-  return None;
-}
-
-Status describe_columns(Thread& thread, Cursor& self) {
-  sqlite3_stmt* statement = self.statement.get();
-  const int detects_types = self.connection->detects_types;
-  std::vector<Ref> columns;
-  std::vector<Ref> found;
-  for (int index = 0; index < sqlite3_column_count(statement); ++index) {
-    const char* whole_name = sqlite3_column_name(statement, index);
-    if (whole_name == nullptr) {
-      return no_memory(thread);
-    }
-    std::string_view name = whole_name;
-    const char* declared = sqlite3_column_decltype(statement, index);
-    found.push_back(KR_TRY(find_converter(thread, detects_types, name, declared)));
-    if (const size_t bracket = name.find('[');
-        (detects_types & kParseColumnNames) != 0 && bracket != std::string_view::npos) {
-      name = name.substr(0, bracket > 0 && name[bracket - 1] == ' ' ? bracket - 1 : bracket);
-    }
-    const Ref text = KR_TRY(make_str(thread, name));
-    columns.push_back(KR_TRY(make_tuple(thread, {text, None, None, None, None, None, None})));
-  }
-  self.column_converters = KR_TRY(make_tuple(thread, Items(found)));
-  self.description = columns.empty() ? Ref(None) : KR_TRY(make_tuple(thread, Items(columns)));
-  return Ok;
-}
-
-Ref read_column(Thread& thread, Cursor& self, int index, Value converter) {
-  sqlite3_stmt* statement = self.statement.get();
-  const int type = sqlite3_column_type(statement, index);
-  if (type == SQLITE_NULL) {
-    return None;
-  }
-  if (converter.is_none() && (type == SQLITE_INTEGER || type == SQLITE_FLOAT)) {
-    return type == SQLITE_INTEGER ? make_int(thread, sqlite3_column_int64(statement, index))
-                                  : make_float(thread, sqlite3_column_double(statement, index));
-  }
-  const void* data = type == SQLITE_TEXT ? sqlite3_column_text(statement, index)
-                                         : sqlite3_column_blob(statement, index);
-  const std::string_view bytes(data != nullptr ? static_cast<const char*>(data) : "",
-                               data != nullptr ? sqlite3_column_bytes(statement, index) : 0);
-  if (!converter.is_none()) {
-    return bytes.empty() ? Ref(None) : call(thread, converter, {KR_TRY(make_bytes(thread, bytes))});
-  }
-  if (type == SQLITE_BLOB) {
-    return make_bytes(thread, bytes);
-  }
-  if (const Ref factory = self.connection->text_factory; factory != builtin_type(KR_KIND_STR)) {
-    return call(thread, factory, {KR_TRY(make_bytes(thread, bytes))});
-  }
-  Ref text = from_utf8(thread, bytes);
-  if (catch_exception(thread, UnicodeDecodeError)) {
-    return raise(thread, errors.operational, "Could not decode to UTF-8 column '{}' with text '{}'",
-                 sqlite3_column_name(statement, index), bytes);
-  }
-  return text;
 }
 
 // ---- Methods ----

@@ -1,0 +1,87 @@
+// Describing the columns of a result, and making Python values of them.
+#include "cursor.h"
+
+namespace krait::sqlite {
+namespace {
+
+Ref converter_named(Thread& thread, std::string_view name) {
+  const Ref key = KR_TRY(call_method(thread, "upper"_name, {KR_TRY(make_str(thread, name))}));
+  const Ref converter = KR_TRY(dict_get(thread, converters, key));
+  return converter.or_else(None);
+}
+
+// From a name such as "x [point]", or else from the first word of the declared type.
+Ref find_converter(Thread& thread, int detects_types, std::string_view name, const char* declared) {
+  const size_t close = name.find(']', name.find('['));
+  if ((detects_types & kParseColumnNames) != 0 && close != std::string_view::npos) {
+    const size_t start = name.rfind('[', close) + 1;
+    Ref converter = KR_TRY(converter_named(thread, name.substr(start, close - start)));
+    if (!converter.is_none()) {
+      return converter;
+    }
+  }
+  if ((detects_types & kParseDeclaredTypes) != 0 && declared != nullptr) {
+    return converter_named(thread, {declared, std::strcspn(declared, " (")});
+  }
+  return None;
+}
+
+}  // namespace
+
+Status describe_columns(Thread& thread, Cursor& self) {
+  sqlite3_stmt* statement = self.statement.get();
+  const int detects_types = self.connection->detects_types;
+  std::vector<Ref> columns;
+  std::vector<Ref> found;
+  for (int index = 0; index < sqlite3_column_count(statement); ++index) {
+    const char* whole_name = sqlite3_column_name(statement, index);
+    if (whole_name == nullptr) {
+      return no_memory(thread);
+    }
+    std::string_view name = whole_name;
+    const char* declared = sqlite3_column_decltype(statement, index);
+    found.push_back(KR_TRY(find_converter(thread, detects_types, name, declared)));
+    if (const size_t bracket = name.find('[');
+        (detects_types & kParseColumnNames) != 0 && bracket != std::string_view::npos) {
+      name = name.substr(0, bracket > 0 && name[bracket - 1] == ' ' ? bracket - 1 : bracket);
+    }
+    const Ref text = KR_TRY(make_str(thread, name));
+    columns.push_back(KR_TRY(make_tuple(thread, {text, None, None, None, None, None, None})));
+  }
+  self.column_converters = KR_TRY(make_tuple(thread, Items(found)));
+  self.description = columns.empty() ? Ref(None) : KR_TRY(make_tuple(thread, Items(columns)));
+  return Ok;
+}
+
+Ref read_column(Thread& thread, Cursor& self, int index, Value converter) {
+  sqlite3_stmt* statement = self.statement.get();
+  const int type = sqlite3_column_type(statement, index);
+  if (type == SQLITE_NULL) {
+    return None;
+  }
+  if (converter.is_none() && (type == SQLITE_INTEGER || type == SQLITE_FLOAT)) {
+    return type == SQLITE_INTEGER ? make_int(thread, sqlite3_column_int64(statement, index))
+                                  : make_float(thread, sqlite3_column_double(statement, index));
+  }
+  const void* data = type == SQLITE_TEXT ? sqlite3_column_text(statement, index)
+                                         : sqlite3_column_blob(statement, index);
+  const std::string_view bytes(data != nullptr ? static_cast<const char*>(data) : "",
+                               data != nullptr ? sqlite3_column_bytes(statement, index) : 0);
+  if (!converter.is_none()) {
+    return bytes.empty() ? Ref(None) : call(thread, converter, {KR_TRY(make_bytes(thread, bytes))});
+  }
+  if (type == SQLITE_BLOB) {
+    return make_bytes(thread, bytes);
+  }
+  if (const Ref factory = self.connection->text_factory; factory != builtin_type(KR_KIND_STR)) {
+    return call(thread, factory, {KR_TRY(make_bytes(thread, bytes))});
+  }
+  Ref text = from_utf8(thread, bytes);
+  if (catch_exception(thread, UnicodeDecodeError)) {
+    return raise(thread, errors.operational, "Could not decode to UTF-8 column '{}' with text '{}'",
+                 sqlite3_column_name(statement, index), bytes);
+  }
+  return text;
+}
+
+}  // namespace krait::sqlite
