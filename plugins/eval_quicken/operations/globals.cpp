@@ -18,10 +18,52 @@ KR_ALWAYS_INLINE bool has_cached_globals() {
   return globals().version == ip->version && (!kIsName || is_at_module_level());
 }
 
+// Null if the frame's namespaces allow a cache.
+const char* find_obstacle(bool is_name) {
+  if (is_name && !is_at_module_level()) {
+    return "the namespace of a class or of exec()";
+  }
+  return is_plain_namespace(frame->globals) ? nullptr : "globals that are no plain dict of names";
+}
+
+Value name_of(const Site& site) {
+  return frame->code->names[site.opcode == KR_LOAD_GLOBAL ? site.argument >> 1 : site.argument];
+}
+
+// This and the next fill the operation's cache; or return false, and leave it as it was. So a site
+// follows a module that gains names, and no new name counts against its guess.
+template <bool kIsName>
+bool cache_global(const Site& site) {
+  const int64_t index =
+      find_obstacle(kIsName) == nullptr ? dict_index_of(globals(), name_of(site)) : -1;
+  if (index >= 0) {
+    ip->version = keys_version(globals());
+    ip->place = &globals().entries[index].value;
+  }
+  return index >= 0;
+}
+
+template <bool kIsName>
+bool cache_builtin(const Site& site) {
+  if (find_obstacle(kIsName) != nullptr || !is_plain_namespace(builtins()) ||
+      dict_index_of(globals(), name_of(site)) >= 0) {
+    return false;
+  }
+  Dict& dict = builtins().as<Dict>();
+  const int64_t index = dict_index_of(dict, name_of(site));
+  if (index >= 0) {
+    ip->version = keys_version(globals());
+    ip->constant.bits = keys_version(dict);
+    ip->place = &dict.entries[index].value;
+  }
+  return index >= 0;
+}
+
 template <bool kIsName>
 struct LoadFromModule {
   static constexpr const char* kName = kIsName ? "LOAD_NAME_MODULE" : "LOAD_GLOBAL_MODULE";
   static constexpr Form kForms = kToLocal | kForCall;
+  static bool widen(const Site& site) { return cache_global<kIsName>(site); }
   KR_OPERATION run(auto self) {
     if (!has_cached_globals<kIsName>()) {
       return kDeclined;
@@ -36,6 +78,7 @@ template <bool kIsName>
 struct LoadBuiltin {
   static constexpr const char* kName = kIsName ? "LOAD_NAME_BUILTIN" : "LOAD_GLOBAL_BUILTIN";
   static constexpr Form kForms = kToLocal | kForCall;
+  static bool widen(const Site& site) { return cache_builtin<kIsName>(site); }
   KR_OPERATION run(auto self) {
     const Value dict = builtins();
     if (!has_cached_globals<kIsName>() || !is_exactly<Dict>(dict) ||
@@ -50,6 +93,7 @@ template <bool kIsName>
 struct StoreInModule {
   static constexpr const char* kName = kIsName ? "STORE_NAME_MODULE" : "STORE_GLOBAL_MODULE";
   static constexpr Form kForms = kConstantA | kOwnedA;
+  static bool widen(const Site& site) { return cache_global<kIsName>(site); }
   KR_OPERATION run(auto self) {
     if (!has_cached_globals<kIsName>()) {
       return kDeclined;
@@ -59,56 +103,41 @@ struct StoreInModule {
   }
 };
 
-// Null if the frame's namespaces allow a cache.
-const char* find_obstacle(bool is_name) {
-  if (is_name && !is_at_module_level()) {
-    return "the namespace of a class or of exec()";
+template <bool kIsName>
+Choice choose_load(const Site& site) {
+  if (const char* obstacle = find_obstacle(kIsName)) {
+    return give_up(obstacle);
   }
-  return is_plain_namespace(frame->globals) ? nullptr : "globals that are no plain dict of names";
+  if (cache_global<kIsName>(site)) {
+    return choose<LoadFromModule<kIsName>>();
+  }
+  if (!is_plain_namespace(builtins())) {
+    return give_up("builtins that are no plain dict of names");
+  }
+  return cache_builtin<kIsName>(site) ? choose<LoadBuiltin<kIsName>>()
+                                      : give_up("an undefined name");
 }
 
-// False if the dict lacks the name.
-bool cache_entry(Dict& dict, Value name) {
-  const int64_t index = dict_index_of(dict, name);
-  ip->place = index >= 0 ? &dict.entries[index].value : nullptr;
-  return index >= 0;
+template <bool kIsName>
+Choice choose_store(const Site& site) {
+  if (const char* obstacle = find_obstacle(kIsName)) {
+    return give_up(obstacle);
+  }
+  return cache_global<kIsName>(site) ? choose<StoreInModule<kIsName>>() : give_up("a new name");
 }
 
 }  // namespace
 
 Choice choose_load_global(Site& site) {
-  const bool is_name = site.opcode == KR_LOAD_NAME;
-  if (const char* obstacle = find_obstacle(is_name)) {
-    return give_up(obstacle);
+  if (site.opcode == KR_LOAD_NAME) {
+    return choose_load<true>(site);
   }
-  const Value name = frame->code->names[is_name ? site.argument : site.argument >> 1];
-  if (settings.indexes_globals && !is_name) {
-    return choose_indexed_global(site, name);
-  }
-  ip->version = keys_version(globals());
-  if (cache_entry(globals(), name)) {
-    return is_name ? choose<LoadFromModule<true>>() : choose<LoadFromModule<false>>();
-  }
-  if (!is_plain_namespace(builtins())) {
-    return give_up("builtins that are no plain dict of names");
-  }
-  if (!cache_entry(builtins().as<Dict>(), name)) {
-    return give_up("an undefined name");
-  }
-  ip->constant.bits = keys_version(builtins().as<Dict>());
-  return is_name ? choose<LoadBuiltin<true>>() : choose<LoadBuiltin<false>>();
+  const bool is_indexed = settings.indexes_globals && find_obstacle(false) == nullptr;
+  return is_indexed ? choose_indexed_global(site, name_of(site)) : choose_load<false>(site);
 }
 
 Choice choose_store_global(Site& site) {
-  const bool is_name = site.opcode == KR_STORE_NAME;
-  if (const char* obstacle = find_obstacle(is_name)) {
-    return give_up(obstacle);
-  }
-  if (!cache_entry(globals(), frame->code->names[site.argument])) {
-    return give_up("a new name");
-  }
-  ip->version = keys_version(globals());
-  return is_name ? choose<StoreInModule<true>>() : choose<StoreInModule<false>>();
+  return site.opcode == KR_STORE_NAME ? choose_store<true>(site) : choose_store<false>(site);
 }
 
 }  // namespace krait::quicken
