@@ -108,6 +108,14 @@ struct Site {
   bool was_specialized : 1 = false;
 };
 
+// What a variable held before `f_locals` changed it: see machine/displacement.h.
+struct Displacement {
+  const KrFrame* frame;
+  const Operation* during;
+  Slot variable;
+  Value value;  // the frame object keeps it alive
+};
+
 struct Probe;
 
 struct Translation : KrCodeExtra {
@@ -128,6 +136,7 @@ struct Translation : KrCodeExtra {
   std::vector<Site> sites;
   std::shared_ptr<Probe[]> probes;  // one for each operation; or null
   std::vector<Deferred> deferred;
+  std::vector<Displacement> displacements;
   std::vector<Entry> entries;
   std::vector<std::vector<Slot>> unpacked_variables;
   std::vector<std::shared_ptr<PlaceList>> place_lists;

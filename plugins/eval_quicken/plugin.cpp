@@ -3,6 +3,7 @@
 #include <layouts/id.h>
 #include <layouts/provide.h>
 
+#include "machine/displacement.h"
 #include "machine/frames.h"
 #include "machine/hand_over.h"
 #include "observation/description.h"
@@ -47,6 +48,7 @@ KrEvent run(KrThread* given, KrEvent event) {
 }
 
 bool start(KrThread* given) {
+  world().before_variable_write = note_displacement;
   return intern_static_names(*given).ok() && read_settings(*given).ok();
 }
 

@@ -127,6 +127,9 @@ class Generator:
             f"({self.pick('-', 'not ')}{x})",
             f"({x} if {self.condition(depth - 1)} else {y})",
             f"({self.pick(*VARIABLES)} := tame({x}))",
+            f"({x} + (i == {self.turns // 2} and poke('{self.pick(*VARIABLES)}', {y})))"
+            if self.random.random() < 0.5
+            else f"poke('{self.pick(*VARIABLES)}', {x})",
             f"{owner}.{self.pick(*ATTRIBUTES)}",
             f"{owner}.{self.pick('m', 'm', 'c')}({self.pick('', x)})",
             f"{self.pick('f', 'g', 'h', 'inner')}({arguments})",

@@ -34,6 +34,10 @@ def tame(value):
         return value if value.bit_length() < 200 else value % 997
     return value[:6] if kind in (str, list, tuple) else value
 
+def poke(name, value):
+    sys._getframe(1).f_locals[name] = tame(value)
+    return 1
+
 class Base:
     k = 1
     def __init__(self, x=2, y=3):

@@ -1,10 +1,12 @@
 // No handler checks whether its frame should leave, so that costs nothing until it happens. Then
 // every operation of the frame's code gets a trap for its handler. The first frame to spring one
-// without cause removes them all, unless they are there for another thread, which is traced.
+// without cause removes them all, unless they are there for another frame: one whose thread is
+// traced, or whose variables were displaced.
 #include "machine/hand_over.h"
 
 #include <unordered_set>
 
+#include "machine/displacement.h"
 #include "machine/frames.h"
 
 namespace krait::quicken {
@@ -24,14 +26,6 @@ const KrBackend* reference_backend() {
   return loaded;
 }
 
-void set_trapped(Translation& translation, bool is_trapped) {
-  if (std::exchange(translation.is_trapped, is_trapped) != is_trapped) {
-    for (Operation& operation : translation.operations) {
-      refresh_handler(translation, operation);
-    }
-  }
-}
-
 bool is_call(KrOpcode opcode) {
   return opcode == KR_CALL || opcode == KR_CALL_KW || opcode == KR_CALL_FUNCTION_EX;
 }
@@ -42,16 +36,44 @@ bool has_just_discarded(Translation& translation) {
          (ip[-1].form & kDiscard) != 0 && is_call(translation.site_of(ip[-1]).opcode);
 }
 
+// The result of the current operation, which has ended, as its instruction alone would push it. An
+// absorbed store then runs again, to no effect, and an absorbed POP_TOP drops a None.
+Value recover_result() {
+  if ((ip->form & kToLocal) != 0) {
+    return Ref(slot(ip->result)).leak();
+  }
+  return (ip->form & kDiscard) != 0 ? None : Value(slot(ip->result));
+}
+
+// Leaves just after the instruction of the operation before the current one, which does not jump.
+void leave_after_previous_operation() {
+  --ip;
+  const Site& site = current_site();
+  const Value result = site.has_result ? recover_result() : Value();
+  make_portable(site.floor);
+  KrValue* const results = frame->slots + frame->code->variable_count + site.floor;
+  if (site.has_result) {
+    results[0] = result;
+  } else if (site.opcode == KR_UNPACK_SEQUENCE && (ip->form & kToLocal) != 0) {
+    for (size_t i = 0; i < site.argument; ++i) {
+      results[i] = Ref(slot(ip->variables[site.argument - 1 - i])).leak();
+    }
+  }
+  frame->stack_depth += pushed_by(site.opcode, site.argument);
+  frame->position = Instruction{site.opcode, site.argument, ip->position}.next();
+  frame->backend_word = 1;
+  lend(Value::from_small_int(ip->position));
+}
+
 [[gnu::noinline]] Handler spring_trap() {
   Translation& translation = *find_translation(*frame->code);
   const Site& site = translation.site_of(*ip);
-  if (thread->is_traced && has_just_discarded(translation)) {
-    // A debugger expects to stop on the call's own line, so the POP_TOP gets something to drop.
-    --ip;
-    frame->backend_word = kForResult;
-    hand_over_with_result(None);
+  // A debugger expects to stop on the line of a call, even if the operation dropped its result.
+  if (was_just_displaced(translation) || (thread->is_traced && has_just_discarded(translation))) {
+    leave_after_previous_operation();
     return ip->handler;
   }
+  forget_displacements(translation);  // by an interrupt's handler, before the operands were named
   if (should_leave()) {
     if (!site.is_boundary) {
       return handler_of(*ip, site);
@@ -62,7 +84,8 @@ bool has_just_discarded(Translation& translation) {
     return ip->handler;
   }
   const Thread* const traced = translation.trapped_for;
-  if (traced != nullptr && (traced != thread || thread->is_in_tracer)) {
+  if (!translation.displacements.empty() ||
+      (traced != nullptr && (traced != thread || thread->is_in_tracer))) {
     return handler_of(*ip, site);
   }
   translation.trapped_for = nullptr;
@@ -85,6 +108,14 @@ void hand_to(const KrBackend* owner, Value previous) {
 }
 
 }  // namespace
+
+void set_trapped(Translation& translation, bool is_trapped) {
+  if (std::exchange(translation.is_trapped, is_trapped) != is_trapped) {
+    for (Operation& operation : translation.operations) {
+      refresh_handler(translation, operation);
+    }
+  }
+}
 
 void trap() {
   spring_trap()();

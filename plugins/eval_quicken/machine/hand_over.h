@@ -32,5 +32,6 @@ void reconsider_resumed_frame();
 
 // The handler of every operation of a code whose frames are to leave.
 void trap();
+void set_trapped(Translation& translation, bool is_trapped);
 
 }  // namespace krait::quicken

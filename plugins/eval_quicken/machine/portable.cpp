@@ -2,6 +2,7 @@
 // site's table of deferred values is all that it takes.
 #include <span>
 
+#include "machine/displacement.h"
 #include "machine/frames.h"
 #include "machine/hand_over.h"
 
@@ -17,7 +18,8 @@ void settle(const Translation& translation, const Site& site, size_t first, size
   for (const Deferred& entry :
        std::span(translation.deferred).subspan(site.first_deferred, site.deferred_count)) {
     if (entry.slot >= bottom + first && entry.slot < bottom + last) {
-      slot(entry.slot) = entry.is_constant ? entry.constant : slot(entry.variable);
+      slot(entry.slot) =
+          entry.is_constant ? entry.constant : deferred_value(translation, entry.variable);
       kr_retain(slot(entry.slot));
     }
   }
@@ -77,7 +79,9 @@ void complete(Activation& now, const Site& site) {
 
 void make_portable(uint32_t depth) {
   calling_out();
-  settle(*find_translation(*frame->code), current_site(), 0, depth);
+  Translation& translation = *find_translation(*frame->code);
+  settle(translation, current_site(), 0, depth);
+  forget_displacements(translation);
   frame->stack_depth = depth;
 }
 
@@ -104,7 +108,7 @@ void follow(Flow flow, const KrValue* top) {
   } else {
     const Site& site = current_site();
     const uint32_t untouched = site.depth - popped_by(site.opcode, site.argument);
-    settle(*find_translation(*frame->code), site, 0, untouched);
+    make_portable(untouched);
     unwind(top - (frame->slots + frame->code->variable_count), flow.kind == Flow::kRaise);
   }
 }

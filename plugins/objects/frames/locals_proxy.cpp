@@ -56,11 +56,15 @@ Status set(Thread& thread, LocalsProxy& self, Value key, Value value) {
   }
   // The instruction in progress may have borrowed the old value from its slot.
   KrValue& place = variable_place(*object.frame, index);
-  if (&place == &object.frame->slots[index] && Value(place).is_heap() && Value(place) != value) {
+  const bool changes_slot = &place == &object.frame->slots[index] && Value(place) != value;
+  if (changes_slot && Value(place).is_heap()) {
     if (!object.former_values) {
       object.former_values = KR_TRY(make_list(thread, {}));
     }
     KR_TRY(list_append(thread, object.former_values, place));
+  }
+  if (changes_slot && !object.owns_frame && world().before_variable_write != nullptr) {
+    world().before_variable_write(*object.frame, index);
   }
   replace(place, value);
   return Ok;

@@ -61,6 +61,8 @@ struct World {
   int64_t most_int_digits = 4300;     // that int and str convert; zero for no limit
   bool collects_eagerly;              // for `-X stress=collect`
   int64_t allocations_until_failure;  // for `_krait.fail_allocation`; zero for never
+  // `eval_quicken`'s, or null. It hears that `f_locals` is about to overwrite a variable's slot.
+  void (*before_variable_write)(const KrFrame& frame, uint32_t variable);
   BlockCache caches[kSizeClassCount];
 };
 
