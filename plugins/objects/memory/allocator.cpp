@@ -9,38 +9,33 @@
 #include "model.h"
 
 namespace krait {
+namespace {
+
+size_t blocks_taken = 0;
 
 #ifdef KRAIT_SANITIZE
 
-namespace {
+constexpr auto system_allocate = std::malloc;
+constexpr auto system_reallocate = std::realloc;
+constexpr auto system_free = std::free;
+constexpr auto system_size = malloc_usable_size;
 
-bool is_due_to_fail() {
+// A test may have asked for one allocation to fail.
+bool may_grant(size_t /*size*/) {
   int64_t& left = world().allocations_until_failure;
-  return left != 0 && --left == 0;
-}
-
-}  // namespace
-
-void* allocate_memory(size_t size) {
-  return is_due_to_fail() ? nullptr : std::malloc(size);
-}
-void* reallocate_memory(void* memory, size_t size) {
-  return is_due_to_fail() ? nullptr : std::realloc(memory, size);
-}
-void free_memory(void* memory) {
-  std::free(memory);
-}
-size_t usable_size(void* memory) {
-  return malloc_usable_size(memory);
+  return left == 0 || --left != 0;
 }
 
 #else
 
-namespace {
+constexpr auto system_allocate = mi_malloc;
+constexpr auto system_reallocate = mi_realloc;
+constexpr auto system_free = mi_free;
+constexpr auto system_size = mi_usable_size;
 
 // mimalloc reserves address space without committing it, so it grants sizes that could never be
-// filled. The system's allocator does not, so it is asked first about a large block.
-bool is_plausible(size_t size) {
+// filled. The C library does not, so it is asked first about a large block.
+bool may_grant(size_t size) {
   constexpr size_t kLarge = size_t{1} << 28;
   if (size < kLarge) [[likely]] {
     return true;
@@ -51,24 +46,39 @@ bool is_plausible(size_t size) {
   return granted;
 }
 
+#endif
+
 }  // namespace
 
 void* allocate_memory(size_t size) {
-  return is_plausible(size) ? mi_malloc(size) : nullptr;
+  void* block = may_grant(size) ? system_allocate(size) : nullptr;
+  blocks_taken += block != nullptr ? 1 : 0;
+  return block;
 }
 
 void* reallocate_memory(void* memory, size_t size) {
-  return is_plausible(size) ? mi_realloc(memory, size) : nullptr;
+  if (memory == nullptr) {
+    return allocate_memory(size);
+  }
+  return may_grant(size) ? system_reallocate(memory, size) : nullptr;
 }
 
 void free_memory(void* memory) {
-  mi_free(memory);
-}
-size_t usable_size(void* memory) {
-  return mi_usable_size(memory);
+  blocks_taken -= memory != nullptr ? 1 : 0;
+  system_free(memory);
 }
 
-#endif
+size_t usable_size(void* memory) {
+  return system_size(memory);
+}
+
+size_t count_blocks() {
+  size_t count = blocks_taken;
+  for (const BlockCache& cache : world().caches) {
+    count -= cache.count;
+  }
+  return count;
+}
 
 void zero_memory(char* memory, size_t size) {
   constexpr size_t kWorthACall = 256 * 1024;

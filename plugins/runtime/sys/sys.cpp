@@ -226,6 +226,8 @@ void define_functions(const Builder& sys) {
                "Return a likely reason why a module lacks a name; or None.", named<import_hint>);
   sys.function("getsizeof(object, default=<unrepresentable>)",
                "Return how many bytes an object takes, without what it refers to.", named<size_of>);
+  sys.function("getallocatedblocks()", "Return how many blocks of memory objects hold.",
+               [] { return count_blocks(); });
   sys.function("getswitchinterval()", "Return how long a thread waits before it asks for the GIL.",
                [] { return threads.switch_interval; });
   sys.function("setswitchinterval(interval, /)", "Set that time, in seconds.",
