@@ -57,9 +57,43 @@ Ref replace_stop_iteration(Thread& thread, Value exception) {
   return take_exception(thread);
 }
 
+bool describes_alias(Value parts) {
+  const Items items = parts.is_tuple() ? tuple_items(parts) : Items();
+  return items.size() == 3 && items[0].is_str() && (items[1].is_none() || items[1].is_tuple());
+}
+
+// The compiler's code always passes this.
+bool suits(KrIntrinsic which, Value first, Value second) {
+  switch (which) {
+    case KR_INTRINSIC_TYPE_VARIABLE:
+    case KR_INTRINSIC_TYPE_VARIABLE_WITH_BOUND:
+    case KR_INTRINSIC_TYPE_VARIABLE_WITH_CONSTRAINTS:
+    case KR_INTRINSIC_PARAMETER_SPECIFICATION:
+    case KR_INTRINSIC_TYPE_VARIABLE_TUPLE:
+      return first.is_str();
+    case KR_INTRINSIC_SET_TYPE_PARAMETER_DEFAULT:
+      return is_native<TypeVariable>(first) || is_native<ParameterSpecification>(first) ||
+             is_native<TypeVariableTuple>(first);
+    case KR_INTRINSIC_SUBSCRIPT_GENERIC:
+      return first.is_tuple();
+    case KR_INTRINSIC_TYPE_ALIAS:
+      return describes_alias(first);
+    case KR_INTRINSIC_PREPARE_RERAISE_STAR:
+      return second.is<List>();
+    case KR_INTRINSIC_SET_FUNCTION_TYPE_PARAMETERS:
+      return first.is<Function>() && second.is_tuple();
+    default:
+      return true;
+  }
+}
+
 }  // namespace
 
 Ref call_intrinsic(Thread& thread, KrIntrinsic which, Value first, Value second) {
+  if (!suits(which, first, second)) {
+    return raise(thread, SystemError, "bad bytecode: wrong operands for intrinsic {}",
+                 static_cast<int>(which));
+  }
   switch (which) {
     case KR_INTRINSIC_PRINT:
       return display(thread, first);

@@ -24,6 +24,13 @@ Status check_catchable(Thread& thread, const Value& expected) {
   return Ok;
 }
 
+// The verifier does not follow exceptions, so the instructions that keep one look at it.
+Status check_exception(Thread& thread, Value value) {
+  return value.has_kind(KR_KIND_EXCEPTION)
+             ? Ok
+             : raise(thread, SystemError, "bad bytecode: expected an exception, not {!t}", value);
+}
+
 }  // namespace
 
 std::optional<uint32_t> unwind(Activation& now, uint32_t position) {
@@ -55,15 +62,19 @@ Flow RAISE_VARARGS(Activation& now, uint32_t arg) {
 
 // With an argument, the frame goes back to the position at which the exception first came.
 Flow RERAISE(Activation& now, uint32_t arg) {
+  KR_TRY(check_exception(now.thread, now.peek()));
   restore_exception(now.thread, now.pop());
-  if (arg != 0) {
-    now.frame.position = static_cast<uint32_t>(now.peek(arg).small_int());
+  if (const Value position = arg != 0 ? now.peek(arg) : None;
+      position.is_small_int() &&
+      static_cast<uint64_t>(position.small_int()) < now.frame.code->unit_count) {
+    now.frame.position = static_cast<uint32_t>(position.small_int());
   }
   return Flow::kReraise;
 }
 
 // The exception that was being handled is saved beneath the new one.
 Flow PUSH_EXC_INFO(Activation& now, uint32_t /*arg*/) {
+  KR_TRY(check_exception(now.thread, now.peek()));
   Ref exception = now.pop();
   Ref previous = Ref::adopt(std::exchange(now.thread.handled->exception, Ref(exception).leak()));
   now.place(previous ? std::move(previous) : Ref(None));
@@ -71,6 +82,7 @@ Flow PUSH_EXC_INFO(Activation& now, uint32_t /*arg*/) {
 }
 
 Flow POP_EXCEPT(Activation& now, uint32_t /*arg*/) {
+  KR_TRY(now.peek().is_none() ? Ok : check_exception(now.thread, now.peek()));
   replace(now.thread.handled->exception, now.pop());
   return Flow::kNext;
 }
@@ -81,6 +93,7 @@ Flow CHECK_EXC_MATCH(Activation& now, uint32_t /*arg*/) {
 }
 
 Flow CHECK_EG_MATCH(Activation& now, uint32_t /*arg*/) {
+  KR_TRY(now.peek(2).is_none() ? Ok : check_exception(now.thread, now.peek(2)));
   KR_TRY(check_catchable(now.thread, now.peek()));
   const Ref parts = KR_TRY(split_exception_group(now.thread, now.peek(2), now.peek(1)));
   const Value match = tuple_items(parts)[1];

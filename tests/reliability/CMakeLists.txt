@@ -13,6 +13,7 @@ endfunction()
 
 if(KRAIT_SANITIZE)
   krait_add_reliability_test(hostile_calls krait hostile_calls.py 0 500)
+  krait_add_reliability_test(damaged_bytecode krait -X warmup=1 damaged_bytecode.py 0 200)
   foreach(backend switch quicken)
     krait_add_reliability_test(failing_allocations/${backend}
                                krait --eval ${backend} -X warmup=0 failing_allocations.py)
@@ -21,6 +22,9 @@ if(KRAIT_SANITIZE)
 endif()
 
 krait_add_reliability_test(hostile_calls krait hostile_calls.py 0 3000)
+krait_add_reliability_test(damaged_bytecode krait -X warmup=1 damaged_bytecode.py 0 5000)
+krait_add_reliability_test(verify_library krait verify_library.py)
+krait_add_reliability_test(leaks krait repeat_for_leaks.py ../language/specialization)
 krait_add_reliability_test(server krait serve_many.py 5000)
 krait_add_reliability_test(differential Python3::Interpreter -B
                            "${PROJECT_SOURCE_DIR}/tools/differential/differential.py" $<TARGET_FILE:krait>

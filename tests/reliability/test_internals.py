@@ -26,6 +26,57 @@ def generic[T](a=1, *, b=2): pass
 generic()
 """
 
+DAMAGED = """
+import dis, marshal
+def sample(a):
+    b = [a for _ in "x"]
+    return lambda: (b, a.real, "text")
+code = sample.__code__
+def changed(old, new):
+    units = bytearray(code.co_code)
+    units[2 * units[::2].index(dis.opmap[old])] = dis.opmap.get(new, new)
+    return code.replace(co_code=bytes(units))
+for damaged in (
+    changed("RESUME", 229),
+    changed("BUILD_LIST", "BUILD_SET"),
+    changed("MAKE_CELL", "NOP"),
+    changed("RETURN_VALUE", "POP_TOP"),
+    code.replace(co_consts=()),
+    code.replace(co_stacksize=1),
+    marshal.loads(marshal.dumps(code.replace(co_code=b""))),
+    code.replace(co_name="sound"),
+):
+    sample.__code__ = damaged
+    try:
+        print(sample(1)())
+    except SystemError as error:
+        print(error)
+"""
+FAULTS = [
+    "unknown opcode 229 at offset 4",
+    "LIST_APPEND at offset 26 may get an operand of the wrong kind",
+    "LOAD_DEREF at offset 24 names a variable that may be no cell",
+    "POP_TOP at offset 54 leads to a place that another path reaches with a different stack",
+    "LOAD_CONST at offset 6 has an argument that is out of range",
+    "LOAD_FAST_AND_CLEAR at offset 10 needs a larger co_stacksize",
+    "the end at offset 0 leads to no instruction",
+]
+
+JUMP_INTO_A_DISPLAY = """
+import sys
+def sample(items):
+    abs.__class__ is (
+        items.copy())
+    return [*items,
+        items.copy()]
+def jump(frame, event, argument):
+    if event == "line" and frame.f_lineno == 5:
+        frame.f_lineno = 7
+    return jump
+sys.settrace(jump)
+sample([])
+"""
+
 
 class Internals(LauncherTest):
     def test_a_class_dict_does_not_escape_through_an_operator(self):
@@ -36,6 +87,16 @@ class Internals(LauncherTest):
         result = self.krait("-c", "__conditional_annotations__ = 5\nif 1:\n x: int")
         self.assert_fails(result, 1, "TypeError: expected a set, not int")
         self.assert_fails(self.krait("-c", HIDDEN_VARIABLES), 1, "missing 1 required positional")
+
+    def test_damaged_bytecode_is_named_at_its_first_call(self):
+        errors = "".join(f"bad bytecode in sample: {fault}\n" for fault in FAULTS)
+        for backend in BACKENDS:
+            result = self.krait("--eval", backend, "-c", DAMAGED)
+            self.assert_prints(result, errors + "([1], 1, 'text')\n")
+
+    def test_a_jump_cannot_put_another_object_in_the_place_of_a_list(self):
+        result = self.krait("-c", JUMP_INTO_A_DISPLAY)
+        self.assert_fails(result, 1, "ValueError: incompatible stacks")
 
     def test_a_wrong_argument_where_a_class_or_code_is_wanted(self):
         result = self.krait("-c", "import sys; sys._clear_type_descriptors(1)")

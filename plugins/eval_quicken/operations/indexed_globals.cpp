@@ -133,8 +133,10 @@ void note_bound_names() {
     pending.pop_back();
     for (uint32_t position = 0; position < code.unit_count;) {
       const Instruction instruction = decode_instruction(code.bytecode, position);
-      if (instruction.opcode == KR_STORE_GLOBAL ||
-          (instruction.opcode == KR_STORE_NAME && &code == frame->code)) {
+      const bool binds = instruction.opcode == KR_STORE_GLOBAL ||
+                         (instruction.opcode == KR_STORE_NAME && &code == frame->code);
+      // The inner code has not been verified yet.
+      if (binds && instruction.argument < code.parts.names.as<Tuple>().size) {
         names->insert(code.names[instruction.argument].bits);
       }
       position = instruction.next();

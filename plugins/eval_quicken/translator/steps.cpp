@@ -59,12 +59,35 @@ void measure_depths(std::vector<Step>& steps, uint32_t first, int32_t first_dept
   }
 }
 
+// Only the handlers of steps that can be reached: the verifier has not looked at the others.
+void measure_handlers(Steps& result, const KrCode& code, const std::vector<uint32_t>& step_at) {
+  std::vector<Step>& steps = result.steps;
+  std::vector<ExceptionHandler> waiting;
+  ExceptionTableReader table(code.exception_table, code.exception_table_size);
+  while (const std::optional<ExceptionHandler> handler = table.read()) {
+    waiting.push_back(*handler);
+  }
+  const auto measure_if_reached = [&](const ExceptionHandler& handler) {
+    if (std::all_of(steps.begin() + step_at[handler.start], steps.begin() + step_at[handler.end],
+                    [](const Step& step) { return step.depth == Step::kUnreachable; })) {
+      return false;
+    }
+    const uint32_t first = step_at[handler.target];
+    result.entries.push_back({handler.target, first});
+    steps[first].is_label = true;
+    measure_depths(steps, first, static_cast<int32_t>(handler.depth + handler.pushes_position + 1));
+    return true;
+  };
+  while (std::erase_if(waiting, measure_if_reached) != 0) {
+  }
+}
+
 }  // namespace
 
 Steps read_steps(const KrCode& code) {
   Steps result;
   std::vector<Step>& steps = result.steps;
-  std::vector<uint32_t> step_at(code.unit_count);
+  std::vector<uint32_t> step_at(code.unit_count + 1);
   steps.reserve(code.unit_count / 2);
   for (uint32_t position = 0; position < code.unit_count;) {
     const Instruction instruction = decode_instruction(code.bytecode, position);
@@ -72,6 +95,7 @@ Steps read_steps(const KrCode& code) {
     append_steps(steps, instruction);
     position = instruction.next();
   }
+  step_at.back() = steps.size();
 
   result.entries.push_back({0, 0});
   for (Step& step : steps) {
@@ -81,14 +105,10 @@ Steps read_steps(const KrCode& code) {
     step.target = has_trait(step.opcode, kAnyJumpTrait) ? step_at[step.target] : 0;
   }
   measure_depths(steps, 0, 0);
-  ExceptionTableReader table(code.exception_table, code.exception_table_size);
-  while (const std::optional<ExceptionHandler> handler = table.read()) {
-    const uint32_t first = step_at[handler->target];
-    result.entries.push_back({handler->target, first});
-    steps[first].is_label = true;
-    measure_depths(steps, first,
-                   static_cast<int32_t>(handler->depth + handler->pushes_position + 1));
-  }
+  measure_handlers(result, code, step_at);
+  std::erase_if(result.entries, [&](const Translation::Entry& entry) {
+    return entry.position != 0 && !steps[entry.operation].is_label;
+  });
   std::ranges::sort(result.entries, {}, &Translation::Entry::position);
   return result;
 }

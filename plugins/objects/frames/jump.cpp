@@ -2,11 +2,12 @@
 //
 // The stack there must be one that the frame can come to have by dropping values. So a jump may
 // leave a loop or an `except` block, but not enter one. What each stack entry is comes from
-// following the bytecode once.
+// following the bytecode once. The verifier then has the last word, on the frame's real values.
 #include <krait/instructions.h>
 
 #include "frames/frames.h"
 #include "model.h"
+#include "verifier/verifier.h"
 
 namespace krait {
 namespace {
@@ -174,6 +175,9 @@ Status jump_to_line(Thread& thread, FrameObject& object, Value line) {
   const uint32_t target =
       KR_TRY(find_target(thread, object.code.as<Code>(), line.small_int(), stack, stacks));
   KR_TRY(bind_variables(thread, frame));
+  if (!can_go_on_at(frame, target, stacks[target]->size())) {
+    return raise(thread, ValueError, "incompatible stacks");
+  }
 
   frame.position = target;
   for (; stack.size() > stacks[target]->size(); stack.pop_back()) {

@@ -1,6 +1,7 @@
 // The stack of frames. It is a chain of chunks, so it grows without moving a frame.
 #include "frames/frames.h"
 #include "model.h"
+#include "verifier/verifier.h"
 
 namespace krait {
 
@@ -60,6 +61,9 @@ KR_ALWAYS_INLINE KrFrame* allocate_frame(ThreadState& thread, Function& function
     return nullptr;
   }
   Code& code = function.code.as<Code>();
+  if (!code.is_verified && !verify_code(thread, code).ok()) [[unlikely]] {
+    return nullptr;
+  }
   const size_t words = code.frame_words;
   uint32_t flags = 0;
   if (static_cast<size_t>(thread.frame_limit - thread.frame_top) < words) [[unlikely]] {

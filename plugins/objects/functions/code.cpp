@@ -159,6 +159,11 @@ Code::~Code() {
 }
 
 Ref make_code(Thread& thread, const KrCode& counts, const CodeParts& parts) {
+  // Even unverified code can be decoded without reading past its end.
+  const std::string_view units = parts.bytecode.as<Bytes>().view();
+  if (units.size() % 2 != 0 || (!units.empty() && units.end()[-2] == KR_EXTENDED_ARG)) {
+    return raise(thread, ValueError, "code: co_code is malformed");
+  }
   RefTo<Code> code = KR_TRY(allocate<Code>(thread));
   code->parts = parts;
   code->flags = counts.flags;

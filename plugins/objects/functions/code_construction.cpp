@@ -1,5 +1,5 @@
-// `code(...)` and `code.replace`. As in CPython, the parts are checked against each other, but the
-// bytecode itself is trusted.
+// `code(...)` and `code.replace`. The parts are checked against each other here, and the bytecode
+// by the verifier, at its first call.
 #include "containers/common.h"
 
 namespace krait {
@@ -108,9 +108,6 @@ class Blueprint {
     }
     if (number(kPositionalOnlyCount) > number(kArgumentCount)) {
       return raise(thread_, SystemError, "code: co_posonlyargcount exceeds co_argcount");
-    }
-    if (bytes_data(parts_[kBytecode]).size() % 2 != 0) {
-      return raise(thread_, ValueError, "code: co_code is malformed");
     }
     if (parameter_count() > number(kLocalCount)) {
       return raise(thread_, ValueError, "code: co_varnames is too small");

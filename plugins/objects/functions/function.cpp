@@ -179,7 +179,7 @@ Ref make_function(Thread& thread, Value code, Value globals) {
   function->name = source.parts.name;
   function->qualified_name = source.parts.qualified_name;
   function->module_name = find_name(globals, "__name__"_name);
-  if ((source.flags & KR_CODE_HAS_DOCSTRING) != 0) {
+  if ((source.flags & KR_CODE_HAS_DOCSTRING) != 0 && source.parts.constants.as<Tuple>().size != 0) {
     function->doc = source.constants[0];
   }
   return function;

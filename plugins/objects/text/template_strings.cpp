@@ -146,6 +146,13 @@ void define_interpolation(Thread& thread) {
   });
 }
 
+bool alternate(Value strings, Value interpolations) {
+  return strings.is_tuple() && interpolations.is_tuple() &&
+         tuple_items(strings).size() == tuple_items(interpolations).size() + 1 &&
+         std::ranges::all_of(tuple_items(strings), &Value::is_str) &&
+         std::ranges::all_of(tuple_items(interpolations), is_native<Interpolation>);
+}
+
 }  // namespace
 
 Ref make_interpolation(Thread& thread, Value value, Value source, uint32_t conversion,
@@ -160,6 +167,9 @@ Ref make_interpolation(Thread& thread, Value value, Value source, uint32_t conve
 }
 
 Ref make_template(Thread& thread, Value strings, Value interpolations) {
+  if (!alternate(strings, interpolations)) {
+    return raise(thread, SystemError, "bad bytecode: wrong parts for a template");
+  }
   RefTo<Template> result = KR_TRY(allocate<Template>(thread));
   result->strings = strings;
   result->interpolations = interpolations;

@@ -246,7 +246,9 @@ Ref code_from(Compilation& self, const KrCodeDescription& given) {
                       .positional_only_count = given.positional_only_count,
                       .keyword_only_count = given.keyword_only_count,
                       .stack_size = given.stack_size};
-  return make_code(thread, counts, parts);
+  Ref code = KR_TRY(make_code(thread, counts, parts));
+  code.as<Code>().is_verified = true;
+  return code;
 }
 
 KrConstant make_code_constant(Compilation& self, const KrCodeDescription* description) {

@@ -148,7 +148,8 @@ const BootModule* find_boot_module(std::string_view name) {
 
 Ref code_of(Thread& thread, const BootModule& module) {
   const std::string_view compiled = find_compiled(module.name);
-  Ref code = compiled.empty() ? Ref() : marshal::load(thread, compiled);
+  Ref code =
+      compiled.empty() ? Ref() : marshal::load(thread, compiled, {}, marshal::CodePolicy::kTrust);
   take_exception(thread);
   return code.is<Code>() ? code : compile_from_library(thread, module);
 }

@@ -44,7 +44,11 @@ enum Tag : uint8_t {
 };
 
 Ref dump(Thread& thread, Value value, int64_t version = kVersion, bool allows_code = true);
+
+enum class CodePolicy { kRefuse, kVerify, kTrust };
+
 // Reads from `data` and then, if there is one, from `file`.
-Ref load(Thread& thread, std::string_view data, Value file = {}, bool allows_code = true);
+Ref load(Thread& thread, std::string_view data, Value file = {},
+         CodePolicy policy = CodePolicy::kVerify);
 
 }  // namespace krait::marshal

@@ -6,8 +6,8 @@ namespace {
 
 class Reader {
  public:
-  Reader(Thread& thread, std::string_view data, Value file, bool allows_code)
-      : thread_(thread), data_(data), file_(file), allows_code_(allows_code) {
+  Reader(Thread& thread, std::string_view data, Value file, CodePolicy policy)
+      : thread_(thread), data_(data), file_(file), policy_(policy) {
     referable_.reserve(std::min(data.size() / kTypicalBytesPerReferable, kMostReserved));
   }
 
@@ -328,7 +328,7 @@ class Reader {
   }
 
   [[gnu::noinline]] Ref read_code() {
-    if (!allows_code_) {
+    if (policy_ == CodePolicy::kRefuse) {
       return raise(thread_, ValueError, "unmarshalling code objects is disallowed");
     }
     KrCode counts{};
@@ -354,17 +354,18 @@ class Reader {
                               ((counts.flags & KR_CODE_VARARGS) != 0) +
                               ((counts.flags & KR_CODE_VARKEYWORDS) != 0);
     if (variables != parts.variable_kinds.as<Bytes>().size || parameters > variables ||
-        counts.positional_only_count > counts.argument_count || counts.stack_size > INT32_MAX ||
-        parts.bytecode.as<Bytes>().size % 2 != 0) {
+        counts.positional_only_count > counts.argument_count || counts.stack_size > INT32_MAX) {
       return bad("a code object's counts disagree");
     }
-    return make_code(thread_, counts, parts);
+    Ref code = KR_TRY(make_code(thread_, counts, parts));
+    code.as<Code>().is_verified = policy_ == CodePolicy::kTrust;
+    return code;
   }
 
   Thread& thread_;
   std::string_view data_;
   Value file_;
-  bool allows_code_;
+  CodePolicy policy_;
   int depth_ = 0;
   Buffer chunk_;                // what the file gave last
   std::vector<Ref> referable_;  // null while a value is being read
@@ -373,8 +374,8 @@ class Reader {
 
 }  // namespace
 
-Ref load(Thread& thread, std::string_view data, Value file, bool allows_code) {
-  return Reader(thread, data, file, allows_code).read("object");
+Ref load(Thread& thread, std::string_view data, Value file, CodePolicy policy) {
+  return Reader(thread, data, file, policy).read("object");
 }
 
 }  // namespace krait::marshal

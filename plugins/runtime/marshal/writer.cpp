@@ -283,6 +283,10 @@ Ref dump_to_file(Thread& thread, Value value, Value file, std::optional<int64_t>
                      {file, KR_TRY(dump_to_bytes(thread, value, version, allows_code))});
 }
 
+CodePolicy policy_for(std::optional<bool> allows_code) {
+  return allows_code.value_or(true) ? CodePolicy::kVerify : CodePolicy::kRefuse;
+}
+
 }  // namespace
 
 Ref dump(Thread& thread, Value value, int64_t version, bool allows_code) {
@@ -299,11 +303,11 @@ KR_RUNTIME_MODULE(marshal, module) {
                   "Write a value to a binary file.", named<dump_to_file>);
   module.function("loads(bytes, /, *, allow_code=True)", "Return the value that bytes start with.",
                   [](Thread& thread, Buffer data, std::optional<bool> allows_code) {
-                    return load(thread, data.bytes(), {}, allows_code.value_or(true));
+                    return load(thread, data.bytes(), {}, policy_for(allows_code));
                   });
   module.function("load(file, /, *, allow_code=True)", "Read one value from a binary file.",
                   [](Thread& thread, Value file, std::optional<bool> allows_code) {
-                    return load(thread, {}, file, allows_code.value_or(true));
+                    return load(thread, {}, file, policy_for(allows_code));
                   });
 }
 

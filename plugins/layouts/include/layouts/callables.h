@@ -39,6 +39,7 @@ struct Code : KrCode {
   void* first_operation = nullptr;  // null unless the code is translated, and is that backend's
 
   const KrBackend* pinned_backend = nullptr;
+  bool is_verified = false;  // or made by the compiler; otherwise its first call verifies it
 };
 
 struct Cell : KrCell {
