@@ -173,14 +173,33 @@ Ref next_byte(Thread& thread, ByteIterator& self) {
                                     : Ref(Absent);
 }
 
+// If the method meets a lost page, the error comes from its own call, not from a later safe point.
+template <auto kMethod>
+struct Touching;
+
+template <class Outcome, class... Rest, Outcome (*kMethod)(Thread&, Mapping&, Rest...)>
+struct Touching<kMethod> {
+  static Outcome call(Thread& thread, Mapping& self, Rest... rest) {
+    Outcome outcome = kMethod(thread, self, std::move(rest)...);
+    if (self.has_lost_pages && !is_raising(thread)) {
+      KR_TRY(poll_interrupts(thread));
+    }
+    return outcome;
+  }
+};
+
+template <auto kMethod>
+constexpr auto touching = named<Touching<kMethod>::call>;
+
 }  // namespace
 
 void define_access(const TypeBuilder& type) {
-  type.method("read(self, n=None, /)", "Read up to n bytes.", named<read>);
-  type.method("readline(self, /)", "Read through the next newline.", named<read_line>);
-  type.method("read_byte(self, /)", "Read one byte, as an int.", named<read_byte>);
-  type.method("write(self, bytes, /)", "Write all of the bytes.", named<write>);
-  type.method("write_byte(self, byte, /)", "Write one byte, given as an int.", named<write_byte>);
+  type.method("read(self, n=None, /)", "Read up to n bytes.", touching<read>);
+  type.method("readline(self, /)", "Read through the next newline.", touching<read_line>);
+  type.method("read_byte(self, /)", "Read one byte, as an int.", touching<read_byte>);
+  type.method("write(self, bytes, /)", "Write all of the bytes.", touching<write>);
+  type.method("write_byte(self, byte, /)", "Write one byte, given as an int.",
+              touching<write_byte>);
   type.method("seek(self, pos, whence=0, /)", "Set the position, and return it.", named<seek>);
   type.method("seekable(self, /)", "True.", [](Mapping& /*self*/) { return true; });
   type.method("tell(self, /)", "The position.",
@@ -189,17 +208,17 @@ void define_access(const TypeBuilder& type) {
                 return self.position;
               });
   type.method("move(self, dest, src, count, /)", "Copy bytes within the mapping.",
-              named<move_bytes>);
+              touching<move_bytes>);
   type.method("find(self, sub, start=None, end=None, /)", "The first index of sub, or -1.",
-              named<find<false>>);
+              touching<find<false>>);
   type.method("rfind(self, sub, start=None, end=None, /)", "The last index of sub, or -1.",
-              named<find<true>>);
+              touching<find<true>>);
   type.special("__len__(self, /)", [](Thread& thread, Mapping& self) -> Result<size_t> {
     return KR_TRY(self.contents(thread)).size();
   });
-  type.special("__getitem__(self, key, /)", named<get>);
-  type.special("__setitem__(self, key, value, /)", named<set>);
-  type.special("__delitem__(self, key, /)", named<set>);
+  type.special("__getitem__(self, key, /)", touching<get>);
+  type.special("__setitem__(self, key, value, /)", touching<set>);
+  type.special("__delitem__(self, key, /)", touching<set>);
   define_native_type<ByteIterator>(type.thread(), "mmap.iterator", nullptr)
       .iterator(named<next_byte>);
   type.special("__iter__(self, /)", [](Thread& thread, Mapping& self) -> Ref {

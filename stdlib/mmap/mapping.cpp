@@ -64,11 +64,14 @@ Ref construct(Thread& thread, Value cls, int descriptor, int64_t length,
     self->descriptor =
         static_cast<int>(KR_TRY(checked(thread, fcntl(descriptor, F_DUPFD_CLOEXEC, 0))));
   }
-  void* address = mmap(nullptr, self->size, protection, self->flags, descriptor, offset);
+  // A borrower of the bytes cannot be told not to read them.
+  void* address =
+      mmap(nullptr, self->size, protection | PROT_READ, self->flags, descriptor, offset);
   if (address == MAP_FAILED) {
     return os_error(thread);
   }
   self->data = static_cast<char*>(address);
+  watch(*self);
   return self;
 }
 

@@ -8,9 +8,20 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
+
 namespace krait::mapping {
 
 enum Access { kDefault, kRead, kWrite, kCopy };
+
+inline constexpr const char* kLostPages =
+    "the mapped file has shrunk, or its disk is full or faulty";
+
+struct Mapping;
+
+// While a mapping is watched, touching a page that its file no longer has raises an OSError.
+void watch(Mapping& mapping);
+void stop_watching(Mapping& mapping);
 
 struct Mapping : Object {
   char* data = nullptr;  // null once closed
@@ -21,6 +32,7 @@ struct Mapping : Object {
   int flags = 0;
   int access = kDefault;
   bool tracks_descriptor = true;
+  std::atomic<bool> has_lost_pages = false;
   size_t loans = 0;
 
   ~Mapping() { close(); }
@@ -30,6 +42,7 @@ struct Mapping : Object {
       ::close(std::exchange(descriptor, -1));
     }
     if (data != nullptr) {
+      stop_watching(*this);
       munmap(std::exchange(data, nullptr), std::exchange(size, 0));
     }
   }
@@ -44,6 +57,9 @@ struct Mapping : Object {
   void return_buffer() { --loans; }
 
   Status check_open(Thread& thread) const {
+    if (data != nullptr && has_lost_pages) {
+      return raise(thread, OSError, kLostPages);
+    }
     return data ? Ok : raise(thread, ValueError, "mmap closed or invalid");
   }
 

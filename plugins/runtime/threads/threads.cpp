@@ -120,7 +120,21 @@ void disown_thread(Thread& given) {
   delete thread;
 }
 
+void post_error(Value type, const char* message) {
+  if (own_thread != nullptr) {
+    own_thread->posted_type = type;
+    own_thread->posted_message = message;
+    interrupt(*own_thread, kErrorPosted);
+  }
+}
+
 Status handle_interrupts(Thread& thread) {
+  // The other reasons wait for the next call.
+  if ((__atomic_fetch_and(&thread.interrupts, ~kErrorPosted, __ATOMIC_RELAXED) & kErrorPosted) !=
+      0) {
+    const PythonThread& self = python_thread(thread);
+    return raise(thread, self.posted_type, "{}", self.posted_message);
+  }
   const uint32_t reasons = __atomic_exchange_n(&thread.interrupts, 0, __ATOMIC_RELAXED);
   if ((reasons & kCollectionDue) != 0) {
     collect_garbage(thread, false);

@@ -13,6 +13,8 @@ struct PythonThread : ThreadState {
   Ref context;  // the current one of `contextvars`; null until it is needed
   Ref locals;   // a list of weak references to each `_thread._local` that it has used
   uint32_t destruction_depth = 0;  // the world's, while another thread has the GIL
+  Value posted_type;               // this and the next are from `post_error`
+  const char* posted_message = nullptr;
 };
 
 inline PythonThread& python_thread(Thread& thread) {

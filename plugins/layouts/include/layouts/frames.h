@@ -5,7 +5,12 @@
 
 namespace krait {
 
-enum Interrupt : uint32_t { kCollectionDue = 1 << 0, kSignalPending = 1 << 1, kGilWanted = 1 << 2 };
+enum Interrupt : uint32_t {
+  kCollectionDue = 1 << 0,
+  kSignalPending = 1 << 1,
+  kGilWanted = 1 << 2,
+  kErrorPosted = 1 << 3
+};
 
 enum FrameFlag : uint32_t {
   kCalledInline = 1 << 0,  // its caller waits inside the backend that pushed it
