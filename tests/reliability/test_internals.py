@@ -16,6 +16,43 @@ for turn in range(99):
 print(total.real)
 """
 
+OWN_DICT = """
+import gc
+class Base:
+    size: int
+    def value(self): return 1
+class Derived(Base): pass
+own = Base.__annotate__.__closure__[0].cell_contents
+assert own is gc.get_referents(vars(Base))[0]
+item = Derived()
+def look():
+    try:
+        return {item.value() for _ in range(99)}, len(item)
+    except (AttributeError, TypeError) as error:
+        return type(error).__name__
+def store(name, number):
+    for _ in range(99):
+        own[name] = lambda self: number
+        look()
+print(look())
+store("__len__", 2), store("value", 3)
+print(look())
+own["look"] = look
+exec("for number in range(99):\\n value = lambda self: number\\n look()", own)
+print(look())
+own.clear()
+print(look())
+own.update({"value": lambda self: 4, "__len__": lambda self: 5})
+print(look())
+del own["__len__"]
+print(look())
+built_in = gc.get_referents(vars(str))[0]
+for number in range(3):
+    built_in["extra"] = lambda self, number=number: number
+    print({"".extra() for _ in range(99)})
+"""
+SEEN = "TypeError|({3}, 2)|({98}, 2)|AttributeError|({4}, 5)|TypeError|{0}|{1}|{2}|"
+
 HIDDEN_VARIABLES = """
 import sys
 def spoil(frame, event, argument):
@@ -82,6 +119,11 @@ class Internals(LauncherTest):
     def test_a_class_dict_does_not_escape_through_an_operator(self):
         for backend in BACKENDS:
             self.assert_prints(self.krait("--eval", backend, "-c", CLASS_DICT), "99\n")
+
+    def test_a_class_follows_changes_to_its_own_dict(self):
+        for backend in BACKENDS:
+            result = self.krait("--eval", backend, "-c", OWN_DICT)
+            self.assert_prints(result, SEEN.replace("|", "\n"))
 
     def test_the_compilers_own_variables(self):
         result = self.krait("-c", "__conditional_annotations__ = 5\nif 1:\n x: int")

@@ -18,7 +18,8 @@ KR_ALWAYS_INLINE Value builtins() {
 }
 
 inline bool is_plain_namespace(Value mapping) {
-  return mapping.is_exact<Dict>() && mapping.as<Dict>().has_only_str_keys;
+  return mapping.is_exact<Dict>() && mapping.as<Dict>().has_only_str_keys &&
+         !mapping.as<Dict>().is_of_class;
 }
 
 }  // namespace krait::quicken

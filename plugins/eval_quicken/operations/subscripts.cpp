@@ -213,7 +213,8 @@ struct StoreInDict {
     const Value dict = self.b();
     const Value key = self.c();
     DictEntry* entry = nullptr;
-    if (!is_exactly<Dict>(dict) || !find_quickly(dict.as<Dict>(), key, entry) || entry == nullptr) {
+    if (!is_exactly<Dict>(dict) || !find_quickly(dict.as<Dict>(), key, entry) || entry == nullptr ||
+        dict.as<Dict>().is_of_class) {
       return kDeclined;
     }
     drop(std::exchange(entry->value, self.take_a()));

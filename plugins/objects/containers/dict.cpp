@@ -108,6 +108,13 @@ Ref pop_item(Thread& thread, Dict& self) {
   return make_pair(thread, entry.key, entry.value);
 }
 
+void clear(Dict& self) {
+  while (self.is_of_class && self.size != 0) {  // its class must hear of each before it is released
+    remove_last_entry(self);
+  }
+  self.clear_references();
+}
+
 Ref from_keys(Thread& thread, Value cls, Value keys, Value value) {
   Ref result = KR_TRY(call(thread, cls, {}));
   const auto add_hashed = [&](Value key, int64_t hash, auto... /*value*/) {
@@ -222,7 +229,7 @@ KR_AT_BOOT(thread) {
               [](Thread& thread, Dict& self, Arguments arguments) {
                 return update(thread, self, arguments, "update");
               });
-  type.method("clear(self, /)", "Remove every entry.", [](Dict& self) { self.clear_references(); });
+  type.method("clear(self, /)", "Remove every entry.", named<clear>);
   type.method("copy(self, /)", "Return a new dict of the same entries.", named<copy_dict>);
   type.class_method("fromkeys(cls, iterable, value=None, /)",
                     "Return a new mapping from each item of iterable to value.", named<from_keys>);

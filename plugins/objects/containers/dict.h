@@ -24,6 +24,10 @@ RemovedEntry remove_entry(Dict& dict, size_t index);
 // The dict must not be empty.
 RemovedEntry remove_last_entry(Dict& dict);
 
+// A program can get at a class's own dict through `gc` or the cell `__classdict__`. This tells the
+// class of a change made that way. Call it before any old value is released.
+void note_change_of_class_dict(Dict& dict);
+
 Ref copy_dict(Thread& thread, Dict& dict);
 // The bytes that the entries and the indices take.
 size_t table_size(const Dict& dict);

@@ -102,6 +102,12 @@ void note_new_global(Dict& globals, Value key) {
   }
 }
 
+KR_ALWAYS_INLINE void note_change(Dict& dict) {
+  if (dict.is_of_class) [[unlikely]] {
+    note_change_of_class_dict(dict);
+  }
+}
+
 // Fills an empty dict. The keys are known to differ, so none is compared.
 Status copy_entries(Thread& thread, Dict& target, const Dict& source) {
   if (source.size == 0) {
@@ -125,6 +131,7 @@ Status copy_entries(Thread& thread, Dict& target, const Dict& source) {
   }
   target.size = source.size;
   target.has_only_str_keys = source.has_only_str_keys;
+  note_change(target);
   return Ok;
 }
 
@@ -203,6 +210,7 @@ Status add_entry(Thread& thread, Dict& dict, Value key, int64_t hash, Value valu
   if (dict.shadowing == Dict::kClean) [[unlikely]] {
     note_new_global(dict, key);
   }
+  note_change(dict);
   return Ok;
 }
 
@@ -213,7 +221,8 @@ Status store_entry(Thread& thread, Dict& dict, Value key, int64_t hash, Value va
   if (index < 0) {
     return add_entry(thread, dict, key, hash, held);
   }
-  replace(dict.entries[index].value, std::move(held));
+  const Ref old = Ref::adopt(std::exchange(dict.entries[index].value, held.leak()));
+  note_change(dict);
   return Ok;
 }
 
@@ -226,8 +235,10 @@ RemovedEntry remove_entry(Dict& dict, size_t index) {
   probe.slot() = Probe::kDeletedSlot;
   --dict.size;
   dict.version = 0;
-  return {Ref::adopt(std::exchange(entry.key, Value())),
-          Ref::adopt(std::exchange(entry.value, Value()))};
+  RemovedEntry removed{Ref::adopt(std::exchange(entry.key, Value())),
+                       Ref::adopt(std::exchange(entry.value, Value()))};
+  note_change(dict);
+  return removed;
 }
 
 RemovedEntry remove_last_entry(Dict& dict) {

@@ -309,6 +309,9 @@ Status ready_type(Thread& thread, Type& type) {
   type.mro = KR_TRY(resolve_order(thread, type));
   invalidate(type);
   join_bases(type);
+  Dict& attributes = type.attributes.as<Dict>();
+  attributes.is_of_class = true;
+  attributes.version = 0;  // `mro` may have used it as globals, and left caches that write to it
   refresh_specials(type);
   inherit_pattern_flags(type);
   return Ok;

@@ -1,4 +1,5 @@
 // Finding an attribute in a type and its ancestors, through one cache for the whole process.
+#include "containers/dict.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
@@ -40,6 +41,20 @@ void renew(Type& type) {
   replace(entry.name, name);
 }
 
+// Null if the class has died.
+Type* find_owner(const Dict& dict) {
+  for (std::vector<Type*> pending{&builtin<Object>()}; !pending.empty();) {
+    Type* const type = pending.back();
+    pending.pop_back();
+    if (&type->attributes.as<Dict>() == &dict) {
+      return type;
+    }
+    std::ranges::copy_if(type->subclasses, std::back_inserter(pending),
+                         [&](const Type* subclass) { return subclass->base == type; });
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 Value find_in_type(Type& type, Value name) {
@@ -78,13 +93,26 @@ void clear_lookup_cache() {
   }
 }
 
+void note_change_of_class_dict(Dict& dict) {
+  Type* const owner = find_owner(dict);
+  if (owner == nullptr) {
+    dict.is_of_class = false;
+    return;
+  }
+  invalidate(*owner);
+  if (owner->has(kHeapType)) {  // a built-in type keeps its operators, which backends take as given
+    refresh_specials(*owner);
+  }
+}
+
 Result<bool> store_in_type(Thread& thread, Type& type, Value name, Value value) {
   const Ref old = find_name(type.attributes, name);
-  if (value.is_absent()) {
-    KR_TRY(dict_pop(thread, type.attributes, name));
-  } else {
-    KR_TRY(dict_set(thread, type.attributes, name, value));
-  }
+  Dict& dict = type.attributes.as<Dict>();
+  const bool was_of_class = std::exchange(dict.is_of_class, false);  // spares a search for `type`
+  const bool is_done = value.is_absent() ? static_cast<bool>(dict_pop(thread, dict, name))
+                                         : dict_set(thread, dict, name, value).ok();
+  dict.is_of_class = was_of_class;
+  KR_TRY(Status(is_done));
   if (!type.mro && !type.has(kHeapType)) {
     return static_cast<bool>(old);  // it is being defined, and `ready_type` is still to come
   }

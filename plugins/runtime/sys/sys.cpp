@@ -169,13 +169,9 @@ Status clear_type_descriptors(Thread& thread, Type& type) {
   if (!type.has(kHeapType)) {
     return raise(thread, TypeError, "argument is immutable");
   }
-  const Ref removed[] = {KR_TRY(dict_pop(thread, type.attributes, "__dict__"_name)),
-                         KR_TRY(dict_pop(thread, type.attributes, "__weakref__"_name))};
-  // Any assignment gives the class and its subclasses new versions.
-  const Ref doc = find_name(type.attributes, "__doc__"_name);
-  const KrValue arguments[] = {Value(type), "__doc__"_name, doc ? Value(doc) : None};
-  const KrNativeBody assign = world().types[KR_KIND_TYPE]->special(Special::SetAttr);
-  return Status(static_cast<bool>(Ref::adopt(assign(&thread, arguments, 3, Value()))));
+  KR_TRY(dict_pop(thread, type.attributes, "__dict__"_name));
+  KR_TRY(dict_pop(thread, type.attributes, "__weakref__"_name));
+  return Ok;
 }
 
 void define_import_state(const Builder& sys) {

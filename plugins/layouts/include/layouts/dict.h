@@ -36,6 +36,7 @@ struct Dict : Object {
   uint8_t index_bits = 0;
   bool has_only_str_keys = true;  // exact ones, so a lookup of one runs no Python code
   Shadowing shadowing = kUnwatched;
+  bool is_of_class = false;  // caches borrow its values: see `note_change_of_class_dict`
 
   uint32_t* slots() const {
     return reinterpret_cast<uint32_t*>(entries) - (size_t{1} << index_bits);
