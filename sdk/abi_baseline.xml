@@ -2459,7 +2459,7 @@
         <var-decl name='table' type-id='63e171df' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrRuntimeService' size-in-bits='1024' is-struct='yes' is-non-reachable='yes' visibility='default' id='e6ac9047'>
+    <class-decl name='KrRuntimeService' size-in-bits='1088' is-struct='yes' is-non-reachable='yes' visibility='default' id='e6ac9047'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
       </data-member>
@@ -2504,6 +2504,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='disown_thread' type-id='3deef70f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='post_error' type-id='2d99b677' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrScope' size-in-bits='832' is-struct='yes' visibility='default' id='92fe0004'>
@@ -3492,6 +3495,7 @@
     <pointer-type-def type-id='0815d688' size-in-bits='64' id='3d4fb0ca'/>
     <pointer-type-def type-id='85f7c98a' size-in-bits='64' id='4fa6e914'/>
     <pointer-type-def type-id='66a66660' size-in-bits='64' id='5969198a'/>
+    <pointer-type-def type-id='a7615da3' size-in-bits='64' id='2d99b677'/>
     <pointer-type-def type-id='d1b6edd0' size-in-bits='64' id='b89e5ca2'/>
     <pointer-type-def type-id='ea26759b' size-in-bits='64' id='11ebb657'/>
     <pointer-type-def type-id='f60d5b81' size-in-bits='64' id='8e31a415'/>
@@ -4137,6 +4141,11 @@
     <function-type size-in-bits='64' id='33f9ad39'>
       <parameter type-id='0187dc38'/>
       <parameter type-id='0a7a6fe9'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a7615da3'>
+      <parameter type-id='f009af9a'/>
+      <parameter type-id='80f4b756'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='d1b6edd0'>

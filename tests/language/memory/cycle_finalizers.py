@@ -2,6 +2,7 @@
 
 import gc
 
+gc.disable()  # the output shows when each collection happens
 seen = []
 
 
