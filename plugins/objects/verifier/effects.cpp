@@ -145,7 +145,7 @@ class Effect {
         if (argument_ == kClosureAttribute) {
           require(pop(kIsCells).count == function.count, "has a closure of the wrong length");
         } else {
-          pop(argument_ == kAnnotationsAttribute ? kDict : kIsValue);
+          pop(argument_ == kAnnotationsAttribute ? kDict : uint32_t{kIsValue});
         }
         push(function);
         return true;
@@ -162,7 +162,7 @@ class Effect {
         for (uint32_t i = 0; i < argument_; ++i) {
           common &= pop().facts;
         }
-        push({kIsValue | kIsTuple | (common != 0 ? kIsCells : 0U), argument_});
+        push({kIsValue | kIsTuple | (common != 0 ? uint32_t{kIsCells} : 0U), argument_});
         return true;
       }
       case KR_CALL_INTRINSIC_1:
