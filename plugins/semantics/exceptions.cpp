@@ -31,6 +31,19 @@ Status check_exception(Thread& thread, Value value) {
              : raise(thread, SystemError, "bad bytecode: expected an exception, not {!t}", value);
 }
 
+// See `expects_cells`.
+Status restore_cells(Activation& now) {
+  const KrCode& code = *now.frame.code;
+  for (uint32_t i = 0; i < code.variable_count; ++i) {
+    const Value held = now.variable(i);
+    if ((code.variable_kinds[i] & (KR_VARIABLE_CELL | KR_VARIABLE_FREE)) != 0 &&
+        !(held && held.has_exact_kind(KR_KIND_CELL))) [[unlikely]] {
+      replace(now.variable(i), KR_TRY(make_cell(now.thread, held)));
+    }
+  }
+  return Ok;
+}
+
 }  // namespace
 
 std::optional<uint32_t> unwind(Activation& now, uint32_t position) {
@@ -45,10 +58,15 @@ std::optional<uint32_t> unwind(Activation& now, uint32_t position) {
   if (!handler) {
     return std::nullopt;
   }
+  Ref exception = take_exception(now.thread);
+  if (expects_cells(*handler, code.bytecode) && !restore_cells(now).ok()) {
+    now.drop(now.depth());
+    return std::nullopt;
+  }
   if (handler->pushes_position) {
     now.place(Value::from_small_int(now.frame.position));
   }
-  now.place(take_exception(now.thread));
+  now.place(std::move(exception));
   return handler->target;
 }
 

@@ -24,6 +24,7 @@ endif()
 krait_add_reliability_test(hostile_calls krait hostile_calls.py 0 3000)
 krait_add_reliability_test(damaged_bytecode krait -X warmup=1 damaged_bytecode.py 0 5000)
 krait_add_reliability_test(verify_library krait verify_library.py)
+krait_add_reliability_test(verify_tangled krait verify_library.py 5000)
 krait_add_reliability_test(leaks krait repeat_for_leaks.py ../language/specialization)
 krait_add_reliability_test(server krait serve_many.py 5000)
 krait_add_reliability_test(differential Python3::Interpreter -B

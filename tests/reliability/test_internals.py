@@ -99,6 +99,27 @@ FAULTS = [
     "the end at offset 0 leads to no instruction",
 ]
 
+HIDDEN_CELL = """
+import marshal, sys
+def sample():
+    x = 1
+    try:
+        copy = [x for x in "ab"]
+    except KeyError:
+        x = 1
+    return (lambda: x)() + x
+def interrupt(frame, event, argument):
+    global steps_left
+    frame.f_trace_opcodes = True
+    if frame.f_lineno == 6 and (steps_left := steps_left - 1) == 0:
+        raise KeyError
+    return interrupt
+sample.__code__ = marshal.loads(marshal.dumps(sample.__code__))
+for steps_left in range(1, 40):
+    sys.settrace(interrupt)
+    print(sample(), end="")
+"""
+
 JUMP_INTO_A_DISPLAY = """
 import sys
 def sample(items):
@@ -135,6 +156,10 @@ class Internals(LauncherTest):
         for backend in BACKENDS:
             result = self.krait("--eval", backend, "-c", DAMAGED)
             self.assert_prints(result, errors + "([1], 1, 'text')\n")
+
+    def test_an_exception_while_a_comprehension_has_the_slot_of_a_cell(self):
+        for backend in BACKENDS:
+            self.assert_prints(self.krait("--eval", backend, "-c", HIDDEN_CELL), "2" * 39)
 
     def test_a_jump_cannot_put_another_object_in_the_place_of_a_list(self):
         result = self.krait("-c", JUMP_INTO_A_DISPLAY)

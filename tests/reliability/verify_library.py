@@ -1,6 +1,8 @@
-"""Runs on Krait. The verifier accepts all that the compiler makes of the files in some folders.
+"""Runs on Krait. The verifier accepts all that the compiler makes of some source.
 
-Usage: verify_library.py [FOLDER...]
+Usage: verify_library.py FOLDER-OR-COUNT...
+
+A count stands for so many programs from tangled_source.py. With no argument, the source is `Lib`.
 """
 
 import inspect
@@ -9,6 +11,8 @@ import sys
 import types
 import warnings
 from pathlib import Path
+
+import tangled_source
 
 TAKES_ANYTHING = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 
@@ -33,12 +37,18 @@ def is_accepted(code):
     raise AssertionError(f"{code} ran")
 
 
+def sources(argument):
+    if argument.isdigit():
+        return ((f"seed {seed}", tangled_source.program(seed)) for seed in range(int(argument)))
+    return ((path, path.read_bytes()) for path in sorted(Path(argument).rglob("*.py")))
+
+
 warnings.simplefilter("ignore")
 verdicts = []
-for folder in sys.argv[1:] or [Path(inspect.__file__).parent]:
-    for path in sorted(Path(folder).rglob("*.py")):
+for argument in sys.argv[1:] or [str(Path(inspect.__file__).parent)]:
+    for name, source in sources(argument):
         try:
-            module = compile(path.read_bytes(), path, "exec")
+            module = compile(source, name, "exec")
         except SyntaxError:
             continue
         for code in nested(marshal.loads(marshal.dumps(module))):

@@ -72,8 +72,8 @@ AbstractFrame AbstractFrame::of(const KrFrame& frame, size_t depth) {
 
 // `f_locals` can put any value in a variable, but leaves a cell in place where one is declared.
 void AbstractFrame::set_variable(const KrCode& code, uint32_t index, Entry entry) {
-  const bool is_shared = (code.variable_kinds[index] & (KR_VARIABLE_CELL | KR_VARIABLE_FREE)) != 0;
-  variables[index] = static_cast<char>(entry.facts & (is_shared ? kIsValue | kIsCell : kIsValue));
+  const uint32_t kept = is_shared(code, index) ? kIsValue | kIsCell : kIsValue;
+  variables[index] = static_cast<char>(entry.facts & kept);
 }
 
 bool AbstractFrame::merge(const AbstractFrame& other, uint32_t source) {

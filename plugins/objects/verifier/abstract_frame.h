@@ -33,6 +33,10 @@ struct Entry {
   bool has(uint32_t wanted) const { return (facts & wanted) == wanted; }
 };
 
+inline bool is_shared(const KrCode& code, uint32_t variable) {
+  return (code.variable_kinds[variable] & (KR_VARIABLE_CELL | KR_VARIABLE_FREE)) != 0;
+}
+
 // `value` may be null.
 Entry entry_for(Value value);
 

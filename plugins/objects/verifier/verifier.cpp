@@ -13,6 +13,11 @@ class Walk {
       : code_(code), outline_(code), frame_(std::move(frame)) {
     outline_.add_label(start, start);
     labels_.resize(outline_.label_positions.size());
+    for (uint32_t i = 0; !outline_.handlers.empty() && i < code.variable_count; ++i) {
+      if (is_shared(code, i)) {
+        shared_variables_.push_back(i);
+      }
+    }
     reach(start, frame_, start);
   }
 
@@ -100,6 +105,11 @@ class Walk {
     }
     at_handler_.stack.resize(handler.depth);
     at_handler_.stack.resize(depth);
+    if (expects_cells(handler, code_.bytecode)) {
+      for (const uint32_t index : shared_variables_) {
+        at_handler_.set_variable(code_, index, {kIsValue | kIsCell});
+      }
+    }
     reach(handler.target, at_handler_, position);
     if (apply(code_, instruction, frame_) < handler.depth) {
       throw Fault(wrong_depth);
@@ -110,6 +120,7 @@ class Walk {
   Outline outline_;
   AbstractFrame frame_;
   AbstractFrame at_handler_;  // kept for its memory
+  std::vector<uint32_t> shared_variables_;
   std::vector<Label> labels_;
   std::vector<int32_t> pending_;
 };

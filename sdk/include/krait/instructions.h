@@ -97,6 +97,15 @@ struct ExceptionHandler {
   bool pushes_position;  // the raising position goes on the stack, below the exception
 };
 
+// An inlined comprehension may borrow the slot of a cell variable, and an exception can come just
+// outside the range that gives it back. So before a handler runs, a backend does MAKE_CELL for each
+// cell or free variable that holds no cell. The exceptions are the handlers of `await` and
+// `async for`, which go on inside the comprehension.
+inline bool expects_cells(const ExceptionHandler& handler, const uint8_t* bytecode) {
+  const KrOpcode opcode = decode_instruction(bytecode, handler.target).opcode;
+  return opcode != KR_CLEANUP_THROW && opcode != KR_END_ASYNC_FOR;
+}
+
 class ExceptionTableReader {
  public:
   ExceptionTableReader(const uint8_t* table, size_t size) : next_(table), end_(table + size) {}
