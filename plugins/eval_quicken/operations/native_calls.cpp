@@ -219,6 +219,33 @@ struct CallConstructor {
   }
 };
 
+// For a class such as `list` or `weakref.ref`, whose `__init__` is native too.
+struct CallConstructorAndInit {
+  static constexpr const char* kName = "CALL_BUILTIN_CLASS_AND_INIT";
+  static constexpr Form kForms = kAnyResult;
+  KR_OPERATION run(auto self) {
+    const CallSite call;
+    const Value type = call.callable();
+    if (type != Value(ip->constant) || call.has_self()) {
+      return kDeclined;
+    }
+    call.operands[1] = type;
+    const Items arguments = call.arguments<false, kAnyCount>();
+    const Items with_first = call.arguments<true, kAnyCount>();
+    const Native& initializer = *ip->native;  // the site may change during the first call
+    Value result = call_directly(*type.as<Type>().constructor, with_first);
+    if (result && Value(class_of(result)) == type) [[likely]] {
+      call.operands[1] = result;
+      if (!Ref::adopt(call_directly(initializer, with_first))) {
+        drop(std::exchange(result, Value()));
+      }
+    } else if (result) {
+      result = initialize_instance(*thread, type.as<Type>(), Ref::adopt(result), arguments).leak();
+    }
+    return finish_call(self, type, arguments, result);
+  }
+};
+
 // Whatever else can be called.
 struct CallObject {
   static constexpr const char* kName = "CALL_NON_PY_GENERAL";
@@ -266,7 +293,7 @@ Choice choose_method(const NativeMethod& method) {
 }
 
 // A type that is not written in Python is never freed or changed.
-Choice choose_class(const Type& type) {
+Choice choose_class(Type& type) {
   ip->cached = Value(type);
   if (&type == world().types[KR_KIND_TYPE]) {
     return ip->index == 1 ? choose<CallType>() : choose<CallObject>();
@@ -274,8 +301,19 @@ Choice choose_class(const Type& type) {
   if (&type == world().types[KR_KIND_RANGE] && (ip->index == 1 || ip->index == 2)) {
     return choose<CallRange>();
   }
-  const bool is_direct = type.has(kNativeNew) && suits(*type.constructor, ip->index + 1);
-  return is_direct ? choose<CallConstructor>() : choose<CallObject>();
+  if (!type.has(kNativeNew) || !suits(*type.constructor, ip->index + 1)) {
+    return choose<CallObject>();
+  }
+  const Value method = find_in_type(type, "__init__"_name);
+  const Native* initializer =
+      method && method.is_exact<NativeMethod>() ? method.as<NativeMethod>().native : nullptr;
+  if (type.has(kPlainInit) || initializer == nullptr || !suits(*initializer, ip->index + 1) ||
+      !is_subtype(type, initializer->owner)) {
+    return choose<CallConstructor>();
+  }
+  ip->constant = Value(type);
+  ip->native = initializer;
+  return choose<CallConstructorAndInit>();
 }
 
 }  // namespace

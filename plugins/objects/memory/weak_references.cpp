@@ -9,23 +9,33 @@
 namespace krait {
 namespace {
 
-// The newest reference to each object. It is never destroyed, since objects may die during exit.
-AddressTable<WeakReference>& newest_references() {
+// The first reference to each object. It is never destroyed, since objects may die during exit.
+AddressTable<WeakReference>& first_references() {
   static auto* const table = new AddressTable<WeakReference>;
   return *table;
 }
 
-WeakReference* newest_reference_to(Value object) {
+WeakReference* first_reference_to(Value object) {
   const bool has_any = object.is_heap() && (object.object()->flags & kWeaklyReferenced) != 0;
-  return has_any ? newest_references()[object.object()] : nullptr;
+  return has_any ? first_references()[object.object()] : nullptr;
+}
+
+// References of one built-in type with no callback are all alike, so one is shared.
+bool is_shared(const WeakReference& reference) {
+  return !reference.callback && !class_of(reference).has(kHeapType);
 }
 
 }  // namespace
 
 void WeakReference::attach(KrObject& object) {
-  older = std::exchange(newest_references()[&object], this);
-  if (older != nullptr) {
-    older->newer = this;
+  WeakReference** place = &first_references()[&object];
+  while (!is_shared(*this) && *place != nullptr && is_shared(**place)) {
+    previous = *place;
+    place = &previous->next;
+  }
+  next = std::exchange(*place, this);
+  if (next != nullptr) {
+    next->previous = this;
   }
   referent = &object;
   object.flags |= kWeaklyReferenced;
@@ -35,30 +45,30 @@ void WeakReference::detach() {
   if (referent == nullptr) {
     return;
   }
-  if (older != nullptr) {
-    older->newer = newer;
+  if (next != nullptr) {
+    next->previous = previous;
   }
-  if (newer != nullptr) {
-    newer->older = older;
-  } else if (older != nullptr) {
-    newest_references()[referent] = older;
+  if (previous != nullptr) {
+    previous->next = next;
+  } else if (next != nullptr) {
+    first_references()[referent] = next;
   } else {
-    newest_references().erase(referent);
+    first_references().erase(referent);
     referent->flags &= ~kWeaklyReferenced;
   }
   referent = nullptr;
-  older = nullptr;
-  newer = nullptr;
+  next = nullptr;
+  previous = nullptr;
 }
 
-// References of one built-in type with no callback are all alike, so one is shared.
 Ref find_shared_reference(Thread& thread, Value type, Value object, Value callback) {
   if (!object.is_heap() || !class_of(object).has(KR_TYPE_WEAKLY_REFERABLE)) {
     return raise(thread, TypeError, "cannot create weak reference to '{!t}' object", object);
   }
   if (callback.is_absent_or_none() && !type.as<Type>().has(kHeapType)) {
-    for (WeakReference* link = newest_reference_to(object); link != nullptr; link = link->older) {
-      if (!link->callback && link->reference_count != 0 && type_of(*link) == type) {
+    for (WeakReference* link = first_reference_to(object); link != nullptr && is_shared(*link);
+         link = link->next) {
+      if (link->reference_count != 0 && type_of(*link) == type) {
         return *link;
       }
     }
@@ -71,7 +81,7 @@ namespace {
 // The shared one comes first, and then the newest.
 std::vector<Ref> references_to(Value object) {
   std::vector<Ref> found;
-  for (WeakReference* link = newest_reference_to(object); link != nullptr; link = link->older) {
+  for (WeakReference* link = first_reference_to(object); link != nullptr; link = link->next) {
     if (link->reference_count != 0) {
       found.emplace_back(*link);
     }
@@ -150,7 +160,7 @@ const ObjectModelModule weakref_module("_weakref", define_module);
 }  // namespace
 
 void detach_weak_references(KrObject& object, std::vector<Ref>& pending) {
-  while (WeakReference* reference = newest_reference_to(object)) {
+  while (WeakReference* reference = first_reference_to(object)) {
     reference->detach();
     const bool is_alive =
         reference->reference_count != 0 && (reference->flags & kBeingCollected) == 0;

@@ -15,8 +15,9 @@ struct WeakReference : Object {
   KrObject* referent = nullptr;
   Ref callback;
   int64_t hash = -1;
-  WeakReference* older = nullptr;  // the references to one object form a list
-  WeakReference* newer = nullptr;
+  // The references to one object form a list: those that are shared, and then the newest first.
+  WeakReference* next = nullptr;
+  WeakReference* previous = nullptr;
 
   // A referent may linger with a count of zero, while its destruction is under way.
   Ref get() const {
