@@ -305,7 +305,7 @@ SIZE(KrExecutionService, 208);
 AT(KrExecutionService, push_frame, 16);
 AT(KrExecutionService, make_template, 200);
 
-SIZE(KrRuntimeService, 128);
+SIZE(KrRuntimeService, 136);
 AT(KrRuntimeService, service, 0);
 AT(KrRuntimeService, run_frame, 16);
 AT(KrRuntimeService, handle_interrupts, 24);
