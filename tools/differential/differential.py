@@ -115,6 +115,7 @@ def main() -> int:
         tried += 1
         if differ(workers, source := generate(seed)):
             failures += 1
+            print(f"Shrinking seed {seed}", flush=True)
             report(workers, seed, shrink(workers, source), options.save)
     print(f"{failures} of {tried} programs differ")
     return 1 if failures else 0

@@ -32,6 +32,8 @@ def tame(value):
     kind = type(value)
     if kind is int:
         return value if value.bit_length() < 200 else value % 997
+    if kind in (list, Items):
+        del value[6:]  # in place, since `+=` has grown it for all that hold it
     return value[:6] if kind in (str, list, tuple) else value
 
 def poke(name, value):

@@ -3,6 +3,7 @@
 import builtins
 import gc
 import json
+import signal
 import sys
 from typing import Any
 
@@ -10,6 +11,7 @@ from prelude import PRELUDE
 
 CODE = compile(PRELUDE, "prelude", "exec")
 BUILTINS = dict(vars(builtins))
+HANG_SECONDS = 10
 
 
 def run(source: str, first_backend: str) -> list[str]:
@@ -40,6 +42,7 @@ def main() -> None:
     sys.unraisablehook = lambda _: None
     gc.disable()
     for line in sys.stdin:
+        signal.setitimer(signal.ITIMER_VIRTUAL, HANG_SECONDS)  # a hang shows as a crash
         print(json.dumps(run(json.loads(line), first_backend)), flush=True)
 
 
