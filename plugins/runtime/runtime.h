@@ -68,10 +68,6 @@ inline Result<std::string> system_string(Thread& thread, Value str) {
   return std::string(bytes_data(bytes));
 }
 
-// Tells the hooks of `sys.addaudithook`, if there are any. One may refuse by raising.
-Status tell_audit_hooks(Thread& thread, Value event, Items arguments = {});
-bool has_audit_hooks();
-
 // Unlike `str_text`, it lets lone surrogates through, as `make_str` does.
 Result<std::string> lossless_text(Thread& thread, Value str);
 

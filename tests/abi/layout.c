@@ -305,7 +305,7 @@ SIZE(KrExecutionService, 208);
 AT(KrExecutionService, push_frame, 16);
 AT(KrExecutionService, make_template, 200);
 
-SIZE(KrRuntimeService, 136);
+SIZE(KrRuntimeService, 152);
 AT(KrRuntimeService, service, 0);
 AT(KrRuntimeService, run_frame, 16);
 AT(KrRuntimeService, handle_interrupts, 24);
@@ -321,6 +321,9 @@ AT(KrRuntimeService, use_backend, 96);
 AT(KrRuntimeService, current_thread, 104);
 AT(KrRuntimeService, adopt_thread, 112);
 AT(KrRuntimeService, disown_thread, 120);
+AT(KrRuntimeService, post_error, 128);
+AT(KrRuntimeService, is_audited, 136);
+AT(KrRuntimeService, raise_audit_event, 144);
 
 SIZE(KrSymbol, 24);
 AT(KrSymbol, name, 0);

@@ -67,7 +67,7 @@ bool is_mapping(Value value) {
 }
 
 Ref run_in(Thread& thread, Value code, Value globals, Value locals, Value closure) {
-  KR_TRY(tell_audit_hooks(thread, "exec"_name, {code}));
+  KR_TRY(raise_audit_event(thread, "exec"_name, {code}));
   if (globals.is_absent_or_none()) {
     const Ref own = KR_TRY(locals.is_absent_or_none() ? current_locals(thread) : Ref(locals));
     return evaluate(thread, code, KR_TRY(current_globals(thread)), own, closure);

@@ -46,16 +46,16 @@ const KrScopeTable* Compilation::analyze(KrAstMod& tree) {
 }
 
 Ref compile_source(Thread& thread, const Source& source, const CompileRequest& request) {
-  if (has_audit_hooks()) {
+  if (is_audited()) {
     const Ref text = KR_TRY(make_bytes(thread, source.text));
-    KR_TRY(tell_audit_hooks(thread, "compile"_name, {text, source.filename}));
+    KR_TRY(raise_audit_event(thread, "compile"_name, {text, source.filename}));
   }
   Compilation host(thread, source, request);
   return finish(host, *KR_TRY(host.parse()));
 }
 
 Ref compile_tree(Thread& thread, Value tree, Value filename, const CompileRequest& request) {
-  KR_TRY(tell_audit_hooks(thread, "compile"_name, {tree, None}));
+  KR_TRY(raise_audit_event(thread, "compile"_name, {tree, None}));
   Compilation host(thread, {"", false, filename}, request);
   host.is_parsed = true;
   KrAstMod* converted = KR_TRY(tree_from_python(host, tree, request.mode));

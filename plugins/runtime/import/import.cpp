@@ -91,7 +91,7 @@ Ref load_through_library(Thread& thread, Value name) {
   const auto state = [](Value key) {
     return Ref(find_name(runtime.sys, key) ? find_name(runtime.sys, key) : None);
   };
-  KR_TRY(tell_audit_hooks(
+  KR_TRY(raise_audit_event(
       thread, "import"_name,
       {name, None, state("path"_name), state("meta_path"_name), state("path_hooks"_name)}));
   std::optional<ImportTimer> timer;

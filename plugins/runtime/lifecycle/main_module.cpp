@@ -117,7 +117,7 @@ Status run_through_library(Thread& thread, Value name, bool sets_first_argument)
 Status run_text(Thread& thread, Value main, const Source& source) {
   const Ref code = KR_TRY(compile_source(thread, source));
   const Ref globals = globals_of(main);
-  KR_TRY(tell_audit_hooks(thread, "exec"_name, {code}));
+  KR_TRY(raise_audit_event(thread, "exec"_name, {code}));
   if (evaluate(thread, code, globals, globals)) {
     return Ok;
   }

@@ -100,16 +100,16 @@ Ref enter_debugger(Thread& thread, Arguments arguments) {
   return None;
 }
 
-Status audit(Thread& thread, Value event, Arguments arguments) {
+Status raise_event(Thread& thread, Value event, Arguments arguments) {
   if (!event.is_str()) {
     return raise(thread, TypeError, "audit() argument 1 must be str, not {!t}", event);
   }
-  return tell_audit_hooks(thread, event, arguments);
+  return raise_audit_event(thread, event, arguments);
 }
 
 // A hook that is there already may refuse the new one.
 Status add_audit_hook(Thread& thread, Value hook) {
-  if (!audit(thread, "sys.addaudithook"_name, {}).ok()) {
+  if (!audit(thread, {"sys.addaudithook"_name}).ok()) {
     return Status(catch_exception(thread, Exception));
   }
   audit_hooks = audit_hooks ? audit_hooks : KR_TRY(make_list(thread, {})).leak();
@@ -118,11 +118,11 @@ Status add_audit_hook(Thread& thread, Value hook) {
 
 }  // namespace
 
-bool has_audit_hooks() {
+bool is_audited() {
   return static_cast<bool>(audit_hooks);
 }
 
-Status tell_audit_hooks(Thread& thread, Value event, Items arguments) {
+Status raise_audit_event(Thread& thread, Value event, Items arguments) {
   for (size_t i = 0; audit_hooks && i < list_items(audit_hooks).size(); ++i) {
     KR_TRY(
         call(thread, list_items(audit_hooks)[i], {event, KR_TRY(make_tuple(thread, arguments))}));
@@ -161,7 +161,7 @@ void define_hooks(const Builder& sys) {
   sys.attribute("__excepthook__", find_name(runtime.sys, "excepthook"_name));
   sys.attribute("__unraisablehook__", find_name(runtime.sys, "unraisablehook"_name));
   sys.attribute("__breakpointhook__", find_name(runtime.sys, "breakpointhook"_name));
-  sys.function("audit(event, /, *args)", "Tell the audit hooks of an event.", named<audit>);
+  sys.function("audit(event, /, *args)", "Tell the audit hooks of an event.", named<raise_event>);
   sys.function("addaudithook(hook)", "Have hook told of every audit event.", named<add_audit_hook>);
 
   Builder(thread, world().builtins)

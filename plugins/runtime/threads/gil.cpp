@@ -67,6 +67,11 @@ void release_gil(Thread& thread) {
   give_up(thread);
 }
 
+bool holds_gil(const Thread& thread) {
+  const std::lock_guard lock(gil.mutex);
+  return gil.holder == &thread;
+}
+
 void yield_gil(Thread& thread) {
   std::unique_lock lock(gil.mutex);
   if (gil.waiting == 0 || gil.last_thread != nullptr) {

@@ -6,6 +6,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <memory>
+
 #include "tracing/tracing.h"
 
 namespace krait {
@@ -96,6 +98,7 @@ void clear_thread(PythonThread& thread) {
 void detach_thread(PythonThread& thread) {
   free_frame_stack(thread);
   std::erase(threads.all, &thread);
+  own_thread = nullptr;
   release_gil(thread);
 }
 
@@ -104,20 +107,41 @@ KrThread* current_thread() {
 }
 
 KrThread* adopt_thread() {
-  auto* thread = new (std::nothrow) PythonThread{};
-  if (thread != nullptr) {
-    attach_thread(*thread);
+  std::unique_ptr<PythonThread> made;
+  try {
+    if (own_thread == nullptr) {
+      made = std::make_unique<PythonThread>();
+    }
+    (made ? *made : *own_thread).adoptions.push_back({.made_state = made != nullptr});
+  } catch (const std::bad_alloc&) {
+    return nullptr;
   }
-  return thread;
+  if (made) {
+    attach_thread(*made.release());
+    return own_thread;
+  }
+  Adoption& adoption = own_thread->adoptions.back();
+  adoption.took_gil = !holds_gil(*own_thread);
+  if (adoption.took_gil) {
+    acquire_gil(*own_thread);
+  }
+  adoption.exception = take_exception(*own_thread);
+  return own_thread;
 }
 
 void disown_thread(Thread& given) {
-  PythonThread* const thread = &python_thread(given);
-  take_exception(*thread);
-  clear_thread(*thread);
-  detach_thread(*thread);
-  own_thread = nullptr;
-  delete thread;
+  PythonThread& thread = python_thread(given);
+  take_exception(thread);
+  Adoption adoption = std::move(thread.adoptions.back());
+  thread.adoptions.pop_back();
+  restore_exception(thread, std::move(adoption.exception));
+  if (adoption.made_state) {
+    clear_thread(thread);
+    detach_thread(thread);
+    delete &thread;
+  } else if (adoption.took_gil) {
+    release_gil(thread);
+  }
 }
 
 void post_error(Value type, const char* message) {

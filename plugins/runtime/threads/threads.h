@@ -5,6 +5,13 @@
 
 namespace krait {
 
+// What one call of `adopt_thread` did, for `disown_thread` to undo.
+struct Adoption {
+  bool made_state;
+  bool took_gil;
+  Ref exception;  // the one that was pending
+};
+
 // All that the runtime keeps for one thread.
 struct PythonThread : ThreadState {
   uint64_t identity = 0;
@@ -15,6 +22,7 @@ struct PythonThread : ThreadState {
   uint32_t destruction_depth = 0;  // the world's, while another thread has the GIL
   Value posted_type;               // this and the next are from `post_error`
   const char* posted_message = nullptr;
+  std::vector<Adoption> adoptions;
 };
 
 inline PythonThread& python_thread(Thread& thread) {
@@ -40,6 +48,7 @@ void clear_thread(PythonThread& thread);
 // Ends the thread's Python life, and gives up the GIL.
 void detach_thread(PythonThread& thread);
 
+bool holds_gil(const Thread& thread);
 // Lets a thread that is waiting for the GIL have its turn.
 void yield_gil(Thread& thread);
 // From now on, any other thread that asks for the GIL waits for ever.

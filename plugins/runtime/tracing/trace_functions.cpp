@@ -146,8 +146,8 @@ Ref call_tracing(Thread& thread, Value function, Value arguments) {
 
 template <Ref PythonThread::*kWhich>
 Status set_function(Thread& thread, Value function) {
-  KR_TRY(tell_audit_hooks(
-      thread, kWhich == &PythonThread::tracer ? "sys.settrace"_name : "sys.setprofile"_name));
+  KR_TRY(audit(thread,
+               {kWhich == &PythonThread::tracer ? "sys.settrace"_name : "sys.setprofile"_name}));
   install(python_thread(thread), kWhich, function);
   return Ok;
 }

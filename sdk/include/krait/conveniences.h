@@ -39,6 +39,11 @@ Status for_each(Thread& thread, Value iterable, Body body) {
   }
 }
 
+// Raises the event for `sys.addaudithook`. The first argument is its name.
+inline Status audit(Thread& thread, Arguments arguments) {
+  return raise_audit_event(thread, arguments[0], arguments.from(1));
+}
+
 struct SliceBounds : KrSliceBounds {
   // Clips the bounds to a sequence, and returns how many items they select.
   int64_t fit(int64_t length) {

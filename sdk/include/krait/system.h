@@ -230,12 +230,6 @@ class SystemTexts {
   std::vector<char*> pointers_{nullptr};
 };
 
-// Raises the event for `sys.addaudithook`. The first argument is its name.
-inline Status audit(Thread& thread, Arguments arguments) {
-  const Ref function = KR_TRY(sys_attribute(thread, "audit"));
-  return Status(function.is_absent() || call(thread, function, arguments));
-}
-
 // Issues a ResourceWarning from a finalizer, where nobody could catch it as an error.
 inline void warn_of_resource(Thread& thread, Value message) {
   if (!message || !warn(thread, builtin_exception(ResourceWarning), message).ok()) {

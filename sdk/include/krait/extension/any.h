@@ -102,7 +102,7 @@ class WithoutGil {
   Thread& thread_;
 };
 
-// Lets a thread that Python did not start use Python until the end of the scope.
+// Lets any thread use Python until the end of the scope, whether or not it has the GIL already.
 class WithGil {
  public:
   WithGil() : thread_(adopt_thread()) {
