@@ -1,10 +1,6 @@
-find_package(mimalloc REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 
 krait_add_own_plugin(objects)
 target_compile_definitions(objects PRIVATE KRAIT_PROVIDES_OBJECTS)
 target_precompile_headers(objects PRIVATE model.h)
-
-# mimalloc also defines `malloc` and `operator new`. Linked last, it replaces neither.
-target_link_libraries(objects PRIVATE krait::layouts krait::character_tables "${GMP_LIBRARY}"
-                      stdc++ m c mimalloc)
+target_link_libraries(objects PRIVATE krait::layouts krait::character_tables "${GMP_LIBRARY}")

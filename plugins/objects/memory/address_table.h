@@ -16,10 +16,11 @@ class AddressTable {
   T*& operator[](const KrObject* object) {
     size_t index = find(object);
     if (entries_[index].object == nullptr) {
-      if (2 * ++count_ > entries_.size()) {
-        grow();
+      if (2 * (count_ + 1) > entries_.size()) {
+        resize(2 * entries_.size());
         index = find(object);
       }
+      ++count_;
       entries_[index].object = object;
     }
     return entries_[index].pointer;
@@ -35,10 +36,14 @@ class AddressTable {
       }
     }
     entries_[gap] = {};
-    --count_;
+    if (--count_ < entries_.size() / 16 && entries_.size() > kLeastSize) [[unlikely]] {
+      shrink();
+    }
   }
 
  private:
+  static constexpr size_t kLeastSize = 256;
+
   struct Entry {
     const KrObject* object = nullptr;
     T* pointer = nullptr;
@@ -58,8 +63,16 @@ class AddressTable {
     return index;
   }
 
-  void grow() {
-    std::vector<Entry> former(2 * entries_.size());
+  void shrink() {
+    try {
+      resize(entries_.size() / 2);
+    } catch (const std::bad_alloc&) {
+      return;  // the larger table serves as well
+    }
+  }
+
+  void resize(size_t size) {
+    std::vector<Entry> former(size);
     former.swap(entries_);
     for (const Entry& entry : former) {
       if (entry.object != nullptr) {
@@ -68,7 +81,7 @@ class AddressTable {
     }
   }
 
-  std::vector<Entry> entries_{256};
+  std::vector<Entry> entries_{kLeastSize};
   size_t count_ = 0;
 };
 

@@ -1,11 +1,12 @@
-// Raw memory. It comes from mimalloc, except where a sanitizer must watch each block.
+// Raw memory. Small blocks come from pools, and large ones from the C library.
 #include <malloc.h>
-#include <mimalloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdlib>
 
+#include "memory/allowance.h"
+#include "memory/pools.h"
 #include "model.h"
 
 namespace krait {
@@ -15,43 +16,93 @@ size_t blocks_taken = 0;
 
 #ifdef KRAIT_SANITIZE
 
-constexpr auto system_allocate = std::malloc;
-constexpr auto system_reallocate = std::realloc;
-constexpr auto system_free = std::free;
-constexpr auto system_size = malloc_usable_size;
+// The sanitizer must see each block.
+constexpr bool kUsesPools = false;
 
 // A test may have asked for one allocation to fail.
-bool may_grant(size_t /*size*/) {
+bool must_fail() {
   int64_t& left = world().allocations_until_failure;
-  return left == 0 || --left != 0;
+  return left != 0 && --left == 0;
 }
 
 #else
 
-constexpr auto system_allocate = mi_malloc;
-constexpr auto system_reallocate = mi_realloc;
-constexpr auto system_free = mi_free;
-constexpr auto system_size = mi_usable_size;
+constexpr bool kUsesPools = true;
 
-// mimalloc reserves address space without committing it, so it grants sizes that could never be
-// filled. The C library does not, so it is asked first about a large block.
-bool may_grant(size_t size) {
-  constexpr size_t kLarge = size_t{1} << 28;
-  if (size < kLarge) [[likely]] {
-    return true;
-  }
-  void* volatile probe = std::malloc(size);
-  const bool granted = probe != nullptr;
-  std::free(probe);
-  return granted;
+constexpr bool must_fail() {
+  return false;
 }
 
 #endif
 
+// The C library gives back only the top of each of its heaps, unless it is asked for more. This
+// knows when that is worth asking.
+class LargeBlocks {
+ public:
+  void note_taken(size_t size) {
+    const size_t reused = std::min(size, unused_);
+    unused_ -= reused;
+    in_use_ += size;
+    allowance_.note_taken(size - reused);
+  }
+
+  // Trimming visits every free block, so it waits until a fair share of the heap is unused.
+  void note_freed(size_t size) {
+    in_use_ -= size;
+    unused_ += size;
+    if (allowance_.is_exceeded_by(unused_) && unused_ > in_use_ / 4) {
+      trim();
+    }
+  }
+
+  void shrink() {
+    allowance_.forget();
+    if (allowance_.is_exceeded_by(unused_)) {
+      trim();
+    }
+  }
+
+ private:
+  void trim() {
+    malloc_trim(0);
+    allowance_.note_given(std::exchange(unused_, 0));
+  }
+
+  size_t in_use_ = 0;
+  size_t unused_ = 0;
+  Allowance allowance_;
+};
+
+LargeBlocks large_blocks;
+
+[[gnu::noinline]] void* allocate_large(size_t size) {
+  void* const block = must_fail() ? nullptr : std::malloc(size);
+  large_blocks.note_taken(malloc_usable_size(block));
+  return block;
+}
+
+[[gnu::noinline]] void free_large(void* block) {
+  const size_t size = malloc_usable_size(block);
+  std::free(block);
+  large_blocks.note_freed(size);
+}
+
+void* reallocate_large(void* block, size_t size) {
+  const size_t before = malloc_usable_size(block);
+  void* const moved = must_fail() ? nullptr : std::realloc(block, size);
+  if (const size_t after = malloc_usable_size(moved); after > before) {
+    large_blocks.note_taken(after - before);
+  } else if (moved != nullptr) {
+    large_blocks.note_freed(before - after);
+  }
+  return moved;
+}
+
 }  // namespace
 
 void* allocate_memory(size_t size) {
-  void* block = may_grant(size) ? system_allocate(size) : nullptr;
+  void* const block =
+      kUsesPools && size <= pools::kLargestBlock ? pools::allocate(size) : allocate_large(size);
   blocks_taken += block != nullptr ? 1 : 0;
   return block;
 }
@@ -60,16 +111,39 @@ void* reallocate_memory(void* memory, size_t size) {
   if (memory == nullptr) {
     return allocate_memory(size);
   }
-  return may_grant(size) ? system_reallocate(memory, size) : nullptr;
+  if (!pools::owns(memory)) {
+    return reallocate_large(memory, size);
+  }
+  void* const moved = allocate_memory(size);
+  if (moved != nullptr) {
+    std::memcpy(moved, memory, std::min(size, usable_size(memory)));
+    free_memory(memory);
+  }
+  return moved;
 }
 
 void free_memory(void* memory) {
-  blocks_taken -= memory != nullptr ? 1 : 0;
-  system_free(memory);
+  if (pools::owns(memory)) [[likely]] {
+    --blocks_taken;
+    pools::free(memory);
+  } else if (memory != nullptr) {
+    --blocks_taken;
+    free_large(memory);
+  }
 }
 
 size_t usable_size(void* memory) {
-  return system_size(memory);
+  return pools::owns(memory) ? pools::pool_of(memory).block_size : malloc_usable_size(memory);
+}
+
+void give_back_unused_memory() {
+  for (BlockCache& cache : world().caches) {
+    while (cache.count != 0) {
+      free_memory(cache.blocks[--cache.count]);
+    }
+  }
+  pools::shrink();
+  large_blocks.shrink();
 }
 
 size_t count_blocks() {

@@ -10,7 +10,11 @@ Result<size_t> collect(Thread& thread, std::optional<int64_t> generation) {
   if (oldest < 0 || oldest >= kGenerationCount) {
     return raise(thread, ValueError, "invalid generation");
   }
-  return collect_generation(thread, static_cast<int>(oldest));
+  const size_t found = collect_generation(thread, static_cast<int>(oldest));
+  if (oldest == kGenerationCount - 1) {
+    give_back_unused_memory();
+  }
+  return found;
 }
 
 void set_threshold(int64_t first, std::optional<int64_t> second, std::optional<int64_t> third) {

@@ -20,6 +20,8 @@ namespace krait {
 void* reallocate_memory(void* memory, size_t size);
 void free_memory(void* memory);
 size_t usable_size(void* memory);
+// Keeps no more than the least that is worth keeping.
+void give_back_unused_memory();
 // As `memset`, but the pages of a large block cost nothing until they are used.
 void zero_memory(char* memory, size_t size);
 
