@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "numbers/float.h"
+#include "numbers/long_work.h"
 
 namespace krait {
 namespace {
@@ -18,6 +19,15 @@ bool are_small(Value left, Value right) {
 
 mp_size_t size_of(const IntView& view) {
   return static_cast<mp_size_t>(view.count);
+}
+
+Operand operand_of(const IntView& view) {
+  return Operand::input(view.limbs, view.count);
+}
+
+// With one short operand the work is linear, and no longer than copying the other for a thread.
+size_t effort_of(size_t total, size_t shorter) {
+  return shorter < kTrivialWork ? std::min(total, kLongWork - 1) : total;
 }
 
 bool has_smaller_magnitude(const IntView& left, const IntView& right) {
@@ -54,8 +64,16 @@ Status divide_views(Thread& thread, Value left, Value right, Ref* quotient, Ref*
     std::fill_n(rest->limbs(), divisor.count, 0);
     std::copy_n(dividend.limbs, dividend.count, rest->limbs());
   } else {
-    mpn_tdiv_qr(whole->limbs(), rest->limbs(), 0, dividend.limbs, size_of(dividend), divisor.limbs,
-                size_of(divisor));
+    const auto divide = [](const Operand* at) {
+      mpn_tdiv_qr(at[0].limbs(), at[1].limbs(), 0, at[2].limbs(), at[2].limb_count(), at[3].limbs(),
+                  at[3].limb_count());
+      return size_t{0};
+    };
+    KR_TRY(call_gmp(
+        thread, effort_of(dividend.count, std::min(count, divisor.count)),
+        {Operand::output(whole->limbs(), count), Operand::output(rest->limbs(), divisor.count),
+         operand_of(dividend), operand_of(divisor)},
+        divide));
   }
   const bool negative = dividend.negative != divisor.negative;
   if (negative && mpn_zero_p(rest->limbs(), size_of(divisor)) == 0) {
@@ -88,26 +106,6 @@ std::optional<int64_t> estimate_quotient(const Int& dividend, const Int& divisor
     return std::nullopt;
   }
   return static_cast<int64_t>(quotient);
-}
-
-// An `mpz_t` for the few operations that the `mpn_` layer lacks.
-class Scratch {
- public:
-  Scratch() { mpz_init(number_); }
-  Scratch(const Scratch&) = delete;
-  ~Scratch() { mpz_clear(number_); }
-
-  mpz_ptr get() { return number_; }
-  Ref to_int(Thread& thread) {
-    return int_from_limbs(thread, {mpz_limbs_read(number_), mpz_size(number_), false});
-  }
-
- private:
-  mpz_t number_;
-};
-
-mpz_srcptr magnitude_of(const IntView& view, mpz_ptr storage) {
-  return mpz_roinit_n(storage, view.limbs, size_of(view));
 }
 
 }  // namespace
@@ -160,11 +158,17 @@ Ref int_multiply(Thread& thread, Value left, Value right) {
     out[large.count] = mpn_mul_1(out, large.limbs, size_of(large), small.limbs[0]);
   } else {
     KR_TRY(check_scratch(thread, count));
-    if (left == right) {
-      mpn_sqr(out, large.limbs, size_of(large));
-    } else {
-      mpn_mul(out, large.limbs, size_of(large), small.limbs, size_of(small));
-    }
+    const auto multiply = [is_square = left == right](const Operand* at) {
+      if (is_square) {
+        mpn_sqr(at[0].limbs(), at[1].limbs(), at[1].limb_count());
+      } else {
+        mpn_mul(at[0].limbs(), at[1].limbs(), at[1].limb_count(), at[2].limbs(),
+                at[2].limb_count());
+      }
+      return size_t{0};
+    };
+    KR_TRY(call_gmp(thread, effort_of(count, small.count),
+                    {Operand::output(out, count), operand_of(large), operand_of(small)}, multiply));
   }
   return finish_int(std::move(result), count, first.negative != second.negative);
 }
@@ -277,62 +281,6 @@ Ref int_power(Thread& thread, Value base, Value exponent) {
     KR_TRY(poll_interrupts(thread));
   }
   return result;
-}
-
-namespace {
-
-// In limbs of the exponent times limbs of the modulus. Up to this, GMP takes a second or so.
-constexpr size_t kQuickModularPower = 1 << 17;
-
-// Slower than GMP's own, but Ctrl-C can stop it. `result` may be `base`.
-Status modular_power_by_bits(Thread& thread, mpz_ptr result, mpz_srcptr base, const IntView& power,
-                             mpz_srcptr modulus) {
-  Scratch factor;
-  mpz_set(factor.get(), base);
-  mpz_set_ui(result, 1);
-  for (size_t bit = power.bit_length(); bit-- > 0;) {
-    mpz_mul(result, result, result);
-    mpz_mod(result, result, modulus);
-    if ((power.limbs[bit / 64] >> bit % 64 & 1) != 0) {
-      mpz_mul(result, result, factor.get());
-      mpz_mod(result, result, modulus);
-    }
-    KR_TRY(poll_interrupts(thread));
-  }
-  return Ok;
-}
-
-}  // namespace
-
-Ref int_modular_power(Thread& thread, Value base, Value exponent, Value modulus) {
-  const IntView divisor(modulus);
-  const IntView power(exponent);
-  if (divisor.count == 0) {
-    return raise(thread, ValueError, "pow() 3rd argument cannot be 0");
-  }
-  if (divisor.bit_length() == 1) {
-    return kZero;
-  }
-  // GMP keeps a table of up to 512 powers.
-  KR_TRY(check_scratch(thread, divisor.count * 64));
-  const Ref reduced = KR_TRY(int_remainder(thread, base, KR_TRY(int_absolute(thread, modulus))));
-  const IntView reduced_view(reduced);
-  mpz_t storage[3];
-  mpz_srcptr factor = magnitude_of(reduced_view, storage[0]);
-  mpz_srcptr ring = magnitude_of(divisor, storage[1]);
-  Scratch result;
-  if (power.negative) {
-    if (mpz_invert(result.get(), factor, ring) == 0) {
-      return raise(thread, ValueError, "base is not invertible for the given modulus");
-    }
-    factor = result.get();
-  }
-  if (power.count * divisor.count <= kQuickModularPower) {
-    mpz_powm(result.get(), factor, magnitude_of(power, storage[2]), ring);
-  } else {
-    KR_TRY(modular_power_by_bits(thread, result.get(), factor, power, ring));
-  }
-  return int_remainder(thread, KR_TRY(result.to_int(thread)), modulus);
 }
 
 }  // namespace krait

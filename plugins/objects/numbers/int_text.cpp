@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "numbers/float.h"
+#include "numbers/long_work.h"
 #include "text/str.h"
 
 namespace krait {
@@ -19,6 +20,11 @@ constexpr size_t kLongestQuote = 200;
 bool exceeds_limit(size_t digits, int base) {
   const auto most = static_cast<size_t>(world().most_int_digits);
   return most != 0 && digits > most && !std::has_single_bit(static_cast<unsigned>(base));
+}
+
+size_t effort_of(size_t limbs, int base) {
+  constexpr size_t kProductsInConversion = 2;
+  return std::has_single_bit(static_cast<unsigned>(base)) ? 0 : limbs * kProductsInConversion;
 }
 
 Error raise_too_many_digits(Thread& thread, const std::string& detail) {
@@ -61,8 +67,13 @@ Ref int_from_digits(Thread& thread, std::string_view digits, int base, bool nega
   }
   KR_TRY(check_scratch(thread, most_bits / 64));
   RefTo<Int> result = KR_TRY(allocate_int(thread, most_bits / 64 + 2));
-  const auto* values = reinterpret_cast<const unsigned char*>(digits.data());
-  const size_t count = mpn_set_str(result->limbs(), values, digits.size(), base);
+  const size_t count =
+      KR_TRY(call_gmp(thread, effort_of(most_bits / 64, base),
+                      {Operand::output(result->limbs(), most_bits / 64 + 2),
+                       Operand::input(digits.data(), digits.size())},
+                      [base](const Operand* at) -> size_t {
+                        return mpn_set_str(at[0].limbs(), at[1].bytes(), at[1].size, base);
+                      }));
   return finish_int(std::move(result), count, negative);
 }
 
@@ -160,8 +171,12 @@ Result<std::string> int_digits(Thread& thread, Value integer, int base) {
   KR_TRY(check_scratch(thread, view.count));
   std::vector<uint64_t> consumed(view.limbs, view.limbs + view.count);
   std::string digits(estimate + 66, '\0');
-  auto* values = reinterpret_cast<unsigned char*>(digits.data());
-  digits.resize(mpn_get_str(values, base, consumed.data(), size));
+  digits.resize(KR_TRY(call_gmp(
+      thread, effort_of(view.count, base),
+      {Operand::output(digits.data(), digits.size()), Operand::input(consumed.data(), view.count)},
+      [base](const Operand* at) {
+        return mpn_get_str(at[0].bytes(), base, at[1].limbs(), at[1].limb_count());
+      })));
   digits.erase(0, digits.find_first_not_of('\0'));
   if (exceeds_limit(digits.size(), base)) {
     return raise_too_many_digits(thread, "");

@@ -1,5 +1,6 @@
 // The module `_thread`: starting threads, and waiting for them.
 #include <pthread.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -13,6 +14,9 @@ namespace krait {
 namespace {
 
 constexpr int64_t kSmallestStack = 32768;
+// Whatever a program asks for. Libraries such as GMP and OpenSSL take stack without checking, and
+// pages that are never touched cost nothing.
+constexpr int64_t kLeastRealStack = 768 << 10;
 constexpr int64_t kDefaultStack = 8 << 20;
 constexpr size_t kLongestName = 15;
 
@@ -82,6 +86,14 @@ void* run_errand(void* given) {
   return nullptr;
 }
 
+// A thread that gets a stack but no heap dies before it has told `Thread.start`, which then hangs.
+bool has_address_space_for(size_t stack) {
+  constexpr size_t kHeadroom = 16 << 20;
+  void* const probe =
+      mmap(nullptr, stack + kHeadroom, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return probe != MAP_FAILED && munmap(probe, stack + kHeadroom) == 0;
+}
+
 Status start(Thread& thread, Errand errand) {
   Handle& handle = errand.handle.as<Handle>();
   if (is_finalizing()) {
@@ -96,10 +108,13 @@ Status start(Thread& thread, Errand errand) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, stack_size != 0 ? stack_size : kDefaultStack);
-  const int problem = pthread_create(&handle.identity, &attributes, run_errand, own.get());
+  const size_t stack = stack_size != 0 ? std::max(stack_size, kLeastRealStack) : kDefaultStack;
+  pthread_attr_setstacksize(&attributes, stack);
+  const bool has_started =
+      has_address_space_for(stack) &&
+      pthread_create(&handle.identity, &attributes, run_errand, own.get()) == 0;
   pthread_attr_destroy(&attributes);
-  if (problem != 0) {
+  if (!has_started) {
     mark_done(handle);
     return raise(thread, RuntimeError, "can't start new thread");
   }
