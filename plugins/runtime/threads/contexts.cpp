@@ -1,22 +1,17 @@
-// The module `_contextvars`. A context's values are a dict that copies share until one of them is
-// written, so starting a task costs nothing however many variables are set.
+// The module `_contextvars`.
+#include "threads/context_values.h"
 #include "threads/threads.h"
 
 namespace krait {
 namespace {
 
+using Variable = ContextVariable;
+
 struct Context : Object {
-  Ref values;
+  ContextValues values;
   bool is_entered = false;
 
-  void traverse(Visitor& visit) { visit(values); }
-};
-
-struct Variable : Object {
-  Ref name;
-  Ref fallback;  // Absent if there is no default
-
-  void traverse(Visitor& visit) { visit(name, fallback); }
+  void traverse(Visitor& visit) { visit(values.root); }
 };
 
 struct Token : Object {
@@ -30,10 +25,11 @@ struct Token : Object {
 
 struct Missing : Object {};
 Value missing;
+uint64_t variable_count = 0;
 
-Ref make_context(Thread& thread, Value values) {
+Ref make_context(Thread& thread, const ContextValues& values) {
   RefTo<Context> context = KR_TRY(create<Context>(thread));
-  context->values = values ? Ref(values) : KR_TRY(make_dict(thread));
+  context->values = values;
   return context;
 }
 
@@ -47,12 +43,23 @@ Context* current_context(Thread& thread) {
 
 // A `value` of Absent removes the variable.
 Status assign(Thread& thread, Context& context, Value variable, Value value) {
-  if (context.values.object()->reference_count > 1) {
-    context.values = KR_TRY(call_method(thread, "copy"_name, {context.values}));
+  // The old values are released last, since a finalizer may look here.
+  ContextValues changed = KR_TRY(context.values.with(thread, variable.as<Variable>(), value));
+  std::swap(context.values, changed);
+  return Ok;
+}
+
+template <detail::Literal kMethod>
+Ref ask_as_dict(Thread& thread, Context& self) {
+  return call_method(thread, operator""_name<kMethod>(), {KR_TRY(self.values.to_dict(thread))});
+}
+
+Ref has_same_values(Thread& thread, Context& self, Value other) {
+  if (!is_native<Context>(other)) {
+    return NotImplemented;
   }
-  const Ref values = context.values;
-  return value.is_absent() ? Status(static_cast<bool>(dict_pop(thread, values, variable)))
-                           : dict_set(thread, values, variable, value);
+  const Ref own = KR_TRY(self.values.to_dict(thread));
+  return compare(thread, KR_EQUAL, own, KR_TRY(other.as<Context>().values.to_dict(thread)));
 }
 
 Ref run_in(Thread& thread, Context& self, Value function, Arguments arguments) {
@@ -74,7 +81,7 @@ Ref look_up(Thread& thread, Context& self, Value key) {
   if (!is_native<Variable>(key)) {
     return raise(thread, TypeError, "a ContextVar key was expected, got {!r}", key);
   }
-  return dict_get(thread, self.values, key);
+  return self.values.find(key.as<Variable>());
 }
 
 void define_context(const ModuleBuilder& module) {
@@ -103,29 +110,17 @@ void define_context(const ModuleBuilder& module) {
                [](Thread& thread, Context& self, Value key) -> Result<bool> {
                  return !KR_TRY(look_up(thread, self, key)).is_absent();
                });
-  type.special("__len__(self, /)", [](Context& self) { return dict_size(self.values); });
-  type.special("__iter__(self, /)",
-               [](Thread& thread, Context& self) { return get_iterator(thread, self.values); });
-  type.method("keys(self, /)", "Return the variables that are set.",
-              [](Thread& thread, Context& self) {
-                return call_method(thread, "keys"_name, {self.values});
-              });
-  type.method("values(self, /)", "Return their values.", [](Thread& thread, Context& self) {
-    return call_method(thread, "values"_name, {self.values});
-  });
-  type.method("items(self, /)", "Return pairs of both.", [](Thread& thread, Context& self) {
-    return call_method(thread, "items"_name, {self.values});
-  });
-  type.special("__eq__(self, value, /)", [](Thread& thread, Context& self, Value other) -> Ref {
-    return is_native<Context>(other)
-               ? compare(thread, KR_EQUAL, Ref(self.values), Ref(other.as<Context>().values))
-               : Ref(NotImplemented);
-  });
+  type.special("__len__(self, /)", [](Context& self) { return self.values.size; });
+  type.special("__iter__(self, /)", named<ask_as_dict<"__iter__">>);
+  type.method("keys(self, /)", "Return the variables that are set.", named<ask_as_dict<"keys">>);
+  type.method("values(self, /)", "Return their values.", named<ask_as_dict<"values">>);
+  type.method("items(self, /)", "Return pairs of both.", named<ask_as_dict<"items">>);
+  type.special("__eq__(self, value, /)", named<has_same_values>);
   type.attribute("__hash__", None);
 }
 
 Ref get(Thread& thread, Variable& self, Value fallback) {
-  const Ref found = KR_TRY(dict_get(thread, KR_TRY(current_context(thread))->values, self));
+  const Value found = KR_TRY(current_context(thread))->values.find(self);
   const Value value = found.or_else(fallback.or_else(self.fallback));
   return value.is_absent() ? raise_with(thread, LookupError, self) : Ref(value);
 }
@@ -135,7 +130,7 @@ Ref set(Thread& thread, Variable& self, Value value) {
   RefTo<Token> token = KR_TRY(create<Token>(thread));
   token->context = context;
   token->variable = self;
-  token->old_value = KR_TRY(dict_get(thread, context.values, self));
+  token->old_value = context.values.find(self);
   KR_TRY(assign(thread, context, self, value));
   return token;
 }
@@ -170,6 +165,7 @@ void define_variable(const ModuleBuilder& module) {
                      RefTo<Variable> self = KR_TRY(create<Variable>(thread));
                      self->name = name;
                      self->fallback = fallback;
+                     self->serial = variable_count++;
                      return self;
                    });
   type.property("name", nullptr, [](Variable& self) { return self.name; });
