@@ -4,15 +4,56 @@
 namespace krait::io {
 namespace {
 
+// A bytes object is shared with whoever gave it or asked for it, until the stream is written to.
+class Contents {
+ public:
+  std::string_view view() const { return shared_ ? bytes_data(shared_) : own_; }
+  size_t size() const { return view().size(); }
+  size_t own_capacity() const { return own_.capacity(); }
+
+  void share(Ref bytes) {
+    shared_ = std::move(bytes);
+    std::string().swap(own_);
+  }
+
+  std::string& for_writing() {
+    if (shared_) {
+      own_ = bytes_data(shared_);
+      shared_.reset();
+    }
+    return own_;
+  }
+
+  void truncate(size_t most) {
+    if (most < size()) {
+      if (shared_) {
+        own_ = view().substr(0, most);
+        shared_.reset();
+      }
+      own_.resize(most);
+    }
+    if (own_.size() < own_.capacity() / 4) {
+      own_.shrink_to_fit();
+    }
+  }
+
+  // `part` lies in the contents.
+  Ref copy(Thread& thread, std::string_view part) const {
+    return shared_ && part.size() == size() ? shared_ : make_bytes(thread, part);
+  }
+
+ private:
+  Ref shared_;
+  std::string own_;
+};
+
 struct BytesStream : BufferedStream {
-  std::string bytes;
+  Contents bytes;
   size_t position = 0;  // may lie past the end
   size_t loans = 0;     // while a view exists, the bytes must not move
   bool is_closed = false;
 
-  std::string_view unread() const {
-    return std::string_view(bytes).substr(std::min(position, bytes.size()));
-  }
+  std::string_view unread() const { return bytes.view().substr(std::min(position, bytes.size())); }
 };
 
 // What a view from `getbuffer` is a view of. The stream itself is not bytes-like.
@@ -21,7 +62,8 @@ struct Lender : Object {
 
   void traverse(Visitor& visit) { visit(stream); }
   void lend_buffer(KrBuffer& buffer) const {
-    buffer = {Value(), stream->bytes.data(), stream->bytes.size(), 1, "B", true};
+    std::string& bytes = stream->bytes.for_writing();
+    buffer = {Value(), bytes.data(), bytes.size(), 1, "B", true};
     ++stream->loans;
   }
   void return_buffer() const {
@@ -46,14 +88,18 @@ Result<size_t> write(Thread& thread, BytesStream& self, Value data) {
   const Buffer source = KR_TRY(Buffer::of(thread, data));
   KR_TRY(require_open(thread, self));
   KR_TRY(require_no_views(thread, self));
-  if (self.position == self.bytes.size()) {
-    self.bytes += source.bytes();
-  } else if (source.size != 0) {
-    if (self.position + source.size > INT64_MAX) {
-      return raise(thread, OverflowError, "new buffer size too large");
-    }
-    self.bytes.resize(std::max(self.bytes.size(), self.position + source.size));
-    source.bytes().copy(&self.bytes[self.position], source.size);
+  if (source.size == 0) {
+    return 0;
+  }
+  if (self.position + source.size > INT64_MAX) {
+    return raise(thread, OverflowError, "new buffer size too large");
+  }
+  std::string& bytes = self.bytes.for_writing();
+  if (self.position == bytes.size()) {
+    bytes += source.bytes();
+  } else {
+    bytes.resize(std::max(bytes.size(), self.position + source.size));
+    source.bytes().copy(&bytes[self.position], source.size);
   }
   self.position += source.size;
   return source.size;
@@ -63,7 +109,11 @@ Status initialize(Thread& thread, BytesStream& self, Value initial) {
   const Buffer source =
       initial.is_absent_or_none() ? Buffer() : KR_TRY(Buffer::of(thread, initial));
   KR_TRY(require_no_views(thread, self));
-  self.bytes = source.bytes();
+  const bool can_share = initial.has_exact_kind(KR_KIND_BYTES);
+  self.bytes.share(can_share ? initial : Value());
+  if (!can_share) {
+    self.bytes.for_writing() = source.bytes();
+  }
   self.position = 0;
   self.is_closed = false;
   return Ok;
@@ -72,7 +122,7 @@ Status initialize(Thread& thread, BytesStream& self, Value initial) {
 Ref take(Thread& thread, BytesStream& self, std::string_view bytes) {
   KR_TRY(require_open(thread, self));
   self.position += bytes.size();
-  return make_bytes(thread, bytes);
+  return self.bytes.copy(thread, bytes);
 }
 
 Ref read(Thread& thread, BytesStream& self, Limit limit) {
@@ -130,20 +180,22 @@ Result<size_t> truncate(Thread& thread, BytesStream& self, Value given) {
   if (size < 0) {
     return raise(thread, ValueError, "negative size value {}", size);
   }
-  self.bytes.resize(std::min<size_t>(size, self.bytes.size()));
-  if (self.bytes.size() < self.bytes.capacity() / 4) {
-    self.bytes.shrink_to_fit();
-  }
+  self.bytes.truncate(size);
   return size;
 }
 
 Ref contents(Thread& thread, BytesStream& self) {
   KR_TRY(require_open(thread, self));
-  return make_bytes(thread, self.bytes);
+  Ref whole = KR_TRY(self.bytes.copy(thread, self.bytes.view()));
+  if (self.loans == 0) {
+    self.bytes.share(whole);
+  }
+  return whole;
 }
 
 Ref make_view(Thread& thread, BytesStream& self) {
   KR_TRY(require_open(thread, self));
+  self.bytes.for_writing();  // here, since lending cannot fail
   const RefTo<Lender> lender = KR_TRY(create<Lender>(thread));
   lender->stream = self;
   return make_memory_view(thread, lender);
@@ -152,7 +204,7 @@ Ref make_view(Thread& thread, BytesStream& self) {
 Status close(Thread& thread, BytesStream& self) {
   KR_TRY(require_no_views(thread, self));
   self.is_closed = true;
-  std::string().swap(self.bytes);
+  self.bytes.share({});
   return Ok;
 }
 
@@ -226,7 +278,7 @@ void define_bytes_stream(const ModuleBuilder& module) {
   type.special("__getstate__(self, /)", named<save>);
   type.special("__setstate__(self, state, /)", named<restore>);
   type.special("__sizeof__(self, /)",
-               [](BytesStream& self) { return sizeof self + self.bytes.capacity(); });
+               [](BytesStream& self) { return sizeof self + self.bytes.own_capacity(); });
   define_transfers(type);
   const auto always = [](Thread& thread, BytesStream& self) { return answer(thread, self, true); };
   type.method("readable(self, /)", "True.", always);
