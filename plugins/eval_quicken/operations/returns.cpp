@@ -18,7 +18,7 @@ struct ReturnGenerally {
     generator.suspend(*thread);
     generator.state = Resumable::kFinished;
     switch_to_waiting(thread->frame);
-    for (size_t i = 0; i < ended.code->variable_count; ++i) {
+    for (size_t i = ended.code->variable_count; i-- > 0;) {
       drop_if_any(ended.slots[i]);
     }
     drop(ended.function);
@@ -46,8 +46,8 @@ struct Return {
     ++thread->calls_left;
     const size_t count = kVariables != 0 ? kVariables : ended.code->variable_count;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < count; ++i) {
-      drop_if_any(ended.slots[i]);
+    for (size_t left = count; left != 0; --left) {
+      drop_if_any(ended.slots[left - 1]);
     }
     drop(ended.function);
     // Finalizers push frames of their own, so this one's memory is given up last.

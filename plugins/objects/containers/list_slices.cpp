@@ -50,7 +50,7 @@ Status replace_run(Thread& thread, List& list, size_t start, size_t count, Items
   KR_TRY(displaced.prepare(thread, counted));
   KR_TRY(reserve(thread, list, new_size));
   Value* run = list.slots + start;
-  for (size_t i = 0; i < counted; ++i) {
+  for (size_t i = counted; i-- > 0;) {
     displaced.adopt(run[i]);
   }
   if (items.size() != count) {

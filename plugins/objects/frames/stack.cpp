@@ -107,7 +107,7 @@ KrFrame* push_frame(Thread& thread, Value function, Arguments arguments) {
 }
 
 void release_variables(KrFrame& frame) {
-  for (size_t i = 0; i < frame.code->variable_count; ++i) {
+  for (size_t i = frame.code->variable_count; i-- > 0;) {
     replace(frame.slots[i], {});
   }
 }

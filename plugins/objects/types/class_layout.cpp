@@ -79,10 +79,11 @@ Result<Additions> find_additions(Thread& thread, Type& type) {
   return additions;
 }
 
-uint32_t add_field(Type& type) {
-  type.slot_offsets.push_back(type.instance_size);
-  type.instance_size += sizeof(Value);
-  return type.slot_offsets.back();
+// Fields are released in the order of `slot_offsets`, and this one is to be number `rank`.
+uint32_t add_field(Type& type, size_t rank) {
+  type.slot_offsets.insert(type.slot_offsets.begin() + static_cast<ptrdiff_t>(rank),
+                           type.instance_size);
+  return std::exchange(type.instance_size, type.instance_size + sizeof(Value));
 }
 
 // All classes share the definitions of `__dict__` and `__weakref__`, which a hidden type holds.
@@ -118,12 +119,14 @@ void start_shape(Type& type) {
 
 Status lay_out_class(Thread& thread, Type& type) {
   const Additions additions = KR_TRY(find_additions(thread, type));
+  size_t rank = 0;  // a class's own slots go before those of its bases
   for (const Ref& name : additions.slots) {
-    const Ref descriptor = KR_TRY(make_slot_descriptor(thread, type, name, add_field(type)));
+    const Ref descriptor =
+        KR_TRY(make_slot_descriptor(thread, type, name, add_field(type, rank++)));
     KR_TRY(dict_set(thread, type.attributes, name, descriptor));
   }
   if (additions.dict && type.dict_offset == 0) {
-    type.dict_offset = add_field(type);
+    type.dict_offset = add_field(type, type.slot_offsets.size());
     type.has_shape = type.layout.payload_size == nullptr;
     KR_TRY(share_descriptor(thread, type, "__dict__"_name));
   }

@@ -18,17 +18,15 @@ Ref slot_names(Thread& thread, Type& type) {
     }
     return known.is_none() ? make_tuple(thread, {}) : to_tuple(thread, known);
   }
-  std::vector<Value> names;
-  for (const Value ancestor : type.mro ? tuple_items(type.mro) : Items()) {
-    size_t cursor = 0;
-    for (Value name, member; ancestor.as<Type>().has(kHeapType) &&
-                             dict_next(ancestor.as<Type>().attributes, &cursor, &name, &member);) {
-      if (member.is<SlotDescriptor>() && member.as<SlotDescriptor>().owner == ancestor) {
-        names.push_back(member.as<SlotDescriptor>().name);
-      }
-    }
+  if (!type.has(kHeapType)) {
+    return world().empty_tuple;
   }
-  return make_tuple(thread, names);
+  const Ref copyreg = KR_TRY(import_module(thread, "copyreg"));
+  const Ref names = KR_TRY(call_method(thread, "_slotnames"_name, {copyreg, Value(type)}));
+  if (!names.is_none() && !names.is_list()) {
+    return raise(thread, TypeError, "copyreg._slotnames didn't return a list or None");
+  }
+  return names.is_none() ? make_tuple(thread, {}) : to_tuple(thread, names);
 }
 
 // The `__dict__` or None; paired with a dict of the slots, if any is set.
