@@ -113,7 +113,8 @@ struct Displacement {
   const KrFrame* frame;
   const Operation* during;
   Slot variable;
-  Value value;  // the frame object keeps it alive
+  bool stays_on_stack;  // else it is only an operand of that operation
+  Value value;          // the frame object keeps it alive
 };
 
 struct Probe;

@@ -19,9 +19,10 @@ struct Runtime {
   std::string library;  // the folder of Python's library; empty if there is none
   std::optional<std::string> program_folder;  // as it went on `sys.path`; empty for the current one
   Value sys_module;
-  Value sys;        // that module's dict
-  Value modules;    // the dict that `sys.modules` starts as
-  Value importlib;  // its bootstrap module, once it is in charge
+  Value sys;                      // that module's dict
+  Value modules;                  // the dict that `sys.modules` starts as
+  Value importlib;                // its bootstrap module, once it is in charge
+  bool has_foreign_code = false;  // a native module of the user's, or a program that embeds Krait
 };
 
 // Never destroyed, since daemon threads outlive the static objects.

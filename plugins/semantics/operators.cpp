@@ -4,6 +4,10 @@
 namespace krait::semantics {
 namespace {
 
+bool is_addition(uint32_t operation) {
+  return operation == KR_ADD || operation == KR_ADD + KR_IN_PLACE;
+}
+
 Flow finish(Activation& now, size_t operands, Status status) {
   now.drop(operands);
   return status;
@@ -46,6 +50,10 @@ Error raise_no_context_manager(Thread& thread, Value manager, uint32_t which, Va
 }  // namespace
 
 Flow BINARY_OP(Activation& now, uint32_t arg) {
+  if (is_addition(arg) && now.peek(2).has_exact_kind(KR_KIND_STR) &&
+      now.peek(1).has_exact_kind(KR_KIND_STR)) {
+    return now.replace_top(2, add_strs(now.thread, &now.frame, now.topmost(now.depth())));
+  }
   return now.replace_top(
       2, binary_operation(now.thread, static_cast<int>(arg), now.peek(2), now.peek(1)));
 }

@@ -95,6 +95,11 @@ KR_ALWAYS_INLINE Result<StreamLock::Guard> begin(Thread& thread, Buffered& self,
   return guard;
 }
 
+// At exit, a daemon thread may be left waiting for input. Such a stream has nothing to write.
+bool is_read_for_ever(const Buffered& self) {
+  return self.lock.is_held() && !self.is_writing && is_finalizing();
+}
+
 Error raise_blocked(Thread& thread, size_t written) {
   const Ref message = KR_TRY(make_str(thread, "write could not complete without blocking"));
   const Ref count = KR_TRY(make_unsigned(thread, written));
@@ -105,14 +110,15 @@ Error raise_blocked(Thread& thread, size_t written) {
 
 // Writes out what is unwritten. False if the raw stream would block.
 Result<bool> drain(Thread& thread, Buffered& self) {
+  const UnfinishedWrite writing(thread);
   while (self.start < self.end) {
     const int64_t count = KR_TRY(write_raw(thread, self, self.held()));
     if (count == kWouldBlock) {
       return false;
     }
     self.start += count;
-    KR_TRY(
-        poll_interrupts(thread));  // a signal may have cut the write short, and the next may block
+    // A signal may have cut the write short, and the next may block.
+    KR_TRY(poll_interrupts(thread));
   }
   self.empty();
   return true;
@@ -318,6 +324,7 @@ Ref peek(Thread& thread, Buffered& self, std::optional<int64_t> /*size*/) {
 }
 
 Result<size_t> write_buffered(Thread& thread, Buffered& self, Buffer source) {
+  const UnfinishedWrite writing(thread);
   const auto guard = KR_TRY(begin(thread, self, "write to closed file"));
   if (!self.is_writing) {
     KR_TRY(synchronize(thread, self));
@@ -329,6 +336,10 @@ Result<size_t> write_buffered(Thread& thread, Buffered& self, Buffer source) {
 }
 
 Status flush_buffered(Thread& thread, Buffered& self) {
+  if (is_read_for_ever(self)) {
+    return Ok;
+  }
+  const UnfinishedWrite writing(thread);
   const auto guard = KR_TRY(begin(thread, self, "flush of closed file"));
   return synchronize(thread, self);
 }
@@ -383,6 +394,9 @@ Ref truncate_buffered(Thread& thread, Buffered& self, Value size) {
 }
 
 Status close_buffered(Thread& thread, Buffered& self) {
+  if (is_read_for_ever(self)) {
+    return Ok;
+  }
   auto guard = KR_TRY(self.lock.acquire(thread, self));
   if (KR_TRY(is_raw_closed(thread, self))) {
     return Ok;

@@ -28,6 +28,17 @@ struct Limit {
   size_t most() const { return is_set() ? given : SIZE_MAX; }
 };
 
+// For as long as this lasts, the thread has written data in hand that is in no stream's buffer.
+class UnfinishedWrite {
+ public:
+  explicit UnfinishedWrite(Thread& thread) : thread_(thread) { ++thread_.unfinished_writes; }
+  UnfinishedWrite(const UnfinishedWrite&) = delete;
+  ~UnfinishedWrite() { --thread_.unfinished_writes; }
+
+ private:
+  Thread& thread_;
+};
+
 inline Value unsupported_operation;
 
 inline Error raise_unsupported(Thread& thread, const char* message) {

@@ -210,6 +210,7 @@ Ref ask_buffer(Thread& thread, const TextWrapper& self, Value method, Value argu
 // If this fails the bytes are lost, since there is no telling how many were written.
 Status pass_on_output(Thread& thread, TextWrapper& self) {
   if (!self.unwritten.empty()) {
+    const UnfinishedWrite writing(thread);
     const Ref bytes = KR_TRY(make_bytes(thread, self.unwritten));
     self.unwritten.clear();
     KR_TRY(call_uninterrupted(thread, "write"_name, {KR_TRY(buffer_of(thread, self)), bytes}));

@@ -38,6 +38,8 @@ class StreamLock {
     return Guard(this);
   }
 
+  bool is_held() const { return holder_ != nullptr; }
+
  private:
   void release() {
     holder_ = nullptr;
@@ -56,6 +58,13 @@ class StreamLock {
       if (forks_when_taken_ != forks) {
         return take_from_vanished_thread(thread, stream);
       }
+      // At exit the holder may be a daemon thread, which will never run again.
+      if (is_finalizing()) {
+        return raise(thread, RuntimeError,
+                     "could not acquire lock for {!r} at interpreter shutdown, possibly due to "
+                     "daemon threads",
+                     stream);
+      }
       ++waiters_;
       timespec deadline{};
       clock_gettime(CLOCK_MONOTONIC, &deadline);
@@ -67,14 +76,6 @@ class StreamLock {
       }
       --waiters_;
       KR_TRY(poll_interrupts(thread));
-      // At exit the holder may be a daemon thread, which will never run again.
-      const Ref is_exiting = KR_TRY(sys_attribute(thread, "is_finalizing"));
-      if (is_exiting.is_absent() || KR_TRY(call(thread, is_exiting, {})) == True) {
-        return raise(thread, RuntimeError,
-                     "could not acquire lock for {!r} at interpreter shutdown, possibly due to "
-                     "daemon threads",
-                     stream);
-      }
     }
     return Ok;
   }

@@ -140,7 +140,7 @@ SIZE(KrHandledException, 16);
 AT(KrHandledException, exception, 0);
 AT(KrHandledException, outer, 8);
 
-SIZE(KrThread, 48);
+SIZE(KrThread, 56);
 AT(KrThread, exception, 0);
 AT(KrThread, frame, 8);
 AT(KrThread, handled, 16);
@@ -148,6 +148,7 @@ AT(KrThread, stack_limit, 24);
 AT(KrThread, interrupts, 32);
 AT(KrThread, is_traced, 36);
 AT(KrThread, trace_epoch, 40);
+AT(KrThread, unfinished_writes, 48);
 
 SIZE(KrStringList, 16);
 AT(KrStringList, items, 0);
@@ -301,11 +302,12 @@ SIZE(KrObjectsService, 712);
 AT(KrObjectsService, builtin_exception, 16);
 AT(KrObjectsService, make_generic_alias, 704);
 
-SIZE(KrExecutionService, 208);
+SIZE(KrExecutionService, 216);
 AT(KrExecutionService, push_frame, 16);
 AT(KrExecutionService, make_template, 200);
+AT(KrExecutionService, add_strs, 208);
 
-SIZE(KrRuntimeService, 152);
+SIZE(KrRuntimeService, 160);
 AT(KrRuntimeService, service, 0);
 AT(KrRuntimeService, run_frame, 16);
 AT(KrRuntimeService, handle_interrupts, 24);
@@ -324,6 +326,7 @@ AT(KrRuntimeService, disown_thread, 120);
 AT(KrRuntimeService, post_error, 128);
 AT(KrRuntimeService, is_audited, 136);
 AT(KrRuntimeService, raise_audit_event, 144);
+AT(KrRuntimeService, is_finalizing, 152);
 
 SIZE(KrSymbol, 24);
 AT(KrSymbol, name, 0);

@@ -31,12 +31,15 @@ void note_displacement(const KrFrame& written, uint32_t variable) {
   if (site == nullptr || has_trait(site->opcode, KR_ENDS_BLOCK)) {
     return;
   }
+  // An operator needs its operands again if the method that it waits for refuses them.
+  const bool keeps_operands = site->opcode == KR_BINARY_OP || site->opcode == KR_COMPARE_OP;
   const size_t floor = written.code->variable_count + site->floor;
   for (const Deferred& entry :
        std::span(translation->deferred).subspan(site->first_deferred, site->deferred_count)) {
-    if (!entry.is_constant && entry.variable == variable && entry.slot < floor) {
+    const bool stays_on_stack = entry.slot < floor;
+    if (!entry.is_constant && entry.variable == variable && (stays_on_stack || keeps_operands)) {
       translation->displacements.push_back(
-          {&written, operation, entry.variable, written.slots[variable]});
+          {&written, operation, entry.variable, stays_on_stack, written.slots[variable]});
       return set_trapped(*translation, true);
     }
   }
@@ -44,7 +47,7 @@ void note_displacement(const KrFrame& written, uint32_t variable) {
 
 bool was_just_displaced(const Translation& translation) {
   return std::ranges::any_of(translation.displacements, [](const Displacement& each) {
-    return each.frame == frame && each.during + 1 == ip;
+    return each.frame == frame && each.stays_on_stack && each.during + 1 == ip;
   });
 }
 

@@ -1,6 +1,7 @@
 // Frames coming in from the driver, and going back to their callers.
 #include "machine/frames.h"
 
+#include "machine/displacement.h"
 #include "machine/hand_over.h"
 #include "operations/operations.h"
 #include "settings.h"
@@ -55,7 +56,10 @@ void deliver_to_operator(Value value) {
   const bool jumps = (ip->form & kAnyJump) != 0;
   Ref result = Ref::adopt(value);
   if (result == NotImplemented) {
-    result = resume_refused_operator(left, right);
+    const Translation& translation = *find_translation(*frame->code);
+    result = resume_refused_operator(
+        (ip->form & kConstantA) != 0 ? left : deferred_value(translation, ip->a),
+        (ip->form & kConstantB) != 0 ? right : deferred_value(translation, ip->b));
   }
   const Site& site = current_site();
   if (result && !result.is_bool() && site.opcode == KR_COMPARE_OP && wants_bool(site.argument)) {

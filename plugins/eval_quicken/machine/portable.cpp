@@ -12,15 +12,16 @@ namespace {
 using semantics::Activation;
 using semantics::Flow;
 
-// Gives the entries of the stack from `first` up to `last` their values, as owned references.
+// Writes each deferred entry of the stack below `last` to its slot. Those from `first` on become
+// owned references, and the others are only there to be looked at.
 void settle(const Translation& translation, const Site& site, size_t first, size_t last) {
   const size_t bottom = frame->code->variable_count;
   for (const Deferred& entry :
        std::span(translation.deferred).subspan(site.first_deferred, site.deferred_count)) {
-    if (entry.slot >= bottom + first && entry.slot < bottom + last) {
+    if (entry.slot < bottom + last) {
       slot(entry.slot) =
           entry.is_constant ? entry.constant : deferred_value(translation, entry.variable);
-      kr_retain(slot(entry.slot));
+      kr_retain(entry.slot >= bottom + first ? slot(entry.slot) : Value());
     }
   }
 }

@@ -73,6 +73,10 @@ struct AddStrs {
       const Status status = append_to_str(calling_out(), static_cast<Ref&>(slot(ip->a)), right);
       return status.ok() ? self.proceed(None, right) : self.fail(None, right);
     }
+    if (is_long_str(left)) [[unlikely]] {
+      run_generically();
+      return kDone;
+    }
     const KrNativeBody add = heap_type_of(*left.object()).special(Special::Add);
     return self.finish_or_raise(call_body(add, {left, right}), left, right);
   }
@@ -122,7 +126,7 @@ struct Invert {
 };
 
 Choice choose_by_type(const Site& site, Value left, Value right) {
-  const Type& type = class_of(left);
+  Type& type = class_of(left);
   if (type.has(kHeapType) || class_of(right).has(kHeapType)) {
     return choose_operator_method(site);
   }
@@ -136,7 +140,7 @@ Choice choose_by_type(const Site& site, Value left, Value right) {
   if (type.special(method) == nullptr) {
     return give_up("the type has no such operator");
   }
-  ip->version = type.version;
+  ip->version = watched_version(type);
   ip->index = static_cast<uint16_t>(method);
   return choose<OnOneType>();
 }

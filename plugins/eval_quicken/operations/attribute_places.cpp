@@ -118,7 +118,7 @@ PlaceList* PlaceList::create() {
 }
 
 void PlaceCache::refill(Entry& entry, Type& type, Value name, Access access) {
-  entry.version = type.version;
+  entry.version = watched_version(type);
   entry.place = find_place(type, name, access);
   replace(entry.name, name);
 }

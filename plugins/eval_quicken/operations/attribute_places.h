@@ -60,9 +60,9 @@ struct PlaceList {
     return nullptr;
   }
 
-  KR_ALWAYS_INLINE void offer(const Type& type, const Place& place) {
+  KR_ALWAYS_INLINE void offer(Type& type, const Place& place) {
     if (count < std::size(entries) && find(type) == nullptr) {
-      entries[count++] = {type.version, place};
+      entries[count++] = {watched_version(type), place};
     }
   }
 

@@ -209,7 +209,7 @@ Choice choose_call(Site& site) {
                                          : give_up("a method of something other than a function");
   }
   if (const Value initializer = find_initializer(callable)) {
-    ip->version = callable.as<Type>().version;
+    ip->version = watched_version(callable.as<Type>());
     ip->cached = initializer;
     return sees_several_types(site, callable.as<Type>())
                ? choose<CallGenerally<false>>()
@@ -218,7 +218,7 @@ Choice choose_call(Site& site) {
   Type& type = class_of(callable);
   if (const Value method = find_in_type(type, "__call__"_name);
       method.is_exact<Function>() && !call.has_self()) {
-    ip->version = type.version;
+    ip->version = watched_version(type);
     ip->cached = method;
     return choose_for_function<CallInstance>(method, count + 1);
   }

@@ -15,6 +15,10 @@ struct AnyBinaryOperation {
     }
     const Value left = self.a();
     const Value right = self.b();
+    if (is_long_str(left)) [[unlikely]] {
+      run_generically();
+      return kDone;
+    }
     const auto operation = static_cast<int>(ip->general.argument);
     return self.finish_or_raise(binary_operation(calling_out(), operation, left, right), left,
                                 right);

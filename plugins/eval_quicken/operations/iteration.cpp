@@ -156,7 +156,7 @@ const Specialization kGetIterator = kSpecialization<GetIterator>;
 
 Choice choose_iteration(Site& site) {
   const Value iterator = operand_a();
-  const Type& type = class_of(iterator);
+  Type& type = class_of(iterator);
   if (type.special(Special::Next) == nullptr) {
     return give_up("no iterator");
   }
@@ -175,7 +175,7 @@ Choice choose_iteration(Site& site) {
   if (iterator.is_exact<Generator>()) {
     return choose_generator_loop(site);
   }
-  ip->version = type.version;
+  ip->version = watched_version(type);
   if (type.layout.next_pair != nullptr && !type.has(kHeapType) && unpacks_pairs()) {
     return choose<NextPair>();
   }

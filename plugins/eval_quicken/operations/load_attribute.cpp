@@ -206,7 +206,7 @@ Choice choose_load_attribute(Site& site) {
     return give_up(place.reason);
   }
   ip->constant = name;
-  ip->version = type.version;
+  ip->version = watched_version(type);
   ip->cached = place.value;
   // Only the guards of a method and the like fail for no better reason than a change in its class.
   const bool is_stable = !sees_several_types(site, type) && is_object(owner) &&

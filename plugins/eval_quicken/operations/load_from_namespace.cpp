@@ -117,8 +117,8 @@ Choice choose_for_class(Type& type, Value name) {
                                       class_of(in_metaclass).has(kHeapType)))) {
     return give_up("an attribute of the metaclass");
   }
-  ip->constant.bits = metaclass.version;
-  ip->version = type.version;
+  ip->constant.bits = watched_version(metaclass);
+  ip->version = watched_version(type);
   ip->cached = attribute;
   if (attribute.is_exact<ClassMethod>() && (ip->form & kForCall) != 0) {
     return choose<LoadClassMethod>();

@@ -51,6 +51,12 @@ Choice choose_comparison_method(const Site& site);
 // Its method has given NotImplemented.
 Ref resume_refused_operator(Value left, Value right);
 
+// Only the generic instruction knows when such a str need not be copied to be added to.
+KR_ALWAYS_INLINE bool is_long_str(Value value) {
+  constexpr size_t kWorthNoCopy = 512;
+  return is_exactly<Str>(value) && value.as<Str>().length > kWorthNoCopy;
+}
+
 // What a site runs while it has no specialization.
 extern const Specialization kAnyBinaryOperation, kAnyComparison, kAnyStoreSubscript,
     kAnyLoadAttribute, kAnyStoreAttribute, kAnyCall, kAnySend;

@@ -54,7 +54,7 @@ Special first_method(const Type& type, uint32_t operation) {
 
 Choice choose_operator_method(const Site& site) {
   Type& type = class_of(operand_a());
-  ip->version = type.version;
+  ip->version = watched_version(type);
   ip->cached = find_method(type, first_method(type, site.argument));
   return Value(ip->cached) ? choose<CallOperator>()
                            : give_up("an operand's class is written in Python");
@@ -66,7 +66,7 @@ Choice choose_comparison_method(const Site& site) {
   if (!method || (ip->form & kConstantB) != 0) {
     return give_up("operands that are neither numbers nor strs");
   }
-  ip->version = type.version;
+  ip->version = watched_version(type);
   ip->constant = method;
   return choose<CallComparison>();
 }

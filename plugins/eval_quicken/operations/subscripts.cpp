@@ -257,7 +257,7 @@ struct CallSetItem {
 // Fills in the cache. Null if the container has no such method.
 Value cache_method(Value container, Value name) {
   Type& type = class_of(container);
-  ip->version = type.version;
+  ip->version = watched_version(type);
   return ip->cached = find_in_type(type, name);
 }
 

@@ -5,7 +5,9 @@
 // or by an older object. Whatever those do not reach is garbage. So no list of roots is needed.
 #include "memory/collector.h"
 
+#include "memory/finalizers.h"
 #include "memory/traversal.h"
+#include "memory/weak_references.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
@@ -17,6 +19,7 @@ namespace {
 
 GcLink older_generations[kGenerationCount - 1];
 GcLink frozen;
+GcLink exempt;
 int64_t collections_since[kGenerationCount];  // of the next younger generation
 size_t long_lived = 0;                        // survivors of the last full collection
 size_t promoted_since = 0;                    // objects that have joined them
@@ -24,31 +27,6 @@ bool is_collecting = false;
 
 GcLink& list_of(int generation) {
   return generation == 0 ? world().young : older_generations[generation - 1];
-}
-
-void make_empty(GcLink& list) {
-  list = {&list, &list};
-}
-bool is_empty(const GcLink& list) {
-  return list.next == &list;
-}
-
-void move_all(GcLink& from, GcLink& to) {
-  if (!is_empty(from)) {
-    from.next->previous = to.previous;
-    to.previous->next = from.next;
-    from.previous->next = &to;
-    to.previous = from.previous;
-    make_empty(from);
-  }
-}
-
-// The action must leave the list alone.
-template <class Action>
-void for_each_object(GcLink& list, Action action) {
-  for (GcLink* link = list.next; link != &list; link = link->next) {
-    action(link->object());
-  }
 }
 
 // While the collector counts, an object's `previous` holds the references not yet accounted for.
@@ -118,32 +96,19 @@ struct Marker : DirectVisitor<Marker> {
   GcLink* stack = nullptr;
 };
 
-// Whether disposing of the object may run Python code that can see it whole.
-bool has_last_words(KrObject& object) {
-  const bool is_resumable =
-      object.kind >= KR_KIND_GENERATOR && object.kind <= KR_KIND_ASYNC_GENERATOR;
-  return has_special(object, Special::Del) && (object.flags & kFinalized) == 0 &&
-         (!is_resumable || static_cast<Resumable&>(object).needs_finalizing());
-}
-
 // Unreachable objects, which keep kBeingCollected. Each walk through them mostly waits for memory,
-// so the few that need attention are noted on the way in.
+// so the few that need attention get a list of their own on the way in.
 struct Garbage {
-  Garbage() { make_empty(objects); }
-  Garbage(const Garbage&) = delete;
-
   void add(KrObject& object) {
-    GcLink::of(object).append_to(objects);
+    const bool is_notable = (object.flags & kWeaklyReferenced) != 0 || has_last_words(object) ||
+                            Value(object).is_type();
+    GcLink::of(object).append_to(is_notable ? notable : plain);
     ++count;
-    if ((object.flags & kWeaklyReferenced) != 0 || has_last_words(object) ||
-        Value(object).is_type()) [[unlikely]] {
-      notable.emplace_back(object);
-    }
   }
 
-  GcLink objects;
+  ObjectList plain;
+  ObjectList notable;
   size_t count = 0;
-  std::vector<Ref> notable;
 };
 
 // Empties `list` into `survivors` and `garbage`. Returns how many survived.
@@ -170,72 +135,49 @@ size_t separate_garbage(GcLink& list, GcLink& survivors, Garbage& garbage) {
 }
 
 // A weak reference that is itself garbage gets no callback: the callback could reach the garbage.
-void clear_weak_references_to(const Garbage& garbage) {
-  std::vector<Ref> pending;
-  for (const Ref& object : garbage.notable) {
-    detach_weak_references(*object.object(), pending);
-  }
-  call_weak_callbacks(pending);
-}
-
-bool is_native_resource(Value object) {
-  return object.has_kind(KR_KIND_OTHER) &&
-         find_in_type(class_of(object), "__del__"_name).is<NativeMethod>();
-}
-
-// False if there were none. Files and the like are closed last, and newest first: a buffer is made
-// after the file that it writes to, and must be flushed while that is open.
-bool run_finalizers(const Garbage& garbage) {
-  bool has_any = false;
-  std::vector<KrObject*> resources;
-  for (const Ref& object : garbage.notable) {
-    if (has_last_words(*object.object())) {
-      has_any = true;
-      if (is_native_resource(object)) {
-        resources.push_back(object.object());
-      } else {
-        run_finalizer(*object.object());
-      }
+// A resource may need its weak references in order to close, as a GzipFile does.
+void clear_weak_references_to(GcLink& objects, bool spares_resources) {
+  WeakCallbacks callbacks;
+  for_each_object(objects, [&](KrObject& object) {
+    if (spares_resources && has_last_words(object) && is_resource(object)) {
+      callbacks.detach_those_with_callbacks(object);
+    } else {
+      callbacks.detach_all(object);
     }
-  }
-  std::for_each(resources.rbegin(), resources.rend(), [](KrObject* each) { run_finalizer(*each); });
-  return has_any;
+  });
+  callbacks.call();
 }
 
 // Clearing one object may free any other. Whatever outlives that joins the survivors.
 void break_cycles(Garbage& garbage, GcLink& survivors) {
   // Caches borrow from a class's dict, which may be cleared before the class is.
-  for (const Ref& object : garbage.notable) {
-    if (object.is_type()) {
-      invalidate(object.as<Type>());
+  for_each_object(garbage.notable, [](KrObject& object) {
+    if (Value(object).is_type()) {
+      invalidate(Value(object).as<Type>());
     }
-  }
-  garbage.notable.clear();
-  while (!is_empty(garbage.objects)) {
-    GcLink& link = *garbage.objects.next;
-    link.unlink();
-    link.append_to(survivors);
-    const Ref object = link.object();
-    link.object().flags &= ~kBeingCollected;
+  });
+  move_all(garbage.notable, garbage.plain);
+  work_through(garbage.plain, survivors, [](KrObject& object) {
+    object.flags &= ~kBeingCollected;
     if ((collector_settings.debug_flags & kSaveAll) != 0) {
       (void)list_append(*world().thread, collector_settings.saved_garbage, object);
     } else {
-      clear_object(link.object());
+      clear_object(object);
     }
-  }
+  });
 }
 
 size_t dispose_of(Garbage& garbage, GcLink& survivors) {
-  clear_weak_references_to(garbage);
-  if (run_finalizers(garbage)) {
+  clear_weak_references_to(garbage.notable, true);
+  ObjectList finalized;
+  if (run_finalizers(garbage.notable, finalized)) {
     // They may have made some of it reachable again.
-    garbage.notable.clear();
     garbage.count = 0;
-    GcLink finalized;
-    make_empty(finalized);
-    move_all(garbage.objects, finalized);
+    move_all(garbage.plain, finalized);
     separate_garbage(finalized, survivors, garbage);
-    clear_weak_references_to(garbage);
+    clear_weak_references_to(garbage.notable, false);
+  } else {
+    move_all(finalized, garbage.notable);
   }
   break_cycles(garbage, survivors);
   return garbage.count;
@@ -259,6 +201,7 @@ void restart_countdown() {
 
 void start_collector() {
   make_empty(frozen);
+  make_empty(exempt);
   for (int generation = 0; generation < kGenerationCount; ++generation) {
     make_empty(list_of(generation));
   }
@@ -274,8 +217,7 @@ size_t collect_generation(Thread& thread, int generation) {
   Ref pending = take_exception(thread);
   announce_collection(thread, "start"_name, generation, 0);
 
-  GcLink candidates;
-  make_empty(candidates);
+  ObjectList candidates;
   Garbage garbage;
   for (int younger = generation; younger >= 0; --younger) {
     move_all(list_of(younger), candidates);
@@ -342,6 +284,17 @@ size_t count_frozen_objects() {
   size_t count = 0;
   for_each_object(frozen, [&](KrObject& /*object*/) { ++count; });
   return count;
+}
+
+void exempt_from_collection(Items kept) {
+  move_all(world().young, exempt);
+  for (const Value object : kept) {
+    move_to(world().young, *object.object());
+  }
+}
+
+std::array<GcLink*, kListCount> lists_of_objects() {
+  return {&exempt, &frozen, &list_of(2), &list_of(1), &list_of(0)};
 }
 
 void forget_tracked_objects() {

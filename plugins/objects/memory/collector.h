@@ -3,6 +3,7 @@
 
 #include <layouts/internals.h>
 
+#include <array>
 #include <vector>
 
 namespace krait {
@@ -42,6 +43,9 @@ std::vector<Ref> tracked_objects(std::optional<int> generation = std::nullopt);
 void freeze_objects();
 void unfreeze_objects();
 size_t count_frozen_objects();
+// Between them they have every tracked object, oldest first. The first holds those of start-up.
+inline constexpr size_t kListCount = kGenerationCount + 2;
+std::array<GcLink*, kListCount> lists_of_objects();
 // Calls each of `gc.callbacks`. `phase` is "start" or "stop".
 void announce_collection(Thread& thread, Value phase, int generation, size_t collected);
 // Empties the collector's lists, so that a leak checker does not find leaked objects through them.
@@ -49,9 +53,5 @@ void forget_tracked_objects();
 
 // Calls `__del__`, if the object has one that has not run.
 void run_finalizer(KrObject& object);
-
-// Clears the weak references to `object`, and adds those with a callback to `pending`.
-void detach_weak_references(KrObject& object, std::vector<Ref>& pending);
-void call_weak_callbacks(const std::vector<Ref>& pending);
 
 }  // namespace krait

@@ -18,6 +18,20 @@ KR_ALWAYS_INLINE void for_each_field(KrObject& object, const Type& type, Action 
   }
 }
 
+// A visitor that calls a function with each heap object.
+template <class Function>
+struct CallingVisitor : Visitor {
+  explicit CallingVisitor(Function function) : Visitor{{pass_on}}, function(function) {}
+
+  static void pass_on(KrVisitor* self, KrValue* reference) {
+    if (kr_is_heap(*reference)) {
+      static_cast<CallingVisitor*>(self)->function(*kr_object(*reference));
+    }
+  }
+
+  Function function;
+};
+
 // A visitor that calls `Derived::meet(object)`: directly, if the caller knows its type.
 template <class Derived>
 struct DirectVisitor : Visitor {

@@ -159,23 +159,37 @@ const ObjectModelModule weakref_module("_weakref", define_module);
 
 }  // namespace
 
-void detach_weak_references(KrObject& object, std::vector<Ref>& pending) {
-  while (WeakReference* reference = first_reference_to(object)) {
-    reference->detach();
-    const bool is_alive =
-        reference->reference_count != 0 && (reference->flags & kBeingCollected) == 0;
-    if (reference->callback && is_alive) {
-      pending.emplace_back(*reference);
+void WeakCallbacks::detach(WeakReference& reference) {
+  reference.detach();
+  const bool is_alive = reference.reference_count != 0 && (reference.flags & kBeingCollected) == 0;
+  if (reference.callback && is_alive) {
+    ++reference.reference_count;
+    *std::exchange(end_, &reference.next) = &reference;
+  }
+}
+
+void WeakCallbacks::detach_all(KrObject& referent) {
+  while (WeakReference* const reference = first_reference_to(referent)) {
+    detach(*reference);
+  }
+}
+
+void WeakCallbacks::detach_those_with_callbacks(KrObject& referent) {
+  for (WeakReference* link = first_reference_to(referent); link != nullptr;) {
+    if (WeakReference& reference = *std::exchange(link, link->next); reference.callback) {
+      detach(reference);
     }
   }
 }
 
-void call_weak_callbacks(const std::vector<Ref>& pending) {
+void WeakCallbacks::call() {
   Thread& thread = *world().thread;
   Ref exception = take_exception(thread);
-  for (const Ref& reference : pending) {
-    const Ref callback = std::move(reference.as<WeakReference>().callback);
-    if (callback && !call(thread, callback, {reference})) {
+  while (first_ != nullptr) {
+    const RefTo<WeakReference> reference(Ref::adopt(Value(*first_)));
+    first_ = std::exchange(reference->next, nullptr);
+    const Ref callback = std::move(reference->callback);
+    if (callback && !krait::call(thread, callback, {reference})) {
       report_ignored(thread, "Exception ignored while calling weakref callback {!r}", callback);
     }
   }
@@ -183,9 +197,9 @@ void call_weak_callbacks(const std::vector<Ref>& pending) {
 }
 
 void clear_weak_references(KrObject& object) {
-  std::vector<Ref> pending;
-  detach_weak_references(object, pending);
-  call_weak_callbacks(pending);
+  WeakCallbacks callbacks;
+  callbacks.detach_all(object);
+  callbacks.call();
 }
 
 Ref first_weak_reference(Value object) {

@@ -28,6 +28,24 @@ struct WeakReference : Object {
   void traverse(Visitor& visit) { visit(callback); }
 };
 
+// Clears weak references, and later calls their callbacks. Those wait on a list of their own links,
+// so it needs no memory.
+class WeakCallbacks {
+ public:
+  WeakCallbacks() = default;
+  WeakCallbacks(const WeakCallbacks&) = delete;
+
+  void detach_all(KrObject& referent);
+  void detach_those_with_callbacks(KrObject& referent);
+  void call();
+
+ private:
+  void detach(WeakReference& reference);
+
+  WeakReference* first_ = nullptr;  // each is owned
+  WeakReference** end_ = &first_;
+};
+
 // The existing reference of this built-in type, if there is one to share; else Absent. Raises
 // TypeError if the object cannot be weakly referred to.
 Ref find_shared_reference(Thread& thread, Value type, Value object, Value callback);

@@ -28,6 +28,10 @@ Ref str_as_subclass(Thread& thread, Value type, const Str& str);
 // Every item is a str. `separator` may be null.
 Ref join_strs(Thread& thread, const Str* separator, Items strs);
 
+// `head + tail`, for a `head` that nobody will read again. The result may be `head` itself, and has
+// room to spare, so that repeating this takes linear time.
+Ref extend_str(Thread& thread, Str& head, const Str& tail);
+
 Ref str_repr(Thread& thread, const Str& str);
 
 // The hash of bytes, and of a str's bytes. It is never -1.

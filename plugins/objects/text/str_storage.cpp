@@ -168,31 +168,24 @@ Ref concatenate_strs(Thread& thread, Items strs) {
   return join_strs(thread, nullptr, strs);
 }
 
-Status append_to_str(Thread& thread, Ref& left, Value right) {
-  Str& head = left.as<Str>();
-  const Str& tail = right.as<Str>();
+Ref extend_str(Thread& thread, Str& head, const Str& tail) {
   if (head.length == 0 || tail.length == 0) {
-    if (tail.length != 0) {
-      left = right;
-    }
-    return Ok;
+    return head.length == 0 ? tail : head;
   }
   const size_t length = head.length + tail.length;
-  const bool is_unshared = head.reference_count == 1 && !head.is_interned;
-  if (is_unshared && tail.width <= head.width && !head.has_utf8 && length <= capacity_of(head)) {
+  const bool may_change = !head.is_interned && !head.has_utf8;
+  if (may_change && tail.width <= head.width && length <= capacity_of(head)) {
     write_str(static_cast<char*>(head.data()) + head.length * head.width, head.width, tail);
     head.hash = Str::kNoHash;
     head.is_ascii = head.is_ascii && tail.is_ascii;
     set_length(head, length);
-    return Ok;
+    return head;
   }
-  const size_t room = is_unshared ? length + length / 4 : length;
-  RefTo<Str> result =
-      KR_TRY(allocate_with_room(thread, length, room, bits_of(head) | bits_of(tail)));
+  RefTo<Str> result = KR_TRY(
+      allocate_with_room(thread, length, length + length / 4, bits_of(head) | bits_of(tail)));
   char* out = write_str(static_cast<char*>(result->data()), result->width, head);
   write_str(out, result->width, tail);
-  left = std::move(result);
-  return Ok;
+  return result;
 }
 
 int order_of_strs(const Str& left, const Str& right) {

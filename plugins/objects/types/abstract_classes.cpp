@@ -90,7 +90,7 @@ void set_pattern_flags(Type& root, uint32_t flags) {
     pending.pop_back();
     if (type.has(kHeapType) && (type.flags & kPatternFlags) != flags) {
       type.flags = (type.flags & ~kPatternFlags) | flags;
-      pending.insert(pending.end(), type.subclasses.begin(), type.subclasses.end());
+      std::ranges::copy(subclasses_of(type), std::back_inserter(pending));
     }
   }
 }
@@ -195,7 +195,7 @@ Result<std::optional<bool>> recall(Thread& thread, AbstractData& data, Type& typ
         (data.refused_at != registration_count || !KR_TRY(includes(thread, data.refused, type)))) {
       return std::optional<bool>();
     }
-    verdict = {data.stamp, type.version, registration_count, is_accepted};
+    verdict = {data.stamp, watched_version(type), registration_count, is_accepted};
   }
   return std::optional(verdict.is_instance);
 }

@@ -82,16 +82,22 @@ Ref resolve_order(Thread& thread, Type& type) {
   return mro;
 }
 
-void join_bases(Type& type) {
-  for (const Value base : bases_of(type)) {
-    base.as<Type>().subclasses.push_back(&type);
+void leave_bases(Type& type) {
+  for (BaseLinks& links : type.base_links) {
+    links.among_all.leave();
+    links.among_watched.leave();
   }
+  type.base_links.clear();
 }
 
-void leave_bases(Type& type) {
-  for (const Value base : bases_of(type)) {
-    std::erase(base.as<Type>().subclasses, &type);
+void join_bases(Type& type) {
+  leave_bases(type);  // a metaclass's `mro` may have assigned them before the class was ready
+  const Items bases = bases_of(type);
+  type.base_links.assign(bases.size(), {{&type}, {&type}});
+  for (size_t i = 0; i < bases.size(); ++i) {
+    type.base_links[i].among_all.join(bases[i].as<Type>().subclasses);
   }
+  invalidate(type);  // or it might count as watched, with bases that do not know
 }
 
 struct Reordering {
@@ -112,7 +118,7 @@ Status reorder(Thread& thread, Type& type, FormerOrders& former) {
   former.push_back({type, std::exchange(type.mro, mro), mro});
   invalidate(type);
   std::vector<Ref> subclasses;
-  for (Type* subclass : type.subclasses) {
+  for (Type* subclass : subclasses_of(type)) {
     subclasses.emplace_back(*subclass);
   }
   for (const Ref& subclass : subclasses) {
@@ -143,7 +149,6 @@ Status check_new_bases(Thread& thread, Type& type, Value bases) {
 }
 
 void swap_bases(Type& type, Ref& bases, Type*& base) {
-  leave_bases(type);
   std::swap(type.bases, bases);
   std::swap(type.base, base);
   join_bases(type);
@@ -184,6 +189,15 @@ Type* fail_with_null(Error /*unused*/) {
 std::vector<Type*>& classes_with_foreign_ancestors() {
   static auto* const classes = new std::vector<Type*>;
   return *classes;
+}
+
+std::vector<Type*> subclasses_of(const Type& type) {
+  std::vector<Type*> found;
+  for (const SubclassLink* link = type.subclasses; link != nullptr; link = link->next) {
+    found.push_back(link->subclass);
+  }
+  std::ranges::reverse(found);
+  return found;
 }
 
 Type::~Type() {
@@ -307,7 +321,6 @@ Ref linearize(Thread& thread, Type& type) {
 Status ready_type(Thread& thread, Type& type) {
   invalidate(type);
   type.mro = KR_TRY(resolve_order(thread, type));
-  invalidate(type);
   join_bases(type);
   Dict& attributes = type.attributes.as<Dict>();
   attributes.is_of_class = true;

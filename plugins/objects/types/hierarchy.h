@@ -9,6 +9,9 @@ namespace krait {
 // `subclasses` of no such class, so any change to any class is taken to concern them.
 std::vector<Type*>& classes_with_foreign_ancestors();
 
+// The direct ones, oldest first. Some may be in the middle of their destruction.
+std::vector<Type*> subclasses_of(const Type& type);
+
 // KR_TYPE_SEQUENCE and KR_TYPE_MAPPING, as Python code sees them in `__flags__`.
 inline constexpr int64_t kPublicSequenceFlag = 1 << 5;
 inline constexpr int64_t kPublicMappingFlag = 1 << 6;
@@ -29,7 +32,7 @@ Type& native_base(Type& type);
 // Makes `type` start with the layout of `base`.
 void inherit_layout(Type& type, Type& base);
 
-// Gives the type and all its subclasses new versions. Call it before releasing what they held.
+// Gives the type and its watched subclasses new versions. Call it before releasing what they held.
 void invalidate(Type& type);
 void clear_lookup_cache();
 
@@ -37,9 +40,6 @@ void clear_lookup_cache();
 Status name_specials(Thread& thread);
 // Recomputes `specials` and the flags that follow from them, in the type and its subclasses.
 void refresh_specials(Type& type);
-
-// Stores in a class's dict, or with Absent deletes. The result says whether the name was there.
-Result<bool> store_in_type(Thread& thread, Type& type, Value name, Value value);
 
 // Readies the built-in types, once all the boot blocks have run.
 Status finish_builtin_types(Thread& thread);

@@ -30,13 +30,18 @@ Items mro_of(const Type& type) {
   return type.mro ? type.mro.as<Tuple>().items() : Items();
 }
 
-void renew(Type& type) {
-  type.version = ++world().last_version;
-  type.proven = {};
-}
+// Types that are yet to be visited, since a chain of subclasses may be of any length.
+class Worklist {
+ public:
+  void add(Type& type) { type.next_pending = std::exchange(first_, &type); }
+  Type* take() { return first_ != nullptr ? std::exchange(first_, first_->next_pending) : nullptr; }
+
+ private:
+  Type* first_ = nullptr;
+};
 
 [[gnu::noinline]] void refill(CacheEntry& entry, Type& type, Value name) {
-  entry.version = type.version;
+  entry.version = watched_version(type);
   entry.value = find_among(mro_of(type), name);
   replace(entry.name, name);
 }
@@ -49,7 +54,7 @@ Type* find_owner(const Dict& dict) {
     if (&type->attributes.as<Dict>() == &dict) {
       return type;
     }
-    std::ranges::copy_if(type->subclasses, std::back_inserter(pending),
+    std::ranges::copy_if(subclasses_of(*type), std::back_inserter(pending),
                          [&](const Type* subclass) { return subclass->base == type; });
   }
   return nullptr;
@@ -71,18 +76,43 @@ Value find_after(Type& type, Value start, Value name) {
   return position == mro.end() ? Value() : find_among(mro.from(position - mro.begin() + 1), name);
 }
 
+void watch_type(Type& type) {
+  Worklist pending;
+  type.is_watched = true;
+  pending.add(type);
+  while (Type* const next = pending.take()) {
+    for (size_t i = 0; i < next->base_links.size(); ++i) {
+      Type& base = tuple_items(next->bases)[i].as<Type>();
+      SubclassLink& link = next->base_links[i].among_watched;
+      link.leave();
+      link.join(base.watched_subclasses);
+      if (!std::exchange(base.is_watched, true)) {
+        pending.add(base);
+      }
+    }
+  }
+}
+
+// Subclasses stop being watched until their next use, so a class attribute that keeps changing
+// costs no more for the many subclasses that lie idle.
 void invalidate(Type& type) {
-  // A worklist, since a chain of subclasses may be of any length.
-  const uint64_t before = world().last_version;
-  renew(type);
-  std::vector<Type*> pending = classes_with_foreign_ancestors();
-  pending.insert(pending.end(), type.subclasses.begin(), type.subclasses.end());
-  while (!pending.empty()) {
-    Type& subclass = *pending.back();
-    pending.pop_back();
-    if (subclass.version <= before) {
-      renew(subclass);
-      pending.insert(pending.end(), subclass.subclasses.begin(), subclass.subclasses.end());
+  Worklist pending;
+  const auto add_if_watched = [&](Type& subclass) {
+    if (std::exchange(subclass.is_watched, false)) {
+      pending.add(subclass);
+    }
+  };
+  type.is_watched = false;
+  pending.add(type);
+  for (Type* const foreign : classes_with_foreign_ancestors()) {
+    add_if_watched(*foreign);
+  }
+  while (Type* const next = pending.take()) {
+    next->version = ++world().last_version;
+    next->proven = {};
+    while (SubclassLink* const link = next->watched_subclasses) {
+      link->leave();
+      add_if_watched(*link->subclass);
     }
   }
 }
@@ -113,6 +143,9 @@ Result<bool> store_in_type(Thread& thread, Type& type, Value name, Value value) 
                                          : dict_set(thread, dict, name, value).ok();
   dict.is_of_class = was_of_class;
   KR_TRY(Status(is_done));
+  if (name == "__del__"_name && type.destroy == destroy_subclass_instance) {
+    type.flags |= kTrackedInstances;  // of a native type, so that they are found at exit
+  }
   if (!type.mro && !type.has(kHeapType)) {
     return static_cast<bool>(old);  // it is being defined, and `ready_type` is still to come
   }

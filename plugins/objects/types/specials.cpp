@@ -191,7 +191,7 @@ void refresh_specials(Type& type) {
     pending.pop_back();
     if (next.mro) {
       refresh_own(next);
-      pending.insert(pending.end(), next.subclasses.begin(), next.subclasses.end());
+      std::ranges::copy(subclasses_of(next), std::back_inserter(pending));
     }
   }
 }

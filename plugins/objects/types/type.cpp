@@ -155,7 +155,7 @@ Status set_annotations(Thread& thread, Type& self, Value value) {
 
 Ref subclasses(Thread& thread, Type& self) {
   std::vector<Value> alive;
-  for (const Type* subclass : self.subclasses) {
+  for (const Type* subclass : subclasses_of(self)) {
     if (subclass->header.reference_count != 0 && subclass->mro) {
       alive.emplace_back(*subclass);
     }

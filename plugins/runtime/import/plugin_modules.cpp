@@ -65,8 +65,9 @@ Status initialize_plugin(Thread& thread, Value module, const std::string& file) 
     return refuse(thread, module, file,
                   service == nullptr ? reason_for_not_loading(file) : "it has no initializer");
   }
-  if (runtime.options.checks_modules && !is_kraits_own(file)) {
-    KR_TRY(put_under_checker(thread, file));
+  if (!is_kraits_own(file)) {
+    runtime.has_foreign_code = true;
+    KR_TRY(runtime.options.checks_modules ? put_under_checker(thread, file) : Ok);
   }
   if (run_initializer(thread, *service, module)) {
     return Ok;

@@ -3,7 +3,6 @@
 
 #include <clocale>
 #include <cstdio>
-#include <memory>
 
 #include "backends/backends.h"
 #include "compilation/compile.h"
@@ -11,7 +10,7 @@
 #include "lifecycle/lifecycle.h"
 #include "reports/reports.h"
 #include "sys/sys.h"
-#include "tracing/tracing.h"
+#include "threads/threads.h"
 
 namespace krait {
 namespace {
@@ -51,96 +50,6 @@ Status start(PythonThread& thread) {
   return catch_signals(thread);
 }
 
-Status flush_replacement(Thread& thread, std::string_view name) {
-  const Ref stream = KR_TRY(sys_attribute(thread, name));
-  if (stream.is_absent_or_none()) {
-    return Ok;
-  }
-  if (KR_TRY(find_attribute(thread, stream, "closed"_name)) != True) {
-    KR_TRY(call_method(thread, "flush"_name, {stream}));
-  }
-  return Ok;
-}
-
-// A dict as it was before the program ran.
-class Snapshot {
- public:
-  Snapshot(Thread& thread, Value dict)
-      : dict_(dict), copy_(call_method(thread, "copy"_name, {dict})) {}
-
-  // Finalizers may run as entries go, so the original ones are put back first.
-  void restore(Thread& thread) {
-    const Ref changed = call_method(thread, "copy"_name, {dict_});
-    if (changed && copy_ && call_method(thread, "clear"_name, {dict_})) {
-      (void)dict_update(thread, dict_, copy_);
-    }
-    take_exception(thread);
-  }
-
- private:
-  Value dict_;
-  Ref copy_;
-};
-
-void wait_for_threads(Thread& thread) {
-  const Ref module = find_name(runtime.modules, "threading"_name);
-  if (module.is<Module>() && !call_method(thread, "_shutdown"_name, {module})) {
-    report_unraisable(thread, "Exception ignored on threading shutdown"_name);
-  }
-}
-
-// False if output was lost.
-bool flush_streams(Thread& thread) {
-  const bool has_flushed = flush_replacement(thread, "stdout").ok();
-  if (!has_flushed) {
-    report_unraisable(thread, "Exception ignored while flushing sys.stdout"_name);
-  }
-  (void)flush_replacement(thread, "stderr");
-  take_exception(thread);
-  return has_flushed;
-}
-
-// What the program may change, and the shutdown puts back.
-struct Snapshots {
-  explicit Snapshots(Thread& thread)
-      : modules(thread, runtime.modules),
-        sys(thread, runtime.sys),
-        builtins(thread, globals_of(world().builtins)) {}
-
-  Snapshot modules;
-  Snapshot sys;
-  Snapshot builtins;
-};
-
-Snapshots* snapshots = nullptr;
-
-// False if output was lost.
-bool end_program(PythonThread& thread) {
-  const std::unique_ptr<Snapshots> before(std::exchange(snapshots, nullptr));
-  wait_for_threads(thread);
-  run_exit_functions(thread);
-  bool has_flushed = flush_streams(thread);
-  keep_gil_from_others(thread);
-  forget_signal_handlers();
-  stop_monitoring();
-  stop_tracing(thread);
-
-  // Modules are dropped, not emptied, so a finalizer still finds its globals, `print` and `sys`.
-  for (const Value name :
-       {"last_exc"_name, "last_value"_name, "last_type"_name, "last_traceback"_name}) {
-    dict_pop(thread, runtime.sys, name);
-  }
-  before->modules.restore(thread);
-  collect_garbage(thread, true);
-  clear_thread(thread);
-  collect_garbage(thread, true);
-  has_flushed = has_flushed && flush_streams(thread);
-  before->sys.restore(thread);
-  before->builtins.restore(thread);
-  collect_garbage(thread, true);
-  return has_flushed && flush_streams(thread);
-}
-
 std::string find_library(const KrLaunch& request) {
   std::string folder = std::string(request.prefix) + "/lib/python3.14";
   return access((folder + "/_krait_startup.py").c_str(), R_OK) == 0 ? folder : "";
@@ -166,7 +75,7 @@ bool boot(const KrLaunch& request) {
     std::fprintf(stderr, "krait: cannot start: %s\n", reason.c_str());
     return false;
   }
-  snapshots = new Snapshots(main_thread);
+  remember_initial_state(main_thread);
   return true;
 }
 
@@ -205,6 +114,7 @@ KrThread* start_embedded(const KrLaunch* request) {
   if (!boot(*request)) {
     return nullptr;
   }
+  runtime.has_foreign_code = true;
   if (!start_library(main_thread).ok() || !make_main_module(main_thread)) {
     shut_down(main_thread, status_of_failure(main_thread, false));
     return nullptr;

@@ -19,23 +19,6 @@ Status fill_search_path(Thread& thread) {
   return runtime.library.empty() ? Ok : add(runtime.library);
 }
 
-// The built-in types and the boot modules last as long as the process, and would be most of what
-// the collections of a short program have to visit. So they move to a list that is never collected.
-// One that dies all the same just leaves it.
-void exempt_from_collection() {
-  static GcLink exempt;
-  GcLink& young = world().young;
-  exempt.append_to(young);  // and so it heads the ring once the old head has left
-  young.unlink();
-  young = {&young, &young};
-  // `gc.get_referrers` should still show what the program puts in these.
-  for (const Value dict : {runtime.modules, runtime.sys, globals_of(world().builtins)}) {
-    GcLink& link = GcLink::of(*dict.object());
-    link.unlink();
-    link.append_to(young);
-  }
-}
-
 // Returns the module `_krait_startup`. Nothing of the user's has run by then.
 Ref import_boot_modules(Thread& thread) {
   KR_TRY(start_importlib(thread));
@@ -57,7 +40,9 @@ Status start_library(Thread& thread) {
   is_booting = false;
   world().allocations_left = countdown;
   KR_TRY(Value(startup));
-  exempt_from_collection();
+  // The built-in types and the boot modules last as long as the process, and would be most of what
+  // a short program's collections visit. `gc.get_referrers` should still see into these dicts.
+  exempt_from_collection({runtime.modules, runtime.sys, globals_of(world().builtins)});
   KR_TRY(call_method(thread, "start"_name,
                      {startup, Value::from_bool(runtime.options.is_unbuffered)}));
   return Ok;

@@ -27,6 +27,11 @@ Ref make_main_module(Thread& thread);
 // Calls what `atexit` has registered.
 void run_exit_functions(Thread& thread);
 
+// Notes `sys`, `sys.modules` and `builtins` as they are, for `end_program` to put back.
+void remember_initial_state(Thread& thread);
+// Waits for threads, runs exit functions and finalizers, and flushes. False if output was lost.
+bool end_program(struct PythonThread& thread);
+
 // Runs the program as `__main__`. A program that cannot be found is
 // reported, and raises SystemExit.
 Status run_main(Thread& thread, const KrLaunch& request);

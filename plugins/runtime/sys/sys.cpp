@@ -169,8 +169,8 @@ Status clear_type_descriptors(Thread& thread, Type& type) {
   if (!type.has(kHeapType)) {
     return raise(thread, TypeError, "argument is immutable");
   }
-  KR_TRY(dict_pop(thread, type.attributes, "__dict__"_name));
-  KR_TRY(dict_pop(thread, type.attributes, "__weakref__"_name));
+  KR_TRY(store_in_type(thread, type, "__dict__"_name, Absent));
+  KR_TRY(store_in_type(thread, type, "__weakref__"_name, Absent));
   return Ok;
 }
 

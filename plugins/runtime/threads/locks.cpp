@@ -94,7 +94,8 @@ Status acquire_and_restore(Thread& thread, ReentrantLock& self, Tuple& state) {
   }
   const int64_t count = KR_TRY(to_int64(thread, state.items()[0]));
   const int64_t owner = KR_TRY(to_int64(thread, state.items()[1]));
-  KR_TRY(self.semaphore.take(thread, kForever));
+  // The `with` around `Condition.wait` will release the lock, whatever is raised.
+  self.semaphore.take_regardless(thread);
   self.count = count;
   self.owner = owner;
   return Ok;

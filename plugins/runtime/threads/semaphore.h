@@ -28,6 +28,10 @@ class Semaphore {
     if (sem_trywait(&state_) == 0) {
       return true;
     }
+    if (seconds == kForever && is_finalizing()) {
+      return raise(thread, PythonFinalizationError,
+                   "cannot acquire lock at interpreter finalization");
+    }
     const timespec deadline = after(seconds == kForever ? kLongestTimeout : seconds);
     while (seconds != 0) {
       KR_TRY(poll_interrupts(thread));
@@ -39,6 +43,16 @@ class Semaphore {
       }
     }
     return false;
+  }
+
+  // Signals are left for later.
+  void take_regardless(Thread& thread) {
+    if (sem_trywait(&state_) != 0) {
+      release_gil(thread);
+      while (sem_wait(&state_) != 0) {
+      }
+      acquire_gil(thread);
+    }
   }
 
  private:

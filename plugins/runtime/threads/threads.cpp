@@ -57,6 +57,7 @@ void become_only_thread() {
   reset_gil();
   forget_pending_signals();
   if (own_thread != nullptr && world().thread == own_thread) {
+    threads.has_left_some_in_parent |= threads.all.size() > 1;
     threads.all.assign(1, own_thread);
     threads.main = own_thread;
     abandon_other_handles();
@@ -154,8 +155,8 @@ void post_error(Value type, const char* message) {
 
 Status handle_interrupts(Thread& thread) {
   // The other reasons wait for the next call.
-  if ((__atomic_fetch_and(&thread.interrupts, ~kErrorPosted, __ATOMIC_RELAXED) & kErrorPosted) !=
-      0) {
+  if ((__atomic_load_n(&thread.interrupts, __ATOMIC_RELAXED) & kErrorPosted) != 0) {
+    __atomic_fetch_and(&thread.interrupts, ~kErrorPosted, __ATOMIC_RELAXED);
     const PythonThread& self = python_thread(thread);
     return raise(thread, self.posted_type, "{}", self.posted_message);
   }
@@ -165,6 +166,9 @@ Status handle_interrupts(Thread& thread) {
   }
   if ((reasons & kGilWanted) != 0) {
     yield_gil(thread);
+  }
+  if ((reasons & kStopWanted) != 0) {
+    stop_unless_writing(thread);
   }
   return (reasons & kSignalPending) != 0 ? run_signal_handlers(thread) : Ok;
 }

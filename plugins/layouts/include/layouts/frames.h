@@ -9,7 +9,8 @@ enum Interrupt : uint32_t {
   kCollectionDue = 1 << 0,
   kSignalPending = 1 << 1,
   kGilWanted = 1 << 2,
-  kErrorPosted = 1 << 3
+  kErrorPosted = 1 << 3,
+  kStopWanted = 1 << 4  // the program has ended, and this is a daemon thread
 };
 
 enum FrameFlag : uint32_t {

@@ -66,6 +66,13 @@ struct World {
   BlockCache caches[kSizeClassCount];
 };
 
+// At exit, what has become of the threads that never ended.
+enum class OtherThreads : uint8_t {
+  kNone,
+  kStopped,  // daemon threads, in the middle of their work
+  kInParent  // they go on in the process that forked this one, and so does what they were using
+};
+
 struct InternalsService {
   KrService service;
   World* world;
@@ -128,6 +135,14 @@ inline uint64_t keys_version(Dict& dict) {
     dict.version = ++world().last_version;
   }
   return dict.version;
+}
+
+// The version for a cache to keep. Only a type that is watched hears of changes to its ancestors.
+inline uint64_t watched_version(Type& type) {
+  if (!type.is_watched) [[unlikely]] {
+    watch_type(type);
+  }
+  return type.version;
 }
 
 // Call this when something starts to listen for more trace events.

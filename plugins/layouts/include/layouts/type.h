@@ -102,6 +102,39 @@ struct ProvenFields {
   uint32_t stores[kWords];
 };
 
+struct Type;
+
+// Puts a class on one of the lists that a base keeps of its subclasses, the newest first.
+struct SubclassLink {
+  Type* subclass;
+  SubclassLink* next;
+  SubclassLink** place;  // what points to this link; null if it is on no list
+
+  void join(SubclassLink*& first) {
+    next = std::exchange(first, this);
+    place = &first;
+    if (next != nullptr) {
+      next->place = &next;
+    }
+  }
+
+  void leave() {
+    if (place != nullptr) {
+      *place = next;
+      if (next != nullptr) {
+        next->place = place;
+      }
+      place = nullptr;
+    }
+  }
+};
+
+// What ties a class to one of its bases.
+struct BaseLinks {
+  SubclassLink among_all;
+  SubclassLink among_watched;
+};
+
 // A built-in type starts as zeroed static memory, so zero must suit every member.
 struct Type : KrType {
   static constexpr uint8_t kKind = KR_KIND_TYPE;
@@ -110,8 +143,8 @@ struct Type : KrType {
   Type(const Type&) = delete;
   ~Type();
 
-  // Unique in the process, and replaced whenever this type or one of its bases changes. A cache
-  // that has checked it may use what it borrowed from the type.
+  // Unique in the process. Once a cache has taken it with `watched_version`, it is replaced when
+  // this type or an ancestor changes. A cache that has checked it may use what it borrowed.
   uint64_t version = 0;
   uint32_t flags = 0;
   uint32_t instance_size = 0;  // the built-in struct and the fields
@@ -120,6 +153,7 @@ struct Type : KrType {
   uint8_t instance_kind = 0;
   bool has_shape = false;
   bool has_only_fields = false;  // its instances are `object`s, with slots and inline values
+  bool is_watched = false;       // if so, then so are its bases
   ProvenFields proven{};         // forgotten whenever this type or one of its bases changes
   Layout layout{};
   Shape shape;
@@ -139,7 +173,10 @@ struct Type : KrType {
   Type* base = nullptr;  // the one of `bases` whose layout this type extends
   Ref bases;
   Ref mro;
-  std::vector<Type*> subclasses;
+  SubclassLink* subclasses = nullptr;
+  SubclassLink* watched_subclasses = nullptr;
+  std::vector<BaseLinks> base_links;   // one for each of `bases`, once the type has an MRO
+  Type* next_pending = nullptr;        // a worklist that needs no memory, for use in a collection
   std::vector<uint32_t> slot_offsets;  // of `__slots__`, the bases' included
   std::vector<NativeLayer> layers;
 

@@ -93,6 +93,10 @@ typedef struct KrThread {
   bool is_traced;
   /* Changes whenever an event that nobody heard may have found a listener: see `trace`. */
   uint64_t trace_epoch;
+
+  /* Native code adds one to this while it has data in hand that the program has already written to
+   * a stream. At exit, a daemon thread is given time to bring it back to zero. */
+  uint32_t unfinished_writes;
 } KrThread;
 
 /* What a traced thread reports, numbered as in `sys.monitoring`, and the values that go with it.
