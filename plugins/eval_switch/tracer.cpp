@@ -9,13 +9,48 @@ using semantics::Flow;
 
 // Kept with each code object that has been traced.
 struct Notes : KrCodeExtra {
-  std::vector<int32_t> lines;     // for each code unit, like the next
+  std::vector<int32_t> lines;  // for each code unit, like the next two
+  std::vector<bool> is_line_start;
   std::vector<uint32_t> unheard;  // a bit for each event that nobody listened for in `epoch`
   uint64_t epoch = 0;
   uint32_t first_resume = 0;  // what comes before it only sets the frame up
 };
 
 namespace {
+
+// These only tidy up after a jump or a suspension, and belong to no line as a debugger sees it.
+bool is_invisible(KrOpcode opcode) {
+  return opcode == KR_RESUME || opcode == KR_END_FOR || opcode == KR_POP_ITER ||
+         opcode == KR_END_SEND || opcode == KR_END_ASYNC_FOR;
+}
+
+// A line may start where it differs from that of the instruction above, or where control can land.
+void find_line_starts(const KrCode& code, Notes& notes) {
+  const auto mark = [&](uint32_t position) {
+    const Instruction landing = decode_instruction(code.bytecode, position);
+    notes.is_line_start[landing.position] = !is_invisible(landing.opcode);
+  };
+  int32_t line = -1;
+  for (uint32_t position = 0; position < code.unit_count;) {
+    const Instruction each = decode_instruction(code.bytecode, position);
+    if (each.opcode == KR_RESUME && (each.argument & 3) == 0) {
+      line = -1;
+    } else if (!is_invisible(each.opcode) &&
+               std::exchange(line, notes.lines[each.position]) != notes.lines[each.position]) {
+      mark(position);
+    }
+    const bool is_jump = has_trait(each.opcode, KR_JUMPS_FORWARD | KR_JUMPS_BACKWARD);
+    const uint32_t landing = each.target() + (each.opcode == KR_SEND ? 1 : 0);
+    if (is_jump && each.opcode != KR_END_ASYNC_FOR && landing < code.unit_count) {
+      mark(landing);
+    }
+    position = each.next();
+  }
+  ExceptionTableReader table(code.exception_table, code.exception_table_size);
+  while (const std::optional<ExceptionHandler> handler = table.read()) {
+    mark(handler->target);
+  }
+}
 
 Notes& notes_of(KrCode& code) {
   for (KrCodeExtra* extra = code.extras; extra != nullptr; extra = extra->next) {
@@ -26,9 +61,11 @@ Notes& notes_of(KrCode& code) {
   auto* notes = new Notes{
       {code.extras, &switch_backend, [](KrCodeExtra* self) { delete static_cast<Notes*>(self); }},
       std::vector<int32_t>(code.unit_count),
+      std::vector<bool>(code.unit_count),
       std::vector<uint32_t>(code.unit_count)};
   code.extras = notes;
   read_lines(&code, notes->lines.data());
+  find_line_starts(code, *notes);
   while (notes->first_resume < code.unit_count &&
          code.bytecode[2 * notes->first_resume] != KR_RESUME) {
     ++notes->first_resume;
@@ -59,19 +96,10 @@ void Tracer::go_to(uint32_t position) {
 
 // A line is reported when control comes to it from another, or from outside the frame by `throw`.
 bool Tracer::starts_line(const Instruction& previous) {
-  switch (instruction_.opcode) {
-    case KR_RESUME:
-    case KR_END_FOR:
-    case KR_POP_ITER:
-    case KR_END_SEND:
-    case KR_END_ASYNC_FOR:
-      return false;
-    default:
-      const int32_t line = notes().lines[instruction_.position];
-      return line >= 0 &&
-             (line != notes().lines[previous.position] ||
-              previous.position == notes().first_resume || previous.opcode == KR_YIELD_VALUE);
-  }
+  const int32_t line = notes().lines[instruction_.position];
+  return notes().is_line_start[instruction_.position] && line >= 0 &&
+         (line != notes().lines[previous.position] || previous.position == notes().first_resume ||
+          previous.opcode == KR_YIELD_VALUE);
 }
 
 KR_ALWAYS_INLINE bool Tracer::is_unheard(KrTraceEvent event) {
