@@ -34,6 +34,7 @@ class PlainConsole(code.InteractiveConsole):
 
 def _run_startup_file(path: str, main: types.ModuleType) -> None:
     try:
+        sys.audit("cpython.run_startup", path)
         with io.open_code(path) as file:
             exec(compile(file.read(), path, "exec"), vars(main))
     except Exception as error:
@@ -63,5 +64,6 @@ def run(is_alone: bool) -> None:
     from _pyrepl.main import interactive_console
 
     if load_history := getattr(sys, "__interactivehook__", None):
+        sys.audit("cpython.run_interactivehook", load_history)
         load_history()
     interactive_console(main)

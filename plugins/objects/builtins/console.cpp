@@ -61,6 +61,7 @@ void try_to_flush(Thread& thread, Value stream) {
 Ref input(Thread& thread, Value prompt) {
   const Ref source = KR_TRY(required_stream(thread, "stdin"));
   const Ref output = KR_TRY(required_stream(thread, "stdout"));
+  KR_TRY(audit(thread, {"builtins.input"_name, prompt.or_else(None)}));
   try_to_flush(thread, KR_TRY(required_stream(thread, "stderr")));
   KR_TRY(prompt.is_absent() ? Ok : write(thread, output, prompt));
   try_to_flush(thread, output);

@@ -5,20 +5,18 @@ namespace krait {
 namespace {
 
 Ref get_named(Thread& thread, Value object, Value name, Value fallback) {
-  const Ref interned = KR_TRY(attribute_name(thread, name));
-  if (fallback.is_absent()) {
-    return get_attribute(thread, object, interned);
-  }
-  return KR_TRY(find_attribute(thread, object, interned)).or_else(fallback);
+  return KR_TRY(get_named_attribute(thread, object, name, !fallback.is_absent())).or_else(fallback);
 }
 
 Result<bool> has_named(Thread& thread, Value object, Value name) {
-  const Ref interned = KR_TRY(attribute_name(thread, name));
-  return !KR_TRY(find_attribute(thread, object, interned)).is_absent();
+  return !KR_TRY(get_named_attribute(thread, object, name, true)).is_absent();
 }
 
-Status set_named(Thread& thread, Value object, Value name, Value value) {
-  return set_attribute(thread, object, KR_TRY(attribute_name(thread, name)), value);
+Result<uint64_t> identity_of(Thread& thread, Value object) {
+  if (is_audited()) [[unlikely]] {
+    KR_TRY(audit(thread, {"builtins.id"_name, KR_TRY(make_unsigned(thread, object.bits))}));
+  }
+  return object.bits;
 }
 
 Ref unsorted_names(Thread& thread, Value object) {
@@ -50,10 +48,11 @@ KR_AT_BOOT(thread) {
                   named<get_named>);
   module.function("hasattr(obj, name, /)", "Return whether obj has the named attribute.",
                   named<has_named>);
-  module.function("setattr(obj, name, value, /)", "Set the named attribute.", named<set_named>);
+  module.function("setattr(obj, name, value, /)", "Set the named attribute.",
+                  named<set_named_attribute>);
   module.function("delattr(obj, name, /)", "Delete the named attribute.",
                   [](Thread& thread, Value object, Value name) {
-                    return set_named(thread, object, name, Absent);
+                    return set_named_attribute(thread, object, name, Absent);
                   });
   module.function("dir(object=<unrepresentable>, /)",
                   "Return the sorted names of an object's attributes, or of the local variables.",
@@ -67,7 +66,7 @@ KR_AT_BOOT(thread) {
                   named<is_subclass>);
   module.function("callable(obj, /)", "Return whether obj can be called.", named<is_callable>);
   module.function("id(obj, /)", "Return an int that no other object has while obj lives.",
-                  [](Value object) { return object.bits; });
+                  named<identity_of>);
   module.function("hash(obj, /)", "Return the hash of obj. Equal objects have equal hashes.",
                   named<hash_of>);
   module.function("len(obj, /)", "Return the number of items in a container.", named<length_of>);

@@ -45,9 +45,11 @@ Ref evaluate_annotations(Thread& thread, Value function);
 Ref try_binary_specials(Thread& thread, Special forward, Special reflected, Value left,
                         Value right);
 
-// The hash of an object that is equal only to itself.
+// The hash of an object that is equal only to itself. None's is CPython's, which orders the sets
+// that hold it the same in every run.
 inline int64_t identity_hash(Value value) {
-  return static_cast<int64_t>(value.bits >> 4);
+  constexpr int64_t kHashOfNone = 0xFCA86420;
+  return value.is_none() ? kHashOfNone : static_cast<int64_t>(value.bits >> 4);
 }
 
 // `repr` of a container that may hold itself: `placeholder` if it is being printed already.

@@ -97,9 +97,12 @@ Status add_selected(Thread& thread, Value set, Value iterable, Value container, 
 }
 
 Ref intersect(Thread& thread, Value self, Value other) {
-  const bool other_is_plain = is_set_like(other) && !class_of(other).has(kHeapType);
-  if (other_is_plain && !is_items_view(self) &&
-      KR_TRY(length_of(thread, other)) > KR_TRY(length_of(thread, self))) {
+  // Which of the two is walked decides the order of the result, and which of equal keys it has.
+  const bool is_set = other.is_exact<Set>();
+  const bool may_swap =
+      (is_set || is_keys_view(other) || is_items_view(other)) && !is_items_view(self);
+  if (may_swap &&
+      KR_TRY(length_of(thread, other)) + (is_set ? 1 : 0) > KR_TRY(length_of(thread, self))) {
     std::swap(self, other);
   }
   Ref result = KR_TRY(make_set(thread));

@@ -120,7 +120,7 @@ Ref represent(Thread& thread, List& self) {
 
 KR_AT_BOOT(thread) {
   const TypeBuilder type =
-      define_type<List>(thread, "list", "A mutable sequence of the items of an iterable.",
+      define_type<List>(thread, "list", "list(iterable=(), /): a mutable sequence.",
                         KR_TYPE_SUBCLASSABLE | KR_TYPE_SEQUENCE | KR_TYPE_MATCHES_SELF);
   publish(type);
   make_generic(type);

@@ -219,8 +219,8 @@ KR_AT_BOOT(thread) {
   constexpr uint32_t kTraits =
       KR_TYPE_SUBCLASSABLE | KR_TYPE_WEAKLY_REFERABLE | KR_TYPE_MATCHES_SELF;
 
-  const TypeBuilder set =
-      define_type<Set>(thread, "set", "A mutable collection of distinct items.", kTraits);
+  const TypeBuilder set = define_type<Set>(
+      thread, "set", "set(iterable=(), /): a mutable collection of distinct items.", kTraits);
   define_shared_methods(set);
   define_mutating_methods(set);
   set.constructor("__new__(cls, /, *args, **kwargs)", [](Thread& thread, Value cls, Arguments) {
@@ -230,7 +230,8 @@ KR_AT_BOOT(thread) {
   set.attribute("__hash__", None);
 
   const TypeBuilder frozen = define_type<FrozenSet>(
-      thread, "frozenset", "An immutable collection of distinct items.", kTraits);
+      thread, "frozenset", "frozenset(iterable=(), /): an immutable collection of distinct items.",
+      kTraits);
   define_shared_methods(frozen);
   frozen.constructor("__new__(cls, /, *args, **kwargs)", named<construct_frozen>);
   define_hash<hash_method>(frozen);

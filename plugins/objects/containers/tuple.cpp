@@ -153,7 +153,7 @@ Result<int64_t> tuple_hash(Thread& thread, Tuple& tuple) {
 
 KR_AT_BOOT(thread) {
   const TypeBuilder type =
-      define_type<Tuple>(thread, "tuple", "An immutable sequence of the items of an iterable.",
+      define_type<Tuple>(thread, "tuple", "tuple(iterable=(), /): an immutable sequence.",
                          KR_TYPE_SUBCLASSABLE | KR_TYPE_SEQUENCE | KR_TYPE_MATCHES_SELF);
   publish(type);
   make_generic(type);

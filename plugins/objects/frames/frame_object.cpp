@@ -183,7 +183,9 @@ KR_AT_BOOT(thread) {
                       self.frame != nullptr && (self.frame->flags & kInGenerator) != 0;
                   return is_inside ? Value(Resumable::holding(*self.frame)) : None;
                 });
-  type.property("f_code", nullptr, [](FrameObject& self) { return self.code; });
+  type.property("f_code", nullptr, [](Thread& thread, FrameObject& self) {
+    return audited_read(thread, self, "f_code", self.code);
+  });
   type.property("f_lineno", "The current line. A trace function may set it.", named<line_number>,
                 named<jump_to_line>);
   type.property(

@@ -81,7 +81,9 @@ KR_AT_BOOT(thread) {
   type.special("__dir__(self, /)", [](Thread& thread) {
     return make_list(thread, {"tb_frame"_name, "tb_next"_name, "tb_lasti"_name, "tb_lineno"_name});
   });
-  type.property("tb_frame", nullptr, [](Traceback& self) { return self.frame; });
+  type.property("tb_frame", nullptr, [](Thread& thread, Traceback& self) {
+    return audited_read(thread, self, "tb_frame", self.frame);
+  });
   type.property("tb_lasti", nullptr, [](Traceback& self) { return self.offset; });
   type.property("tb_lineno", nullptr, named<line_number>);
 }

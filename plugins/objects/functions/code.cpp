@@ -208,8 +208,12 @@ void read_lines(const KrCode* code, int32_t* lines) {
 }
 
 KR_AT_BOOT(thread) {
-  const TypeBuilder type =
-      define_type<Code>(thread, "code", "Compiled Python code.", KR_TYPE_WEAKLY_REFERABLE);
+  const TypeBuilder type = define_type<Code>(
+      thread, "code",
+      "code(argcount, posonlyargcount, kwonlyargcount, nlocals, stacksize, flags, codestring, "
+      "constants, names, varnames, filename, name, qualname, firstlineno, linetable, "
+      "exceptiontable, freevars=(), cellvars=(), /): compiled Python code.",
+      KR_TYPE_WEAKLY_REFERABLE);
   define_part<&CodeParts::name>(type, "co_name");
   define_part<&CodeParts::qualified_name>(type, "co_qualname");
   define_part<&CodeParts::filename>(type, "co_filename");

@@ -72,6 +72,10 @@ class Blueprint {
   // `original` lends the marks of its hidden variables; it may be null.
   Ref build(const Code* original) {
     KR_TRY(check());
+    KR_TRY(audit(thread_,
+                 {"code.__new__"_name, parts_[kBytecode], parts_[kFilename], parts_[kName],
+                  parts_[kArgumentCount], parts_[kPositionalOnlyCount], parts_[kKeywordOnlyCount],
+                  parts_[kLocalCount], parts_[kStackSize], parts_[kFlags]}));
     KR_TRY(lay_out_variables(original));
     CodeParts parts{.name = parts_[kName],
                     .qualified_name = parts_[kQualifiedName],

@@ -75,6 +75,20 @@ void set_member(Function& self, Value value) {
   self.*kMember = value.or_else({});
 }
 
+template <Ref Function::*kMember, auto kSetter, detail::Literal kName>
+void define_audited_member(const TypeBuilder& type) {
+  type.property(
+      kName.text, nullptr,
+      [](Thread& thread, Function& self) {
+        return audited_read(thread, self, kName.text, get_member<kMember>(self));
+      },
+      [](Thread& thread, Function& self, Value value) -> Status {
+        KR_TRY(
+            audit_write(thread, self, operator""_name<kName>(), value.is_none() ? Absent : value));
+        return kSetter(thread, self, value);
+      });
+}
+
 constexpr auto set_defaults = set_optional<&Function::defaults, KR_KIND_TUPLE, "__defaults__">;
 constexpr auto set_keyword_defaults =
     set_optional<&Function::keyword_defaults, KR_KIND_DICT, "__kwdefaults__">;
@@ -89,6 +103,7 @@ Ref construct(Thread& thread, Value /*cls*/, Code& code, Dict& globals, Value na
     return raise(thread, TypeError, "arg 6 (kwdefaults) must be None or dict");
   }
   KR_TRY(check_closure(thread, code, closure.or_else(None)));
+  KR_TRY(audit(thread, {"function.__new__"_name, Value(code)}));
   RefTo<Function> function(KR_TRY(make_function(thread, code, globals)));
   if (!name.is_absent_or_none()) {
     KR_TRY(set_name(thread, *function, name));
@@ -238,14 +253,14 @@ KR_AT_BOOT(thread) {
   define_read_only_member(type, "__globals__", offset_of(&Function::globals));
   define_read_only_member(type, "__builtins__", offset_of(&Function::builtins));
   define_read_only_member(type, "__closure__", offset_of(&Function::closure));
-  define_member<&Function::code, set_code>(type, "__code__");
+  define_audited_member<&Function::code, set_code, "__code__">(type);
   define_member<&Function::name, set_name>(type, "__name__");
   define_member<&Function::qualified_name, set_text<&Function::qualified_name, "__qualname__">>(
       type, "__qualname__");
   define_member<&Function::module_name>(type, "__module__");
   define_member<&Function::doc>(type, "__doc__");
-  define_member<&Function::defaults, set_defaults>(type, "__defaults__");
-  define_member<&Function::keyword_defaults, set_keyword_defaults>(type, "__kwdefaults__");
+  define_audited_member<&Function::defaults, set_defaults, "__defaults__">(type);
+  define_audited_member<&Function::keyword_defaults, set_keyword_defaults, "__kwdefaults__">(type);
   define_member<&Function::annotate, set_annotate>(type, "__annotate__");
   type.property("__annotations__", nullptr, named<annotations>, named<set_annotations>);
   type.property(

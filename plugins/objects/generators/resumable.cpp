@@ -130,6 +130,15 @@ Status set_name(Thread& thread, Resumable& self, Value name) {
   return Ok;
 }
 
+// `suffix` is what follows "gi", "cr" or "ag" in the attribute's name.
+Ref audited_attribute(Thread& thread, Value self, const char* suffix, Ref value) {
+  if (!is_audited()) [[likely]] {
+    return value;
+  }
+  const std::string prefix = self.is<Generator>() ? "gi" : self.is<Coroutine>() ? "cr" : "ag";
+  return audited_read(thread, self, (prefix + suffix).c_str(), std::move(value));
+}
+
 }  // namespace
 
 Resumable::~Resumable() {
@@ -313,10 +322,14 @@ void define_resumable_attributes(const TypeBuilder& type, const AttributeNames& 
     return format(thread, "<{!t} object {} at {}>", Value(self), self.qualified_name,
                   address_of(self));
   });
-  type.property(names.frame, nullptr, [](Thread& thread, Resumable& self) {
-    return self.state == Resumable::kFinished ? Ref(None) : frame_object_of(thread, self.frame());
+  type.property(names.frame, nullptr, [](Thread& thread, Resumable& self) -> Ref {
+    Ref frame = KR_TRY(self.state == Resumable::kFinished ? Ref(None)
+                                                          : frame_object_of(thread, self.frame()));
+    return audited_attribute(thread, self, "_frame", std::move(frame));
   });
-  type.property(names.code, nullptr, [](Resumable& self) { return self.code; });
+  type.property(names.code, nullptr, [](Thread& thread, Resumable& self) {
+    return audited_attribute(thread, self, "_code", self.code);
+  });
   type.property(names.running, nullptr, [](Resumable& self) {
     return self.state == Resumable::kRunning || self.is_awaited;
   });

@@ -44,6 +44,7 @@ struct Gatherer : Visitor {
 };
 
 Ref referents(Thread& thread, Arguments objects) {
+  KR_TRY(audit(thread, {"gc.get_referents"_name, KR_TRY(make_tuple(thread, objects))}));
   Gatherer gatherer;
   for (const Value object : objects) {
     if (has_flag(object, kHasLink) || object.is_tuple()) {
@@ -54,6 +55,7 @@ Ref referents(Thread& thread, Arguments objects) {
 }
 
 Ref referrers(Thread& thread, Arguments targets) {
+  KR_TRY(audit(thread, {"gc.get_referrers"_name, KR_TRY(make_tuple(thread, targets))}));
   std::vector<Ref> holders = tracked_objects();
   std::erase_if(holders, [&](const Ref& holder) {
     Gatherer gatherer;
@@ -66,6 +68,8 @@ Ref referrers(Thread& thread, Arguments targets) {
 }
 
 Ref objects_in(Thread& thread, Value generation) {
+  KR_TRY(audit(thread, {"gc.get_objects"_name,
+                        generation.is_absent_or_none() ? Value::from_small_int(-1) : generation}));
   if (generation.is_absent_or_none()) {
     return make_list(thread, tracked_objects());
   }

@@ -31,12 +31,12 @@ auto forward(Thread& thread, Value self, Operands... operands)
 }
 
 Ref get_by_name(Thread& thread, Value object, Value name) {
-  return get_attribute(thread, object, KR_TRY(attribute_name(thread, name)));
+  return get_named_attribute(thread, object, name, false);
 }
 
 // `value` is Absent for `del`.
 Status set_by_name(Thread& thread, Value object, Value name, Value value) {
-  return set_attribute(thread, object, KR_TRY(attribute_name(thread, name)), value);
+  return set_named_attribute(thread, object, name, value);
 }
 
 Ref next_of(Thread& thread, Value object) {

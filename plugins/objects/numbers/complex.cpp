@@ -240,7 +240,8 @@ Ref complex_power(Thread& thread, Value base, Value exponent) {
 
 KR_AT_BOOT(thread) {
   const TypeBuilder type = define_type<Complex>(
-      thread, "complex", "A number with a real and an imaginary part.", KR_TYPE_SUBCLASSABLE);
+      thread, "complex", "complex(real=0, imag=0): a number with a real and an imaginary part.",
+      KR_TYPE_SUBCLASSABLE);
   publish(type);
   define_complex_constructors(type);
 

@@ -314,9 +314,9 @@ int64_t double_hash(double number, Value identity) {
 }
 
 KR_AT_BOOT(thread) {
-  const TypeBuilder type =
-      define_type<Float>(thread, "float", "A floating-point number of double precision.",
-                         KR_TYPE_SUBCLASSABLE | KR_TYPE_MATCHES_SELF);
+  const TypeBuilder type = define_type<Float>(
+      thread, "float", "float(x=0, /): a floating-point number of double precision.",
+      KR_TYPE_SUBCLASSABLE | KR_TYPE_MATCHES_SELF);
   publish(type);
   type.constructor("__new__(cls, /, *args, **kwargs)", named<construct>);
   define_operators(type);

@@ -137,19 +137,23 @@ Ref expand_tabs(Thread& thread, Self self, std::optional<int64_t> given_size) {
 }  // namespace
 
 void define_edit_methods(const TypeBuilder& type) {
-  type.method(type.owner() == builtin<Str>() ? "replace(self, old, new, /, count=-1)"
-                                             : "replace(self, old, new, count=-1, /)",
-              "Replace each occurrence of old, or only the first count.", named<replace_parts>);
+  const bool is_str = type.owner() == builtin<Str>();
+  type.method(
+      is_str ? "replace(self, old, new, /, count=-1)" : "replace(self, old, new, count=-1, /)",
+      "Replace each occurrence of old, or only the first count.", named<replace_parts>);
   type.method("removeprefix(self, prefix, /)", "Drop prefix, if the text starts with it.",
               named<remove_prefix>);
   type.method("removesuffix(self, suffix, /)", "Drop suffix, if the text ends with it.",
               named<remove_suffix>);
-  type.method("ljust(self, width, fillchar=' ', /)", "Pad on the right, up to width.",
-              named<justify_left>);
-  type.method("rjust(self, width, fillchar=' ', /)", "Pad on the left, up to width.",
-              named<justify_right>);
-  type.method("center(self, width, fillchar=' ', /)", "Pad on both sides, up to width.",
-              named<center>);
+  type.method(
+      is_str ? "ljust(self, width, fillchar=' ', /)" : "ljust(self, width, fillchar=b' ', /)",
+      "Pad on the right, up to width.", named<justify_left>);
+  type.method(
+      is_str ? "rjust(self, width, fillchar=' ', /)" : "rjust(self, width, fillchar=b' ', /)",
+      "Pad on the left, up to width.", named<justify_right>);
+  type.method(
+      is_str ? "center(self, width, fillchar=' ', /)" : "center(self, width, fillchar=b' ', /)",
+      "Pad on both sides, up to width.", named<center>);
   type.method("zfill(self, width, /)", "Pad with zeros on the left, after any sign.",
               named<fill_with_zeros>);
   type.method("expandtabs(self, /, tabsize=8)", "Replace each tab by spaces up to the next stop.",

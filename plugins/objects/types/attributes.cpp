@@ -10,18 +10,37 @@ bool is_data_descriptor(Value attribute) {
   return has_special(attribute, Special::Set) || has_special(attribute, Special::Delete);
 }
 
-// A missing attribute is Absent, or an AttributeError from user code.
-Ref look_up(Thread& thread, Value object, Value name) {
+// A missing attribute is Absent, or an AttributeError from user code. Hooks are given `spelled`.
+Ref look_up(Thread& thread, Value object, Value name, Value spelled) {
   const Type& type = class_of(object);
   const bool has_fallback = type.special(Special::GetAttr) != nullptr;
   Ref result = type.has(kPlainGetAttribute)
                    ? plain_get_attribute(thread, object, name)
-                   : call_special(thread, Special::GetAttribute, object, name);
+                   : call_special(thread, Special::GetAttribute, object, spelled);
   if (has_fallback && has_special(object, Special::GetAttr) &&
       (result.is_absent() || (!result && catch_exception(thread, AttributeError)))) {
-    return call_special(thread, Special::GetAttr, object, name);
+    return call_special(thread, Special::GetAttr, object, spelled);
   }
   return result;
+}
+
+Ref get(Thread& thread, Value object, Value name, Value spelled) {
+  Ref result = look_up(thread, object, name, spelled);
+  return result.is_absent() ? raise_missing_attribute(thread, object, name) : std::move(result);
+}
+
+Ref find(Thread& thread, Value object, Value name, Value spelled) {
+  Ref result = look_up(thread, object, name, spelled);
+  return !result && catch_exception(thread, AttributeError) ? Ref(Absent) : std::move(result);
+}
+
+Status set(Thread& thread, Value object, Value name, Value spelled, Value value) {
+  if (class_of(object).has(kPlainSetAttribute)) {
+    return plain_set_attribute(thread, object, name, value);
+  }
+  KR_TRY(value.is_absent() ? call_special(thread, Special::DelAttr, object, spelled)
+                           : call_special(thread, Special::SetAttr, object, spelled, value));
+  return Ok;
 }
 
 Error raise_cannot_store(Thread& thread, Value object, Value name, Value in_type) {
@@ -162,22 +181,24 @@ Status plain_set_attribute(Thread& thread, Value object, Value name, Value value
 }
 
 Ref get_attribute(Thread& thread, Value object, Value name) {
-  Ref result = look_up(thread, object, name);
-  return result.is_absent() ? raise_missing_attribute(thread, object, name) : std::move(result);
+  return get(thread, object, name, name);
 }
 
 Ref find_attribute(Thread& thread, Value object, Value name) {
-  Ref result = look_up(thread, object, name);
-  return !result && catch_exception(thread, AttributeError) ? Ref(Absent) : std::move(result);
+  return find(thread, object, name, name);
 }
 
 Status set_attribute(Thread& thread, Value object, Value name, Value value) {
-  if (class_of(object).has(kPlainSetAttribute)) {
-    return plain_set_attribute(thread, object, name, value);
-  }
-  KR_TRY(value.is_absent() ? call_special(thread, Special::DelAttr, object, name)
-                           : call_special(thread, Special::SetAttr, object, name, value));
-  return Ok;
+  return set(thread, object, name, name, value);
+}
+
+Ref get_named_attribute(Thread& thread, Value object, Value name, bool is_optional) {
+  const Ref interned = KR_TRY(attribute_name(thread, name));
+  return (is_optional ? find : get)(thread, object, interned, name);
+}
+
+Status set_named_attribute(Thread& thread, Value object, Value name, Value value) {
+  return set(thread, object, KR_TRY(attribute_name(thread, name)), name, value);
 }
 
 Ref find_special_method(Thread& thread, Value object, Value name) {

@@ -63,9 +63,9 @@ size_t size_of(Value self) {
 Ref documented_signature(Thread& thread, const Type& type) {
   const std::string_view doc = type.doc != nullptr && !type.has(kHeapType) ? type.doc : "";
   const std::string_view name = KR_TRY(str_text(thread, type.name));
-  const size_t end = doc.find(')');
-  if (!doc.starts_with(name) || doc.find('(') != name.size() || doc.find("): ") != end ||
-      doc.find("...") < end) {
+  const size_t end = doc.find("): ");
+  if (!doc.starts_with(name) || doc.find('(') != name.size() || end == std::string_view::npos ||
+      doc.find("...") < end || doc.find(") or ") < end) {
     return None;
   }
   return make_str(thread, doc.substr(name.size(), end + 1 - name.size()));

@@ -37,7 +37,7 @@ Ref get(Thread& thread, Module& self, Value given_name) {
   const Ref fallback =
       found && !found.is_absent() ? Value() : find_name(self.attributes, "__getattr__"_name);
   if (fallback && (found || catch_exception(thread, AttributeError))) {
-    return call(thread, fallback, {name});
+    return call(thread, fallback, {given_name});
   }
   return found;
 }

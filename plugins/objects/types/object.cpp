@@ -75,6 +75,7 @@ Status change_class(Thread& thread, Value self, Value cls) {
   if (!cls.is_type()) {
     return raise(thread, TypeError, "__class__ must be set to a class, not '{!t}' object", cls);
   }
+  KR_TRY(audit_write(thread, self, "__class__"_name, cls));
   Type& before = class_of(self);
   Type& after = cls.as<Type>();
   const auto may_change = [](const Type& type) {

@@ -35,7 +35,7 @@ Status check_assignable(Thread& thread, Type& self, Value name, Value value) {
     return raise(thread, TypeError, "cannot delete {!r} attribute of immutable type '{}'", name,
                  self.display_name);
   }
-  return Ok;
+  return name == "__annotate__"_name ? Ok : audit_write(thread, self, name, value);
 }
 
 Status store(Thread& thread, Type& self, Value name, Value value) {

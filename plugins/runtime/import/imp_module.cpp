@@ -57,7 +57,9 @@ Ref spec_text(Thread& thread, Value spec, Value attribute) {
 // A CPython extension is no plugin, so naming one here gives an ImportError.
 Ref create_dynamic(Thread& thread, Value spec) {
   const Ref name = KR_TRY(spec_text(thread, spec, "name"_name));
-  return load_native_file(thread, name, KR_TRY(spec_text(thread, spec, "origin"_name)));
+  const Ref path = KR_TRY(spec_text(thread, spec, "origin"_name));
+  KR_TRY(audit(thread, {"import"_name, name, path, None, None, None}));
+  return load_native_file(thread, name, path);
 }
 
 const BootModule* require_boot_module(Thread& thread, std::string_view name) {

@@ -19,6 +19,20 @@ int status_of_exit(Thread& thread, Value exit) {
   return EXIT_FAILURE;
 }
 
+// An audit hook refuses with a RuntimeError. Any other is a fault of its own.
+bool may_show(Thread& thread, Value exception, Value traceback) {
+  const Value hook = find_name(runtime.sys, "excepthook"_name);
+  const Ref kept = hook ? hook : None;
+  if (audit(thread, {"sys.excepthook"_name, kept, type_of(exception), exception, traceback}).ok()) {
+    return true;
+  }
+  if (catch_exception(thread, RuntimeError)) {
+    return false;
+  }
+  report_unraisable(thread, "Exception ignored in audit hook"_name);
+  return true;
+}
+
 }  // namespace
 
 int status_of_failure(Thread& thread, bool may_exit) {
@@ -34,6 +48,9 @@ int status_of_failure(Thread& thread, bool may_exit) {
                                     {"last_type"_name, type},
                                     {"last_traceback"_name, traceback ? Value(traceback) : None}}) {
     (void)dict_set(thread, runtime.sys, name, value);
+  }
+  if (!may_show(thread, exception, traceback ? Value(traceback) : None)) {
+    return EXIT_FAILURE;
   }
   const Ref hook = required_sys_attribute(thread, "excepthook");
   if (hook && call(thread, hook, {type, exception, traceback ? Value(traceback) : None})) {

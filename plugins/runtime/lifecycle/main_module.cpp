@@ -108,6 +108,7 @@ Result<bool> has_importer(Thread& thread, const char* path) {
 }
 
 Status run_through_library(Thread& thread, Value name, bool sets_first_argument) {
+  KR_TRY(audit(thread, {"cpython.run_module"_name, name}));
   const Ref runpy = KR_TRY(import_module(thread, "runpy"));
   KR_TRY(call_method(thread, "_run_module_as_main"_name,
                      {runpy, name, Value::from_bool(sets_first_argument)}));
@@ -194,13 +195,19 @@ Status run_main(Thread& thread, const KrLaunch& request) {
   switch (request.kind) {
     case KR_PROGRAM_SCRIPT: {
       const std::string path = fs::absolute(request.program, ignored);
+      KR_TRY(audit(thread, {"cpython.run_file"_name, KR_TRY(str_from_system(thread, path))}));
       return run_file(thread, main, path, read_file(path));
     }
     case KR_PROGRAM_STDIN:
-      return wants_prompt(request) ? Ok
-                                   : run_file(thread, main, "<stdin>", read_to_end(STDIN_FILENO));
+      if (wants_prompt(request)) {
+        return Ok;
+      }
+      KR_TRY(audit(thread, {"cpython.run_stdin"_name}));
+      return run_file(thread, main, "<stdin>", read_to_end(STDIN_FILENO));
     case KR_PROGRAM_COMMAND:
       KR_TRY(check_command(thread, request.program));
+      KR_TRY(audit(thread,
+                   {"cpython.run_command"_name, KR_TRY(format(thread, "{}\n", request.program))}));
       return run_text(thread, main, {without_margin(request.program), false, "<string>"_name});
     default: {
       const Ref name = KR_TRY(str_from_system(thread, request.program));

@@ -72,6 +72,7 @@ bool wants_prompt(const KrLaunch& request) {
 }
 
 Status run_prompt(Thread& thread) {
+  KR_TRY(audit(thread, {"cpython.run_stdin"_name}));
   if (!runtime.importlib) {
     return run_plain_prompt(thread);
   }

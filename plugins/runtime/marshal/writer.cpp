@@ -274,6 +274,8 @@ class Writer {
 
 Ref dump_to_bytes(Thread& thread, Value value, std::optional<int64_t> version,
                   std::optional<bool> allows_code) {
+  KR_TRY(audit(
+      thread, {"marshal.dumps"_name, value, KR_TRY(make_int(thread, version.value_or(kVersion)))}));
   return dump(thread, value, version.value_or(kVersion), allows_code.value_or(true));
 }
 
@@ -301,12 +303,17 @@ KR_RUNTIME_MODULE(marshal, module) {
                   "Return the bytes that stand for a value.", named<dump_to_bytes>);
   module.function("dump(value, file, version=5, /, *, allow_code=True)",
                   "Write a value to a binary file.", named<dump_to_file>);
-  module.function("loads(bytes, /, *, allow_code=True)", "Return the value that bytes start with.",
-                  [](Thread& thread, Buffer data, std::optional<bool> allows_code) {
-                    return load(thread, data.bytes(), {}, policy_for(allows_code));
-                  });
+  module.function(
+      "loads(bytes, /, *, allow_code=True)", "Return the value that bytes start with.",
+      [](Thread& thread, Buffer data, std::optional<bool> allows_code) -> Ref {
+        if (is_audited()) {
+          KR_TRY(audit(thread, {"marshal.loads"_name, KR_TRY(make_bytes(thread, data.bytes()))}));
+        }
+        return load(thread, data.bytes(), {}, policy_for(allows_code));
+      });
   module.function("load(file, /, *, allow_code=True)", "Read one value from a binary file.",
-                  [](Thread& thread, Value file, std::optional<bool> allows_code) {
+                  [](Thread& thread, Value file, std::optional<bool> allows_code) -> Ref {
+                    KR_TRY(audit(thread, {"marshal.load"_name}));
                     return load(thread, {}, file, policy_for(allows_code));
                   });
 }

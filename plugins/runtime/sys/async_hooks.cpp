@@ -25,6 +25,9 @@ Status check_hook(Thread& thread, const char* name, Value hook) {
 Status set_hooks(Thread& thread, Value first_iteration, Value finalizer) {
   KR_TRY(check_hook(thread, "finalizer", finalizer));
   KR_TRY(check_hook(thread, "firstiter", first_iteration));
+  KR_TRY(finalizer.is_absent() ? Ok : audit(thread, {"sys.set_asyncgen_hook_finalizer"_name}));
+  KR_TRY(first_iteration.is_absent() ? Ok
+                                     : audit(thread, {"sys.set_asyncgen_hook_firstiter"_name}));
   ThreadState& state = state_of(thread);
   state.first_iteration_hook = first_iteration.or_else(state.first_iteration_hook);
   state.finalizer_hook = finalizer.or_else(state.finalizer_hook);

@@ -1,4 +1,4 @@
-// The functions in `sys` that a program may replace, and audit hooks.
+// The functions in `sys` that a program may replace.
 #include "reports/reports.h"
 #include "sys/sys.h"
 
@@ -6,7 +6,6 @@ namespace krait {
 namespace {
 
 Value unraisable_type;
-Value audit_hooks;  // a list, once there is one
 
 Status display(Thread& thread, Value value) {
   if (value.is_none()) {
@@ -70,6 +69,7 @@ Status pass_to_hook(Thread& thread, Value exception, Value context) {
       thread, unraisable_type,
       {type_of(exception), exception, traceback ? traceback : None, context, None}));
   const Ref hook = KR_TRY(sys_attribute(thread, "unraisablehook"));
+  KR_TRY(audit(thread, {"sys.unraisablehook"_name, hook.or_else(None), report}));
   if (hook.is_absent_or_none()) {
     return show_unraisable(thread, report);
   }
@@ -100,35 +100,7 @@ Ref enter_debugger(Thread& thread, Arguments arguments) {
   return None;
 }
 
-Status raise_event(Thread& thread, Value event, Arguments arguments) {
-  if (!event.is_str()) {
-    return raise(thread, TypeError, "audit() argument 1 must be str, not {!t}", event);
-  }
-  return raise_audit_event(thread, event, arguments);
-}
-
-// A hook that is there already may refuse the new one.
-Status add_audit_hook(Thread& thread, Value hook) {
-  if (!audit(thread, {"sys.addaudithook"_name}).ok()) {
-    return Status(catch_exception(thread, Exception));
-  }
-  audit_hooks = audit_hooks ? audit_hooks : KR_TRY(make_list(thread, {})).leak();
-  return list_append(thread, audit_hooks, hook);
-}
-
 }  // namespace
-
-bool is_audited() {
-  return static_cast<bool>(audit_hooks);
-}
-
-Status raise_audit_event(Thread& thread, Value event, Items arguments) {
-  for (size_t i = 0; audit_hooks && i < list_items(audit_hooks).size(); ++i) {
-    KR_TRY(
-        call(thread, list_items(audit_hooks)[i], {event, KR_TRY(make_tuple(thread, arguments))}));
-  }
-  return Ok;
-}
 
 void report_unraisable(Thread& thread, Value context) {
   const Ref exception = take_exception(thread);
@@ -161,14 +133,13 @@ void define_hooks(const Builder& sys) {
   sys.attribute("__excepthook__", find_name(runtime.sys, "excepthook"_name));
   sys.attribute("__unraisablehook__", find_name(runtime.sys, "unraisablehook"_name));
   sys.attribute("__breakpointhook__", find_name(runtime.sys, "breakpointhook"_name));
-  sys.function("audit(event, /, *args)", "Tell the audit hooks of an event.", named<raise_event>);
-  sys.function("addaudithook(hook)", "Have hook told of every audit event.", named<add_audit_hook>);
 
   Builder(thread, world().builtins)
       .function("breakpoint(*args, **kws)", "Enter the debugger, through sys.breakpointhook.",
                 [](Thread& thread, Arguments arguments) -> Ref {
-                  return call(thread, KR_TRY(required_sys_attribute(thread, "breakpointhook")),
-                              arguments);
+                  const Ref hook = KR_TRY(required_sys_attribute(thread, "breakpointhook"));
+                  KR_TRY(audit(thread, {"builtins.breakpoint"_name, hook}));
+                  return call(thread, hook, arguments);
                 });
 }
 

@@ -84,8 +84,12 @@ KrFrame* frame_at(Thread& thread, int64_t depth) {
 
 Ref get_frame(Thread& thread, std::optional<int64_t> depth) {
   KrFrame* frame = frame_at(thread, depth.value_or(0));
-  return frame != nullptr ? frame_object_of(thread, *frame)
-                          : raise(thread, ValueError, "call stack is not deep enough");
+  if (frame == nullptr) {
+    return raise(thread, ValueError, "call stack is not deep enough");
+  }
+  Ref object = KR_TRY(frame_object_of(thread, *frame));
+  KR_TRY(audit(thread, {"sys._getframe"_name, object}));
+  return object;
 }
 
 Ref intern_exact(Thread& thread, Value str) {
@@ -106,12 +110,15 @@ Status set_most_int_digits(Thread& thread, int64_t digits) {
 }
 
 Ref module_name_at(Thread& thread, std::optional<int64_t> depth) {
+  KR_TRY(
+      audit(thread, {"sys._getframemodulename"_name, KR_TRY(make_int(thread, depth.value_or(0)))}));
   const KrFrame* frame = frame_at(thread, depth.value_or(0));
   const Value name = frame != nullptr ? Value(frame->function).as<Function>().module_name : None;
   return name ? name : None;
 }
 
 Ref current_frames(Thread& thread) {
+  KR_TRY(audit(thread, {"sys._current_frames"_name}));
   Ref frames = KR_TRY(make_dict(thread));
   for (const PythonThread* each : threads.all) {
     if (each->frame != nullptr) {
@@ -123,6 +130,7 @@ Ref current_frames(Thread& thread) {
 }
 
 Ref current_exceptions(Thread& thread) {
+  KR_TRY(audit(thread, {"sys._current_exceptions"_name}));
   Ref exceptions = KR_TRY(make_dict(thread));
   for (PythonThread* each : threads.all) {
     KR_TRY(dict_set(thread, exceptions, KR_TRY(make_unsigned(thread, each->identity)),
@@ -280,6 +288,7 @@ Status start_sys(Thread& thread) {
   sys.attribute("monitoring", make_monitoring(thread));
   define_streams(sys);
   define_hooks(sys);
+  define_auditing(sys);
   return Status(!is_raising(thread));
 }
 

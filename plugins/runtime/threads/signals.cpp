@@ -90,6 +90,8 @@ Status send_to_self(Thread& thread, int64_t number) {
 }
 
 Status send_to_thread(Thread& thread, int64_t identity, int64_t number) {
+  KR_TRY(audit(thread, {"signal.pthread_kill"_name, KR_TRY(make_int(thread, identity)),
+                        KR_TRY(make_int(thread, number))}));
   const int problem = pthread_kill(identity, static_cast<int>(number));
   return problem == 0 ? poll_interrupts(thread) : os_error(thread, problem);
 }

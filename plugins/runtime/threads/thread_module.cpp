@@ -133,6 +133,8 @@ Result<uint64_t> start_detached(Thread& thread, Value function, Value arguments,
   if (!keywords.is_absent() && !keywords.is_dict()) {
     return raise(thread, TypeError, "optional 3rd arg must be a dictionary");
   }
+  KR_TRY(audit(thread,
+               {"_thread.start_new_thread"_name, function, arguments, keywords.or_else(None)}));
   const RefTo<Handle> handle = KR_TRY(create<Handle>(thread));
   KR_TRY(start(thread, {handle, function, arguments, keywords.or_else({})}));
   return handle->identity;
@@ -145,6 +147,9 @@ Ref start_joinable(Thread& thread, Value function, Value given, std::optional<bo
   if (!given.is_absent_or_none() && !is_native<Handle>(given)) {
     return raise(thread, TypeError, "'handle' must be a _ThreadHandle");
   }
+  KR_TRY(audit(thread,
+               {"_thread.start_joinable_thread"_name, function,
+                Value::from_small_int(is_daemon.value_or(true) ? 1 : 0), given.or_else(None)}));
   Ref handle = given.is_absent_or_none() ? KR_TRY(Ref(create<Handle>(thread))) : Ref(given);
   KR_TRY(start(thread, {handle, function, world().empty_tuple}));
   handle.as<Handle>().is_daemon = is_daemon.value_or(true);
@@ -261,6 +266,7 @@ KR_RUNTIME_MODULE(_thread, module) {
   define_locks(module);
   define_thread_local(module);
   define_handle(module);
+  define_thread_exception_hook(module);
   module.attribute("error", builtin_exception(RuntimeError));
   module.attribute("_NAME_MAXLEN", kLongestName);
   module.function("start_new_thread(function, args, kwargs={}, /)",

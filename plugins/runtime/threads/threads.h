@@ -77,6 +77,7 @@ void forget_signal_handlers();
 // Parts of `_thread`.
 void define_locks(const ModuleBuilder& module);
 void define_thread_local(const ModuleBuilder& module);
+void define_thread_exception_hook(const ModuleBuilder& module);
 void release_thread_locals(PythonThread& thread);
 // Marks the handles of all other threads as done, in the child of a fork.
 void abandon_other_handles();

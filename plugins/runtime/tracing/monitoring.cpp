@@ -192,6 +192,7 @@ Ref register_callback(Thread& thread, int64_t number, int64_t event, Value funct
   if (index >= kEventCount) {
     return raise(thread, ValueError, "invalid event {}", event);
   }
+  KR_TRY(audit(thread, {"sys.monitoring.register_callback"_name, function}));
   const Value callback = function.is_none() ? Value() : function;
   const Ref previous = tool.callbacks[index];
   start_trace_epoch();

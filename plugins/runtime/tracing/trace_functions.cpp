@@ -144,19 +144,25 @@ Ref call_tracing(Thread& thread, Value function, Value arguments) {
   return call_with_tracing(python_thread(thread), true, function, tuple_items(arguments));
 }
 
+Status audit_change(Thread& thread, Ref PythonThread::*which) {
+  return audit(thread,
+               {which == &PythonThread::tracer ? "sys.settrace"_name : "sys.setprofile"_name});
+}
+
 template <Ref PythonThread::*kWhich>
 Status set_function(Thread& thread, Value function) {
-  KR_TRY(audit(thread,
-               {kWhich == &PythonThread::tracer ? "sys.settrace"_name : "sys.setprofile"_name}));
+  KR_TRY(audit_change(thread, kWhich));
   install(python_thread(thread), kWhich, function);
   return Ok;
 }
 
 template <Ref PythonThread::*kWhich>
-void set_everywhere(Value function) {
+Status set_everywhere(Thread& thread, Value function) {
+  KR_TRY(audit_change(thread, kWhich));
   for (size_t i = 0; i < threads.all.size(); ++i) {
     install(*threads.all[i], kWhich, function);
   }
+  return Ok;
 }
 
 template <Ref PythonThread::*kWhich>
