@@ -4,30 +4,88 @@
 namespace krait::mapping {
 namespace {
 
-Result<std::string_view> unread(Thread& thread, const Mapping& self) {
-  return KR_TRY(self.contents(thread)).substr(std::min(self.position, self.size));
+constexpr size_t kNotFound = std::string_view::npos;
+
+// `count` bytes, `step` apart.
+Ref copy_out(Thread& thread, Mapping& self, int64_t start, int64_t count, int64_t step = 1) {
+  if (count == 0) {
+    return make_bytes(thread, "");
+  }
+  // `make_bytes` allocates, so it may not touch the mapping. A short copy passes through the stack,
+  // and a long one goes straight into a new object that nobody else has seen.
+  char few[512];
+  const bool is_short = count <= std::ssize(few);
+  const Ref many =
+      is_short ? Ref()
+               : KR_TRY(call(thread, builtin_type(KR_KIND_BYTES), {Value::from_small_int(count)}));
+  char* out = is_short ? few : const_cast<char*>(bytes_data(many).data());
+  const int64_t last = start + (count - 1) * step;
+  KR_TRY(self.read(thread, std::min(start, last), std::abs(last - start) + 1, [&] {
+    if (step == 1) {
+      std::memcpy(out, self.data + start, count);
+      return;
+    }
+    for (int64_t i = 0; i < count; ++i) {
+      out[i] = self.data[start + i * step];
+    }
+  }));
+  return is_short ? make_bytes(thread, {few, static_cast<size_t>(count)}) : many;
 }
 
-Ref take(Thread& thread, Mapping& self, std::string_view bytes) {
-  self.position += static_cast<int64_t>(bytes.size());
-  return make_bytes(thread, bytes);
+Result<int> byte_at(Thread& thread, Mapping& self, int64_t index) {
+  char byte = 0;
+  KR_TRY(self.read(thread, index, 1, [&] { byte = self.data[index]; }));
+  return static_cast<uint8_t>(byte);
+}
+
+Status set_byte(Thread& thread, Mapping& self, int64_t index, int64_t byte) {
+  return self.write(thread, index, 1, [&] { self.data[index] = static_cast<char>(byte); });
+}
+
+Status copy_in(Thread& thread, Mapping& self, int64_t start, std::string_view bytes) {
+  return self.write(thread, start, std::ssize(bytes), [&] {
+    std::char_traits<char>::move(self.data + start, bytes.data(), bytes.size());
+  });
+}
+
+Result<int64_t> unread_count(Thread& thread, const Mapping& self) {
+  KR_TRY(self.check_open(thread));
+  return std::max<int64_t>(self.size - self.position, 0);
+}
+
+Ref take(Thread& thread, Mapping& self, int64_t count) {
+  Ref bytes = KR_TRY(copy_out(thread, self, self.position, count));
+  self.position += count;
+  return bytes;
 }
 
 Ref read(Thread& thread, Mapping& self, Value given) {
+  if (!given.is_absent_or_none() && !KR_TRY(has_index(thread, given))) {
+    return raise(thread, TypeError, "argument should be integer or None, not '{!t}'", given);
+  }
   const int64_t count = given.is_absent_or_none() ? -1 : KR_TRY(to_int64(thread, given));
-  return take(thread, self, KR_TRY(unread(thread, self)).substr(0, count));
+  const int64_t rest = KR_TRY(unread_count(thread, self));
+  return take(thread, self, count < 0 ? rest : std::min(count, rest));
 }
 
 Ref read_line(Thread& thread, Mapping& self) {
-  const std::string_view rest = KR_TRY(unread(thread, self));
-  return take(thread, self, rest.substr(0, std::min(rest.find('\n'), rest.size()) + 1));
+  int64_t count = KR_TRY(unread_count(thread, self));
+  KR_TRY(self.read(thread, 0, 0, [&] {  // `take` checks what this has read
+    const char* first = self.data + std::min(self.position, self.size);
+    if (const void* newline = std::memchr(first, '\n', count)) {
+      count = static_cast<const char*>(newline) + 1 - first;
+    }
+  }));
+  return take(thread, self, count);
 }
 
 Result<int> read_byte(Thread& thread, Mapping& self) {
-  if (KR_TRY(unread(thread, self)).empty()) {
+  if (KR_TRY(unread_count(thread, self)) == 0) {
     return raise(thread, ValueError, "read byte out of range");
   }
-  return static_cast<uint8_t>(self.data[self.position++]);
+  const int byte = KR_TRY(byte_at(thread, self, self.position));
+  ++self.position;
+  return byte;
 }
 
 Result<size_t> write(Thread& thread, Mapping& self, Buffer bytes) {
@@ -36,7 +94,7 @@ Result<size_t> write(Thread& thread, Mapping& self, Buffer bytes) {
   if (!self.covers(self.position, count)) {
     return raise(thread, ValueError, "data out of range");
   }
-  std::char_traits<char>::move(self.data + self.position, bytes.bytes().data(), count);
+  KR_TRY(copy_in(thread, self, self.position, bytes.bytes()));
   self.position += count;
   return bytes.size;
 }
@@ -49,7 +107,8 @@ Status write_byte(Thread& thread, Mapping& self, int byte) {
   if (!self.covers(self.position, 1)) {
     return raise(thread, ValueError, "write byte out of range");
   }
-  self.data[self.position++] = static_cast<char>(byte);
+  KR_TRY(set_byte(thread, self, self.position, byte));
+  ++self.position;
   return Ok;
 }
 
@@ -71,21 +130,35 @@ Status move_bytes(Thread& thread, Mapping& self, int64_t target, int64_t source,
   if (!self.covers(target, count) || !self.covers(source, count)) {
     return raise(thread, ValueError, "source, destination, or count out of range");
   }
-  std::memmove(self.data + target, self.data + source, count);
-  return Ok;
+  KR_TRY(self.check_present(thread, count == 0 ? 0 : source + count));
+  return copy_in(thread, self, target, {self.data + source, static_cast<size_t>(count)});
+}
+
+// `memmem` takes linear time, which `std::string_view::find` does not.
+size_t find_first(std::string_view text, std::string_view wanted) {
+  const void* found =
+      wanted.empty() ? text.data() : memmem(text.data(), text.size(), wanted.data(), wanted.size());
+  return found == nullptr ? kNotFound : static_cast<const char*>(found) - text.data();
 }
 
 template <bool kIsBackward>
 Result<int64_t> find(Thread& thread, Mapping& self, Buffer wanted, std::optional<int64_t> start,
                      std::optional<int64_t> end) {
-  const std::string_view all = KR_TRY(self.contents(thread));
+  KR_TRY(self.check_open(thread));
   SliceBounds bounds{{start.value_or(self.position), end.value_or(self.size), 1}};
   const int64_t count = bounds.fit(self.size);
-  const std::string_view part = all.substr(bounds.start, count);
-  const size_t found = kIsBackward ? part.rfind(wanted.bytes()) : part.find(wanted.bytes());
-  return found == std::string_view::npos || bounds.start > bounds.stop
-             ? -1
-             : bounds.start + static_cast<int64_t>(found);
+  if (bounds.start > bounds.stop) {
+    return -1;
+  }
+  const std::string_view part(self.data + bounds.start, count);
+  size_t found = kNotFound;
+  KR_TRY(self.read(thread, 0, 0, [&] {
+    found = kIsBackward ? part.rfind(wanted.bytes()) : find_first(part, wanted.bytes());
+  }));
+  // The answer rests only on the bytes that were looked at.
+  const size_t seen = kIsBackward || found == kNotFound ? count : found + wanted.size;
+  KR_TRY(self.check_present(thread, seen == 0 ? 0 : bounds.start + static_cast<int64_t>(seen)));
+  return found == kNotFound ? -1 : bounds.start + static_cast<int64_t>(found);
 }
 
 Result<int64_t> checked_index(Thread& thread, const Mapping& self, Value key) {
@@ -100,25 +173,19 @@ Result<int64_t> checked_index(Thread& thread, const Mapping& self, Value key) {
 }
 
 Ref get(Thread& thread, Mapping& self, Value key) {
+  KR_TRY(self.check_open(thread));
   if (KR_TRY(has_index(thread, key))) {
     const int64_t index = KR_TRY(checked_index(thread, self, key));
-    return make_int(thread, static_cast<uint8_t>(self.data[index]));
+    return make_int(thread, KR_TRY(byte_at(thread, self, index)));
   }
   if (!key.has_kind(KR_KIND_SLICE)) {
     return raise(thread, TypeError, "mmap indices must be integers");
   }
   SliceBounds bounds{};
   KR_TRY(unpack_slice(thread, key, &bounds));
-  const std::string_view all = KR_TRY(self.contents(thread));
+  KR_TRY(self.check_open(thread));
   const int64_t count = bounds.fit(self.size);
-  if (bounds.step == 1) {
-    return make_bytes(thread, all.substr(bounds.start, count));
-  }
-  std::string bytes(count, '\0');
-  for (int64_t i = 0; i < count; ++i) {
-    bytes[i] = all[bounds.start + i * bounds.step];
-  }
-  return make_bytes(thread, bytes);
+  return copy_out(thread, self, bounds.start, count, bounds.step);
 }
 
 Status set_slice(Thread& thread, Mapping& self, Value slice, Value value) {
@@ -130,76 +197,71 @@ Status set_slice(Thread& thread, Mapping& self, Value slice, Value value) {
   if (static_cast<size_t>(count) != buffer.size) {
     return raise(thread, IndexError, "mmap slice assignment is wrong size");
   }
-  if (bounds.step == 1) {
-    std::char_traits<char>::move(self.data + bounds.start, buffer.bytes().data(), count);
-    return Ok;
+  if (bounds.step == 1 || count == 0) {
+    return copy_in(thread, self, std::max<int64_t>(bounds.start, 0), buffer.bytes());
   }
-  for (int64_t i = 0; i < count; ++i) {
-    self.data[bounds.start + i * bounds.step] = buffer.bytes()[i];
-  }
-  return Ok;
+  const std::string bytes(buffer.bytes());  // they may lie in the mapping
+  const int64_t last = bounds.start + (count - 1) * bounds.step;
+  return self.write(thread, std::min(bounds.start, last), std::abs(last - bounds.start) + 1, [&] {
+    for (int64_t i = 0; i < count; ++i) {
+      self.data[bounds.start + i * bounds.step] = bytes[i];
+    }
+  });
 }
 
 Status set(Thread& thread, Mapping& self, Value key, Value value) {
   KR_TRY(self.check_writable(thread));
   if (value.is_absent()) {
-    return raise(thread, TypeError, "mmap doesn't support item deletion");
+    return raise(thread, TypeError,
+                 key.has_kind(KR_KIND_SLICE) ? "mmap object doesn't support slice deletion"
+                                             : "mmap doesn't support item deletion");
   }
   if (key.has_kind(KR_KIND_SLICE)) {
     return set_slice(thread, self, key, value);
   }
+  if (!KR_TRY(has_index(thread, key))) {
+    return raise(thread, TypeError, "mmap indices must be integer");
+  }
   const Ref number = KR_TRY(to_index(thread, key));
   KR_TRY(checked_index(thread, self, number));
+  if (!KR_TRY(has_index(thread, value))) {
+    return raise(thread, TypeError, "mmap item value must be an int");
+  }
   const int64_t byte = KR_TRY(to_int64(thread, value));  // may close or shrink the mapping
   const int64_t index = KR_TRY(checked_index(thread, self, number));
   if (!std::in_range<uint8_t>(byte)) {
     return raise(thread, ValueError, "mmap item value must be in range(0, 256)");
   }
-  self.data[index] = static_cast<char>(byte);
-  return Ok;
+  return set_byte(thread, self, index, byte);
 }
 
 // Iteration gives bytes objects, though indexing gives ints.
 struct ByteIterator : Object {
   RefTo<Mapping> source;
-  size_t position = 0;
+  int64_t position = 0;
 
   void traverse(Visitor& visit) { visit(source); }
 };
 
 Ref next_byte(Thread& thread, ByteIterator& self) {
-  const std::string_view all = self.source ? KR_TRY(self.source->contents(thread)) : "";
-  return self.position < all.size() ? make_bytes(thread, all.substr(self.position++, 1))
-                                    : Ref(Absent);
-}
-
-// If the method meets a lost page, the error comes from its own call, not from a later safe point.
-template <auto kMethod>
-struct Touching;
-
-template <class Outcome, class... Rest, Outcome (*kMethod)(Thread&, Mapping&, Rest...)>
-struct Touching<kMethod> {
-  static Outcome call(Thread& thread, Mapping& self, Rest... rest) {
-    Outcome outcome = kMethod(thread, self, std::move(rest)...);
-    if (self.has_lost_pages && !is_raising(thread)) {
-      KR_TRY(poll_interrupts(thread));
-    }
-    return outcome;
+  KR_TRY(self.source ? self.source->check_open(thread) : Ok);
+  if (!self.source || self.position >= self.source->size) {
+    self.source.reset();
+    return Absent;
   }
-};
-
-template <auto kMethod>
-constexpr auto touching = named<Touching<kMethod>::call>;
+  Ref byte = KR_TRY(copy_out(thread, *self.source, self.position, 1));
+  ++self.position;
+  return byte;
+}
 
 }  // namespace
 
 void define_access(const TypeBuilder& type) {
-  type.method("read(self, n=None, /)", "Read up to n bytes.", touching<read>);
-  type.method("readline(self, /)", "Read through the next newline.", touching<read_line>);
-  type.method("read_byte(self, /)", "Read one byte, as an int.", touching<read_byte>);
-  type.method("write(self, bytes, /)", "Write all of the bytes.", touching<write>);
-  type.method("write_byte(self, byte, /)", "Write one byte, given as an int.",
-              touching<write_byte>);
+  type.method("read(self, n=None, /)", "Read up to n bytes.", named<read>);
+  type.method("readline(self, /)", "Read through the next newline.", named<read_line>);
+  type.method("read_byte(self, /)", "Read one byte, as an int.", named<read_byte>);
+  type.method("write(self, bytes, /)", "Write all of the bytes.", named<write>);
+  type.method("write_byte(self, byte, /)", "Write one byte, given as an int.", named<write_byte>);
   type.method("seek(self, pos, whence=0, /)", "Set the position, and return it.", named<seek>);
   type.method("seekable(self, /)", "True.", [](Mapping& /*self*/) { return true; });
   type.method("tell(self, /)", "The position.",
@@ -208,17 +270,18 @@ void define_access(const TypeBuilder& type) {
                 return self.position;
               });
   type.method("move(self, dest, src, count, /)", "Copy bytes within the mapping.",
-              touching<move_bytes>);
+              named<move_bytes>);
   type.method("find(self, sub, start=None, end=None, /)", "The first index of sub, or -1.",
-              touching<find<false>>);
+              named<find<false>>);
   type.method("rfind(self, sub, start=None, end=None, /)", "The last index of sub, or -1.",
-              touching<find<true>>);
+              named<find<true>>);
   type.special("__len__(self, /)", [](Thread& thread, Mapping& self) -> Result<size_t> {
-    return KR_TRY(self.contents(thread)).size();
+    KR_TRY(self.check_open(thread));
+    return self.size;
   });
-  type.special("__getitem__(self, key, /)", touching<get>);
-  type.special("__setitem__(self, key, value, /)", touching<set>);
-  type.special("__delitem__(self, key, /)", touching<set>);
+  type.special("__getitem__(self, key, /)", named<get>);
+  type.special("__setitem__(self, key, value, /)", named<set>);
+  type.special("__delitem__(self, key, /)", named<set>);
   define_native_type<ByteIterator>(type.thread(), "mmap.iterator", nullptr)
       .iterator(named<next_byte>);
   type.special("__iter__(self, /)", [](Thread& thread, Mapping& self) -> Ref {

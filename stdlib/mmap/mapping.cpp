@@ -9,12 +9,33 @@ namespace {
 
 constexpr int kReadWrite = PROT_READ | PROT_WRITE;
 
-// A length of zero means the rest of the file.
-Result<int64_t> length_within_file(Thread& thread, int descriptor, int64_t length, int64_t offset) {
-  struct stat status {};
-  if (descriptor == -1 || fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-    return length;
+// Runs a system call on an open mapping without the GIL. Meanwhile it is not closed or moved.
+template <class Function>
+Status wait_for(Thread& thread, Mapping& self, Function function) {
+  watch(self);
+  ++self.waits;
+  return check(thread, without_gil(thread, [&] {
+                 const int result = function();
+                 const int number = errno;
+                 --self.waits;
+                 self.waits.notify_all();
+                 errno = number;
+                 return result;
+               }));
+}
+
+// Other threads may run, so call this before anything is checked.
+void let_waits_end(Thread& thread, Mapping& self) {
+  while (const int count = self.waits) {
+    release_gil(thread);
+    self.waits.wait(count);
+    acquire_gil(thread);
   }
+}
+
+// A length of zero means the rest of the file.
+Result<int64_t> length_within_file(Thread& thread, const struct stat& status, int64_t length,
+                                   int64_t offset) {
   if (length == 0 && status.st_size == 0) {
     return raise(thread, ValueError, "cannot mmap an empty file");
   }
@@ -55,7 +76,13 @@ Ref construct(Thread& thread, Value cls, int descriptor, int64_t length,
                         KR_TRY(make_int(thread, length)), Value::from_small_int(access),
                         KR_TRY(make_int(thread, offset))}));
   RefTo<Mapping> self = KR_TRY(create<Mapping>(thread, cls));
-  self->size = KR_TRY(length_within_file(thread, descriptor, length, offset));
+  struct stat status {};
+  self->is_regular_file = descriptor != -1 &&
+                          without_gil(thread, [&] { return fstat(descriptor, &status); }) == 0 &&
+                          S_ISREG(status.st_mode);
+  if (self->is_regular_file) {
+    length = KR_TRY(length_within_file(thread, status, length, offset));
+  }
   self->offset = offset;
   self->access = access;
   self->flags = descriptor == -1 ? flags | MAP_ANONYMOUS : flags;
@@ -65,25 +92,35 @@ Ref construct(Thread& thread, Value cls, int descriptor, int64_t length,
         static_cast<int>(KR_TRY(checked(thread, fcntl(descriptor, F_DUPFD_CLOEXEC, 0))));
   }
   // A borrower of the bytes cannot be told not to read them.
-  void* address =
-      mmap(nullptr, self->size, protection | PROT_READ, self->flags, descriptor, offset);
+  flags = self->flags;
+  void* address = without_gil(thread, [&] {
+    return mmap(nullptr, length, protection | PROT_READ, flags, descriptor, offset);
+  });
   if (address == MAP_FAILED) {
     return os_error(thread);
   }
   self->data = static_cast<char*>(address);
-  watch(*self);
+  self->size = length;
   return self;
 }
 
 Status close_mapping(Thread& thread, Mapping& self) {
+  let_waits_end(thread, self);
   if (self.loans > 0) {
     return raise(thread, BufferError, "cannot close exported pointers exist");
   }
-  self.close();
+  char* const data = std::exchange(self.data, nullptr);
+  const int64_t size = std::exchange(self.size, 0);
+  const int descriptor = std::exchange(self.descriptor, -1);
+  release_gil(thread);
+  Mapping::unmap(data, size, descriptor);
+  acquire_gil(thread);
   return Ok;
 }
 
+// This keeps the GIL, since nobody may touch or borrow the memory while it moves.
 Status resize(Thread& thread, Mapping& self, int64_t size) {
+  let_waits_end(thread, self);
   KR_TRY(self.check_open(thread));
   if (self.loans > 0) {
     return raise(thread, BufferError, "mmap can't resize with extant buffers exported.");
@@ -125,7 +162,9 @@ Status flush(Thread& thread, Mapping& self, std::optional<int64_t> start,
   if (self.access == kRead || self.access == kCopy) {
     return Ok;
   }
-  return check(thread, msync(self.data + start.value_or(0), count.value_or(self.size), MS_SYNC));
+  char* const first = self.data + start.value_or(0);
+  const int64_t size = count.value_or(self.size);
+  return wait_for(thread, self, [=] { return msync(first, size, MS_SYNC); });
 }
 
 Status advise(Thread& thread, Mapping& self, int advice, std::optional<int64_t> given_start,
@@ -142,13 +181,17 @@ Status advise(Thread& thread, Mapping& self, int advice, std::optional<int64_t> 
   if (count > INT64_MAX - start) {
     return raise(thread, OverflowError, "madvise length too large");
   }
-  return check(thread, madvise(self.data + start, std::min(count, self.size - start), advice));
+  self.has_withheld_pages |= advice == MADV_DONTFORK;
+  char* const first = self.data + start;
+  const int64_t size = std::min(count, self.size - start);
+  return wait_for(thread, self, [=] { return madvise(first, size, advice); });
 }
 
 Result<int64_t> file_size(Thread& thread, Mapping& self) {
   KR_TRY(self.check_open(thread));
   struct stat status {};
-  KR_TRY(check(thread, fstat(self.descriptor, &status)));
+  const int descriptor = self.descriptor;
+  KR_TRY(wait_for(thread, self, [&] { return fstat(descriptor, &status); }));
   return status.st_size;
 }
 
@@ -206,5 +249,6 @@ KRAIT_MODULE(mmap, module) {
                             KR_NAMED(MADV_DOFORK),        KR_NAMED(MADV_HWPOISON),
                             KR_NAMED(MADV_MERGEABLE),     KR_NAMED(MADV_UNMERGEABLE),
                             KR_NAMED(MADV_HUGEPAGE),      KR_NAMED(MADV_NOHUGEPAGE),
-                            KR_NAMED(MADV_DONTDUMP),      KR_NAMED(MADV_DODUMP)});
+                            KR_NAMED(MADV_DONTDUMP),      KR_NAMED(MADV_DODUMP),
+                            KR_NAMED(MAP_32BIT)});
 }

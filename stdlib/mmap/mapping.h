@@ -1,10 +1,11 @@
 // The module `mmap`.
 //
 // Converting an argument may run Python code that closes or shrinks the mapping, so each method
-// converts everything first, and only then asks for `contents`.
+// converts everything first, and only then checks that it is open and how long it is.
 #pragma once
 
 #include <krait/system.h>
+#include <krait/view.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -14,12 +15,16 @@ namespace krait::mapping {
 
 enum Access { kDefault, kRead, kWrite, kCopy };
 
-inline constexpr const char* kLostPages =
-    "the mapped file has shrunk, or its disk is full or faulty";
-
 struct Mapping;
 
-// While a mapping is watched, touching a page that its file no longer has raises an OSError.
+// What a borrower touches the memory through.
+struct Guard : KrGuard {
+  explicit Guard(Mapping& mapping);
+
+  Mapping& mapping;
+};
+
+// A watched mapping is put in order in the child of a fork.
 void watch(Mapping& mapping);
 void stop_watching(Mapping& mapping);
 
@@ -32,34 +37,52 @@ struct Mapping : Object {
   int flags = 0;
   int access = kDefault;
   bool tracks_descriptor = true;
-  std::atomic<bool> has_lost_pages = false;
+  bool is_regular_file = false;
+  bool has_withheld_pages = false;  // by MADV_DONTFORK
   size_t loans = 0;
+  std::atomic<int> waits = 0;  // system calls that use the mapping without the GIL
+  Guard guard{*this};
 
-  ~Mapping() { close(); }
+  ~Mapping() {
+    stop_watching(*this);
+    unmap(data, size, descriptor);
+  }
 
-  void close() {
+  static void unmap(char* data, int64_t size, int descriptor) {
     if (descriptor >= 0) {
-      ::close(std::exchange(descriptor, -1));
+      close(descriptor);
     }
     if (data != nullptr) {
-      stop_watching(*this);
-      munmap(std::exchange(data, nullptr), std::exchange(size, 0));
+      munmap(data, size);
     }
   }
 
-  // Lending cannot fail, so a closed mapping lends no bytes.
-  void lend_buffer(KrBuffer& buffer) {
-    static char nothing;
-    buffer = {buffer.owner, data ? data : &nothing, static_cast<size_t>(size), 1,
-              "B",          access != kRead};
-    ++loans;
+  // The file may shrink at any time, so `data` is only touched inside these two. They raise OSError
+  // if any of the bytes is gone, and `touch` is as KrGuard says.
+  template <class Touch>
+  Status read(Thread& thread, int64_t start, int64_t count, Touch touch) {
+    return access_memory(thread, &guard, data + start, count, false, touch);
   }
-  void return_buffer() { --loans; }
+  template <class Touch>
+  Status write(Thread& thread, int64_t start, int64_t count, Touch touch) {
+    return access_memory(thread, &guard, data + start, count, true, touch);
+  }
+  // Raises OSError unless the file still has the bytes before `end`.
+  Status check_present(Thread& thread, int64_t end) const;
+
+  Status lend_view(Thread& thread, uint32_t request, KrView& view) {
+    KR_TRY(check_open(thread));
+    KR_TRY(asks_for(request, KR_VIEW_GUARDED) ? Ok : check_present(thread, size));
+    view.data = data;
+    view.byte_count = size;
+    view.guard = &guard;
+    view.writable = access != kRead;
+    ++loans;
+    return Ok;
+  }
+  void return_view(void* /*receipt*/) { --loans; }
 
   Status check_open(Thread& thread) const {
-    if (data != nullptr && has_lost_pages) {
-      return raise(thread, OSError, kLostPages);
-    }
     return data ? Ok : raise(thread, ValueError, "mmap closed or invalid");
   }
 
@@ -67,11 +90,6 @@ struct Mapping : Object {
     KR_TRY(check_open(thread));
     return access == kRead ? raise(thread, TypeError, "mmap can't modify a readonly memory map.")
                            : Ok;
-  }
-
-  Result<std::string_view> contents(Thread& thread) const {
-    KR_TRY(check_open(thread));
-    return std::string_view(data, size);
   }
 
   bool covers(int64_t start, int64_t count) const {

@@ -223,6 +223,30 @@ AT(KrBuffer, item_size, 24);
 AT(KrBuffer, format, 32);
 AT(KrBuffer, writable, 40);
 
+_Static_assert(KR_VIEW_WRITABLE == 0x1 && KR_VIEW_FORMAT == 0x4 && KR_VIEW_SHAPE == 0x8 &&
+                   KR_VIEW_STRIDES == 0x18 && KR_VIEW_BY_ROWS == 0x38 &&
+                   KR_VIEW_BY_COLUMNS == 0x58 && KR_VIEW_CONTIGUOUS == 0x98 &&
+                   KR_VIEW_INDIRECT == 0x118 && KR_VIEW_ANY == 0x11c &&
+                   KR_VIEW_GUARDED == 0x40000000 && KR_MOST_DIMENSIONS == 64,
+               "the requests for a view");
+
+SIZE(KrGuard, 8);
+AT(KrGuard, access, 0);
+
+SIZE(KrView, 88);
+AT(KrView, size, 0);
+AT(KrView, dimension_count, 4);
+AT(KrView, owner, 8);
+AT(KrView, data, 16);
+AT(KrView, byte_count, 24);
+AT(KrView, item_size, 32);
+AT(KrView, format, 40);
+AT(KrView, shape, 48);
+AT(KrView, strides, 56);
+AT(KrView, guard, 64);
+AT(KrView, receipt, 72);
+AT(KrView, writable, 80);
+
 SIZE(KrPiece, 24);
 AT(KrPiece, kind, 0);
 AT(KrPiece, text, 8);
@@ -236,7 +260,7 @@ AT(KrFunctionSpec, role, 24);
 SIZE(KrVisitor, 8);
 AT(KrVisitor, visit, 0);
 
-SIZE(KrTypeSpec, 72);
+SIZE(KrTypeSpec, 88);
 AT(KrTypeSpec, size, 0);
 AT(KrTypeSpec, traits, 4);
 AT(KrTypeSpec, name, 8);
@@ -247,6 +271,8 @@ AT(KrTypeSpec, traverse, 40);
 AT(KrTypeSpec, destroy, 48);
 AT(KrTypeSpec, lend_buffer, 56);
 AT(KrTypeSpec, return_buffer, 64);
+AT(KrTypeSpec, lend_view, 72);
+AT(KrTypeSpec, return_view, 80);
 
 SIZE(KrModuleService, 24);
 AT(KrModuleService, service, 0);
@@ -298,16 +324,18 @@ AT(KrPlugin, required, 48);
 AT(KrPlugin, required_count, 56);
 AT(KrPlugin, connect, 64);
 
-SIZE(KrObjectsService, 712);
+SIZE(KrObjectsService, 728);
 AT(KrObjectsService, builtin_exception, 16);
 AT(KrObjectsService, make_generic_alias, 704);
+AT(KrObjectsService, acquire_view, 712);
+AT(KrObjectsService, release_view, 720);
 
 SIZE(KrExecutionService, 216);
 AT(KrExecutionService, push_frame, 16);
 AT(KrExecutionService, make_template, 200);
 AT(KrExecutionService, add_strs, 208);
 
-SIZE(KrRuntimeService, 160);
+SIZE(KrRuntimeService, 168);
 AT(KrRuntimeService, service, 0);
 AT(KrRuntimeService, run_frame, 16);
 AT(KrRuntimeService, handle_interrupts, 24);
@@ -327,6 +355,7 @@ AT(KrRuntimeService, post_error, 128);
 AT(KrRuntimeService, is_audited, 136);
 AT(KrRuntimeService, raise_audit_event, 144);
 AT(KrRuntimeService, is_finalizing, 152);
+AT(KrRuntimeService, touch_mapped_memory, 160);
 
 SIZE(KrSymbol, 24);
 AT(KrSymbol, name, 0);

@@ -1,6 +1,7 @@
 // The object model through its tables, with no Python code: what caches and native modules rely on.
 #include <gtest/gtest.h>
 #include <krait/abi/core.h>
+#include <krait/view.h>
 #include <layouts/allocation.h>
 
 #include <cmath>
@@ -104,6 +105,57 @@ TEST_F(Objects, FreeingALongChainDoesNotRecurse) {
   }
   chain.reset();
   EXPECT_EQ(held.object()->reference_count, 1U);
+}
+
+int loans = 0;
+
+// Lends two rows of three numbers, which lie column by column.
+KrTypeSpec matrix_spec() {
+  KrTypeSpec spec{sizeof spec, 0, "test.Matrix"};
+  spec.lend_view = [](KrThread* /*thread*/, KrObject* /*self*/, uint32_t /*request*/,
+                      KrView* view) {
+    static int16_t items[] = {1, 4, 2, 5, 3, 6};
+    static constexpr int64_t kShape[] = {2, 3};
+    static constexpr int64_t kStrides[] = {2, 4};
+    view->data = items;
+    view->byte_count = sizeof items;
+    view->item_size = sizeof items[0];
+    view->format = "h";
+    view->dimension_count = 2;
+    view->shape = kShape;
+    view->strides = kStrides;
+    view->receipt = &loans;
+    ++loans;
+    return true;
+  };
+  spec.return_view = [](KrObject* /*self*/, void* receipt) { --*static_cast<int*>(receipt); };
+  return spec;
+}
+
+TEST_F(Objects, AViewIsLentOnlyAsRequested) {
+  const KrTypeSpec spec = matrix_spec();
+  const Ref matrix = allocate_instance(thread, make_type(thread, &spec));
+  {
+    Result<View> view = View::of(thread, matrix, KR_VIEW_BY_COLUMNS);
+    ASSERT_TRUE(view.ok());
+    EXPECT_EQ(view.value().length(1), 3);
+    EXPECT_EQ(view.value().stride(1), 4);
+    EXPECT_EQ(loans, 1);
+  }
+  for (const uint32_t request : {KR_VIEW_BYTES, KR_VIEW_BY_ROWS, KR_VIEW_WRITABLE}) {
+    EXPECT_FALSE(View::of(thread, matrix, request).ok());
+    EXPECT_TRUE(catch_exception(thread, BufferError));
+  }
+  EXPECT_EQ(repr(call(thread, builtin_type(KR_KIND_BYTES), {matrix})),
+            R"(b'\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00')");
+  EXPECT_EQ(loans, 0);
+}
+
+TEST_F(Objects, AnOlderSpecEndsAtItsSize) {
+  KrTypeSpec spec = matrix_spec();
+  spec.size = offsetof(KrTypeSpec, lend_view);
+  EXPECT_FALSE(View::of(thread, allocate_instance(thread, make_type(thread, &spec))).ok());
+  EXPECT_TRUE(catch_exception(thread, TypeError));
 }
 
 }  // namespace

@@ -30,6 +30,6 @@ krait_add_reliability_test(server krait serve_many.py 5000)
 krait_add_reliability_test(differential Python3::Interpreter -B
                            "${PROJECT_SOURCE_DIR}/tools/differential/differential.py" $<TARGET_FILE:krait>
                            --count 500)
-foreach(subject internals interrupts limits memory outside_faults)
+foreach(subject internals interrupts limits mappings memory outside_faults)
   krait_add_reliability_test(${subject} Python3::Interpreter -B -m unittest test_${subject})
 endforeach()

@@ -62,30 +62,6 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 import large
 """
 
-SHRUNK_FILE = """
-import faulthandler, hashlib, mmap, os, signal
-def attempt(action):
-    with open("data", "w+b") as file:
-        file.truncate(99_999)
-        with mmap.mmap(file.fileno(), 0) as memory:
-            file.truncate(10)
-            assert memory[:2] == bytes(2)
-            for turn in action, len:
-                try:
-                    turn(memory)
-                except OSError as error:
-                    print(error)
-def digest(memory):
-    hashlib.sha256(memory)
-    for _ in range(2): pass
-attempt(lambda memory: memory[-1])
-attempt(lambda memory: memory.write(bytes(50_000)))
-faulthandler.enable()
-attempt(digest)
-print(mmap.mmap(-1, 1, prot=0)[0], flush=True)
-os.kill(os.getpid(), signal.SIGBUS)
-"""
-
 
 class Output(LauncherTest):
     def run_with(self, stdout, source):
@@ -118,15 +94,6 @@ class Output(LauncherTest):
 
     def test_signals_during_a_write(self):
         self.assert_prints(self.krait("-c", SIGNALS_DURING_IO), "True True\n")
-
-
-class Mappings(LauncherTest):
-    def test_a_file_that_shrinks(self):
-        result = self.krait("-c", SHRUNK_FILE)
-        error = "the mapped file has shrunk, or its disk is full or faulty\n"
-        self.assertEqual(result.stdout, error * 6 + "0\n", result.stderr)
-        self.assertEqual(result.returncode, -signal.SIGBUS)
-        self.assertEqual(result.stderr.count("Fatal Python error: Bus error"), 1)
 
 
 class Threads(LauncherTest):

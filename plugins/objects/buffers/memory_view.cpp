@@ -3,44 +3,6 @@
 
 namespace krait {
 
-size_t MemoryView::byte_count() const {
-  size_t count = item_size;
-  for (const Dimension& dimension : dimensions) {
-    count *= dimension.length;
-  }
-  return count;
-}
-
-bool MemoryView::is_contiguous(bool as_fortran) const {
-  auto expected = static_cast<int64_t>(item_size);
-  for (size_t i = 0; i < dimensions.size(); ++i) {
-    const Dimension& dimension = dimensions[as_fortran ? i : dimensions.size() - 1 - i];
-    if (dimension.length != 1 && dimension.stride != expected) {
-      return false;
-    }
-    expected *= dimension.length;
-  }
-  return true;
-}
-
-std::string MemoryView::gather(bool as_fortran) const {
-  if (is_contiguous(as_fortran)) {
-    return {start, byte_count()};
-  }
-  std::string bytes;
-  for (size_t number = 0; number < byte_count() / item_size; ++number) {
-    const char* item = start;
-    auto rest = static_cast<int64_t>(number);
-    for (size_t i = 0; i < dimensions.size(); ++i) {
-      const Dimension& dimension = dimensions[as_fortran ? i : dimensions.size() - 1 - i];
-      item += rest % dimension.length * dimension.stride;
-      rest /= dimension.length;
-    }
-    bytes.append(item, item_size);
-  }
-  return bytes;
-}
-
 Status check_not_released(Thread& thread, const MemoryView& view) {
   if (!view.loan) {
     return raise(thread, ValueError, "operation forbidden on released memoryview object");
@@ -48,7 +10,7 @@ Status check_not_released(Thread& thread, const MemoryView& view) {
   return Ok;
 }
 
-Status release_view(Thread& thread, MemoryView& view) {
+Status release_memory_view(Thread& thread, MemoryView& view) {
   if (view.loans != 0) {
     return raise(thread, BufferError, "memoryview has {} exported buffer{}", view.loans,
                  view.loans == 1 ? "" : "s");
@@ -70,8 +32,6 @@ RefTo<MemoryView> derive_view(Thread& thread, const MemoryView& source) {
 }
 
 namespace {
-
-constexpr size_t kMostDimensions = 64;
 
 bool is_byte_format(std::string_view format) {
   const std::string_view code = plain_format(format);
@@ -117,9 +77,9 @@ Ref check_cast(Thread& thread, MemoryView& self, Value shape) {
   }
   Ref lengths =
       KR_TRY(make_tuple(thread, shape.is_list() ? list_items(shape) : tuple_items(shape)));
-  if (tuple_items(lengths).size() > kMostDimensions) {
+  if (tuple_items(lengths).size() > KR_MOST_DIMENSIONS) {
     return raise(thread, ValueError, "memoryview: number of dimensions must not exceed {}",
-                 kMostDimensions);
+                 KR_MOST_DIMENSIONS);
   }
   if (self.dimensions.size() != 1 && tuple_items(lengths).size() != 1) {
     return raise(thread, TypeError, "memoryview: cast must be 1D -> ND or ND -> 1D");
@@ -162,10 +122,7 @@ Ref to_bytes(Thread& thread, MemoryView& self, Value given) {
   if (order != "C" && order != "F" && order != "A") {
     return raise(thread, ValueError, "order must be 'C', 'F' or 'A'");
   }
-  if (order != "F" && self.is_contiguous()) {
-    return make_bytes(thread, {self.start, self.byte_count()});
-  }
-  return make_bytes(thread, self.gather(order == "F"));
+  return self.gather(thread, order == "F" || (order == "A" && self.is_contiguous(true)));
 }
 
 Result<int64_t> hash(Thread& thread, MemoryView& self) {
@@ -253,7 +210,7 @@ KR_AT_BOOT(thread) {
   type.class_method("_from_flags(cls, /, object, flags)",
                     "Return a view, asked for with these flags.",
                     [](Thread& thread, Value /*cls*/, Value object, int64_t flags) {
-                      return make_memory_view(thread, object, flags);
+                      return make_memory_view(thread, object, static_cast<uint32_t>(flags));
                     });
   type.special("__repr__(self, /)", [](Thread& thread, MemoryView& self) {
     return format(thread, "<{}memory at {}>", self.loan ? "" : "released ", address_of(self));
@@ -263,9 +220,9 @@ KR_AT_BOOT(thread) {
     KR_TRY(check_not_released(thread, self));
     return self;
   });
-  type.special("__exit__(self, /, *exc_info)", named<release_view>);
+  type.special("__exit__(self, /, *exc_info)", named<release_memory_view>);
   type.method("release(self, /)", "Give the memory back. The view is useless afterwards.",
-              named<release_view>);
+              named<release_memory_view>);
   type.method("cast(self, /, format, shape=<unrepresentable>)",
               "Return a view with another format or shape.", named<cast>);
   type.method("tobytes(self, /, order='C')", "Return a copy, by rows ('C') or by columns ('F').",

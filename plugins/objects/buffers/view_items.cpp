@@ -1,4 +1,4 @@
-// Reading, writing and comparing the items of a memoryview. Converting an index or a value may run
+// Reading and writing the items of a memoryview. Converting an index or a value may run
 // Python code that releases the view, so that is checked again just before memory is touched.
 #include <bit>
 #include <cmath>
@@ -49,35 +49,20 @@ Result<uint64_t> to_half(Thread& thread, double number) {
 
 Result<char> code_of(Thread& thread, const MemoryView& view) {
   KR_TRY(check_not_released(thread, view));
-  if (size_of_format(view.format) == 0) {
-    return raise(thread, NotImplementedError, "memoryview: format {} not supported", view.format);
+  if (size_of_format(view.format) != view.item_size || view.item_size == 0) {
+    return raise(thread, NotImplementedError,
+                 plain_format(view.format).size() == 1 ? "memoryview: format {} not supported"
+                                                       : "memoryview: unsupported format {}",
+                 view.format);
   }
   return view.format.back();
 }
 
-Ref load(Thread& thread, char code, size_t size, const char* item) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, item, size);
-  switch (code) {
-    case 'c':
-      return make_bytes(thread, {item, 1});
-    case '?':
-      return Value::from_bool(bits != 0);
-    case 'e':
-      return make_float(thread, from_half(bits));
-    case 'f':
-      return make_float(thread, std::bit_cast<float>(static_cast<uint32_t>(bits)));
-    case 'd':
-      return make_float(thread, std::bit_cast<double>(bits));
-    default:
-      const size_t unused = 64 - 8 * size;
-      return is_signed(code) ? make_int(thread, static_cast<int64_t>(bits << unused) >> unused)
-                             : make_unsigned(thread, bits);
-  }
-}
-
 Ref load(Thread& thread, const MemoryView& view, const char* item) {
-  return load(thread, KR_TRY(code_of(thread, view)), view.item_size, item);
+  const char code = KR_TRY(code_of(thread, view));
+  char copy[sizeof(uint64_t)];
+  KR_TRY(view.access_item(thread, item, false, [&] { std::memcpy(copy, item, view.item_size); }));
+  return unpack_item(thread, code, view.item_size, copy);
 }
 
 // The bytes of an item. A value of the wrong type raises TypeError, and one out of range ValueError
@@ -123,8 +108,8 @@ Status store(Thread& thread, MemoryView& view, char* item, Value value) {
   }
   KR_TRY(bits);
   KR_TRY(check_not_released(thread, view));
-  std::memcpy(item, &bits.value(), view.item_size);
-  return Ok;
+  return view.access_item(thread, item, true,
+                          [&] { std::memcpy(item, &bits.value(), view.item_size); });
 }
 
 bool is_index(Value key) {
@@ -188,11 +173,6 @@ Ref get(Thread& thread, MemoryView& self, Value key) {
   return load(thread, self, KR_TRY(locate(thread, self, key)));
 }
 
-bool have_same_shape(const MemoryView& left, const MemoryView& right) {
-  return std::ranges::equal(left.dimensions, right.dimensions, {}, &Dimension::length,
-                            &Dimension::length);
-}
-
 Status set_slice(Thread& thread, MemoryView& self, Value slice, Value value) {
   if (self.dimensions.size() != 1) {
     return raise(thread, NotImplementedError,
@@ -209,20 +189,27 @@ Status set_slice(Thread& thread, MemoryView& self, Value slice, Value value) {
     return raise(thread, ValueError,
                  "memoryview assignment: lvalue and rvalue have different structures");
   }
-  if (source->is_contiguous() && target->is_contiguous()) {
-    std::memmove(target->start, source->start, target->byte_count());
-    return Ok;
+  if (source->is_contiguous() && target->is_contiguous() && !source->is_guarded()) {
+    return target->access_all(thread, true, [&] {
+      std::char_traits<char>::move(target->start, source->start, target->byte_count());
+    });
   }
-  const std::string bytes = source->gather();
-  for (int64_t i = 0; i < target->dimensions[0].length; ++i) {
-    bytes.copy(target->start + i * target->dimensions[0].stride, self.item_size,
-               i * self.item_size);
-  }
-  return Ok;
+  const Ref copy = KR_TRY(source->gather(thread));  // the two may overlap
+  const std::string_view bytes = bytes_data(copy);
+  return target->access_all(thread, true, [&] {
+    if (target->is_contiguous()) {
+      bytes.copy(target->start, bytes.size());
+      return;
+    }
+    for (int64_t i = 0; i < target->dimensions[0].length; ++i) {
+      bytes.copy(target->start + i * target->dimensions[0].stride, self.item_size,
+                 i * self.item_size);
+    }
+  });
 }
 
 Status set(Thread& thread, MemoryView& self, Value key, Value value) {
-  KR_TRY(check_not_released(thread, self));
+  KR_TRY(code_of(thread, self));
   if (!self.is_writable || value.is_absent()) {
     return raise(thread, TypeError,
                  self.is_writable ? "cannot delete memory" : "cannot modify read-only memory");
@@ -243,35 +230,6 @@ Ref list_from(Thread& thread, MemoryView& self, const char* start, size_t depth)
     KR_TRY(list_append(thread, list, KR_TRY(list_from(thread, self, part, depth + 1))));
   }
   return list;
-}
-
-// Items are compared by value. Those of a format that is not understood equal nothing.
-Ref equal(Thread& thread, MemoryView& self, Value other) {
-  if (!self.loan || (is_memory_view(other) && !other.as<MemoryView>().loan)) {
-    return Value::from_bool(other == self);
-  }
-  const RefTo<MemoryView> that = make_memory_view(thread, other);
-  if (!that || !self.loan) {
-    take_exception(thread);
-    return NotImplemented;
-  }
-  if (!have_same_shape(self, *that) || size_of_format(self.format) == 0 ||
-      size_of_format(that->format) == 0) {
-    return False;
-  }
-  const std::string left = self.gather();
-  const std::string right = that->gather();
-  if (self.format == "B" && that->format == "B") {
-    return Value::from_bool(left == right);
-  }
-  for (size_t i = 0; i < left.size() / self.item_size; ++i) {
-    const Ref first = KR_TRY(load(thread, self, &left[i * self.item_size]));
-    const Ref second = KR_TRY(load(thread, *that, &right[i * that->item_size]));
-    if (KR_TRY(compare(thread, KR_EQUAL, first, second)) != True) {
-      return False;
-    }
-  }
-  return True;
 }
 
 Result<int64_t> length(Thread& thread, MemoryView& self) {
@@ -334,6 +292,27 @@ Result<int64_t> index(Thread& thread, MemoryView& self, Value value, Value start
 
 }  // namespace
 
+Ref unpack_item(Thread& thread, char code, size_t size, const char* item) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, item, size);
+  switch (code) {
+    case 'c':
+      return make_bytes(thread, {item, 1});
+    case '?':
+      return Value::from_bool(bits != 0);
+    case 'e':
+      return make_float(thread, from_half(bits));
+    case 'f':
+      return make_float(thread, std::bit_cast<float>(static_cast<uint32_t>(bits)));
+    case 'd':
+      return make_float(thread, std::bit_cast<double>(bits));
+    default:
+      const size_t unused = 64 - 8 * size;
+      return is_signed(code) ? make_int(thread, static_cast<int64_t>(bits << unused) >> unused)
+                             : make_unsigned(thread, bits);
+  }
+}
+
 std::string_view plain_format(std::string_view format) {
   return format.substr(format.starts_with('@') ? 1 : 0);
 }
@@ -349,7 +328,7 @@ void define_view_items(const TypeBuilder& type) {
   type.special("__getitem__(self, key, /)", named<get>);
   type.special("__setitem__(self, key, value, /)", named<set>);
   type.special("__delitem__(self, key, /)", named<set>);
-  type.special("__eq__(self, value, /)", named<equal>);
+  type.special("__eq__(self, value, /)", named<compare_views>);
   type.special("__iter__(self, /)", named<iterate>);
   type.method("tolist(self, /)", "Return the items, in nested lists.",
               [](Thread& thread, MemoryView& self) -> Ref {

@@ -148,7 +148,7 @@ Result<bool> contains(Thread& thread, Value container, Value item) {
 
 Ref get_iterator(Thread& thread, Value iterable) {
   if (!has_special(iterable, Special::Iter)) {
-    if (has_special(iterable, Special::GetItem)) {
+    if (has_special(iterable, Special::GetItem) && !class_of(iterable).has(KR_TYPE_ONLY_INDEXED)) {
       return make_index_iterator(thread, iterable);
     }
     return raise(thread, TypeError, "'{!t}' object is not iterable", iterable);

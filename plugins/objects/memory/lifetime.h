@@ -9,9 +9,10 @@
 //   payload_size()           the bytes that follow the struct
 //   Ref attributes           its `__dict__`, made on demand
 //   needs_finalizing()       whether its `__del__` must run
-//   lend_buffer(KrBuffer&), return_buffer()
+//   lend_buffer, lend_view   as `describe_lending` says
 #pragma once
 
+#include <krait/module.h>
 #include <layouts/allocation.h>
 
 namespace krait {
@@ -163,12 +164,7 @@ constexpr Layout layout_of() {
       return reinterpret_cast<const T*>(object)->payload_size();
     };
   }
-  if constexpr (requires(T self) { self.return_buffer(); }) {
-    layout.lend_buffer = [](KrObject* object, KrBuffer* buffer) {
-      reinterpret_cast<T*>(object)->lend_buffer(*buffer);
-    };
-    layout.return_buffer = [](KrObject* object) { reinterpret_cast<T*>(object)->return_buffer(); };
-  }
+  describe_lending<T>(layout);
   return layout;
 }
 

@@ -125,8 +125,14 @@ Ref compare_text(Thread& thread, KrComparison comparison, Value self, Value othe
   if (self.is_bytes() || !is_bytes_like(other)) {
     return NotImplemented;
   }
-  const Buffer buffer = KR_TRY(Buffer::of(thread, other));
-  return Value::from_bool(holds(comparison, current_view(self).bytes().compare(buffer.bytes()), 0));
+  // A view with gaps lends no run of bytes, but can compare itself.
+  Result<Buffer> buffer = Buffer::of(thread, other);
+  if (!buffer.ok()) {
+    const bool is_refusal = !is_raising(thread, OSError) && catch_exception(thread, Exception);
+    return is_refusal ? Ref(NotImplemented) : Error{};
+  }
+  const int order = current_view(self).bytes().compare(buffer.value().bytes());
+  return Value::from_bool(holds(comparison, order, 0));
 }
 
 template <class Iterator>

@@ -23,8 +23,8 @@ Status finish(Thread& thread, Type& type) {
   if (type.mro) {
     return Ok;
   }
-  if (type.layout.lend_buffer != nullptr &&
-      type.base->layout.lend_buffer != type.layout.lend_buffer) {
+  if (lends_natively(type) && (type.base->layout.lend_buffer != type.layout.lend_buffer ||
+                               type.base->layout.lend_view != type.layout.lend_view)) {
     define_buffer_methods({thread, type});
   }
   if (!type.bases) {
@@ -43,6 +43,17 @@ Type& make_permanent_type(Thread& thread, Type& base) {
   Type& type = awaken(thread, *new Type());
   inherit_layout(type, base);
   return type;
+}
+
+// What the spec offers replaces what the base does.
+void adopt_lending(Layout& layout, const KrTypeSpec& spec) {
+  const bool lends_views = spec.lend_view != nullptr;
+  if (lends_views || spec.lend_buffer != nullptr) {
+    layout.lend_buffer = lends_views ? nullptr : spec.lend_buffer;
+    layout.return_buffer = lends_views ? nullptr : spec.return_buffer;
+    layout.lend_view = spec.lend_view;
+    layout.return_view = lends_views ? spec.return_view : nullptr;
+  }
 }
 
 }  // namespace
@@ -107,20 +118,20 @@ void publish(const TypeBuilder& type) {
   builtins_module(type.thread()).attribute(type_name(type.owner()), type.owner());
 }
 
-Value make_type(Thread& thread, const KrTypeSpec* spec) {
-  Type& base = Value(spec->base) ? Value(spec->base).as<Type>() : builtin<Object>();
+Value make_type(Thread& thread, const KrTypeSpec* given) {
+  KrTypeSpec spec{};  // an older plugin's is shorter, but none ends before `lend_view`
+  std::memcpy(&spec, given,
+              std::clamp<size_t>(given->size, offsetof(KrTypeSpec, lend_view), sizeof spec));
+  Type& base = Value(spec.base) ? Value(spec.base).as<Type>() : builtin<Object>();
   Type& type = make_permanent_type(thread, base);
-  type.instance_size += round_up_to_word(spec->data_size);
-  type.layers.push_back({spec->traverse, spec->destroy});
-  if (spec->traverse != nullptr) {
+  type.instance_size += round_up_to_word(spec.data_size);
+  type.layers.push_back({spec.traverse, spec.destroy});
+  if (spec.traverse != nullptr) {
     type.flags |= kTrackedInstances;
   }
-  if (spec->lend_buffer != nullptr) {
-    type.layout.lend_buffer = spec->lend_buffer;
-    type.layout.return_buffer = spec->return_buffer;
-  }
+  adopt_lending(type.layout, spec);
   const TypeBuilder builder =
-      describe_type(thread, type, spec->name, spec->doc, spec->traits & (kHeapType - 1), &base);
+      describe_type(thread, type, spec.name, spec.doc, spec.traits & (kHeapType - 1), &base);
   if (type.has(KR_TYPE_HAS_DICT)) {
     type.flags |= kTrackedInstances;
     type.dict_offset = type.data_offset;

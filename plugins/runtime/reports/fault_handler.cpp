@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <thread>
 
+#include "reports/bus_errors.h"
 #include "threads/threads.h"
 
 namespace krait {
@@ -91,9 +92,12 @@ bool is_fatal(int number) {
   return std::ranges::count(kFatalSignals, number) != 0;
 }
 
-void on_signal(int number) {
+void on_signal(int number, siginfo_t* details, void* /*context*/) {
   const int saved = errno;
   const Registration& registration = registrations[number];
+  if (number == SIGBUS) {
+    meet_bus_error(*details, registration.destination.descriptor);
+  }
   if (is_fatal(number)) {
     print(registration.destination.descriptor, "Fatal Python error: %s\n\n", sigdescr_np(number));
   }
@@ -129,8 +133,8 @@ Status watch(Thread& thread, int number, Ref file, std::optional<bool> shows_all
   replace(registration.file, file);
   KR_TRY(remember_signal_handler(thread, number));
   struct sigaction action {};
-  action.sa_handler = on_signal;
-  action.sa_flags = SA_RESTART | SA_ONSTACK | SA_NODEFER;
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK | SA_NODEFER;
   KR_TRY(check(thread, sigaction(number, &action,
                                  registration.is_active ? nullptr : &registration.previous)));
   registration.is_active = true;
@@ -149,6 +153,7 @@ bool stop_watching(int number) {
 
 Status enable(Thread& thread, Value file, std::optional<bool> shows_all_threads,
               Value /*c_stack*/) {
+  watch_bus_errors();  // its handler goes beneath this one, and so is what `disable` leaves
   for (const int number : kFatalSignals) {
     KR_TRY(watch(thread, number, file, shows_all_threads, true));
   }

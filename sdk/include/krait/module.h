@@ -31,9 +31,38 @@ RefTo<T> create(Thread& thread, Value type = native_type<T>) {
   return RefTo<T>(std::move(instance));
 }
 
-// The native type whose instances are laid out as T. It uses T's `traverse(Visitor&)`,
-// `lend_buffer(KrBuffer&)` and `return_buffer()`, if there are any. `Base` is the layout of its
-// base class, and owns nothing.
+// Gives a KrTypeSpec, or the like, those of these members that T has:
+//
+//   void lend_buffer(KrBuffer&), with void return_buffer()
+//   Status lend_view(Thread&, uint32_t request, KrView&)
+//   void return_view(void* receipt)
+template <class T, class Spec>
+constexpr void describe_lending(Spec& spec) {
+  if constexpr (requires(T lender) { lender.return_buffer(); }) {
+    spec.lend_buffer = [](KrObject* self, KrBuffer* buffer) {
+      static_cast<T*>(self)->lend_buffer(*buffer);
+    };
+    spec.return_buffer = [](KrObject* self) { static_cast<T*>(self)->return_buffer(); };
+  }
+  if constexpr (requires { &T::lend_view; }) {
+    spec.lend_view = [](KrThread* thread, KrObject* self, uint32_t request, KrView* view) {
+      try {
+        return static_cast<T*>(self)->lend_view(*thread, request, *view).ok();
+      } catch (...) {
+        raise_cpp_exception(*thread);
+        return false;
+      }
+    };
+  }
+  if constexpr (requires { &T::return_view; }) {
+    spec.return_view = [](KrObject* self, void* receipt) {
+      static_cast<T*>(self)->return_view(receipt);
+    };
+  }
+}
+
+// The native type whose instances are laid out as T. It uses T's `traverse(Visitor&)`, if there is
+// one, and what `describe_lending` lists. `Base` is the layout of its base class, and owns nothing.
 template <std::derived_from<Object> T, class Base = Object>
 KrTypeSpec describe_native_type(const char* name, const char* doc, uint32_t traits) {
   static_assert(std::derived_from<T, Base> && std::is_trivially_destructible_v<Base>);
@@ -53,12 +82,7 @@ KrTypeSpec describe_native_type(const char* name, const char* doc, uint32_t trai
       static_cast<T*>(self)->traverse(*static_cast<Visitor*>(visitor));
     };
   }
-  if constexpr (requires(T lender) { lender.return_buffer(); }) {
-    spec.lend_buffer = [](KrObject* self, KrBuffer* buffer) {
-      static_cast<T*>(self)->lend_buffer(*buffer);
-    };
-    spec.return_buffer = [](KrObject* self) { static_cast<T*>(self)->return_buffer(); };
-  }
+  describe_lending<T>(spec);
   return spec;
 }
 

@@ -50,6 +50,9 @@ struct Layout {
   size_t (*payload_size)(const KrObject* object);
   void (*lend_buffer)(KrObject* object, KrBuffer* buffer);
   void (*return_buffer)(KrObject* object);
+  // A type has these two or the two above, never both.
+  bool (*lend_view)(KrThread* thread, KrObject* object, uint32_t request, KrView* view);
+  void (*return_view)(KrObject* object, void* receipt);
   // A hash may not fit in a small int. For as long as `__hash__` is `hash_method`, this gives it.
   Result<int64_t> (*hash)(Thread& thread, Value object);
   KrNativeBody hash_method;

@@ -76,6 +76,58 @@ typedef struct KrBuffer {
   bool writable;
 } KrBuffer;
 
+/* What a borrower asks of a KrView. Up to KR_VIEW_INDIRECT, these are `inspect.BufferFlags`. Some
+ * include others, so test all of a value's bits. A lender ignores bits that it does not know. */
+typedef enum KrViewRequest {
+  KR_VIEW_BYTES = 0, /* one run of memory, as in a KrBuffer */
+  KR_VIEW_WRITABLE = 0x1,
+  KR_VIEW_FORMAT = 0x4,   /* without it, the lender may call its items bytes */
+  KR_VIEW_SHAPE = 0x8,    /* without it, the lender may give one dimension for several */
+  KR_VIEW_STRIDES = 0x18, /* without it, the items must lie as for KR_VIEW_BY_ROWS */
+  /* No gaps, with the last index varying fastest, with the first, or with either. */
+  KR_VIEW_BY_ROWS = 0x38,
+  KR_VIEW_BY_COLUMNS = 0x58,
+  KR_VIEW_CONTIGUOUS = 0x98,
+  KR_VIEW_INDIRECT = 0x118, /* as KR_VIEW_STRIDES: no view leads to its items through pointers */
+  KR_VIEW_ANY = 0x11c,      /* what `memoryview` asks for */
+  /* The borrower touches the memory through `guard` alone. Without this, a loan is refused if some
+   * of its memory is gone already, and touching what goes afterwards ends the process. */
+  KR_VIEW_GUARDED = 0x40000000
+} KrViewRequest;
+
+/* Stands before memory that can go while it is lent, as that of a mapped file can. */
+typedef struct KrGuard {
+  /* Calls `touch(context)`, which may read the `size` bytes at `start` or, if `writes`, write them.
+   * False, with an exception, if some are gone. `touch` may then have stopped anywhere, so it owns
+   * nothing, allocates nothing and calls no service. Needs the GIL, and runs no Python code. */
+  bool (*access)(struct KrGuard* guard, KrThread* thread, const void* start, size_t size,
+                 bool writes, void (*touch)(void* context), void* context);
+} KrGuard;
+
+#define KR_MOST_DIMENSIONS 64
+
+/* An array of items that an object lends out. The item with the indices i, j, ... is at
+ * `data + i * strides[0] + j * strides[1] + ...`. Until the loan ends, all that the view points to
+ * stays where it is, and may be used without the GIL. Nothing points into the struct, so the
+ * borrower may move it, but must change no member. */
+typedef struct KrView {
+  uint32_t size;
+  uint32_t dimension_count; /* up to KR_MOST_DIMENSIONS; zero for a single item */
+  KrValue owner;            /* keeps the memory alive; not always the object that was asked */
+  void* data;
+  size_t byte_count; /* `item_size` times each length */
+  size_t item_size;
+  const char* format; /* of an item, as in the `struct` module or PEP 3118; never null */
+  /* The length of each dimension. May be null if there is no dimension; or if there is one, of
+   * `byte_count / item_size` items. */
+  const int64_t* shape;
+  /* In bytes, of any sign. May be null if the items lie as for KR_VIEW_BY_ROWS. */
+  const int64_t* strides;
+  KrGuard* guard; /* null for memory that cannot go */
+  void* receipt;  /* the lender's own: `return_view` gets it back */
+  bool writable;
+} KrView;
+
 /* What replaces one field in a pattern. `{}` takes text, an integer or str(value); `{!r}` takes
  * repr(value), and `{!t}` the name of the value's type. `{{` and `}}` are single braces. */
 typedef struct KrPiece {
@@ -129,11 +181,13 @@ typedef enum KrTypeTrait {
   KR_TYPE_SEQUENCE = 1 << 2,     /* matches sequence patterns */
   KR_TYPE_MAPPING = 1 << 3,      /* matches mapping patterns */
   KR_TYPE_MATCHES_SELF = 1 << 4, /* a class pattern's one positional part matches the subject */
-  KR_TYPE_HAS_DICT = 1 << 5 /* the data's first word is `__dict__`, which the object model owns */
+  KR_TYPE_HAS_DICT = 1 << 5, /* the data's first word is `__dict__`, which the object model owns */
+  KR_TYPE_ONLY_INDEXED = 1 << 6 /* `__getitem__` does not make its own instances iterable */
 } KrTypeTrait;
 
 /* A native type. Its methods, `__new__`, `__del__` and the operators included, are added by name
- * with `define_function`; without a `__new__` Python code cannot instantiate it. */
+ * with `define_function`; without a `__new__` Python code cannot instantiate it. From `lend_view`
+ * on, a member that lies past `size` counts as null. */
 typedef struct KrTypeSpec {
   uint32_t size;
   uint32_t traits;  /* KrTypeTrait */
@@ -149,6 +203,15 @@ typedef struct KrTypeSpec {
   /* Fills in all but `owner`. `return_buffer` is called once for each `lend_buffer`. */
   void (*lend_buffer)(KrObject* self, KrBuffer* buffer);
   void (*return_buffer)(KrObject* self);
+  /* In place of those two, for memory that has a shape or cannot always be lent. Either pair serves
+   * both `acquire_buffer` and `acquire_view`. `view` comes as an empty, read-only run of bytes: set
+   * what differs, but not `size` or `owner`, nor a member past `size`. `request` has KrViewRequest
+   * bits. The caller refuses a view that is not as writable or as contiguous as they ask, so a
+   * lender with one layout may ignore them. False, with an exception, if nothing was lent. */
+  bool (*lend_view)(KrThread* thread, KrObject* self, uint32_t request, KrView* view);
+  /* Called once for each `lend_view` that succeeded, with the GIL. It cannot fail, and must leave
+   * a pending exception as it is. */
+  void (*return_view)(KrObject* self, void* receipt);
 } KrTypeSpec;
 
 /* The service "module", which makes a plugin importable. */
