@@ -7,18 +7,6 @@
 namespace krait::ctypes {
 namespace {
 
-struct Field : Object {
-  Ref name;
-  Ref cls;
-  size_t offset = 0;
-  size_t size = 0;
-  size_t bit_offset = 0;
-  size_t bit_count = 0;  // zero unless it is a bit field
-  bool is_anonymous = false;
-
-  void traverse(Visitor& visit) { visit(name, cls); }
-};
-
 Ref make_field(Thread& thread, Value /*cls*/, Value name, Value type, int64_t size, int64_t offset,
                int64_t /*index*/, bool is_internal, Value bit_count, Value bit_offset) {
   if (!is_internal) {
@@ -181,47 +169,7 @@ Status initialize(Thread& thread, Data& self, Arguments arguments) {
   return Ok;
 }
 
-// libffi has no arrays, so their items are listed one by one.
-Status list_members(Thread& thread, TypeInfo& info, std::vector<ffi_type*>& members) {
-  if (info.kind != Kind::kArray) {
-    members.push_back(KR_TRY(passing_type(thread, info)));
-  }
-  for (size_t i = 0; i < info.length && info.size != 0; ++i) {
-    KR_TRY(list_members(thread, *find_info(info.element), members));
-  }
-  return Ok;
-}
-
-Status describe_for_calls(Thread& thread, TypeInfo& info) {
-  // Anything larger goes through memory on every machine, whatever its members.
-  constexpr size_t kLargestInRegisters = 64;
-  KR_TRY(check_stack(thread));
-  std::vector<ffi_type*> members;
-  for (const Value each : info.size <= kLargestInRegisters ? Items(info.fields) : Items()) {
-    if (info.kind == Kind::kUnion || each.as<Field>().bit_count != 0) {
-      return raise(thread, TypeError, "a union or a bit field cannot be passed by value");
-    }
-    KR_TRY(list_members(thread, *find_info(each.as<Field>().cls), members));
-  }
-  if (members.empty()) {
-    members.push_back(&ffi_type_uint8);
-  }
-  members.push_back(nullptr);
-  info.members = std::move(members);
-  info.aggregate = {info.size, static_cast<uint16_t>(info.alignment), FFI_TYPE_STRUCT,
-                    info.members.data()};
-  info.is_final = true;
-  return Ok;
-}
-
 }  // namespace
-
-ffi_type* passing_type(Thread& thread, TypeInfo& info) {
-  if (!info.is_aggregate()) {
-    return info.code != 0 ? simple_type(info.code) : &ffi_type_pointer;
-  }
-  return !info.members.empty() || describe_for_calls(thread, info).ok() ? &info.aggregate : nullptr;
-}
 
 // Until `_fields_` is set, a class is like its base.
 Status describe_aggregate(Thread& thread, Value cls, TypeInfo& info) {

@@ -1,5 +1,5 @@
 // What may be passed for a parameter of each C type, and the C value that it becomes.
-#include "ctypes.h"
+#include "calls.h"
 
 namespace krait::ctypes {
 namespace {

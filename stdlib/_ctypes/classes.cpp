@@ -87,6 +87,20 @@ Status describe_simple(Thread& thread, Value cls, TypeInfo& info) {
   return Ok;
 }
 
+// These three have `from_param` as a method of the class, where a subclass's `super()` finds it.
+Status add_converter(Thread& thread, Value cls, const TypeInfo& info) {
+  const Ref members = KR_TRY(get_attribute(thread, cls, "__dict__"_name));
+  if (!info.is_fundamental || std::strchr("zZP", info.code) == nullptr ||
+      KR_TRY(contains(thread, members, "from_param"_name))) {
+    return Ok;
+  }
+  const Ref own = KR_TRY(get_attribute(thread, base_metaclass, "__dict__"_name));
+  const Ref method = KR_TRY(get_item(thread, own, "from_param"_name));
+  const Ref builtins = KR_TRY(import_module(thread, "builtins"));
+  return set_attribute(thread, cls, "from_param"_name,
+                       KR_TRY(call_method(thread, "classmethod"_name, {builtins, method})));
+}
+
 Status describe_array(Thread& thread, Value cls, TypeInfo& info) {
   const Ref length = KR_TRY(find_attribute(thread, cls, "_length_"_name));
   if (length.is_absent()) {
@@ -111,6 +125,8 @@ Status describe_array(Thread& thread, Value cls, TypeInfo& info) {
   info.size = item.size * info.length;
   info.alignment = item.alignment;
   info.format = item.format;
+  info.shape = item.shape;
+  info.shape.insert(info.shape.begin(), static_cast<int64_t>(info.length));
   info.has_pointers = item.has_pointers;
   return Ok;
 }
@@ -123,7 +139,12 @@ Status point_at(Thread& thread, Value cls, TypeInfo& info, Value target) {
     return raise(thread, TypeError, "{!r} must have storage info", target);
   }
   info.element = target;
-  info.format = "&" + find_info(target)->format;
+  const TypeInfo& pointee = *find_info(target);
+  std::string lengths;
+  for (const int64_t length : pointee.shape) {
+    lengths += (lengths.empty() ? "(" : ",") + std::to_string(length);
+  }
+  info.format = "&" + lengths + (lengths.empty() ? "" : ")") + pointee.format;
   if (!Value(data_of(target).pointer_class)) {
     replace(data_of(target).pointer_class, cls);
   }
@@ -173,7 +194,8 @@ Status initialize(Thread& thread, Value cls, Arguments arguments) {
     return fields == NotImplemented ? Ok : set_attribute(thread, cls, "_fields_"_name, fields);
   }
   const bool has_byte_order = info.code != 0 && std::strchr("hHiIlLqQfdFD", info.code) != nullptr;
-  return has_byte_order ? add_swapped_twin(thread, cls, arguments, info) : Ok;
+  return has_byte_order ? add_swapped_twin(thread, cls, arguments, info)
+                        : add_converter(thread, cls, info);
 }
 
 // `type.__setattr__`, with Absent to delete.

@@ -5,8 +5,10 @@
 #pragma once
 
 #include <ffi.h>
-#include <krait/module.h>
+#include <krait/locale_text.h>
+#include <krait/system.h>
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,11 +23,20 @@ struct Prototype {
   Ref result_type;
 };
 
+// How a structure or a union is passed by value. As an ffi_type, it goes through memory.
+struct Aggregate : ffi_type {
+  bool suits_registers = false;
+  std::array<ffi_type*, 3> words{};  // what its first two words go as, then null. Null for padding
+  ffi_type in_registers{};           // those words, as a result
+  bool is_long_double = false;
+};
+
 struct TypeInfo {
   Kind kind;
   size_t size = 0;
   size_t alignment = 1;
-  std::string format = "B";  // for buffers; an array has that of its innermost items
+  std::string format = "B";    // for buffers; an array has that of its innermost items
+  std::vector<int64_t> shape;  // the length of an array, and of each one inside it
 
   char code = 0;  // of a simple type
   bool is_swapped = false;
@@ -39,8 +50,7 @@ struct TypeInfo {
   int64_t flags = 0;
 
   Ref array_types;  // weak references by length
-  ffi_type aggregate{};
-  std::vector<ffi_type*> members;
+  std::optional<Aggregate> aggregate;
 
   bool is_aggregate() const { return kind == Kind::kStructure || kind == Kind::kUnion; }
 };
@@ -69,8 +79,19 @@ struct Data : Object {
   void traverse(Visitor& visit) {
     visit(base, kept, prototype.argument_types, prototype.result_type, error_check, parameters);
   }
-  void lend_buffer(KrBuffer& buffer);
-  void return_buffer() {}
+  Status lend_view(Thread& thread, uint32_t request, KrView& view) const;
+};
+
+struct Field : Object {
+  Ref name;
+  Ref cls;
+  size_t offset = 0;
+  size_t size = 0;
+  size_t bit_offset = 0;
+  size_t bit_count = 0;  // zero unless it is a bit field
+  bool is_anonymous = false;
+
+  void traverse(Visitor& visit) { visit(name, cls); }
 };
 
 inline constexpr size_t kLargestSimple = 32;
@@ -93,8 +114,6 @@ Ref load_simple(Thread& thread, char code, bool is_swapped, const char* memory);
 Ref store_simple(Thread& thread, char code, bool is_swapped, char* memory, Value value);
 // The low 64 bits of anything with `__index__`.
 Result<uint64_t> to_bits(Thread& thread, Value value);
-// The characters of a str as `wchar_t`, with a zero after them.
-std::wstring widen(Value str);
 Ref narrow(Thread& thread, const char* memory, size_t length);
 
 // ---- Instances ----
@@ -124,15 +143,13 @@ struct Passed {
 };
 
 Result<Passed> prepare_argument(Thread& thread, Value value, size_t position);
-// The thread whose foreign call is under way.
-Thread* calling_thread();
-// Null, with a `failure`, if the library has no such symbol.
-void* find_symbol(Thread& thread, Value handle, Value name, KrBuiltinException failure);
+// Raises `failure` if the library, such as a CDLL, has no such symbol.
+Result<void*> find_in_library(Thread& thread, Value library, Value name,
+                              KrBuiltinException failure);
+Ref make_address(Thread& thread, const void* address);
 Ref make_reference(Thread& thread, Data& target, int64_t offset);
 // The default `from_param`.
 Ref convert_parameter(Thread& thread, Value cls, Value value);
-// Null, with a TypeError, if libffi cannot pass it.
-ffi_type* passing_type(Thread& thread, TypeInfo& info);
 
 // ---- Definitions ----
 
@@ -153,6 +170,7 @@ void define_array(const TypeBuilder& type);
 void define_pointer(const TypeBuilder& type);
 void define_aggregates(const ModuleBuilder& module);
 void define_arguments(const ModuleBuilder& module);
+void define_callbacks(Thread& thread);
 void define_functions(const ModuleBuilder& module);
 
 }  // namespace krait::ctypes

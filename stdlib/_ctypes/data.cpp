@@ -22,6 +22,23 @@ Ref kept_by(Thread& thread, Data& data) {
   return root.kept;
 }
 
+// What a copy of the source must keep alive. It gets its own record, so that later stores into the
+// source cannot take anything away; but copying one item of a large array must not cost the whole.
+Ref needs_of(Thread& thread, Data& source) {
+  constexpr size_t kFew = 16;
+  const Ref all = outermost(source).kept;
+  if (!all || dict_size(all) <= kFew + source.size) {
+    return all ? call_method(thread, "copy"_name, {all}) : Ref(None);
+  }
+  Ref needs = KR_TRY(make_list(thread, {all}));
+  for (size_t offset = 0; offset < source.size; offset += sizeof(void*)) {
+    const Ref address = KR_TRY(make_address(thread, source.memory + offset));
+    const Ref needed = KR_TRY(dict_get(thread, all, address));
+    KR_TRY(needed.is_absent() ? Ok : list_append(thread, needs, needed));
+  }
+  return needs;
+}
+
 // Earlier blocks stay, since parts and buffers may still lie in them.
 void allocate(Data& self, size_t size) {
   auto block = std::make_unique<char[]>(size + 1);
@@ -35,8 +52,8 @@ void allocate(Data& self, size_t size) {
 Status store_foreign(Thread& thread, Data& owner, Value cls, char* memory, Value value) {
   const TypeInfo& info = *find_info(cls);
   if (info.kind == Kind::kSimple && !is_native<Data>(value)) {
-    return keep(thread, owner, memory,
-                KR_TRY(store_simple(thread, info.code, info.is_swapped, memory, value)));
+    const Ref needed = KR_TRY(store_simple(thread, info.code, info.is_swapped, memory, value));
+    return info.has_pointers ? keep(thread, owner, memory, needed) : Ok;
   }
   if (value.is_tuple()) {
     KR_TRY(check_stack(thread));
@@ -67,7 +84,17 @@ Result<char*> locate(Thread& thread, Value cls, const Buffer& buffer,
     return raise(thread, ValueError, "Buffer size too small ({} instead of at least {} bytes)",
                  buffer.size, size + offset);
   }
+  if (is_audited()) {
+    KR_TRY(audit(thread,
+                 {"ctypes.cdata/buffer"_name, KR_TRY(make_address(thread, buffer.data)),
+                  KR_TRY(make_unsigned(thread, buffer.size)), KR_TRY(make_int(thread, offset))}));
+  }
   return static_cast<char*>(buffer.data) + offset;
+}
+
+RefTo<Data> from_address(Thread& thread, Value cls, void* address) {
+  KR_TRY(audit(thread, {"ctypes.cdata"_name, KR_TRY(make_address(thread, address))}));
+  return make_view(thread, cls, static_cast<char*>(address), {});
 }
 
 // A memoryview holds the loan for as long as the instance lives.
@@ -80,8 +107,7 @@ Ref from_buffer(Thread& thread, Value cls, Value source, std::optional<int64_t> 
   if (!buffer.writable) {
     return raise(thread, TypeError, "underlying buffer is not writable");
   }
-  RefTo<Data> self =
-      KR_TRY(make_view(thread, cls, KR_TRY(locate(thread, cls, buffer, offset)), {}));
+  RefTo<Data> self = KR_TRY(from_address(thread, cls, KR_TRY(locate(thread, cls, buffer, offset))));
   KR_TRY(keep(thread, *self, nullptr, view));
   return self;
 }
@@ -137,8 +163,8 @@ Ref buffer_info(Thread& thread, Value given) {
   const TypeInfo* info = KR_TRY(info_of_either(thread, given, "not a ctypes type or object"));
   const Ref format = KR_TRY(make_str(thread, info->format));
   std::vector<Ref> shape;
-  for (; info->kind == Kind::kArray; info = find_info(info->element)) {
-    shape.push_back(KR_TRY(make_unsigned(thread, info->length)));
+  for (const int64_t length : info->shape) {
+    shape.push_back(KR_TRY(make_int(thread, length)));
   }
   return make_tuple(thread, {format, Value::from_small_int(shape.size()),
                              KR_TRY(make_tuple(thread, Items(shape)))});
@@ -146,18 +172,26 @@ Ref buffer_info(Thread& thread, Value given) {
 
 }  // namespace
 
-void Data::lend_buffer(KrBuffer& buffer) {
-  const TypeInfo* item = &info();
+Status Data::lend_view(Thread& thread, uint32_t request, KrView& view) const {
+  const TypeInfo& whole = *KR_TRY(require_info(thread, type_of(*this), "abstract class"));
+  const TypeInfo* item = &whole;
   while (item->kind == Kind::kArray) {
     item = find_info(item->element);
   }
-  const bool is_regular = item->size != 0 && size % item->size == 0;
-  buffer = {buffer.owner,
-            memory,
-            size,
-            is_regular ? item->size : 1,
-            is_regular ? item->format.c_str() : "B",
-            true};
+  view.data = memory;
+  view.byte_count = size;
+  view.writable = true;
+  // What `resize` added fits no shape, so then the memory is a row of items, or else of bytes.
+  const bool has_shape = size == whole.size && (request & KR_VIEW_SHAPE) != 0;
+  if (has_shape) {
+    view.dimension_count = whole.shape.size();
+    view.shape = whole.shape.data();
+  }
+  if (has_shape || (item->size != 0 && size % item->size == 0)) {
+    view.item_size = item->size;
+    view.format = whole.format.c_str();
+  }
+  return Ok;
 }
 
 RefTo<Data> make_view(Thread& thread, Value cls, char* memory, Value base) {
@@ -180,8 +214,12 @@ Status keep(Thread& thread, Data& owner, const char* place, Value needed) {
   if (!needed.is_heap() && !outermost(owner).kept) {
     return Ok;
   }
-  const Ref key = KR_TRY(make_unsigned(thread, reinterpret_cast<uintptr_t>(place)));
+  const Ref key = KR_TRY(make_address(thread, place));
   return dict_set(thread, KR_TRY(kept_by(thread, owner)), key, needed);
+}
+
+Ref make_address(Thread& thread, const void* address) {
+  return make_unsigned(thread, reinterpret_cast<uintptr_t>(address));
 }
 
 bool is_fundamental(Value cls) {
@@ -200,11 +238,19 @@ Status store(Thread& thread, Data& owner, Value cls, char* memory, Value value) 
     return store_foreign(thread, owner, cls, memory, value);
   }
   Data& source = value.as<Data>();
-  std::memmove(memory, source.memory, std::min(source.size, find_info(cls)->size));
-  // The copied pointers need what they need now, whatever is later stored in the source.
-  const Ref needed = outermost(source).kept;
-  return keep(thread, owner, memory,
-              needed ? KR_TRY(call_method(thread, "copy"_name, {needed})) : Ref(None));
+  const size_t size = std::min(source.size, find_info(cls)->size);
+  std::memmove(memory, source.memory, size);
+  if (!find_info(cls)->has_pointers) {
+    return Ok;
+  }
+  const Ref needed = KR_TRY(needs_of(thread, source));
+  if (size == sizeof(void*)) {
+    return keep(thread, owner, memory, needed);
+  }
+  // The address alone is also the key of the first member, which may be stored anew by itself.
+  const Ref key = KR_TRY(make_tuple(
+      thread, {KR_TRY(make_address(thread, memory)), KR_TRY(make_unsigned(thread, size))}));
+  return dict_set(thread, KR_TRY(kept_by(thread, owner)), key, needed);
 }
 
 Ref memory_view_of(Thread& thread, Value object) {
@@ -240,7 +286,10 @@ void define_data(const ModuleBuilder& module) {
                     return KR_TRY(info_of_either(thread, given, "no alignment info"))->alignment;
                   });
   module.function("addressof(obj, /)", "The address of a C value.",
-                  [](Data& self) { return reinterpret_cast<uintptr_t>(self.memory); });
+                  [](Thread& thread, Data& self) -> Ref {
+                    KR_TRY(audit(thread, {"ctypes.addressof"_name, Value(self)}));
+                    return make_address(thread, self.memory);
+                  });
   module.function("resize(obj, size, /)", "Give a C value more memory than its type needs.",
                   named<resize>);
   module.function("buffer_info(obj, /)", "The format, rank and shape of a C type or value.",
@@ -251,9 +300,11 @@ void define_data(const ModuleBuilder& module) {
 void define_constructors(const TypeBuilder& metaclass) {
   metaclass.method("from_address(self, value, /)", "Return the instance at an address.",
                    [](Thread& thread, Value cls, Value address) -> Ref {
-                     return make_view(thread, cls,
-                                      reinterpret_cast<char*>(KR_TRY(to_bits(thread, address))),
-                                      {});
+                     if (!address.is_int()) {
+                       return raise(thread, TypeError, "integer expected");
+                     }
+                     return from_address(thread, cls,
+                                         reinterpret_cast<void*>(KR_TRY(to_bits(thread, address))));
                    });
   metaclass.method("from_buffer(self, obj, offset=0, /)",
                    "Return an instance that shares a writable buffer.", named<from_buffer>);
@@ -261,11 +312,8 @@ void define_constructors(const TypeBuilder& metaclass) {
                    "Return an instance copied from a buffer.", named<from_buffer_copy>);
   metaclass.method("in_dll(self, dll, name, /)", "Return the variable that a library exports.",
                    [](Thread& thread, Value cls, Value library, Value name) -> Ref {
-                     const Ref handle = KR_TRY(get_attribute(thread, library, "_handle"_name));
-                     return make_view(
-                         thread, cls,
-                         static_cast<char*>(KR_TRY(find_symbol(thread, handle, name, ValueError))),
-                         {});
+                     return from_address(
+                         thread, cls, KR_TRY(find_in_library(thread, library, name, ValueError)));
                    });
 }
 

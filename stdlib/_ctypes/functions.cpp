@@ -1,30 +1,24 @@
-// Calling C functions, and letting C call Python.
+// Function pointers, and calling them.
 #include <krait/exception_class.h>
 
-#include <cerrno>
-#include <cstdio>
-
-#include "ctypes.h"
+#include "calls.h"
 
 namespace krait::ctypes {
 namespace {
 
-enum FunctionFlag : int64_t { kCdecl = 1, kKeepsGil = 4, kUsesErrno = 8, kUsesLastError = 16 };
+constexpr size_t kMostArguments = 1024;
+
 enum ParameterFlag : int64_t { kInput = 1, kOutput = 2, kDefaultsToZero = 4 };
 
 Value argument_error;
 
-// A callback learns from this which Python thread it is on.
-struct ForeignCall {
-  Thread* thread;
-  bool holds_gil;
-};
-
-thread_local ForeignCall current_call;
-thread_local int saved_errno;
-
 Status check_argument_types(Thread& thread, Ref& types) {
-  types = KR_TRY(to_tuple(thread, types));
+  types = to_tuple(thread, types);
+  if (!types) {
+    return catch_exception(thread, TypeError)
+               ? raise(thread, TypeError, "_argtypes_ must be a sequence of types")
+               : Error{};
+  }
   for (size_t i = 0; i < tuple_items(types).size(); ++i) {
     if (KR_TRY(find_attribute(thread, tuple_items(types)[i], "from_param"_name)).is_absent()) {
       return raise(thread, TypeError, "item {} in _argtypes_ has no from_param method", i + 1);
@@ -50,25 +44,6 @@ Ref result_type_of(Data& self) {
                                     : self.info().prototype.result_type;
 }
 
-// Any other callable than a C type gets an int.
-ffi_type* returning_type(Thread& thread, Value type) {
-  TypeInfo* info = find_info(type);
-  if (info != nullptr) {
-    return passing_type(thread, *info);
-  }
-  return type.is_none() ? &ffi_type_void : &ffi_type_sint;
-}
-
-// A Python value, or an instance with a copy of the memory.
-Ref copy_out(Thread& thread, Value cls, const char* memory) {
-  if (is_fundamental(cls)) {
-    return load_simple(thread, code_of(cls), false, memory);
-  }
-  RefTo<Data> copy = KR_TRY(make_data(thread, cls));
-  std::memcpy(copy->memory, memory, find_info(cls)->kind == Kind::kArray ? 0 : copy->size);
-  return copy;
-}
-
 // ---- From Python to C ----
 
 Error raise_argument_error(Thread& thread, size_t position) {
@@ -89,29 +64,28 @@ Ref read_result(Thread& thread, Value type, const char* memory) {
   return check.is_absent() ? result : call(thread, check, {result});
 }
 
-void run(Thread& thread, ffi_cif& interface, char* function, void* result, void** values,
+void run(Thread& thread, ffi_cif* interface, char* function, void* result, void** values,
          int64_t flags) {
-  const ForeignCall outer = std::exchange(current_call, {&thread, (flags & kKeepsGil) != 0});
-  if (!current_call.holds_gil) {
+  if ((flags & kKeepsGil) == 0) {
     release_gil(thread);
   }
   if ((flags & kUsesErrno) != 0) {
-    errno = saved_errno;
+    std::swap(errno, saved_errno);
   }
-  ffi_call(&interface, FFI_FN(function), result, values);
+  ffi_call(interface, FFI_FN(function), result, values);
   if ((flags & kUsesErrno) != 0) {
-    saved_errno = errno;
+    std::swap(errno, saved_errno);
   }
-  if (!current_call.holds_gil) {
+  if ((flags & kKeepsGil) == 0) {
     acquire_gil(thread);
   }
-  current_call = outer;
 }
 
-Ref call_foreign(Thread& thread, Data& self, Items arguments) {
-  constexpr size_t kMostArguments = 1024;
-  const Ref declared = argument_types_of(self);
-  const Items types = declared ? tuple_items(declared) : Items();
+// `given` is a tuple.
+Ref call_foreign(Thread& thread, char* function, const Prototype& prototype, int64_t flags,
+                 Value given) {
+  const Items arguments = tuple_items(given);
+  const Items types = prototype.argument_types ? tuple_items(prototype.argument_types) : Items();
   if (arguments.size() < types.size()) {
     return raise(thread, TypeError, "this function takes at least {} argument{} ({} given)",
                  types.size(), types.size() == 1 ? "" : "s", arguments.size());
@@ -122,7 +96,7 @@ Ref call_foreign(Thread& thread, Data& self, Items arguments) {
   }
   std::vector<Ref> owners;
   std::vector<ffi_type*> kinds;
-  std::vector<void*> values;
+  std::vector<char*> places;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Ref converted = i < types.size()
                               ? call_method(thread, "from_param"_name, {types[i], arguments[i]})
@@ -132,24 +106,39 @@ Ref call_foreign(Thread& thread, Data& self, Items arguments) {
       return raise_argument_error(thread, i + 1);
     }
     kinds.push_back(passed.value().type);
-    values.push_back(passed.value().memory);
+    places.push_back(static_cast<char*>(passed.value().memory));
     owners.insert(owners.end(), {converted, passed.value().owner});
   }
-  const Ref result_type = result_type_of(self);
-  ffi_type* returned = KR_TRY(returning_type(thread, result_type));
-  ffi_cif interface;
-  const bool is_variadic = !types.empty() && types.size() < kinds.size();
-  const ffi_status status =
-      is_variadic ? ffi_prep_cif_var(&interface, FFI_DEFAULT_ABI, types.size(), kinds.size(),
-                                     returned, kinds.data())
-                  : ffi_prep_cif(&interface, FFI_DEFAULT_ABI, kinds.size(), returned, kinds.data());
-  if (status != FFI_OK || self.pointer() == nullptr) {
-    return status != FFI_OK ? raise(thread, RuntimeError, "ffi_prep_cif failed")
-                            : raise(thread, ValueError, "NULL pointer access");
+  ffi_type* returned = KR_TRY(returning_type(thread, prototype.result_type));
+  Signature signature;
+  KR_TRY(signature.prepare(thread, returned, kinds, types.size()));
+  if (function == nullptr) {
+    return raise(thread, ValueError, "NULL pointer access");
+  }
+  if (is_audited()) {
+    KR_TRY(audit(thread,
+                 {"ctypes.call_function"_name, KR_TRY(make_address(thread, function)), given}));
+  }
+  // libffi reads whole words, and an aggregate may end inside one.
+  std::array<uint64_t, Signature::kMostWords> words{};
+  uint64_t* next_word = words.data();
+  std::vector<void*> values;
+  for (const auto& [argument, offset, size] : signature.pieces()) {
+    values.push_back(size == 0 ? places[argument]
+                               : std::memcpy(next_word++, places[argument] + offset, size));
   }
   std::vector<char> result(returned->size + kLargestSimple);
-  run(thread, interface, self.pointer(), result.data(), values.data(), self.info().flags);
-  return is_raising(thread) ? Ref() : read_result(thread, result_type, result.data());
+  run(thread, signature.interface(), function, result.data(), values.data(), flags);
+  return is_raising(thread) ? Ref() : read_result(thread, prototype.result_type, result.data());
+}
+
+// Calls a function that takes what it is given, and returns an int.
+Ref call_address(Thread& thread, Value address, Value arguments) {
+  if (!arguments.is_tuple()) {
+    return raise(thread, TypeError, "argument 2 must be tuple, not {!t}", arguments);
+  }
+  return call_foreign(thread, reinterpret_cast<char*>(KR_TRY(to_bits(thread, address))), {}, kCdecl,
+                      arguments);
 }
 
 // Orders the arguments as `paramflags` says, and makes those that are only for output. `outputs`
@@ -203,7 +192,9 @@ Ref call_function(Thread& thread, Data& self, Arguments given) {
   std::vector<Ref> outputs;  // each is (value, whether it was made here)
   const Ref arguments = KR_TRY(self.parameters ? bind_parameters(thread, self, given, outputs)
                                                : make_tuple(thread, given));
-  Ref result = KR_TRY(call_foreign(thread, self, tuple_items(arguments)));
+  Ref result =
+      KR_TRY(call_foreign(thread, self.pointer(), {argument_types_of(self), result_type_of(self)},
+                          self.info().flags, arguments));
   if (const Ref check = self.error_check) {
     if (Ref checked = call(thread, check, {result, self, arguments}); checked != arguments) {
       return checked;
@@ -219,108 +210,6 @@ Ref call_function(Thread& thread, Data& self, Arguments given) {
     return outputs.empty() ? result : outputs[0];
   }
   return make_tuple(thread, Items(outputs));
-}
-
-// ---- From C to Python ----
-
-struct Callback : Object {
-  Callback() = default;
-  Callback(const Callback&) = delete;
-  ~Callback() {
-    if (closure != nullptr) {
-      ffi_closure_free(closure);
-    }
-  }
-
-  ffi_closure* closure = nullptr;
-  ffi_cif interface {};
-  std::vector<ffi_type*> kinds;
-  Ref function;
-  Prototype prototype;
-  Ref last_result;  // what the pointer that it returned leads to
-
-  void traverse(Visitor& visit) {
-    visit(function, prototype.argument_types, prototype.result_type, last_result);
-  }
-};
-
-Status answer(Thread& thread, Callback& self, char* result, void** values) {
-  std::vector<Ref> arguments;
-  for (const Value type : tuple_items(self.prototype.argument_types)) {
-    arguments.push_back(
-        KR_TRY(copy_out(thread, type, static_cast<char*>(values[arguments.size()]))));
-  }
-  const Ref value = KR_TRY(call(thread, self.function, Items(arguments)));
-  const char code = code_of(self.prototype.result_type);
-  if (code == 0) {
-    return Ok;
-  }
-  self.last_result = KR_TRY(store_simple(thread, code, false, result, value));
-  if (code == 'O') {
-    kr_retain(value);
-  } else if (std::strchr("bhi", code) != nullptr) {
-    KR_TRY(store_simple(
-        thread, 'q', false, result,
-        KR_TRY(load_simple(thread, code, false, result))));  // libffi wants a whole word
-  }
-  return Ok;
-}
-
-void enter_callback(ffi_cif* interface, void* result, void** values, void* data) noexcept {
-  if (interface->rtype != &ffi_type_void) {
-    std::memset(result, 0, std::max(interface->rtype->size, sizeof(ffi_arg)));
-  }
-  const ForeignCall outer = current_call;
-  if (outer.thread == nullptr) {
-    std::fputs("ctypes: a callback was ignored, as it came from outside any foreign call\n",
-               stderr);
-    return;
-  }
-  Thread& thread = *outer.thread;
-  if (!outer.holds_gil) {
-    acquire_gil(thread);
-  }
-  current_call = {};
-  if (const RefTo<Callback> self = *static_cast<Callback*>(data);
-      !answer(thread, *self, static_cast<char*>(result), values).ok()) {
-    Ref exception = take_exception(thread);
-    const Ref context = format(
-        thread, "Exception ignored while calling ctypes callback function {!r}", self->function);
-    restore_exception(thread, std::move(exception));
-    report_unraisable(thread, context ? Value(context) : "Exception ignored"_name);
-  }
-  current_call = outer;
-  if (!outer.holds_gil) {
-    release_gil(thread);
-  }
-}
-
-Status make_callback(Thread& thread, Data& self, Value function) {
-  const RefTo<Callback> callback = KR_TRY(create<Callback>(thread));
-  const Prototype& prototype = callback->prototype = self.info().prototype;
-  callback->function = function;
-  if (!prototype.argument_types) {
-    return raise(thread, TypeError, "cannot construct instance of this class: no argtypes");
-  }
-  if (!prototype.result_type.is_none() && code_of(prototype.result_type) == 0) {
-    return raise(thread, TypeError, "invalid result type for callback function");
-  }
-  for (const Value type : tuple_items(prototype.argument_types)) {
-    TypeInfo& info = *KR_TRY(require_info(thread, type, "cannot build parameter"));
-    callback->kinds.push_back(KR_TRY(passing_type(thread, info)));
-  }
-  ffi_type* returned = KR_TRY(returning_type(thread, prototype.result_type));
-  void* entry = nullptr;
-  callback->closure = static_cast<ffi_closure*>(ffi_closure_alloc(sizeof(ffi_closure), &entry));
-  if (callback->closure == nullptr ||
-      ffi_prep_cif(&callback->interface, FFI_DEFAULT_ABI, callback->kinds.size(), returned,
-                   callback->kinds.data()) != FFI_OK ||
-      ffi_prep_closure_loc(callback->closure, &callback->interface, enter_callback, &*callback,
-                           entry) != FFI_OK) {
-    return raise(thread, RuntimeError, "libffi cannot make this callback");
-  }
-  self.pointer() = static_cast<char*>(entry);
-  return keep(thread, self, self.memory, callback);
 }
 
 // ---- Function pointers ----
@@ -354,9 +243,8 @@ Ref construct(Thread& thread, Value cls, Value source, Value parameters) {
     self->pointer() = reinterpret_cast<char*>(KR_TRY(to_bits(thread, source)));
   } else if (source.is_tuple() && tuple_items(source).size() == 2) {
     const Value library = tuple_items(source)[1];
-    const Ref handle = KR_TRY(get_attribute(thread, library, "_handle"_name));
     self->pointer() = static_cast<char*>(
-        KR_TRY(find_symbol(thread, handle, tuple_items(source)[0], AttributeError)));
+        KR_TRY(find_in_library(thread, library, tuple_items(source)[0], AttributeError)));
     KR_TRY(keep(thread, *self, self->memory, library));
     KR_TRY(set_parameters(thread, *self, parameters));
   } else if (is_callable(source.or_else(None))) {
@@ -403,10 +291,6 @@ void define_attributes(const TypeBuilder& type) {
 
 }  // namespace
 
-Thread* calling_thread() {
-  return current_call.thread;
-}
-
 Status describe_function(Thread& thread, Value cls, TypeInfo& info) {
   const Ref flags = KR_TRY(find_attribute(thread, cls, "_flags_"_name));
   if (!flags.is_int()) {
@@ -424,7 +308,7 @@ Status describe_function(Thread& thread, Value cls, TypeInfo& info) {
 
 void define_functions(const ModuleBuilder& module) {
   Thread& thread = module.thread();
-  define_native_type<Callback>(thread, "_ctypes.CThunkObject", nullptr);
+  define_callbacks(thread);
   const TypeBuilder type(thread, root_class(Kind::kFunction));
   type.constructor("__new__(cls, source=<unrepresentable>, paramflags=None, /)", named<construct>);
   type.special("__call__(self, /, *args, **kwargs)", named<call_function>);
@@ -438,11 +322,22 @@ void define_functions(const ModuleBuilder& module) {
   module.attribute("FUNCFLAG_PYTHONAPI", int64_t{kKeepsGil});
   module.attribute("FUNCFLAG_USE_ERRNO", int64_t{kUsesErrno});
   module.attribute("FUNCFLAG_USE_LASTERROR", int64_t{kUsesLastError});
+  module.attribute("CTYPES_MAX_ARGCOUNT", kMostArguments);
+  for (const char* signature :
+       {"call_function(func, arguments, /)", "call_cdeclfunction(func, arguments, /)"}) {
+    module.function(signature, "Call the function at an address.", named<call_address>);
+  }
   module.function("get_errno()", "The errno that the last call with use_errno left.",
-                  [] { return saved_errno; });
-  module.function(
-      "set_errno(value, /)", "Set the errno for the next such call, and return the old one.",
-      [](int64_t number) { return std::exchange(saved_errno, static_cast<int>(number)); });
+                  [](Thread& thread) -> Result<int> {
+                    KR_TRY(audit(thread, {"ctypes.get_errno"_name}));
+                    return saved_errno;
+                  });
+  module.function("set_errno(value, /)",
+                  "Set the errno for the next such call, and return the old one.",
+                  [](Thread& thread, int number) -> Result<int> {
+                    KR_TRY(audit(thread, {"ctypes.set_errno"_name, Value::from_small_int(number)}));
+                    return std::exchange(saved_errno, number);
+                  });
 }
 
 }  // namespace krait::ctypes

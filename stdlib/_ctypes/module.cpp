@@ -10,25 +10,40 @@
 namespace krait::ctypes {
 namespace {
 
-Result<uint64_t> open_library(Thread& thread, Value name, std::optional<int64_t> mode) {
-  Ref path;
-  if (!name.is_none()) {
-    path =
-        KR_TRY(call_method(thread, "fsencode"_name, {KR_TRY(import_module(thread, "os")), name}));
-  }
-  const Buffer bytes = path ? KR_TRY(Buffer::of(thread, path)) : Buffer();
-  const int flags = static_cast<int>(mode.value_or(RTLD_LOCAL)) | RTLD_NOW;
-  if (void* handle = dlopen(path ? std::string(bytes.bytes()).c_str() : nullptr, flags)) {
+Error raise_loader_error(Thread& thread, KrBuiltinException type, const char* reason) {
+  return raise_with(thread, type, KR_TRY(decode_locale_text(thread, reason)));
+}
+
+Result<uint64_t> open_library(Thread& thread, Value name, std::optional<int> mode) {
+  const SystemText path = name.is_none() ? SystemText() : KR_TRY(SystemText::of(thread, name));
+  KR_TRY(audit(thread, {"ctypes.dlopen"_name, name}));
+  const int flags = mode.value_or(RTLD_LOCAL) | RTLD_NOW;
+  if (void* handle = without_gil(thread, [&] { return dlopen(path.text, flags); })) {
     return reinterpret_cast<uintptr_t>(handle);
   }
-  return raise(thread, OSError, "{}", dlerror());
+  return raise_loader_error(thread, OSError, dlerror());
+}
+
+Result<void*> find_symbol(Thread& thread, Value handle, Value name, KrBuiltinException failure) {
+  void* library = reinterpret_cast<void*>(KR_TRY(to_bits(thread, handle)));
+  if (!name.is_str() && !name.is_bytes()) {
+    return raise(thread, TypeError, "function name must be string, bytes object or integer");
+  }
+  const SystemText symbol = KR_TRY(SystemText::of(thread, name));
+  if (void* address = dlsym(library, symbol.text)) {
+    return address;
+  }
+  const char* reason = dlerror();
+  return reason != nullptr ? raise_loader_error(thread, failure, reason)
+                           : raise(thread, failure, "{} '{}' not found",
+                                   failure == ValueError ? "symbol" : "function", symbol.text);
 }
 
 // ---- Functions that `ctypes` calls as it would any C function, while it holds the GIL ----
 
 template <class Body>
 KrValue as_native(Body body) noexcept {
-  Thread& thread = *calling_thread();
+  Thread& thread = *current_thread();
   try {
     return body(thread).leak();
   } catch (const std::exception&) {
@@ -36,8 +51,13 @@ KrValue as_native(Body body) noexcept {
   }
 }
 
+Status audit_read(Thread& thread, Value event, const char* memory, int size) {
+  return audit(thread, {event, KR_TRY(make_address(thread, memory)), Value::from_small_int(size)});
+}
+
 KrValue string_at(const char* memory, int size) {
   return as_native([&](Thread& thread) -> Ref {
+    KR_TRY(audit_read(thread, "ctypes.string_at"_name, memory, size));
     if (size < -1) {
       return raise(thread, SystemError, "the size must not be negative");
     }
@@ -46,7 +66,8 @@ KrValue string_at(const char* memory, int size) {
 }
 
 KrValue wide_string_at(const char* memory, int size) {
-  return as_native([&](Thread& thread) {
+  return as_native([&](Thread& thread) -> Ref {
+    KR_TRY(audit_read(thread, "ctypes.wstring_at"_name, memory, size));
     return narrow(thread, memory,
                   size < 0 ? std::wcslen(reinterpret_cast<const wchar_t*>(memory)) : size);
   });
@@ -62,6 +83,8 @@ struct Window : Object {
 
 KrValue memory_view_at(char* memory, int64_t size, int is_read_only) {
   return as_native([&](Thread& thread) -> Ref {
+    KR_TRY(audit(thread, {"ctypes.memoryview_at"_name, KR_TRY(make_address(thread, memory)),
+                          KR_TRY(make_int(thread, size)), Value::from_small_int(is_read_only)}));
     if (size < 0) {
       return raise(thread, ValueError, "memoryview_at: size is negative (or overflowed): {}", size);
     }
@@ -99,6 +122,22 @@ void define_helpers(const ModuleBuilder& module) {
   module.attribute("_cast_addr", reinterpret_cast<uintptr_t>(&cast));
 }
 
+// For a `py_object` that C holds.
+void define_references(const ModuleBuilder& module) {
+  module.function(
+      "PyObj_FromPtr(address, /)", "Return the object that has this id.",
+      [](Thread& thread, Value address) -> Ref {
+        const uint64_t bits = KR_TRY(to_bits(thread, address));
+        Ref object = KR_TRY(load_simple(thread, 'O', false, reinterpret_cast<const char*>(&bits)));
+        KR_TRY(audit(thread, {"ctypes.PyObj_FromPtr"_name, object}));
+        return object;
+      });
+  module.function("Py_INCREF(obj, /)", "Add a reference to an object, and return it.",
+                  [](Value object) { return Ref(object).leak(); });
+  module.function("Py_DECREF(obj, /)", "Drop a reference to an object, and return it.",
+                  [](Value object) { return Ref::adopt(object); });
+}
+
 void define_libraries(const ModuleBuilder& module) {
   module.attribute("RTLD_LOCAL", RTLD_LOCAL);
   module.attribute("RTLD_GLOBAL", RTLD_GLOBAL);
@@ -106,13 +145,15 @@ void define_libraries(const ModuleBuilder& module) {
                   "Load a shared library, and return its handle.", named<open_library>);
   module.function("dlclose(handle, /)", "Give up a library's handle.",
                   [](Thread& thread, int64_t handle) -> Status {
-                    return dlclose(reinterpret_cast<void*>(handle)) == 0
+                    void* library = reinterpret_cast<void*>(handle);
+                    return without_gil(thread, [=] { return dlclose(library); }) == 0
                                ? Ok
-                               : raise(thread, OSError, "{}", dlerror());
+                               : raise_loader_error(thread, OSError, dlerror());
                   });
   module.function(
       "dlsym(handle, name, /)", "Return the address of a symbol.",
       [](Thread& thread, Value handle, Value name) -> Result<uint64_t> {
+        KR_TRY(audit(thread, {"ctypes.dlsym/handle"_name, handle, name}));
         return reinterpret_cast<uintptr_t>(KR_TRY(find_symbol(thread, handle, name, OSError)));
       });
   module.function("dllist()", "Return the paths of the loaded libraries.",
@@ -134,24 +175,10 @@ void define_libraries(const ModuleBuilder& module) {
 
 }  // namespace
 
-void* find_symbol(Thread& thread, Value handle, Value name, KrBuiltinException failure) {
-  Result<uint64_t> library = to_bits(thread, handle);
-  if (library.ok() && !name.is_str() && !name.is_bytes()) {
-    raise(thread, TypeError, "function name must be string, bytes object or integer");
-  }
-  if (is_raising(thread)) {
-    return nullptr;
-  }
-  Result<std::string_view> text = name.is_str() ? str_text(thread, name) : bytes_data(name);
-  void* symbol =
-      text.ok() ? dlsym(reinterpret_cast<void*>(library.value()), text.value().data()) : nullptr;
-  if (symbol == nullptr && text.ok()) {
-    const char* reason = dlerror();
-    reason != nullptr ? raise(thread, failure, "{}", reason)
-                      : raise(thread, failure, "{} '{}' not found",
-                              failure == ValueError ? "symbol" : "function", text.value());
-  }
-  return symbol;
+Result<void*> find_in_library(Thread& thread, Value library, Value name,
+                              KrBuiltinException failure) {
+  KR_TRY(audit(thread, {"ctypes.dlsym"_name, library, name}));
+  return find_symbol(thread, KR_TRY(get_attribute(thread, library, "_handle"_name)), name, failure);
 }
 
 }  // namespace krait::ctypes
@@ -167,5 +194,6 @@ KRAIT_MODULE(_ctypes, module) {
   define_arguments(module);
   define_functions(module);
   define_helpers(module);
+  define_references(module);
   define_libraries(module);
 }

@@ -187,7 +187,7 @@ Status store_text(Thread& thread, char code, char* memory, size_t size, Value te
     return raise(thread, TypeError, "{} expected instead of {!t} instance",
                  code == 'c' ? "bytes" : "unicode string", text);
   }
-  const std::wstring wide = code == 'c' ? L"" : widen(text);
+  const std::wstring wide = code == 'c' ? L"" : str_to_wide(text);
   const size_t unit = code == 'c' ? 1 : sizeof(wchar_t);
   const std::string_view bytes =
       code == 'c'

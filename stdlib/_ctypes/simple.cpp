@@ -77,7 +77,7 @@ Ref store_pointer(Thread& thread, char code, char* memory, Value value) {
   if (code == 'z' && value.is_bytes()) {
     text = value;
   } else if (code == 'Z' && value.is_str()) {
-    const std::wstring wide = widen(value);
+    const std::wstring wide = str_to_wide(value);
     text = KR_TRY(make_bytes(
         thread, {reinterpret_cast<const char*>(wide.data()), (wide.size() + 1) * sizeof(wchar_t)}));
   } else if (code == 'P') {
@@ -113,7 +113,7 @@ Ref store_wide_character(Thread& thread, char* memory, Value value) {
   if (!value.is_str()) {
     return raise(thread, TypeError, "a unicode character expected, not instance of {!t}", value);
   }
-  const std::wstring wide = widen(value);
+  const std::wstring wide = str_to_wide(value);
   return wide.size() == 1
              ? write(memory, wide[0])
              : raise(thread, TypeError, "a unicode character expected, not a string of length {}",
@@ -245,16 +245,6 @@ Result<uint64_t> to_bits(Thread& thread, Value value) {
   const KrLimbs limbs = int_limbs(integer, &scratch);
   const uint64_t magnitude = limbs.count == 0 ? 0 : limbs.data[0];
   return limbs.negative ? -magnitude : magnitude;
-}
-
-std::wstring widen(Value str) {
-  const KrCharacters characters = str_characters(str);
-  std::wstring wide(characters.length, 0);
-  for (size_t i = 0; i < wide.size(); ++i) {
-    std::memcpy(&wide[i], static_cast<const char*>(characters.data) + i * characters.width,
-                characters.width);
-  }
-  return wide;
 }
 
 Ref narrow(Thread& thread, const char* memory, size_t length) {
