@@ -4,7 +4,7 @@
 namespace krait::sre {
 namespace {
 
-constexpr size_t kLongestPrefix = 256;
+constexpr size_t kLongestHead = 16;
 
 Starters starters_of(const CharacterClass& members) {
   Starters result;
@@ -51,16 +51,37 @@ Starters starters_at(const std::vector<Instruction>& instructions, size_t index,
 }
 
 void find_prefix(Program& program) {
-  for (const Instruction& instruction : program.instructions) {
+  Prefix& prefix = program.prefix;
+  for (size_t i = 0; i < program.instructions.size(); ++i) {
+    const Instruction& instruction = program.instructions[i];
     const auto anchor = static_cast<Anchor>(instruction.argument);
     if (instruction.operation == Operation::kAnchor) {
       program.is_anchored |= anchor == Anchor::kBeginning || anchor == Anchor::kBeginningOfString;
-    } else if (instruction.operation == Operation::kLiteral && instruction.argument < 256 &&
-               program.prefix.size() < kLongestPrefix) {
-      program.prefix += static_cast<char>(instruction.argument);
+    } else if (instruction.operation == Operation::kLiteral) {
+      prefix.characters.push_back(instruction.argument);
+      prefix.literal_count += prefix.literal_count == i ? 1 : 0;
     } else if (instruction.operation != Operation::kMark) {
       return;
     }
+  }
+}
+
+void prepare_search(Prefix& prefix) {
+  const std::vector<Word>& characters = prefix.characters;
+  for (const Word character : characters) {
+    if (character > UINT8_MAX || prefix.head.size() == kLongestHead) {
+      break;
+    }
+    prefix.head += static_cast<char>(character);
+  }
+  prefix.borders.resize(characters.size() + 1);
+  uint32_t border = 0;
+  for (size_t i = 1; i < characters.size(); ++i) {
+    while (border > 0 && characters[i] != characters[border]) {
+      border = prefix.borders[border];
+    }
+    border += characters[i] == characters[border] ? 1 : 0;
+    prefix.borders[i + 1] = border;
   }
 }
 
@@ -90,6 +111,7 @@ void analyze(Program& program) {
     }
   }
   find_prefix(program);
+  prepare_search(program.prefix);
 }
 
 }  // namespace krait::sre

@@ -136,7 +136,8 @@ Ref group_text(Thread& thread, Value match, int64_t index, Value fallback) {
 
 void define_match(Thread& thread) {
   const TypeBuilder type = define_native_type<Match>(
-      thread, "re.Match", "Where a pattern and its groups matched. It is always true.");
+      thread, "re.Match", "Where a pattern and its groups matched. It is always true.",
+      KR_TYPE_ONLY_INDEXED);
   define_immutable_generic(type);
   type.special("__repr__(self, /)", named<represent>);
   type.special("__getitem__(self, key, /)", named<get_group>);

@@ -1,5 +1,7 @@
 #include "matcher.h"
 
+#include "prefix_search.h"
+
 namespace krait::sre {
 namespace {
 
@@ -27,8 +29,11 @@ class Machine {
     if (goal != Goal::kSearch || program_.is_anchored) {
       last = std::min(last, start);
     }
-    for (; (start = next_candidate(start, last)) <= last; ++start) {
-      if (KR_TRY(attempt(start))) {
+    if (start < last && !program_.prefix.characters.empty()) {
+      return find_by_prefix(start, last);
+    }
+    for (; start <= last; ++start) {
+      if (may_start(instructions_, start) && KR_TRY(attempt(start))) {
         return true;
       }
     }
@@ -36,17 +41,14 @@ class Machine {
   }
 
  private:
-  // Where a match may start; or past `last`.
-  int64_t next_candidate(int64_t position, int64_t last) const {
-    const std::string& prefix = program_.prefix;
-    if (sizeof(Character) == 1 && !prefix.empty() && position < last) {
-      const void* found = memmem(text_ + position, end_ - position, prefix.data(), prefix.size());
-      return found != nullptr ? static_cast<const Character*>(found) - text_ : last + 1;
+  Result<bool> find_by_prefix(int64_t start, int64_t last) {
+    PrefixSearch<Character> search(program_.prefix, text_, start, end_);
+    while ((start = search.next()) <= last) {
+      if (KR_TRY(attempt(start, program_.prefix.literal_count))) {
+        return true;
+      }
     }
-    while (position <= last && !may_start(instructions_, position)) {
-      ++position;
-    }
-    return position;
+    return false;
   }
 
   bool may_start(const Instruction* instruction, int64_t position) const {
@@ -54,10 +56,11 @@ class Machine {
                                                  : kEndOfText];
   }
 
-  // A failed attempt leaves the stack empty, and so all the marks unset again.
-  Result<bool> attempt(int64_t start) {
-    const Instruction* next = instructions_;
-    int64_t position = start;
+  // A failed attempt leaves the stack empty, and so all the marks unset again. The first `known`
+  // instructions are literals that have been seen to match.
+  Result<bool> attempt(int64_t start, int64_t known = 0) {
+    const Instruction* next = instructions_ + known;
+    int64_t position = start + known;
     while (true) {
       const Instruction& self = *next++;
       bool is_good = true;

@@ -58,13 +58,23 @@ struct Instruction {
   Starters starters;
 };
 
+// The characters with which each match starts.
+struct Prefix {
+  std::vector<Word> characters;
+  // For each length, that of the longest shorter start of the prefix that also ends there. A search
+  // falls back on it, and so never reads a character twice (Knuth, Morris and Pratt).
+  std::vector<uint32_t> borders;
+  std::string head;          // the first few, as far as they are Latin-1
+  size_t literal_count = 0;  // the instructions at the start that only match these
+};
+
 struct Program {
   std::vector<Instruction> instructions;
   std::vector<CharacterClass> classes;
   size_t group_count = 0;  // without the whole match
   size_t register_count = 0;
-  int64_t shortest = 0;      // no match has fewer characters
-  std::string prefix;        // Latin-1 with which each match starts
+  int64_t shortest = 0;  // no match has fewer characters
+  Prefix prefix;
   bool is_anchored = false;  // at the beginning of the string
 };
 

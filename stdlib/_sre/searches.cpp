@@ -13,6 +13,8 @@ Result<Subject> Subject::of(Thread& thread, Value string) {
     subject.characters_ = {data.data(), data.size(), 1};
   } else if (acquire_buffer(thread, string, &subject.buffer_).ok()) {
     subject.characters_ = {subject.buffer_.data, subject.buffer_.size, 1};
+  } else if (is_raising(thread, OSError)) {  // a mapped file has shrunk
+    return Error{};
   } else {
     take_exception(thread);
     return raise(thread, TypeError, "expected string or bytes-like object, got '{!t}'", string);
