@@ -9,7 +9,6 @@ namespace {
 // What `await future` iterates over. It yields the future itself once, to its task.
 struct Awaiter : Object {
   Ref future;
-  bool has_yielded = false;
 
   void traverse(Visitor& visit) { visit(future); }
 };
@@ -47,31 +46,6 @@ Status check_finished(Thread& thread, Future& self, const char* what) {
   return Ok;
 }
 
-// Each raise starts from the same traceback, or it would grow with every awaiter.
-Ref result_of(Thread& thread, Future& self) {
-  KR_TRY(check_finished(thread, self, "Result"));
-  const Ref outcome = or_none(self.outcome);
-  if (!self.has_failed || outcome.is_none()) {
-    return outcome;
-  }
-  KR_TRY(set_attribute(thread, outcome, "__traceback__"_name, or_none(self.traceback)));
-  raise_exception(thread, outcome);
-  return Error{};
-}
-
-Status add_callback(Thread& thread, Future& self, Value function, Value given) {
-  KR_TRY(check_initialized(thread, self));
-  Future::Callback callback{function, given};
-  if (given.is_absent_or_none()) {
-    callback.context = KR_TRY(call_library(thread, "_contextvars", "copy_context"_name, {}));
-  }
-  if (self.state != Future::kPending) {
-    return schedule(thread, self, callback);
-  }
-  self.callbacks.push_back(std::move(callback));
-  return Ok;
-}
-
 // A comparison may change the callbacks, so it works on a copy.
 Result<size_t> remove_callback(Thread& thread, Future& self, Value function) {
   KR_TRY(check_initialized(thread, self));
@@ -96,6 +70,16 @@ Ref list_callbacks(Thread& thread, Future& self) {
   return list;
 }
 
+Ref list_waiters(Thread& thread, Future& self) {
+  if (!self.first_waiter && !self.other_waiters) {
+    return None;
+  }
+  const Ref all = KR_TRY(make_set(thread));
+  KR_TRY(self.first_waiter ? set_add(thread, all, Ref(self.first_waiter)) : Ok);
+  KR_TRY(self.other_waiters ? set_update(thread, all, Ref(self.other_waiters)) : Ok);
+  return call(thread, builtin_type(KR_KIND_FROZENSET), {all});
+}
+
 Ref start_awaiting(Thread& thread, Future& self) {
   KR_TRY(check_initialized(thread, self));
   RefTo<Awaiter> awaiter = KR_TRY(create<Awaiter>(thread));
@@ -110,8 +94,7 @@ Ref resume(Thread& thread, Awaiter& self) {
   }
   Future& future = held.as<Future>();
   if (future.state == Future::kPending) {
-    future.is_blocking = true;
-    return std::exchange(self.has_yielded, true)
+    return std::exchange(future.is_blocking, true)
                ? raise(thread, RuntimeError, "await wasn't used with future")
                : held;
   }
@@ -175,9 +158,7 @@ void define_private_attributes(const TypeBuilder& type) {
   type.property("_exception", nullptr,
                 [](Future& self) { return self.has_failed ? or_none(self.outcome) : None; });
   type.property("_source_traceback", nullptr, [](Future& self) { return or_none(self.origin); });
-  type.property("_asyncio_awaited_by", nullptr, [](Thread& thread, Future& self) {
-    return self.waiters ? call(thread, builtin_type(KR_KIND_FROZENSET), {self.waiters}) : Ref(None);
-  });
+  type.property("_asyncio_awaited_by", nullptr, named<list_waiters>);
   type.property(
       "_cancel_message", nullptr, [](Future& self) { return or_none(self.cancel_message); },
       [](Thread& thread, Future& self, Value message) -> Status {
@@ -230,7 +211,8 @@ Status finish(Thread& thread, Future& self, Value result) {
 
 Status fail(Thread& thread, Future& self, Value given) {
   KR_TRY(check_pending(thread, self));
-  Ref exception = given.is_type() ? KR_TRY(call(thread, given, {})) : Ref(given);
+  const bool is_class = given.is_type() && is_subtype(given, builtin_exception(BaseException));
+  Ref exception = is_class ? KR_TRY(call(thread, given, {})) : Ref(given);
   if (!exception.has_kind(KR_KIND_EXCEPTION)) {
     return raise(thread, TypeError, "invalid exception object");
   }
@@ -259,6 +241,31 @@ Result<bool> cancel(Thread& thread, Future& self, Value message) {
   self.cancel_message = message.or_else({});
   KR_TRY(settle(thread, self, Future::kCancelled));
   return true;
+}
+
+// Each raise starts from the same traceback, or it would grow with every awaiter.
+Ref result_of(Thread& thread, Future& self) {
+  KR_TRY(check_finished(thread, self, "Result"));
+  const Ref outcome = or_none(self.outcome);
+  if (!self.has_failed || outcome.is_none()) {
+    return outcome;
+  }
+  KR_TRY(set_attribute(thread, outcome, "__traceback__"_name, or_none(self.traceback)));
+  raise_exception(thread, outcome);
+  return Error{};
+}
+
+Status add_callback(Thread& thread, Future& self, Value function, Value context) {
+  KR_TRY(check_initialized(thread, self));
+  Future::Callback callback{function, context};
+  if (context.is_absent()) {
+    callback.context = KR_TRY(call_library(thread, "_contextvars", "copy_context"_name, {}));
+  }
+  if (self.state != Future::kPending) {
+    return schedule(thread, self, callback);
+  }
+  self.callbacks.push_back(std::move(callback));
+  return Ok;
 }
 
 Ref make_cancellation(Thread& thread, Future& self) {
@@ -296,9 +303,16 @@ Status note_waiter(Thread& thread, Value future, Value waiter, bool is_waiting) 
   if (!is_native<Future>(future) || !is_native<Future>(waiter)) {
     return Ok;
   }
-  Ref& waiters = future.as<Future>().waiters;
-  waiters = waiters ? waiters : KR_TRY(make_set(thread));
-  KR_TRY(call_method(thread, is_waiting ? "add"_name : "discard"_name, {Ref(waiters), waiter}));
+  Future& self = future.as<Future>();
+  if (is_waiting && !self.first_waiter) {
+    self.first_waiter = waiter;
+  } else if (!is_waiting && self.first_waiter == waiter) {
+    self.first_waiter.reset();
+  } else if (is_waiting || self.other_waiters) {
+    self.other_waiters = self.other_waiters ? self.other_waiters : KR_TRY(make_set(thread));
+    KR_TRY(call_method(thread, is_waiting ? "add"_name : "discard"_name,
+                       {Ref(self.other_waiters), waiter}));
+  }
   return Ok;
 }
 

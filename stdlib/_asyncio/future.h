@@ -20,9 +20,10 @@ struct Future : ObjectWithDict {
   Ref outcome;    // the result or, if `has_failed`, the exception
   Ref traceback;  // the exception's, when it was set
   Ref cancel_message;
-  Ref cancellation;  // the CancelledError that ended a task, for the first that asks
-  Ref origin;        // in debug mode, the stack that made it
-  Ref waiters;       // a set of the futures that await it
+  Ref cancellation;   // the CancelledError that ended a task, for the first that asks
+  Ref origin;         // in debug mode, the stack that made it
+  Ref first_waiter;   // a future that awaits it
+  Ref other_waiters;  // a set of any others
   std::vector<Callback> callbacks;
   State state = kPending;
   bool has_failed = false;
@@ -30,7 +31,8 @@ struct Future : ObjectWithDict {
   bool is_blocking = false;  // it was yielded by an `await`
 
   void traverse(Visitor& visit) {
-    visit(loop, outcome, traceback, cancel_message, cancellation, origin, waiters);
+    visit(loop, outcome, traceback, cancel_message, cancellation, origin, first_waiter,
+          other_waiters);
     for (Callback& callback : callbacks) {
       visit(callback.function, callback.context);
     }
@@ -49,6 +51,9 @@ Ref call_library(Thread& thread, std::string_view module, Value name, Items argu
 Ref call_with_keyword(Thread& thread, Value name, Items arguments, Value keyword);
 Error raise_invalid_state(Thread& thread, Ref message);
 
+// Whether it is exactly a Future or a Task, and so overrides nothing.
+bool is_plain_future(Value value);
+
 Ref event_loop(Thread& thread);
 Ref loop_of(Thread& thread, Value future);
 
@@ -57,6 +62,9 @@ Status check_initialized(Thread& thread, const Future& self);
 Status finish(Thread& thread, Future& self, Value result);
 Status fail(Thread& thread, Future& self, Value exception);
 Result<bool> cancel(Thread& thread, Future& self, Value message);
+Ref result_of(Thread& thread, Future& self);
+// `context` may be Absent, for a copy of the current one.
+Status add_callback(Thread& thread, Future& self, Value function, Value context);
 Ref make_cancellation(Thread& thread, Future& self);
 // Passes a message about the future to its loop's exception handler.
 Status complain(Thread& thread, Future& self, Value message, Value role, Value exception = {});
@@ -64,7 +72,7 @@ Status report_if_unseen(Thread& thread, Future& self);
 Status note_waiter(Thread& thread, Value future, Value waiter, bool is_waiting);
 
 // The tasks that exist, and the one that each loop is running.
-Status register_task(Thread& thread, Value task);
+Ref list_native_tasks(Thread& thread);
 Status enter_task(Thread& thread, Value loop, Value task);
 Status leave_task(Thread& thread, Value loop, Value task);
 Ref swap_current_task(Thread& thread, Value loop, Value task);

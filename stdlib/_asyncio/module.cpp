@@ -6,7 +6,7 @@ namespace {
 
 thread_local KrValue running_loop{};  // owned; null if there is none
 Value current_tasks;                  // a dict, by loop
-Value known_tasks;                    // a WeakSet
+Value known_tasks;                    // a WeakSet of those that are not native
 
 Ref require_running_loop(Thread& thread) {
   return Value(running_loop) ? Ref(running_loop)
@@ -25,7 +25,9 @@ Ref current_task(Thread& thread, Value loop) {
 Ref all_tasks(Thread& thread, Value given) {
   const Ref loop = KR_TRY(given_or_running(thread, given));
   Ref found = KR_TRY(make_set(thread));
-  const Ref all = KR_TRY(to_tuple(thread, known_tasks));
+  const Ref listed = KR_TRY(list_native_tasks(thread));
+  KR_TRY(list_extend(thread, listed, known_tasks));
+  const Ref all = KR_TRY(to_tuple(thread, listed));
   for (const Value task : tuple_items(all)) {
     if (KR_TRY(loop_of(thread, task)) == loop &&
         !KR_TRY(is_true(thread, KR_TRY(call_method(thread, "done"_name, {task}))))) {
@@ -33,6 +35,10 @@ Ref all_tasks(Thread& thread, Value given) {
     }
   }
   return found;
+}
+
+Ref register_task(Thread& thread, Value task) {
+  return call_method(thread, "add"_name, {known_tasks, task});
 }
 
 Ref unregister_task(Thread& thread, Value task) {
@@ -76,14 +82,12 @@ Ref event_loop(Thread& thread) {
 }
 
 Ref loop_of(Thread& thread, Value future) {
+  if (is_plain_future(future)) {
+    return or_none(future.as<Future>().loop);
+  }
   const Ref method = KR_TRY(find_attribute(thread, future, "get_loop"_name));
   return method.is_absent() ? get_attribute(thread, future, "_loop"_name)
                             : call(thread, method, {});
-}
-
-Status register_task(Thread& thread, Value task) {
-  KR_TRY(call_method(thread, "add"_name, {known_tasks, task}));
-  return Ok;
 }
 
 Status enter_task(Thread& thread, Value loop, Value task) {

@@ -1,5 +1,7 @@
 // A future that drives a coroutine. Each step runs it to its next `await`, and arranges the step
 // after that: at once, or when the awaited future is done.
+#include <unordered_set>
+
 #include "future.h"
 
 namespace krait::asyncio {
@@ -8,8 +10,9 @@ namespace {
 struct TaskState {
   Ref coroutine;
   Ref context;
-  Ref name;     // a str; or, until someone asks, the number in its default name
-  Ref awaited;  // the future that it is waiting for
+  Ref name;       // a str; or, until someone asks, the number in its default name
+  Ref awaited;    // the future that it is waiting for
+  Ref weak_self;  // tells whether a task in `all_native_tasks` is still alive
   int64_t cancel_requests = 0;
   bool is_cancel_due = false;  // the next step throws CancelledError in
   bool warns_if_pending = false;
@@ -21,8 +24,17 @@ struct Task : Future {
 
 int64_t last_number = 0;
 
+// By address, since a subclass may have any hash. Never destroyed, since tasks outlive statics.
+auto& all_native_tasks = *new std::unordered_set<Task*>;
+
+// One of Task's own private methods, bound. A subclass may use the same name for something else.
+Ref own_method(Thread& thread, Task& self, Value name) {
+  const Ref method = KR_TRY(get_attribute(thread, native_type<Task>, name));
+  return call_method(thread, "__get__"_name, {method, Value(self)});
+}
+
 Status step_soon(Thread& thread, Task& self, Value exception = {}) {
-  const Ref step = KR_TRY(get_attribute(thread, self, "_step"_name));
+  const Ref step = KR_TRY(own_method(thread, self, "_step"_name));
   const Ref loop = or_none(self.loop);
   const Ref context = or_none(self.own.context);
   KR_TRY(exception
@@ -33,8 +45,7 @@ Status step_soon(Thread& thread, Task& self, Value exception = {}) {
 }
 
 Result<bool> cancel_awaited(Thread& thread, Task& self, Value message) {
-  const Ref answer = KR_TRY(
-      call_with_keyword(thread, "cancel"_name, {Ref(self.own.awaited), message}, "msg"_name));
+  const Ref answer = KR_TRY(call_method(thread, "cancel"_name, {Ref(self.own.awaited), message}));
   return is_true(thread, answer);
 }
 
@@ -67,9 +78,14 @@ Status wait_for(Thread& thread, Task& self, Value future) {
   }
   KR_TRY(note_waiter(thread, future, self, true));
   KR_TRY(set_attribute(thread, future, "_asyncio_future_blocking"_name, False));
-  const Ref wake = KR_TRY(get_attribute(thread, self, "task_wakeup"_name));
-  KR_TRY(call_with_keyword(thread, "add_done_callback"_name,
-                           {future, wake, Ref(or_none(self.own.context))}, "context"_name));
+  const Ref wake = KR_TRY(own_method(thread, self, "task_wakeup"_name));
+  const Ref context = or_none(self.own.context);
+  if (is_plain_future(future)) {
+    KR_TRY(add_callback(thread, future.as<Future>(), wake, context));
+  } else {
+    KR_TRY(call_with_keyword(thread, "add_done_callback"_name, {future, wake, context},
+                             "context"_name));
+  }
   self.own.awaited = future;
   if (self.own.is_cancel_due &&
       KR_TRY(cancel_awaited(thread, self, Ref(or_none(self.cancel_message))))) {
@@ -100,10 +116,21 @@ Status conclude(Thread& thread, Task& self, Ref ending) {
   return stops_loop ? restore_exception(thread, std::move(ending)) : Ok;
 }
 
+// A coroutine that is also an iterator is resumed as one.
+Ref resume(Thread& thread, Value coroutine) {
+  if (!coroutine.has_kind(KR_KIND_COROUTINE)) {
+    const Ref next = KR_TRY(find_special_method(thread, coroutine, "__next__"_name));
+    if (!next.is_absent()) {
+      return call(thread, next, {});
+    }
+  }
+  return call_method(thread, "send"_name, {coroutine, None});
+}
+
 Status advance(Thread& thread, Task& self, Value exception) {
   const Ref coroutine = or_none(self.own.coroutine);
   const Ref yielded = exception.is_absent_or_none()
-                          ? call_method(thread, "send"_name, {coroutine, None})
+                          ? resume(thread, coroutine)
                           : call_method(thread, "throw"_name, {coroutine, exception});
   if (!yielded) {
     return conclude(thread, self, take_exception(thread));
@@ -139,7 +166,11 @@ Status step(Thread& thread, Task& self, Value given) {
 
 Status wake(Thread& thread, Task& self, Value future) {
   KR_TRY(note_waiter(thread, future, self, false));
-  call_method(thread, "result"_name, {future});
+  if (is_plain_future(future)) {
+    result_of(thread, future.as<Future>());
+  } else {
+    call_method(thread, "result"_name, {future});
+  }
   const Ref failure = take_exception(thread);
   return step(thread, self, or_none(failure));
 }
@@ -147,7 +178,7 @@ Status wake(Thread& thread, Task& self, Value future) {
 // The first step runs now, inside whichever task is making this one.
 Status start_eagerly(Thread& thread, Task& self) {
   const Ref loop = self.loop;
-  const Ref first_step = KR_TRY(get_attribute(thread, self, "_advance"_name));
+  const Ref first_step = KR_TRY(own_method(thread, self, "_advance"_name));
   const Ref outer = KR_TRY(swap_current_task(thread, loop, self));
   const Status status(
       static_cast<bool>(call_method(thread, "run"_name, {Ref(self.own.context), first_step})));
@@ -172,8 +203,9 @@ Status initialize(Thread& thread, Task& self, Value coroutine, Value loop, Value
     fresh.context = KR_TRY(call_library(thread, "_contextvars", "copy_context"_name, {}));
   }
   fresh.warns_if_pending = true;
+  fresh.weak_self = KR_TRY(call_library(thread, "_weakref", "ref"_name, {Value(self)}));
   std::swap(self.own, fresh);
-  KR_TRY(register_task(thread, self));
+  all_native_tasks.insert(&self);
   if (is_eager.value_or(false) &&
       KR_TRY(call_method(thread, "is_running"_name, {Ref(self.loop)})) == True) {
     return start_eagerly(thread, self);
@@ -217,9 +249,13 @@ TypeBuilder make_task_type(Thread& thread) {
                   native_type<Future>, sizeof(Task) - sizeof(Future)};
   spec.traverse = [](KrObject* self, KrVisitor* visitor) {
     TaskState& own = static_cast<Task*>(self)->own;
-    (*static_cast<Visitor*>(visitor))(own.coroutine, own.context, own.name, own.awaited);
+    (*static_cast<Visitor*>(visitor))(own.coroutine, own.context, own.name, own.awaited,
+                                      own.weak_self);
   };
-  spec.destroy = [](KrObject* self) { static_cast<Task*>(self)->own.~TaskState(); };
+  spec.destroy = [](KrObject* self) {
+    all_native_tasks.erase(static_cast<Task*>(self));
+    static_cast<Task*>(self)->own.~TaskState();
+  };
   native_type<Task> = is_raising(thread) ? Value() : make_type(thread, &spec);
   return {thread, native_type<Task>};
 }
@@ -243,6 +279,25 @@ void define_private_members(const TypeBuilder& type) {
 }
 
 }  // namespace
+
+bool is_plain_future(Value value) {
+  return type_of(value) == native_type<Future> || type_of(value) == native_type<Task>;
+}
+
+Ref list_native_tasks(Thread& thread) {
+  std::vector<Ref> references;
+  for (const Task* task : all_native_tasks) {
+    if (task->own.weak_self && task->state == Future::kPending) {
+      references.push_back(task->own.weak_self);
+    }
+  }
+  Ref tasks = KR_TRY(make_list(thread, {}));
+  for (const Value reference : references) {
+    const Ref task = KR_TRY(call(thread, reference, {}));
+    KR_TRY(task.is_none() ? Ok : list_append(thread, tasks, task));
+  }
+  return tasks;
+}
 
 void define_task(const ModuleBuilder& module) {
   const TypeBuilder type = make_task_type(module.thread());
