@@ -64,7 +64,9 @@ Status set_slice(Thread& thread, Element& self, Value slice, Value value) {
                  count);
   }
   // With room made first, nothing can fail while the children have gaps.
-  children.reserve(children.size() - count + added.size());
+  if (const size_t needed = children.size() - count + added.size(); needed > children.capacity()) {
+    children.reserve(std::max(needed, 2 * children.size()));
+  }
   Children removed(count);
   for (int64_t i = 0; i < count; ++i) {
     removed[i] = std::move(children[bounds.start + i * bounds.step]);
@@ -75,7 +77,10 @@ Status set_slice(Thread& thread, Element& self, Value slice, Value value) {
     }
     return Ok;
   }
-  std::erase_if(children, [](const Ref& child) { return !child; });
+  if (count != 0) {
+    const int64_t lowest = std::min(bounds.start, bounds.start + (count - 1) * bounds.step);
+    children.erase(std::remove(children.begin() + lowest, children.end(), Value()), children.end());
+  }
   if (!added.empty()) {
     children.insert(children.begin() + bounds.start, std::make_move_iterator(added.begin()),
                     std::make_move_iterator(added.end()));

@@ -157,6 +157,22 @@ int XMLCALL describe_encoding(void* data, const char* name, XML_Encoding* encodi
   return is_raising(*static_cast<Parser*>(data)->parsing_thread) ? XML_STATUS_ERROR : XML_STATUS_OK;
 }
 
+Status count_entity(Thread& thread, Parser& parser) {
+  return parser.nesting.add_entity(thread);
+}
+
+// After an exception Expat runs on unheard, and would expand entities that nobody has counted.
+void XMLCALL on_entity(void* data, const char* /*name*/, int /*is_parameter*/, const char* value,
+                       int size, const char* /*base*/, const char* /*system_id*/,
+                       const char* /*public_id*/, const char* /*notation*/) {
+  if (value != nullptr && expat::EntityNesting::may_refer({value, value + size})) {
+    relay<count_entity>(data);
+    if (Parser& parser = *static_cast<Parser*>(data); is_raising(*parser.parsing_thread)) {
+      XML_StopParser(parser.handle, XML_FALSE);
+    }
+  }
+}
+
 }  // namespace
 
 void connect_handlers(Parser& parser) {
@@ -172,6 +188,9 @@ void connect_handlers(Parser& parser) {
                               relay<on_end_namespace, Text>);
   XML_SetStartDoctypeDeclHandler(handle, relay<on_doctype, Text, Text, Text, int>);
   XML_SetUnknownEncodingHandler(handle, describe_encoding, &parser);
+  if (expat::recurses_into_entities()) {
+    XML_SetEntityDeclHandler(handle, on_entity);
+  }
 }
 
 }  // namespace krait::etree

@@ -45,6 +45,7 @@ Status initialize(Thread& thread, Parser& self, Value given_target, Value encodi
     return no_memory(thread);
   }
   XML_ParserFree(std::exchange(self.handle, handle));
+  self.nesting = {};
   connect_handlers(self);
   std::swap(self.target, target);
   std::swap(self.entities, entities);
@@ -57,7 +58,7 @@ Status initialize(Thread& thread, Parser& self, Value given_target, Value encodi
 Status parse(Thread& thread, Parser& self, std::string_view data, bool is_final) {
   KR_TRY(check_is_initialized(thread, self));
   KR_TRY(check_is_idle(thread, self));
-  KR_TRY(check_stack(thread));
+  KR_TRY(self.nesting.check_room(thread));
   self.parsing_thread = &thread;
   const bool is_sound = expat::parse_in_pieces(self.handle, data, is_final);
   self.parsing_thread = nullptr;
@@ -80,7 +81,7 @@ Status feed(Thread& thread, Parser& self, Value data) {
 
 Status flush(Thread& thread, Parser& self) {
   KR_TRY(check_is_initialized(thread, self));
-  if (!expat::kCanDeferReparsing) {
+  if (expat::kSetReparseDeferral == nullptr) {
     return Ok;
   }
   expat::defer_reparsing(self.handle, false);

@@ -18,6 +18,7 @@ struct Parser : Object {
 
   XML_Parser handle = nullptr;       // null until `__init__`
   Thread* parsing_thread = nullptr;  // null while Expat is not running
+  expat::EntityNesting nesting;
   Ref target = None;
   Ref entities = None;
 

@@ -73,7 +73,7 @@ Ref convert(Thread& thread, Parser& parser, const XML_Content* model) {
   const Ref name = KR_TRY(convert(thread, parser, model->name));
   return make_tuple(thread,
                     {Value::from_small_int(model->type), Value::from_small_int(model->quant), name,
-                     KR_TRY(make_tuple(thread, children))});
+                     KR_TRY(make_tuple(thread, Items(children)))});
 }
 
 template <class... Fields>
@@ -94,11 +94,15 @@ template <class Body>
 bool guard(void* data, Body body) {
   Parser& parser = *static_cast<Parser*>(data);
   Thread& thread = *parser.parsing_thread;
-  if (is_raising(thread) || !body(thread, parser).ok()) {
-    XML_StopParser(parser.handle, XML_FALSE);
-    return false;
+  try {
+    if (!is_raising(thread) && body(thread, parser).ok()) {
+      return true;
+    }
+  } catch (const std::bad_alloc&) {  // it must not unwind through Expat
+    raise_no_memory(thread);
   }
-  return true;
+  XML_StopParser(parser.handle, XML_FALSE);
+  return false;
 }
 
 template <class... Fields>
@@ -138,8 +142,17 @@ void on_names(void* data, Texts... texts) {
   notify(data, kEvent, Name{texts}...);
 }
 
+void count_entity(void* data) {
+  if (recurses_into_entities()) {
+    guard(data, [](Thread& thread, Parser& parser) { return parser.nesting->add_entity(thread); });
+  }
+}
+
 template <Event kEvent>
 void on_default(void* data, Text text, int size) {
+  if (std::string_view(text, size) == "<!ENTITY") {
+    count_entity(data);
+  }
   notify(data, kEvent, std::string_view(text, size));
 }
 
@@ -174,6 +187,9 @@ int on_external_entity(XML_Parser handle, Text context, Text base, Text system_i
 void on_entity_declaration(void* data, Text name, int is_parameter, Text value, int size, Text base,
                            Text system_id, Text public_id, Text notation) {
   const auto text = value != nullptr ? std::optional(std::string_view(value, size)) : std::nullopt;
+  if (text && EntityNesting::may_refer(*text)) {
+    count_entity(data);
+  }
   notify(data, kEntityDeclaration, Name{name}, is_parameter, text, Name{base}, Name{system_id},
          Name{public_id}, Name{notation});
 }
@@ -202,13 +218,28 @@ void define(const TypeBuilder& type, const char* name) {
         const bool is_in_text =
             self.parsing_thread != nullptr &&
             (kEvent == kCharacterData || kEvent == kDefault || kEvent == kDefaultExpand);
-        Install(self.handle, handler.is_none() && !is_in_text ? nullptr : Callback);
-        self.handlers[kEvent] = handler.is_none() ? Value() : handler;
+        const bool has_callback = !handler.is_none() || is_in_text;
+        Install(self.handle, has_callback ? Callback : nullptr);
+        if (kEvent == kDefault || kEvent == kDefaultExpand) {
+          self.has_default_callback = has_callback;
+        }
+        // The former handler goes last, since its finalizer may parse.
+        const Ref former =
+            std::exchange(self.handlers[kEvent], handler.is_none() ? Value() : handler);
+        watch_entities(self);
         return Ok;
       });
 }
 
 }  // namespace
+
+// A callback for declarations would keep them from a default handler, which then counts them
+// itself.
+void watch_entities(Parser& parser) {
+  const bool is_needed = parser.handlers[kEntityDeclaration] ||
+                         (!parser.has_default_callback && recurses_into_entities());
+  XML_SetEntityDeclHandler(parser.handle, is_needed ? on_entity_declaration : nullptr);
+}
 
 Status flush_text(Thread& thread, Parser& parser) {
   const std::string text = std::exchange(parser.pending_text, {});

@@ -50,9 +50,13 @@ constexpr IntegerConstant kErrorCodes[] = {
     KR_NAMED(XML_ERROR_INVALID_ARGUMENT),
     KR_NAMED(XML_ERROR_NO_BUFFER),
     KR_NAMED(XML_ERROR_AMPLIFICATION_LIMIT_BREACH),
+    {"XML_ERROR_NOT_STARTED", XML_ERROR_AMPLIFICATION_LIMIT_BREACH + 1},
 };
 
-Value expat_error;
+// Null for the last code, in an older Expat.
+const char* message_for(const IntegerConstant& error) {
+  return XML_ErrorString(static_cast<XML_Error>(error.value));
+}
 
 // ---- Parsing ----
 
@@ -74,7 +78,7 @@ Status feed(Thread& thread, Parser& self, std::string_view data, bool is_final) 
   if (self.parsing_thread != nullptr) {
     return raise(thread, RuntimeError, "cannot call Parse() from within a handler");
   }
-  KR_TRY(check_stack(thread));
+  KR_TRY(self.nesting->check_room(thread));
   self.parsing_thread = &thread;
   const bool is_sound = parse_in_pieces(self.handle, data, is_final);
   self.parsing_thread = nullptr;
@@ -85,13 +89,12 @@ Status feed(Thread& thread, Parser& self, std::string_view data, bool is_final) 
 }
 
 Result<int> parse(Thread& thread, Parser& self, Value data, std::optional<bool> is_final) {
-  Ref bytes = data;
+  const Buffer buffer = data.is_str() ? Buffer() : KR_TRY(Buffer::of(thread, data));
+  const std::string_view text = data.is_str() ? KR_TRY(str_text(thread, data)) : buffer.bytes();
   if (data.is_str()) {
-    bytes = KR_TRY(call_method(thread, "encode"_name, {data}));
-    XML_SetEncoding(self.handle, "utf-8");
+    XML_SetEncoding(self.handle, "utf-8");  // whatever the document declares
   }
-  const Buffer buffer = KR_TRY(Buffer::of(thread, bytes));
-  KR_TRY(feed(thread, self, buffer.bytes(), is_final.value_or(false)));
+  KR_TRY(feed(thread, self, text, is_final.value_or(false)));
   KR_TRY(flush_text(thread, self));
   return XML_STATUS_OK;
 }
@@ -132,6 +135,7 @@ Status attach(Thread& thread, Parser& self, XML_Parser handle) {
   self.handle = handle;
   XML_SetUserData(handle, &self);
   XML_SetUnknownEncodingHandler(handle, describe_encoding, &self);
+  watch_entities(self);
   return Ok;
 }
 
@@ -161,6 +165,8 @@ Ref create_entity_parser(Thread& thread, Parser& parent, Value context_text, Val
   self->parent = parent;
   self->names = parent.names;
   self->handlers = parent.handlers;  // Expat copies the callbacks
+  self->has_default_callback = parent.has_default_callback;
+  self->nesting = parent.nesting;
   KR_TRY(attach(thread, *self, XML_ExternalEntityParserCreate(parent.handle, context, encoding)));
   return self;
 }
@@ -232,37 +238,6 @@ void set_reparse_deferral(Parser& self, bool is_on) {
   self.defers_reparsing = is_on;
 }
 
-// ---- Limits on the expansion of entities ----
-
-Status check_is_root(Thread& thread, const Parser& self) {
-  return self.parent ? raise(thread, expat_error, "parser must be a root parser") : Ok;
-}
-
-Status set_expansion_threshold(Thread& thread, Parser& self, Value threshold) {
-  const Ref number = KR_TRY(to_index(thread, threshold));
-  uint64_t scratch = 0;
-  const KrLimbs limbs = int_limbs(number, &scratch);
-  if (limbs.negative) {
-    return raise(thread, ValueError, "Cannot convert negative int");
-  }
-  if (limbs.count > 1) {
-    return raise(thread, OverflowError, "int too big to convert");
-  }
-  KR_TRY(check_is_root(thread, self));
-  XML_SetBillionLaughsAttackProtectionActivationThreshold(self.handle,
-                                                          limbs.count == 0 ? 0 : limbs.data[0]);
-  return Ok;
-}
-
-Status set_largest_expansion(Thread& thread, Parser& self, double factor) {
-  KR_TRY(check_is_root(thread, self));
-  if (XML_SetBillionLaughsAttackProtectionMaximumAmplification(
-          self.handle, static_cast<float>(factor)) == XML_FALSE) {
-    return raise(thread, expat_error, "'max_factor' must be at least 1.0");
-  }
-  return Ok;
-}
-
 void define_parser(const ModuleBuilder& module) {
   const TypeBuilder type =
       define_native_type<Parser>(module.thread(), "pyexpat.xmlparser", "An XML parser.");
@@ -301,13 +276,8 @@ void define_parser(const ModuleBuilder& module) {
               "Choose whether an unfinished token waits for much more input.",
               named<set_reparse_deferral>);
   type.method("GetReparseDeferralEnabled(self, /)", "Return whether reparsing is deferred.",
-              [](Parser& self) { return kCanDeferReparsing && self.defers_reparsing; });
-  type.method("SetBillionLaughsAttackProtectionActivationThreshold(self, threshold, /)",
-              "Set how many bytes of output come before expansion is limited.",
-              named<set_expansion_threshold>);
-  type.method("SetBillionLaughsAttackProtectionMaximumAmplification(self, max_factor, /)",
-              "Set how many times larger than the input the output may be.",
-              named<set_largest_expansion>);
+              [](Parser& self) { return kSetReparseDeferral != nullptr && self.defers_reparsing; });
+  define_limits(type);
   define_properties(type);
   define_handlers(type);
 }
@@ -330,8 +300,10 @@ Status define_tables(const ModuleBuilder& module) {
   const Ref codes = KR_TRY(make_dict(thread));
   const Ref messages = KR_TRY(make_dict(thread));
   for (const IntegerConstant& error : kErrorCodes) {
-    const Ref message =
-        KR_TRY(make_str(thread, XML_ErrorString(static_cast<XML_Error>(error.value))));
+    if (message_for(error) == nullptr) {
+      continue;
+    }
+    const Ref message = KR_TRY(make_str(thread, message_for(error)));
     KR_TRY(define_attribute(thread, errors, error.name, message));
     KR_TRY(dict_set(thread, codes, message, Value::from_small_int(error.value)));
     KR_TRY(dict_set(thread, messages, Value::from_small_int(error.value), message));
@@ -360,8 +332,8 @@ Status define_tables(const ModuleBuilder& module) {
 
 Ref describe_error(Thread& thread, int64_t code) {
   for (const IntegerConstant& error : kErrorCodes) {
-    if (error.value == code) {
-      return make_str(thread, XML_ErrorString(static_cast<XML_Error>(code)));
+    if (error.value == code && message_for(error) != nullptr) {
+      return make_str(thread, message_for(error));
     }
   }
   return None;

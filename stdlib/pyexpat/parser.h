@@ -2,11 +2,14 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
 
 #include "../support/expat.h"
 
 namespace krait::expat {
+
+inline Value expat_error;
 
 enum Event {
   kStartElement,
@@ -52,6 +55,9 @@ struct Parser : Object, Options {
   std::array<Ref, kEventCount> handlers;  // null where there is none
   std::string pending_text;
   Thread* parsing_thread = nullptr;  // null outside `Parse`
+  bool has_default_callback = false;
+  // Shared with the parsers of external entities, which add to one DTD.
+  std::shared_ptr<EntityNesting> nesting = std::make_shared<EntityNesting>();
 
   // Not `parent`: the collector might then free the two in the wrong order.
   void traverse(Visitor& visit) {
@@ -65,9 +71,13 @@ struct Parser : Object, Options {
 // Hands the buffered text to its handler.
 Status flush_text(Thread& thread, Parser& parser);
 
+// Call this whenever the callbacks may have changed: see EntityNesting.
+void watch_entities(Parser& parser);
+
 int XMLCALL describe_encoding(void* parser, const char* name, XML_Encoding* encoding);
 
 // Defines the properties `StartElementHandler` and so on.
 void define_handlers(const TypeBuilder& type);
+void define_limits(const TypeBuilder& type);
 
 }  // namespace krait::expat

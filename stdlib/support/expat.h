@@ -4,21 +4,84 @@
 // Expat declares its limits on entities only for a program that says it expects DTD support.
 #define XML_DTD
 
+#include <dlfcn.h>
 #include <expat.h>
 #include <krait/system.h>
 
+#include <array>
 #include <string>
 
 namespace krait::expat {
 
-// Since Expat 2.6 a token that arrives in pieces is not parsed anew for each.
-inline constexpr bool kCanDeferReparsing = XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 6;
-
-inline void defer_reparsing([[maybe_unused]] XML_Parser handle, [[maybe_unused]] bool is_on) {
-#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 6
-  XML_SetReparseDeferralEnabled(handle, is_on ? XML_TRUE : XML_FALSE);
-#endif
+// Debian adds features under one version number, and the library may have been replaced since the
+// build. So what is newer than Expat 2.5 is looked up by its name, and is null if it is missing.
+template <class Setting>
+auto find_setter(const char* name) {
+  return reinterpret_cast<XML_Bool (*)(XML_Parser, Setting)>(dlsym(RTLD_DEFAULT, name));
 }
+
+// With deferral, a token that arrives in pieces is not parsed anew for each.
+inline const auto kSetReparseDeferral = find_setter<XML_Bool>("XML_SetReparseDeferralEnabled");
+
+inline void defer_reparsing(XML_Parser handle, bool is_on) {
+  if (kSetReparseDeferral != nullptr) {
+    kSetReparseDeferral(handle, is_on ? XML_TRUE : XML_FALSE);
+  }
+}
+
+// An older Expat recurses for each entity within an entity. No symbol or version tells that, but
+// the depth of the stack does, at the same text one entity further in.
+inline bool recurses_into_entities() {
+  static const bool kRecurses = [] {
+    constexpr std::string_view kDocument =
+        "<!DOCTYPE a [<!ENTITY b 'x'><!ENTITY c '&b;'>]><a>&b;&c;</a>";
+    std::array<void*, 2> frames{};
+    XML_Parser handle = XML_ParserCreate(nullptr);
+    if (handle == nullptr) {
+      return true;
+    }
+    XML_SetUserData(handle, &frames);
+    XML_SetCharacterDataHandler(handle, [](void* data, const char* /*text*/, int /*size*/) {
+      auto& seen = *static_cast<decltype(frames)*>(data);
+      seen = {seen[1], __builtin_frame_address(0)};
+    });
+    XML_Parse(handle, kDocument.data(), kDocument.size(), 1);
+    XML_ParserFree(handle);
+    return frames[0] != frames[1];
+  }();
+  return kRecurses;
+}
+
+// Keeps such an Expat from overrunning the stack. It tells nobody as it goes deeper, but no entity
+// can be inside itself, so the count of those that refer to others bounds the depth.
+class EntityNesting {
+ public:
+  static bool may_refer(std::string_view value) {
+    return value.find_first_of("&%") != std::string_view::npos;
+  }
+
+  Status add_entity(Thread& thread) {
+    ++count_;
+    return check_room(thread);
+  }
+
+  // A later piece of the document may be parsed with less stack, so call this before each.
+  Status check_room(Thread& thread) const {
+    constexpr size_t kBytesPerLevel = 768;  // twice what was measured
+    KR_TRY(check_stack(thread));
+    const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    if (here < thread.stack_limit + count_ * kBytesPerLevel) {
+      return raise(thread, RecursionError,
+                   "the document's {} entities may nest too deeply for this build of Expat, which "
+                   "recurses into them: upgrade libexpat1",
+                   count_);
+    }
+    return Ok;
+  }
+
+ private:
+  size_t count_ = 0;
+};
 
 // False for an error in the document. Expat copies what it is given, so that comes in pieces.
 inline bool parse_in_pieces(XML_Parser handle, std::string_view data, bool is_final) {
