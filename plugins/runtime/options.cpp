@@ -85,7 +85,14 @@ Options read_options(const KrLaunch& launch) {
   const std::string_view prefix = setting("pycache_prefix", "PYTHONPYCACHEPREFIX");
   options.cache_prefix = prefix == "1" ? "" : prefix;
   options.is_in_development_mode = !setting("dev", "PYTHONDEVMODE").empty();
-  options.is_in_utf8_mode = setting("utf8", "PYTHONUTF8") != "0";
+  if (const auto mode = setting("utf8", "PYTHONUTF8"); !mode.empty()) {
+    options.is_utf8_mode_given = true;
+    options.is_in_utf8_mode =
+        number_from(mode, "utf8 (PYTHONUTF8), which is 0 or 1",
+                    [](int64_t number) { return number == 0 || number == 1; }) == 1;
+  }
+  options.coerces_c_locale = variable("PYTHONCOERCECLOCALE") != "0";
+  options.warns_of_c_locale = variable("PYTHONCOERCECLOCALE") == "warn";
   options.warns_of_default_encoding =
       !setting("warn_default_encoding", "PYTHONWARNDEFAULTENCODING").empty();
   if (const auto digits = setting("int_max_str_digits", "PYTHONINTMAXSTRDIGITS"); !digits.empty()) {

@@ -1,5 +1,6 @@
 // The module `_locale`: the C library's locales and message catalogs.
 #include <krait/exception_class.h>
+#include <krait/locale_text.h>
 #include <krait/system.h>
 #include <langinfo.h>
 #include <libintl.h>
@@ -29,6 +30,13 @@ constexpr IntegerConstant kInformationItems[] = {
     KR_NAMED(ERA),        KR_NAMED(ERA_D_FMT), KR_NAMED(ERA_D_T_FMT), KR_NAMED(ERA_T_FMT),
     KR_NAMED(ALT_DIGITS), KR_NAMED(YESEXPR),   KR_NAMED(NOEXPR),      KR_NAMED(_DATE_FMT)};
 
+Result<const char*> c_text(Thread& thread, std::string_view text) {
+  if (text.find('\0') != std::string_view::npos) {
+    return raise(thread, ValueError, "embedded null character");
+  }
+  return text.data();
+}
+
 // A str as a C string, or null for None.
 Result<const char*> optional_text(Thread& thread, Value value) {
   if (value.is_absent_or_none()) {
@@ -37,24 +45,7 @@ Result<const char*> optional_text(Thread& thread, Value value) {
   if (!value.is_str()) {
     return raise(thread, TypeError, "argument must be str or None, not {!t}", value);
   }
-  const std::string_view text = KR_TRY(str_text(thread, value));
-  if (text.find('\0') != std::string_view::npos) {
-    return raise(thread, ValueError, "embedded null character");
-  }
-  return text.data();
-}
-
-// A category's text is in the encoding of that category's locale, which LC_CTYPE need not share.
-Ref decode(Thread& thread, int category, std::string_view text) {
-  if (std::ranges::all_of(text, isascii)) {
-    return make_str(thread, text);
-  }
-  const Ref bytes = KR_TRY(make_bytes(thread, text));
-  const locale_t locale = newlocale(LC_CTYPE_MASK, std::setlocale(category, nullptr), nullptr);
-  KR_TRY(check(thread, locale ? 0 : -1));
-  const Ref encoding = make_str(thread, nl_langinfo_l(CODESET, locale));
-  freelocale(locale);
-  return call_method(thread, "decode"_name, {bytes, KR_TRY(encoding), "surrogateescape"_name});
+  return c_text(thread, KR_TRY(str_text(thread, value)));
 }
 
 Ref set_locale(Thread& thread, int category, Value name) {
@@ -88,7 +79,7 @@ Ref conventions(Thread& thread) {
   for (const auto& [name, text] :
        {FIELD(int_curr_symbol), FIELD(currency_symbol), FIELD(mon_decimal_point),
         FIELD(mon_thousands_sep), FIELD(positive_sign), FIELD(negative_sign)}) {
-    KR_TRY(put(name, decode(thread, LC_MONETARY, text)));
+    KR_TRY(put(name, decode_locale_text(thread, text, LC_MONETARY)));
   }
   for (const auto& [name, number] :
        {FIELD(int_frac_digits), FIELD(frac_digits), FIELD(p_cs_precedes), FIELD(p_sep_by_space),
@@ -96,7 +87,7 @@ Ref conventions(Thread& thread) {
     KR_TRY(put(name, Value::from_small_int(number)));
   }
   for (const auto& [name, text] : {FIELD(decimal_point), FIELD(thousands_sep)}) {
-    KR_TRY(put(name, decode(thread, LC_NUMERIC, text)));
+    KR_TRY(put(name, decode_locale_text(thread, text, LC_NUMERIC)));
   }
   for (const auto& [name, sizes] : {FIELD(mon_grouping), FIELD(grouping)}) {
     KR_TRY(put(name, group_sizes(thread, sizes)));
@@ -120,19 +111,14 @@ Ref information(Thread& thread, int item) {
     part += std::strlen(part) + 1;
     text.append(*part != '\0' ? ";" : "").append(part);
   }
-  return decode(thread, _NL_ITEM_CATEGORY(item), text);
+  return decode_locale_text(thread, text, _NL_ITEM_CATEGORY(item));
 }
 
 Result<std::wstring> to_wide(Thread& thread, Value text) {
   if (!text.is_str()) {
     return raise(thread, TypeError, "argument must be str, not {!t}", text);
   }
-  const KrCharacters characters = str_characters(text);
-  std::wstring wide(characters.length, L'\0');
-  for (size_t i = 0; i < wide.size(); ++i) {
-    std::memcpy(&wide[i], static_cast<const char*>(characters.data) + i * characters.width,
-                characters.width);
-  }
+  std::wstring wide = str_to_wide(text);
   if (wide.find(L'\0') != std::wstring::npos) {
     return raise(thread, ValueError, "embedded null character");
   }
@@ -146,16 +132,17 @@ Ref collation_key(Thread& thread, Value text) {
   if (std::ranges::any_of(key, [](uint32_t unit) { return unit > 0x10ffff; })) {
     return raise(thread, ValueError, "the collation key is not in the range of characters");
   }
-  return str_from_characters(thread, {key.data(), key.size(), sizeof(wchar_t)});
+  return str_from_wide(thread, key);
 }
 
 Ref catalog_text(Thread& thread, const char* text) {
-  return text ? decode(thread, LC_CTYPE, text) : Ref(None);
+  return text ? decode_locale_text(thread, text) : Ref(None);
 }
 
 Ref translate(Thread& thread, Value domain, std::string_view message, std::optional<int> category) {
-  return catalog_text(thread, dcgettext(KR_TRY(optional_text(thread, domain)), message.data(),
-                                        category.value_or(LC_MESSAGES)));
+  return catalog_text(
+      thread, dcgettext(KR_TRY(optional_text(thread, domain)), KR_TRY(c_text(thread, message)),
+                        category.value_or(LC_MESSAGES)));
 }
 
 void define_catalog_functions(const ModuleBuilder& module) {
@@ -177,14 +164,16 @@ void define_catalog_functions(const ModuleBuilder& module) {
                     }
                     const SystemText path =
                         folder.is_none() ? SystemText() : KR_TRY(SystemText::of(thread, folder));
-                    return catalog_text(thread, bindtextdomain(domain.data(), path.text));
+                    return catalog_text(thread,
+                                        bindtextdomain(KR_TRY(c_text(thread, domain)), path.text));
                   });
-  module.function(
-      "bind_textdomain_codeset(domain, codeset)", "Set the encoding of a domain's messages.",
-      [](Thread& thread, std::string_view domain, Value encoding) -> Ref {
-        return catalog_text(thread, bind_textdomain_codeset(
-                                        domain.data(), KR_TRY(optional_text(thread, encoding))));
-      });
+  module.function("bind_textdomain_codeset(domain, codeset)",
+                  "Set the encoding of a domain's messages.",
+                  [](Thread& thread, std::string_view domain, Value encoding) -> Ref {
+                    return catalog_text(
+                        thread, bind_textdomain_codeset(KR_TRY(c_text(thread, domain)),
+                                                        KR_TRY(optional_text(thread, encoding))));
+                  });
 }
 
 }  // namespace

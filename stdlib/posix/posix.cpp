@@ -1,4 +1,5 @@
 // The module `posix`: its conversions, the environment and facts about the machine.
+#include <krait/locale_text.h>
 #include <sys/random.h>
 #include <sys/utsname.h>
 
@@ -132,8 +133,9 @@ void define_machine(const ModuleBuilder& module) {
                   named<unpredictable_bytes>);
   module.function("getrandom(size, flags=0)", "At most size random bytes from the kernel.",
                   named<random_bytes>);
-  module.function("strerror(code, /)", "The message for an error number.",
-                  [](int code) { return std::strerror(code); });
+  module.function(
+      "strerror(code, /)", "The message for an error number.",
+      [](Thread& thread, int code) { return decode_locale_text(thread, std::strerror(code)); });
   module.function("getpid()", "The id of this process.", [] { return getpid(); });
 }
 

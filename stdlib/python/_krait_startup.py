@@ -20,9 +20,25 @@ def _search_library_codecs(name: str):  # type: ignore[no-untyped-def]
     return encodings.search_function(name)
 
 
-def _open_stream(descriptor: int, name: str, is_unbuffered: bool) -> _io.TextIOWrapper | None:
+def _stream_codec() -> tuple[str, str]:
+    """The encoding and the error handler of the standard streams."""
     encoding, _, errors = variable("PYTHONIOENCODING").partition(":")
-    errors = errors or ("strict" if encoding else "surrogateescape")
+    if encoding:
+        return _codecs.lookup(encoding).name, errors or "strict"
+    if sys.flags.utf8_mode:
+        return "utf-8", errors or "surrogateescape"
+    encoding = _io.TextIOWrapper(_io.BytesIO(), "locale").encoding
+    if encoding != "UTF-8":
+        # Arguments and file names are read as UTF-8, so here they often hold escaped bytes.
+        return _codecs.lookup(encoding).name, errors or "surrogateescape"
+    environment = posix.environ
+    name = environment.get(b"LC_ALL") or environment.get(b"LC_CTYPE") or environment.get(b"LANG")
+    stands_for_c_locale = name in (b"C.UTF-8", b"C.utf8", b"UTF-8")
+    return "utf-8", errors or ("surrogateescape" if stands_for_c_locale else "strict")
+
+
+def _open_stream(descriptor: int, name: str, is_unbuffered: bool) -> _io.TextIOWrapper | None:
+    encoding, errors = _stream_codec()
     try:
         raw = _io.FileIO(descriptor, "w" if descriptor else "r", closefd=False)
     except OSError:
@@ -35,7 +51,7 @@ def _open_stream(descriptor: int, name: str, is_unbuffered: bool) -> _io.TextIOW
         buffer = _io.BufferedWriter(raw)
     stream = _io.TextIOWrapper(
         buffer,
-        _codecs.lookup(encoding).name if encoding else "utf-8",
+        encoding,
         "backslashreplace" if name == "stderr" else errors,
         newline="\n",
         line_buffering=not is_unbuffered and (name == "stderr" or raw.isatty()),

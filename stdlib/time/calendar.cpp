@@ -1,10 +1,11 @@
 // struct_time, time zones, and times as text.
+#include <krait/locale_text.h>
+
 #include <algorithm>
 #include <climits>
 #include <cstdio>
 #include <ctime>
 #include <string>
-#include <vector>
 
 #include "common.h"
 
@@ -18,7 +19,8 @@ constexpr size_t kFieldCount = 11;
 Value struct_time;
 
 Ref make_struct_time(Thread& thread, const tm& parts) {
-  const Ref zone = KR_TRY(make_str(thread, parts.tm_zone != nullptr ? parts.tm_zone : ""));
+  const Ref zone =
+      KR_TRY(decode_locale_text(thread, parts.tm_zone != nullptr ? parts.tm_zone : ""));
   const auto number = Value::from_small_int;
   return make_struct_sequence(
       thread, struct_time,
@@ -125,12 +127,13 @@ std::string fixed_text(const tm& parts) {
   return text;
 }
 
-// C's `strftime` gives zero both for an empty result and for too little room.
-std::string expand(const std::string& pattern, const tm& parts) {
-  for (size_t room = 1024;; room *= 2) {
-    std::string text(room, '\0');
-    text.resize(std::strftime(text.data(), room, pattern.c_str(), &parts));
-    if (!text.empty() || room >= 256 * pattern.size()) {
+// `wcsftime` does not depend on the locale's encoding. It gives zero both for an empty result and
+// for too little room.
+std::wstring expand(const std::wstring& pattern, const tm& parts) {
+  for (size_t room = 256;; room *= 2) {
+    std::wstring text(room, L'\0');
+    text.resize(std::wcsftime(text.data(), room, pattern.c_str(), &parts));
+    if (!text.empty() || room >= 1024 + 256 * pattern.size()) {
       return text;
     }
   }
@@ -143,22 +146,17 @@ Ref format_time(Thread& thread, Value pattern, Value given) {
   }
   tm parts = KR_TRY(read_valid_parts(thread, given, "strftime"));
   parts.tm_isdst = std::clamp(parts.tm_isdst, -1, 1);
-  const KrCharacters characters = str_characters(pattern);
-  std::vector<Ref> pieces;
-  std::string run;
-  for (size_t i = 0; i < characters.length; ++i) {
-    uint32_t character = 0;
-    std::memcpy(&character, static_cast<const char*>(characters.data) + i * characters.width,
-                characters.width);
+  std::wstring text;
+  std::wstring run;
+  for (const wchar_t character : str_to_wide(pattern)) {
     if (character != 0 && character < 0x80) {
-      run += static_cast<char>(character);
+      run += character;
     } else {
-      pieces.push_back(KR_TRY(make_str(thread, expand(std::exchange(run, {}), parts))));
-      pieces.push_back(KR_TRY(str_from_characters(thread, {&character, 1, sizeof character})));
+      text += run.empty() ? run : expand(std::exchange(run, {}), parts);
+      text += character;
     }
   }
-  pieces.push_back(KR_TRY(make_str(thread, expand(run, parts))));
-  return concatenate_strs(thread, pieces);
+  return str_from_wide(thread, run.empty() ? text : text + expand(run, parts));
 }
 
 Result<double> join(Thread& thread, Value given) {
@@ -186,8 +184,8 @@ void describe_zone(const Builder& module) {
   module.attribute("timezone", -standard.tm_gmtoff);
   module.attribute("altzone", -saving.tm_gmtoff);
   module.attribute("daylight", standard.tm_gmtoff != saving.tm_gmtoff ? 1 : 0);
-  const Ref names[] = {make_str(module.thread(), standard.tm_zone),
-                       make_str(module.thread(), saving.tm_zone)};
+  const Ref names[] = {decode_locale_text(module.thread(), standard.tm_zone),
+                       decode_locale_text(module.thread(), saving.tm_zone)};
   if (names[0] && names[1]) {
     module.attribute("tzname", make_tuple(module.thread(), {names[0], names[1]}));
   }

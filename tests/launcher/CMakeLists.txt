@@ -1,4 +1,5 @@
-set(subjects command_line environment exit library_setup packages.Packages plugin_files programs)
+set(subjects command_line environment exit foreign library_setup packages.Packages plugin_files
+    programs)
 if(NOT KRAIT_SANITIZE) # pip is too slow there
   list(APPEND subjects packages.Pip)
 endif()

@@ -1,4 +1,6 @@
 // OSError, which picks its subclass by the error number.
+#include <krait/locale_text.h>
+
 #include <cerrno>
 
 #include "containers/common.h"
@@ -133,7 +135,8 @@ Ref make_os_error(Thread& thread, int number, Value filename) {
   if (number == EINTR) {
     KR_TRY(handle_interrupts(thread));
   }
-  const Ref message = KR_TRY(make_str(thread, number == 0 ? "Error" : std::strerror(number)));
+  const Ref message =
+      KR_TRY(decode_locale_text(thread, number == 0 ? "Error" : std::strerror(number)));
   const Value arguments[] = {Value::from_small_int(number), message, filename};
   return construct(thread, builtin_exception(OSError), Items(arguments, filename ? 3 : 2));
 }

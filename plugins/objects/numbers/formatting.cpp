@@ -1,10 +1,13 @@
 #include "numbers/formatting.h"
 
+#include <krait/locale_text.h>
+
 #include <climits>
 #include <clocale>
 #include <cmath>
 
 #include "numbers/float.h"
+#include "text/utf8.h"
 
 namespace krait {
 namespace {
@@ -17,15 +20,25 @@ bool is_one_of(uint32_t type, std::string_view types) {
 
 // How digits are set apart.
 struct Punctuation {
-  std::string_view point = ".";
-  std::string_view separator;
+  std::string point = ".";  // this and the next are UTF-8
+  std::string separator;
   std::string_view group_sizes;  // from the right, as in `lconv`: the last one repeats
 };
+
+std::string numeric_symbol(const char* text) {
+  std::string utf8;
+  for (const wchar_t character : widen_locale_text(text, LC_NUMERIC)) {
+    char bytes[4];
+    utf8.append(bytes, write_utf8(bytes, character));
+  }
+  return utf8;
+}
 
 Punctuation punctuation_for(const FormatSpec& spec) {
   if (spec.type == 'n') {
     const lconv& locale = *std::localeconv();
-    return {locale.decimal_point, locale.thousands_sep, locale.grouping};
+    return {numeric_symbol(locale.decimal_point), numeric_symbol(locale.thousands_sep),
+            locale.grouping};
   }
   if (spec.grouping == 0) {
     return {};

@@ -68,7 +68,7 @@ bool boot(const KrLaunch& request) {
     std::fprintf(stderr, "krait: %s\n", error.what());
     return false;
   }
-  std::setlocale(LC_CTYPE, "");
+  adopt_locale(runtime.options);
   runtime.library = find_library(request);
   if (!start(main_thread).ok()) {
     const std::string reason = text_or(main_thread, take_exception(main_thread), "out of memory");
