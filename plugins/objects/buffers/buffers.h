@@ -83,6 +83,15 @@ inline bool is_bytes_like(Value value) {
   return lends_natively(type) || find_in_type(type, "__buffer__"_name);
 }
 
+// The same, but false for a memoryview that is released or has gaps. Conversions and concatenation
+// take such a view for a value of the wrong type.
+inline bool is_run_of_bytes(Value value) {
+  if (is_memory_view(value)) {
+    return value.as<MemoryView>().loan && value.as<MemoryView>().is_contiguous();
+  }
+  return is_bytes_like(value);
+}
+
 // `memoryview(object)`.
 RefTo<MemoryView> make_memory_view(Thread& thread, Value object, uint32_t request = KR_VIEW_ANY);
 // Another view of the same memory.

@@ -109,7 +109,7 @@ Result<double> convert(Thread& thread, Value value) {
     return value.is_float() && !value.is_exact_float() ? call_float_method(thread, value)
                                                        : to_double(thread, value);
   }
-  if (!value.is_str() && !is_bytes_like(value)) {
+  if (!value.is_str() && !is_run_of_bytes(value)) {
     return raise(thread, TypeError,
                  "float() argument must be a string or a real number, not '{!t}'", value);
   }

@@ -78,7 +78,7 @@ Ref convert(Thread& thread, Value value) {
   if (has_special(value, Special::Index)) {
     return to_index(thread, value);
   }
-  if (!value.is_str() && !is_bytes_like(value)) {
+  if (!value.is_str() && !is_run_of_bytes(value)) {
     return raise(thread, TypeError,
                  "int() argument must be a string, a bytes-like object or a real number, not "
                  "'{!t}'",

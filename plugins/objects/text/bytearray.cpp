@@ -198,7 +198,7 @@ Status resize_with_zeros(Thread& thread, ByteArray& self, int64_t size) {
 }
 
 Ref add_in_place(Thread& thread, ByteArray& self, Value other) {
-  if (!is_bytes_like(other)) {
+  if (!is_run_of_bytes(other)) {
     return raise(thread, TypeError, "can't concat {!t} to {!t}", other, Value(self));
   }
   KR_TRY(extend(thread, self, other));

@@ -76,7 +76,7 @@ Ref concatenate(Thread& thread, Self self, Value other) {
     }
     return concatenate_strs(thread, {self->owner(), other});
   }
-  if (!is_bytes_like(other)) {
+  if (!is_run_of_bytes(other)) {
     return raise(thread, TypeError, "can't concat {!t} to {!t}", other, self->owner());
   }
   const Buffer tail = KR_TRY(Buffer::of(thread, other));

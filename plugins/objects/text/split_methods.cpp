@@ -172,7 +172,7 @@ Ref join_bytes(Thread& thread, const Text& self, Value sequence) {
   const Items items = tuple_items(tuple);
   StrBuilder joined;
   for (size_t i = 0; i < items.size(); ++i) {
-    if (!is_bytes_like(items[i])) {
+    if (!is_run_of_bytes(items[i])) {
       return raise(thread, TypeError, "sequence item {}: expected a bytes-like object, {!t} found",
                    i, items[i]);
     }

@@ -10,7 +10,7 @@ Ref decode_object(Thread& thread, Value object, OptionalName encoding, OptionalN
   if (object.is_str()) {
     return raise(thread, TypeError, "decoding str is not supported");
   }
-  if (!is_bytes_like(object)) {
+  if (!is_run_of_bytes(object)) {
     return raise(thread, TypeError, "decoding to str: need a bytes-like object, {!t} found",
                  object);
   }

@@ -58,6 +58,9 @@ print(bytearray(b"ace") == gaps, gaps == bytearray(b"ace"), bytearray(b"acf") !=
 print(b"ace" == gaps, bytes(gaps), bytearray(gaps), b"%b" % gaps, hash(gaps) == hash(b"ace"))
 print(bytes(Wrapper(gaps)), int.from_bytes(gaps), gaps.hex())
 show(lambda: bytearray(b"ace") < gaps)
+for convert in int, float, b"".__add__, bytearray().__iadd__, lambda view: b"".join([view]):
+    show(lambda: convert(gaps))
+show(lambda: str(gaps, "ascii"))
 show(lambda: struct.unpack("3B", gaps))
 show(lambda: gaps.__buffer__(BufferFlags.STRIDED_RO).strides)
 for flags in BufferFlags.SIMPLE, BufferFlags.F_CONTIGUOUS, BufferFlags.ANY_CONTIGUOUS:
