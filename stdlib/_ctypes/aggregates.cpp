@@ -144,6 +144,10 @@ Status lift_anonymous_fields(Thread& thread, Value cls) {
       return raise(thread, AttributeError, "'{}' is specified in _anonymous_ but not in _fields_",
                    name);
     }
+    if (!find_info(field.as<Field>().cls)->is_aggregate()) {
+      return raise(thread, AttributeError, "type object '{}' has no attribute '_fields_'",
+                   type_name(field.as<Field>().cls));
+    }
     field.as<Field>().is_anonymous = true;
     return lift_fields(thread, cls, field.as<Field>(), field.as<Field>().offset);
   });
@@ -247,8 +251,12 @@ void define_aggregates(const ModuleBuilder& module) {
                 [](Field& self) {
                   return self.bit_count != 0 ? self.bit_count << 16 | self.bit_offset : self.size;
                 });
-  type.property("bit_size", nullptr,
-                [](Field& self) { return self.bit_count != 0 ? self.bit_count : 8 * self.size; });
+  type.property("bit_size", nullptr, [](Thread& thread, Field& self) -> Ref {
+    return self.bit_count != 0
+               ? make_unsigned(thread, self.bit_count)
+               : binary_operation(thread, KR_MULTIPLY, KR_TRY(make_unsigned(thread, self.size)),
+                                  Value::from_small_int(8));
+  });
   type.property("bit_offset", nullptr, [](Field& self) { return self.bit_offset; });
   type.property("is_bitfield", nullptr, [](Field& self) { return self.bit_count != 0; });
   type.property("is_anonymous", nullptr, [](Field& self) { return self.is_anonymous; });

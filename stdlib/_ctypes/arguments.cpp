@@ -52,6 +52,19 @@ Ref convert_to_pointer(Thread& thread, Value element, Value value) {
                                              : Ref(Absent);
 }
 
+// An int or a str that has no declared type must not be cut short.
+Status check_is_whole(Thread& thread, Value value) {
+  if (value.is_str() && str_to_wide(value).find(L'\0') != std::wstring::npos) {
+    return raise(thread, ValueError, "embedded null character");
+  }
+  uint64_t scratch = 0;
+  const KrLimbs limbs = value.is_int() ? int_limbs(value, &scratch) : KrLimbs{};
+  if (limbs.count > 1 || (limbs.negative && limbs.data[0] > uint64_t{1} << 63)) {
+    return raise(thread, OverflowError, "int too long to convert");
+  }
+  return Ok;
+}
+
 }  // namespace
 
 Ref make_reference(Thread& thread, Data& target, int64_t offset) {
@@ -65,7 +78,7 @@ Ref make_reference(Thread& thread, Data& target, int64_t offset) {
 Ref convert_parameter(Thread& thread, Value cls, Value value) {
   KR_TRY(check_stack(thread, " while processing _as_parameter_"));
   const TypeInfo& info = *KR_TRY(require_info(thread, cls, "abstract class"));
-  if (has_type(value, cls)) {
+  if (KR_TRY(is_instance(thread, value, cls))) {
     return value;
   }
   Ref converted = Absent;
@@ -87,6 +100,10 @@ Ref convert_parameter(Thread& thread, Value cls, Value value) {
   if (refusal) {
     return restore_exception(thread, std::move(refusal));
   }
+  if (info.code == 0 && is_native<Argument>(value) && pointee_of(value)) {
+    return raise(thread, TypeError, "expected {} instance instead of pointer to {}", type_name(cls),
+                 type_name(pointee_of(value)));
+  }
   return info.code != 0
              ? raise(thread, TypeError, "'{!t}' object cannot be interpreted as ctypes.{}", value,
                      type_name(cls))
@@ -107,6 +124,7 @@ Result<Passed> prepare_argument(Thread& thread, Value value, size_t position) {
     return Passed{KR_TRY(passing_type(thread, data.info())), data.memory, value};
   }
   if (value.is_none() || value.is_int() || value.is_bytes() || value.is_str()) {
+    KR_TRY(check_is_whole(thread, value));
     const char code = value.is_int() ? 'i' : (value.is_str() ? 'Z' : 'z');
     return prepare_argument(thread, KR_TRY(make_argument(thread, code, value)), position);
   }

@@ -128,7 +128,7 @@ Status describe_array(Thread& thread, Value cls, TypeInfo& info) {
   info.shape = item.shape;
   info.shape.insert(info.shape.begin(), static_cast<int64_t>(info.length));
   info.has_pointers = item.has_pointers;
-  return Ok;
+  return add_text_attributes(thread, cls, item.code);
 }
 
 Status point_at(Thread& thread, Value cls, TypeInfo& info, Value target) {
@@ -192,6 +192,10 @@ Status initialize(Thread& thread, Value cls, Arguments arguments) {
         thread, "get"_name,
         {KR_TRY(get_attribute(thread, cls, "__dict__"_name)), "_fields_"_name, NotImplemented}));
     return fields == NotImplemented ? Ok : set_attribute(thread, cls, "_fields_"_name, fields);
+  }
+  if (info.code == '?') {
+    KR_TRY(set_attribute(thread, cls, "__ctype_le__"_name, cls));
+    return set_attribute(thread, cls, "__ctype_be__"_name, cls);
   }
   const bool has_byte_order = info.code != 0 && std::strchr("hHiIlLqQfdFD", info.code) != nullptr;
   return has_byte_order ? add_swapped_twin(thread, cls, arguments, info)

@@ -123,6 +123,8 @@ RefTo<Data> make_data(Thread& thread, Value cls);
 // `base` may be null.
 RefTo<Data> make_view(Thread& thread, Value cls, char* memory, Value base);
 Status keep(Thread& thread, Data& owner, const char* place, Value needed);
+// Without the module of its class.
+Ref represent_plainly(Thread& thread, Data& self);
 Ref memory_view_of(Thread& thread, Value object);
 // Whether the class is read as a Python value, as `c_int` is and its subclasses are not.
 bool is_fundamental(Value cls);
@@ -156,6 +158,8 @@ Ref convert_parameter(Thread& thread, Value cls, Value value);
 // The classes that programs derive from, by Kind.
 Value& root_class(Kind kind);
 Ref array_class(Thread& thread, Value element, int64_t length);
+// Gives an array of characters the attribute `value`, and one of c_char also `raw`.
+Status add_text_attributes(Thread& thread, Value cls, char code);
 // Each completes the info of a new class from its attributes.
 Status describe_aggregate(Thread& thread, Value cls, TypeInfo& info);
 Status describe_function(Thread& thread, Value cls, TypeInfo& info);

@@ -57,7 +57,12 @@ Status store_foreign(Thread& thread, Data& owner, Value cls, char* memory, Value
   }
   if (value.is_tuple()) {
     KR_TRY(check_stack(thread));
-    return store(thread, owner, cls, memory, KR_TRY(call(thread, cls, tuple_items(value))));
+    const Ref made = call(thread, cls, tuple_items(value));
+    if (!made) {
+      const Ref cause = take_exception(thread);
+      return raise(thread, RuntimeError, "({}) {!t}: {}", type_name(cls), cause, cause);
+    }
+    return store(thread, owner, cls, memory, made);
   }
   const TypeInfo* given = find_info(type_of(value));
   const bool decays =

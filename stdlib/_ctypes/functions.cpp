@@ -214,6 +214,29 @@ Ref call_function(Thread& thread, Data& self, Arguments given) {
 
 // ---- Function pointers ----
 
+Status check_parameter(Thread& thread, Value parameter, Value type, size_t position) {
+  const Items parts = parameter.is_tuple() ? tuple_items(parameter) : Items();
+  if (parts.empty() || parts.size() > 3 || !parts[0].is_int() ||
+      (parts.size() > 1 && !parts[1].is_str() && !parts[1].is_none())) {
+    return raise(thread, TypeError,
+                 "paramflags must be a sequence of (int [,string [,value]]) tuples");
+  }
+  const int64_t flags = KR_TRY(to_int64(thread, parts[0]));
+  const int64_t known = flags & (kInput | kOutput | kDefaultsToZero);
+  if ((known & kDefaultsToZero) != 0 && known != (kInput | kDefaultsToZero)) {
+    return raise(thread, TypeError, "paramflag value {} not supported", flags);
+  }
+  const TypeInfo* info = find_info(type);
+  const bool is_address =
+      info != nullptr && (info->kind == Kind::kPointer || info->kind == Kind::kArray ||
+                          (info->code != 0 && std::strchr("zZP", info->code) != nullptr));
+  if (known == kOutput && !is_address) {
+    return raise(thread, TypeError, "'out' parameter {} must be a pointer type, not {}", position,
+                 type_name(type.is_type() ? type : type_of(type)));
+  }
+  return Ok;
+}
+
 Status set_parameters(Thread& thread, Data& self, Value parameters) {
   const Ref types = argument_types_of(self);
   if (parameters.is_absent_or_none() || !types) {
@@ -225,12 +248,8 @@ Status set_parameters(Thread& thread, Data& self, Value parameters) {
   if (tuple_items(parameters).size() != tuple_items(types).size()) {
     return raise(thread, ValueError, "paramflags must have the same length as argtypes");
   }
-  for (const Value parameter : tuple_items(parameters)) {
-    if (!parameter.is_tuple() || tuple_items(parameter).empty() ||
-        tuple_items(parameter).size() > 3) {
-      return raise(thread, TypeError,
-                   "paramflags must be a sequence of (int [,string [,value]]) tuples");
-    }
+  for (size_t i = 0; i < tuple_items(types).size(); ++i) {
+    KR_TRY(check_parameter(thread, tuple_items(parameters)[i], tuple_items(types)[i], i + 1));
   }
   self.parameters = parameters;
   return Ok;
@@ -312,6 +331,7 @@ void define_functions(const ModuleBuilder& module) {
   const TypeBuilder type(thread, root_class(Kind::kFunction));
   type.constructor("__new__(cls, source=<unrepresentable>, paramflags=None, /)", named<construct>);
   type.special("__call__(self, /, *args, **kwargs)", named<call_function>);
+  type.special("__repr__(self, /)", named<represent_plainly>);
   type.special("__bool__(self, /)", [](Data& self) { return self.pointer() != nullptr; });
   define_attributes(type);
 

@@ -68,6 +68,9 @@ KrValue string_at(const char* memory, int size) {
 KrValue wide_string_at(const char* memory, int size) {
   return as_native([&](Thread& thread) -> Ref {
     KR_TRY(audit_read(thread, "ctypes.wstring_at"_name, memory, size));
+    if (size < -1) {
+      return raise(thread, SystemError, "the size must not be negative");
+    }
     return narrow(thread, memory,
                   size < 0 ? std::wcslen(reinterpret_cast<const wchar_t*>(memory)) : size);
   });

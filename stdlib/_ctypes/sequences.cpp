@@ -20,6 +20,10 @@ Ref load_run(Thread& thread, Data& self, char* first, const SliceBounds& bounds,
   const char code = code_of(element);
   std::string text;
   std::vector<Ref> items;
+  if (static_cast<uint64_t>(count) > items.max_size()) {
+    return no_memory(thread);
+  }
+  is_text(code) ? text.reserve(count) : items.reserve(count);
   for (int64_t i = 0; i < count; ++i) {
     char* item = item_at(self, first, bounds.start + i * bounds.step);
     if (is_text(code)) {
@@ -34,7 +38,21 @@ Ref load_run(Thread& thread, Data& self, char* first, const SliceBounds& bounds,
   return code == 'c' ? make_bytes(thread, text) : narrow(thread, text.data(), count);
 }
 
+Result<int64_t> to_position(Thread& thread, Value key, const char* complaint) {
+  if (!KR_TRY(has_index(thread, key))) {
+    return raise(thread, TypeError, complaint);
+  }
+  Result<int64_t> index = to_int64(thread, key);
+  return index.ok() || !catch_exception(thread, OverflowError)
+             ? index
+             : raise(thread, IndexError, "cannot fit '{!t}' into an index-sized integer", key);
+}
+
 // ---- Arrays ----
+
+// The descriptors, which only the classes of arrays of characters get.
+Value value_property;
+Value raw_property;
 
 Result<char*> locate(Thread& thread, Data& self, int64_t index) {
   const auto length = static_cast<int64_t>(self.info().length);
@@ -46,8 +64,9 @@ Result<char*> locate(Thread& thread, Data& self, int64_t index) {
 
 Ref get_from_array(Thread& thread, Data& self, Value key) {
   if (!key.has_kind(KR_KIND_SLICE)) {
-    return load(thread, self, self.info().element,
-                KR_TRY(locate(thread, self, KR_TRY(to_int64(thread, key)))));
+    return load(
+        thread, self, self.info().element,
+        KR_TRY(locate(thread, self, KR_TRY(to_position(thread, key, "indices must be integers")))));
   }
   SliceBounds bounds{};
   KR_TRY(unpack_slice(thread, key, &bounds));
@@ -64,7 +83,7 @@ Status set_in_array(Thread& thread, Data& self, Value key, Value value) {
     return raise(thread, TypeError, "Array does not support item deletion");
   }
   if (!key.has_kind(KR_KIND_SLICE)) {
-    return set_at(thread, self, KR_TRY(to_int64(thread, key)), value);
+    return set_at(thread, self, KR_TRY(to_position(thread, key, "indices must be integer")), value);
   }
   SliceBounds bounds{};
   KR_TRY(unpack_slice(thread, key, &bounds));
@@ -99,6 +118,13 @@ Status set_raw(Thread& thread, Data& self, Value value) {
   }
   std::memmove(self.memory, bytes.data, bytes.size);
   return Ok;
+}
+
+Status take_text_properties(Thread& thread, Value root) {
+  value_property = KR_TRY(get_attribute(thread, root, "value"_name)).leak();
+  raw_property = KR_TRY(get_attribute(thread, root, "raw"_name)).leak();
+  KR_TRY(set_attribute(thread, root, "value"_name, Absent));
+  return set_attribute(thread, root, "raw"_name, Absent);
 }
 
 // ---- Pointers ----
@@ -145,7 +171,7 @@ Ref get_from_pointer(Thread& thread, Data& self, Value key) {
   if (key.has_kind(KR_KIND_SLICE)) {
     return slice_pointer(thread, self, key);
   }
-  const int64_t index = KR_TRY(to_int64(thread, key));
+  const int64_t index = KR_TRY(to_position(thread, key, "Pointer indices must be integer"));
   return load(thread, self, self.info().element,
               item_at(self, KR_TRY(target_of(thread, self)), index));
 }
@@ -200,12 +226,22 @@ Status store_text(Thread& thread, char code, char* memory, size_t size, Value te
   return Ok;
 }
 
+Status add_text_attributes(Thread& thread, Value cls, char code) {
+  if (is_text(code) && KR_TRY(find_attribute(thread, cls, "value"_name)).is_absent()) {
+    KR_TRY(set_attribute(thread, cls, "value"_name, value_property));
+  }
+  if (code == 'c' && KR_TRY(find_attribute(thread, cls, "raw"_name)).is_absent()) {
+    KR_TRY(set_attribute(thread, cls, "raw"_name, raw_property));
+  }
+  return Ok;
+}
+
 void define_array(const TypeBuilder& type) {
   make_generic(type);
-  type.special("__init__(self, /, *items)",
+  type.special("__init__(self, /, *items, **ignored)",
                [](Thread& thread, Data& self, Arguments items) -> Status {
                  for (size_t i = 0; i < items.size(); ++i) {
-                   KR_TRY(set_at(thread, self, static_cast<int64_t>(i), items[i]));
+                   KR_TRY(set_item(thread, self, Value::from_small_int(i), items[i]));
                  }
                  return Ok;
                });
@@ -230,6 +266,9 @@ void define_array(const TypeBuilder& type) {
         return make_bytes(thread, {self.memory, self.size});
       },
       named<set_raw>);
+  if (!is_raising(type.thread())) {
+    (void)take_text_properties(type.thread(), type.owner());
+  }
 }
 
 void define_pointer(const TypeBuilder& type) {

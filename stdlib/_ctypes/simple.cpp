@@ -1,5 +1,6 @@
 // The C values that have a one-letter code: numbers, characters and untyped pointers.
 #include <algorithm>
+#include <cstdio>
 #include <cwchar>
 
 #include "ctypes.h"
@@ -171,12 +172,15 @@ Ref represent(Thread& thread, Data& self) {
   if (is_fundamental(type_of(self))) {
     return format(thread, "{!t}({!r})", Value(self), KR_TRY(get_value(thread, self)));
   }
-  const Ref address =
-      KR_TRY(format_value(thread, KR_TRY(make_unsigned(thread, Value(self).bits)), "#x"_name));
-  return format(thread, "<{!t} object at {}>", Value(self), address);
+  return represent_plainly(thread, self);
 }
 
 }  // namespace
+
+Ref represent_plainly(Thread& thread, Data& self) {
+  const Ref address = KR_TRY(format_value(thread, KR_TRY(make_address(thread, &self)), "#x"_name));
+  return format(thread, "<{!t} object at {}>", Value(self), address);
+}
 
 ffi_type* simple_type(char code) {
   const std::pair<std::string_view, ffi_type*> types[] = {
@@ -252,8 +256,9 @@ Ref narrow(Thread& thread, const char* memory, size_t length) {
   for (size_t i = 0; i < length; ++i) {
     characters[i] = read<uint32_t>(memory + i * sizeof(wchar_t));
     if (characters[i] > 0x10FFFF) {
-      return raise(thread, ValueError, "character {} is not in range [U+0000; U+10ffff]",
-                   characters[i]);
+      char digits[sizeof "ffffffff"];
+      std::snprintf(digits, sizeof digits, "%x", characters[i]);
+      return raise(thread, ValueError, "character U+{} is not in range [U+0000; U+10ffff]", digits);
     }
   }
   return length == 0 ? make_str(thread, "")
@@ -261,7 +266,7 @@ Ref narrow(Thread& thread, const char* memory, size_t length) {
 }
 
 void define_simple(const TypeBuilder& type) {
-  type.special("__init__(self, value=<unrepresentable>, /)",
+  type.special("__init__(self, value=<unrepresentable>, /, **ignored)",
                [](Thread& thread, Data& self, Value value) {
                  return value.is_absent() ? Ok : set_value(thread, self, value);
                });
