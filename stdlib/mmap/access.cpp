@@ -6,30 +6,37 @@ namespace {
 
 constexpr size_t kNotFound = std::string_view::npos;
 
-// `count` bytes, `step` apart.
+// A memoryview copies straight into the new object. This one is not a subclass's `__buffer__`.
+Ref copy_through_view(Thread& thread, Mapping& self, int64_t start, int64_t last, int64_t step) {
+  const Ref lend = KR_TRY(get_attribute(thread, native_type<Mapping>, "__buffer__"_name));
+  const Ref view = KR_TRY(call(thread, lend, {Value(self), Value::from_small_int(KR_VIEW_ANY)}));
+  const int64_t stop = step > 0 ? last + 1 : last - 1;
+  const Ref slice = KR_TRY(make_slice(thread, Value::from_small_int(start),
+                                      stop < 0 ? None : Value::from_small_int(stop),
+                                      Value::from_small_int(step)));
+  return call_method(thread, "tobytes"_name, {KR_TRY(get_item(thread, view, slice))});
+}
+
+// `count` bytes, `step` apart. `make_bytes` allocates, so it may not touch the mapping.
 Ref copy_out(Thread& thread, Mapping& self, int64_t start, int64_t count, int64_t step = 1) {
   if (count == 0) {
     return make_bytes(thread, "");
   }
-  // `make_bytes` allocates, so it may not touch the mapping. A short copy passes through the stack,
-  // and a long one goes straight into a new object that nobody else has seen.
-  char few[512];
-  const bool is_short = count <= std::ssize(few);
-  const Ref many =
-      is_short ? Ref()
-               : KR_TRY(call(thread, builtin_type(KR_KIND_BYTES), {Value::from_small_int(count)}));
-  char* out = is_short ? few : const_cast<char*>(bytes_data(many).data());
+  char copy[8192];
   const int64_t last = start + (count - 1) * step;
+  if (count > std::ssize(copy)) {
+    return copy_through_view(thread, self, start, last, step);
+  }
   KR_TRY(self.read(thread, std::min(start, last), std::abs(last - start) + 1, [&] {
     if (step == 1) {
-      std::memcpy(out, self.data + start, count);
+      std::memcpy(copy, self.data + start, count);
       return;
     }
     for (int64_t i = 0; i < count; ++i) {
-      out[i] = self.data[start + i * step];
+      copy[i] = self.data[start + i * step];
     }
   }));
-  return is_short ? make_bytes(thread, {few, static_cast<size_t>(count)}) : many;
+  return make_bytes(thread, {copy, static_cast<size_t>(count)});
 }
 
 Result<int> byte_at(Thread& thread, Mapping& self, int64_t index) {
@@ -142,8 +149,7 @@ size_t find_first(std::string_view text, std::string_view wanted) {
 }
 
 template <bool kIsBackward>
-Result<int64_t> find(Thread& thread, Mapping& self, Buffer wanted, std::optional<int64_t> start,
-                     std::optional<int64_t> end) {
+Result<int64_t> find(Thread& thread, Mapping& self, Buffer wanted, Bound start, Bound end) {
   KR_TRY(self.check_open(thread));
   SliceBounds bounds{{start.value_or(self.position), end.value_or(self.size), 1}};
   const int64_t count = bounds.fit(self.size);
@@ -239,19 +245,47 @@ Status set(Thread& thread, Mapping& self, Value key, Value value) {
 struct ByteIterator : Object {
   RefTo<Mapping> source;
   int64_t position = 0;
+  int64_t step = 1;
 
   void traverse(Visitor& visit) { visit(source); }
 };
 
-Ref next_byte(Thread& thread, ByteIterator& self) {
-  KR_TRY(self.source ? self.source->check_open(thread) : Ok);
-  if (!self.source || self.position >= self.source->size) {
-    self.source.reset();
-    return Absent;
+Result<bool> overrides_indexing(Thread& thread, Value mapping) {
+  return type_of(mapping) != native_type<Mapping> &&
+         KR_TRY(get_attribute(thread, type_of(mapping), "__getitem__"_name)) !=
+             KR_TRY(get_attribute(thread, native_type<Mapping>, "__getitem__"_name));
+}
+
+// Absent past the end.
+Ref item_at(Thread& thread, Mapping& source, int64_t position) {
+  if (KR_TRY(overrides_indexing(thread, source))) {
+    Ref item = get_item(thread, source, Value::from_small_int(position));
+    return catch_exception(thread, IndexError) ? Ref(Absent) : item;
   }
-  Ref byte = KR_TRY(copy_out(thread, *self.source, self.position, 1));
-  ++self.position;
-  return byte;
+  KR_TRY(source.check_open(thread));
+  return position < source.size ? copy_out(thread, source, position, 1) : Ref(Absent);
+}
+
+Ref next_byte(Thread& thread, ByteIterator& self) {
+  const RefTo<Mapping> source = self.source;
+  Ref item =
+      source && self.position >= 0 ? KR_TRY(item_at(thread, *source, self.position)) : Ref(Absent);
+  self.position += self.step;
+  if (item.is_absent()) {
+    self.source.reset();
+  }
+  return item;
+}
+
+template <bool kIsBackward>
+Ref iterate(Thread& thread, Mapping& self) {
+  RefTo<ByteIterator> iterator = KR_TRY(create<ByteIterator>(thread));
+  iterator->source = self;
+  if (kIsBackward) {
+    iterator->position = KR_TRY(length_of(thread, self)) - 1;
+    iterator->step = -1;
+  }
+  return iterator;
 }
 
 }  // namespace
@@ -284,11 +318,8 @@ void define_access(const TypeBuilder& type) {
   type.special("__delitem__(self, key, /)", named<set>);
   define_native_type<ByteIterator>(type.thread(), "mmap.iterator", nullptr)
       .iterator(named<next_byte>);
-  type.special("__iter__(self, /)", [](Thread& thread, Mapping& self) -> Ref {
-    RefTo<ByteIterator> iterator = KR_TRY(create<ByteIterator>(thread));
-    iterator->source = self;
-    return iterator;
-  });
+  type.special("__iter__(self, /)", named<iterate<false>>);
+  type.special("__reversed__(self, /)", named<iterate<true>>);
 }
 
 }  // namespace krait::mapping

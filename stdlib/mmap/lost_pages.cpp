@@ -17,18 +17,31 @@ Error raise_lost(Thread& thread) {
                "or the part was kept from this child process");
 }
 
-// The byte, or -1 if its page is gone.
-int peek(const char* address) {
-  struct Probe {
-    const volatile char* address;
-    int byte;
-  } probe{address, -1};
-  const auto load = [](void* context) {
+// Looks for proof that a file has the byte at `last`: anything but zero from there to the end of
+// the page, or a further page. It is cut short by a page that is gone.
+struct Probe {
+  const char* last;
+  const char* page_end;  // or the mapping's, if that comes first
+  bool has_next_page;
+  volatile bool has_page = false;
+  volatile bool has_proof = false;
+
+  static void run(void* context) {
     Probe& self = *static_cast<Probe*>(context);
-    self.byte = static_cast<uint8_t>(*self.address);
-  };
-  return touch_mapped_memory(load, &probe) ? probe.byte : -1;
-}
+    const char byte = load(self.last);
+    self.has_page = true;
+    if (byte != 0 || load(self.page_end - 1) != 0) {
+      self.has_proof = true;
+    } else if (self.has_next_page) {
+      load(self.page_end);
+      self.has_proof = true;
+    } else {  // all are zero if each equals the next
+      self.has_proof = std::memcmp(self.last, self.last + 1, self.page_end - self.last - 1) != 0;
+    }
+  }
+
+  static char load(const volatile char* address) { return *address; }
+};
 
 // A write is checked first, or it would be its own proof. A read is checked last, in case the file
 // shrinks meanwhile.
@@ -52,17 +65,17 @@ Guard::Guard(Mapping& mapping) : KrGuard{access_mapping}, mapping(mapping) {}
 
 Status Mapping::check_present(Thread& thread, int64_t end) const {
   if (end == 0 || (!is_regular_file && !has_withheld_pages)) {
-    return Ok;  // and a device is never read unasked
+    return Ok;
   }
-  const int last = peek(data + end - 1);
-  if (last != 0 || !is_regular_file) {
-    return last >= 0 ? Ok : raise_lost(thread);
-  }
-  // Anything but zero further on, or a further page, shows that the file goes on.
   static const int64_t kPageSize = getpagesize();
   const int64_t next_page = ((end - 1) | (kPageSize - 1)) + 1;
-  if (peek(data + std::min(next_page, size) - 1) > 0 ||
-      (next_page < size && peek(data + next_page) >= 0) || descriptor < 0) {
+  const int64_t limit = is_regular_file ? size : end;  // a device is never read unasked
+  Probe probe{data + end - 1, data + std::min(next_page, limit), next_page < limit};
+  touch_mapped_memory(Probe::run, &probe);
+  if (!probe.has_page) {
+    return raise_lost(thread);
+  }
+  if (probe.has_proof || !is_regular_file || descriptor < 0) {
     return Ok;
   }
   struct stat status {};

@@ -153,8 +153,7 @@ Status resize(Thread& thread, Mapping& self, int64_t size) {
   return Ok;
 }
 
-Status flush(Thread& thread, Mapping& self, std::optional<int64_t> start,
-             std::optional<int64_t> count) {
+Status flush(Thread& thread, Mapping& self, std::optional<int64_t> start, Bound count) {
   KR_TRY(self.check_open(thread));
   if (!self.covers(start.value_or(0), count.value_or(self.size))) {
     return raise(thread, ValueError, "flush values out of range");
@@ -168,7 +167,7 @@ Status flush(Thread& thread, Mapping& self, std::optional<int64_t> start,
 }
 
 Status advise(Thread& thread, Mapping& self, int advice, std::optional<int64_t> given_start,
-              std::optional<int64_t> given_count) {
+              Bound given_count) {
   KR_TRY(self.check_open(thread));
   const int64_t start = given_start.value_or(0);
   const int64_t count = given_count.value_or(self.size);

@@ -15,6 +15,9 @@ namespace krait::mapping {
 
 enum Access { kDefault, kRead, kWrite, kCopy };
 
+// As a parameter, an int that may be omitted or None.
+struct Bound : std::optional<int64_t> {};
+
 struct Mapping;
 
 // What a borrower touches the memory through.
@@ -101,3 +104,13 @@ struct Mapping : Object {
 void define_access(const TypeBuilder& type);
 
 }  // namespace krait::mapping
+
+template <>
+struct krait::Converter<krait::mapping::Bound> : PassByValue<mapping::Bound> {
+  static Status load(Thread& thread, Value value, mapping::Bound& out, Parameter /*parameter*/) {
+    if (!value.is_absent_or_none()) {
+      out.emplace(KR_TRY(to_int64(thread, value)));
+    }
+    return Ok;
+  }
+};

@@ -24,6 +24,18 @@ show(lambda: memory.read("1"))
 show(lambda: memory.__setitem__("1", 1))
 show(lambda: memory.__setitem__(1, b"1"))
 show(lambda: memory.__delitem__(slice(1)))
+print(memory.find(b"w", 0, None), memory.flush(0, None), next(reversed(memory)))
+with mmap.mmap(-1, 25600) as large:
+    large[:] = pattern = bytes(range(256)) * 100
+    print(large[5:-5] == pattern[5:-5], large[::-1] == pattern[::-1], large[::-2] == pattern[::-2])
+
+
+class Squares(mmap.mmap):
+    def __getitem__(self, index):
+        return range(3)[index] ** 2
+
+
+print(list(Squares(-1, 9)))
 with memoryview(memory) as view:
     view[:4] = view[2:6]
     print(view[:6].tolist(), view[:4] == memory[:4], view.obj is memory)
