@@ -196,6 +196,9 @@ Status initialize_future(Thread& thread, Future& self, Value loop) {
   self.state = Future::kPending;
   self.has_failed = self.is_failure_unseen = self.is_blocking = false;
   std::exchange(self.callbacks, {});
+  for (Ref* former : {&self.outcome, &self.traceback, &self.cancel_message, &self.cancellation}) {
+    former->reset();
+  }
   self.loop = loop.is_absent_or_none() ? KR_TRY(event_loop(thread)) : Ref(loop);
   if (KR_TRY(is_true(thread, KR_TRY(call_method(thread, "get_debug"_name, {Ref(self.loop)}))))) {
     self.origin = KR_TRY(call_library(thread, "traceback", "extract_stack"_name, {}));

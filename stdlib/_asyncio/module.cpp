@@ -5,8 +5,13 @@ namespace krait::asyncio {
 namespace {
 
 thread_local KrValue running_loop{};  // owned; null if there is none
-Value current_tasks;                  // a dict, by loop
+Value current_tasks;                  // a dict, by `key_for` the loop
 Value known_tasks;                    // a WeakSet of those that are not native
+
+// Its address, since a loop's class may have any hash.
+Value key_for(Value loop) {
+  return Value::from_small_int(static_cast<int64_t>(loop.bits >> 2));
+}
 
 Ref require_running_loop(Thread& thread) {
   return Value(running_loop) ? Ref(running_loop)
@@ -18,7 +23,7 @@ Ref given_or_running(Thread& thread, Value loop) {
 }
 
 Ref current_task(Thread& thread, Value loop) {
-  return KR_TRY(dict_get(thread, current_tasks, KR_TRY(given_or_running(thread, loop))))
+  return KR_TRY(dict_get(thread, current_tasks, key_for(KR_TRY(given_or_running(thread, loop)))))
       .or_else(None);
 }
 
@@ -96,7 +101,7 @@ Status enter_task(Thread& thread, Value loop, Value task) {
                  "Cannot enter into task {!r} while another task {!r} is being executed.", task,
                  other);
   }
-  return dict_set(thread, current_tasks, loop, task);
+  return dict_set(thread, current_tasks, key_for(loop), task);
 }
 
 Status leave_task(Thread& thread, Value loop, Value task) {
@@ -104,13 +109,13 @@ Status leave_task(Thread& thread, Value loop, Value task) {
     return raise(thread, RuntimeError,
                  "Invalid attempt to leave task {!r} while task {!r} is entered.", task, other);
   }
-  KR_TRY(dict_pop(thread, current_tasks, loop));
+  KR_TRY(dict_pop(thread, current_tasks, key_for(loop)));
   return Ok;
 }
 
 Ref swap_current_task(Thread& thread, Value loop, Value task) {
-  const Ref previous = KR_TRY(dict_pop(thread, current_tasks, loop));
-  KR_TRY(task.is_none() ? Ok : dict_set(thread, current_tasks, loop, task));
+  const Ref previous = KR_TRY(dict_pop(thread, current_tasks, key_for(loop)));
+  KR_TRY(task.is_none() ? Ok : dict_set(thread, current_tasks, key_for(loop), task));
   return previous.or_else(None);
 }
 

@@ -196,7 +196,9 @@ void define_builder(const ModuleBuilder& module) {
                   return raise(thread, TypeError, "start() argument 2 must be dict, not {!t}",
                                attributes);
                 }
-                return self.start(thread, tag, attributes);
+                // As in CPython, elements share the caller's dict only if it holds something.
+                const bool is_unneeded = !self.element_factory && dict_size(attributes) == 0;
+                return self.start(thread, tag, is_unneeded ? Value() : attributes);
               });
   type.method("end(self, tag, /)", "Close the innermost open element, and return it.",
               [](Thread& thread, TreeBuilder& self) { return self.end(thread); });

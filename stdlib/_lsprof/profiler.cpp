@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,7 @@ struct Call {
 struct Profiler : Object {
   Ref timer;  // null for the system's clock
   double unit = 0;
+  std::optional<int64_t> first_tick;
   bool counts_callees = true;
   bool counts_natives = true;
   bool is_enabled = false;
@@ -57,18 +59,29 @@ struct Profiler : Object {
   void traverse(Visitor& visit) { visit(timer); }
 };
 
+// Ticks count from the first, since a large number of them would lose its last digits in a double.
+Result<double> read_timer(Thread& thread, Profiler& self) {
+  const Ref reading = KR_TRY(call(thread, Ref(self.timer), {}));
+  const double unit = self.unit > 0 ? self.unit : 1;
+  if (!reading.is_int()) {
+    return KR_TRY(to_double(thread, reading)) * unit;
+  }
+  const int64_t tick = KR_TRY(to_int64(thread, reading));
+  self.first_tick = self.first_tick.value_or(self.unit > 0 ? tick : 0);
+  return static_cast<double>(__int128_t{tick} - *self.first_tick) * unit;
+}
+
 // A failing timer must not disturb the program.
 double now(Thread& thread, Profiler& self) {
   if (!self.timer) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
         .count();
   }
-  const Ref reading = call(thread, Ref(self.timer), {});
-  Result<double> time = reading ? to_double(thread, reading) : Error{};
+  Result<double> time = read_timer(thread, self);
   if (!time.ok()) {
     report_unraisable(thread, "Exception ignored while calling _lsprof timer"_name);
   }
-  return time.value() * (self.unit > 0 ? self.unit : 1);
+  return time.value();
 }
 
 void enter(Thread& thread, Profiler& self, Value label) {
@@ -107,14 +120,23 @@ bool is_counted_native(const Profiler& self, Value callable) {
 }
 
 // "<built-in method builtins.len>", or "<method 'append' of 'list' objects>".
-Ref label_of_native(Thread& thread, Value callable) {
+Ref describe_native(Thread& thread, Value callable) {
   const Ref name = KR_TRY(get_attribute(thread, callable, "__name__"_name));
   const Ref module = KR_TRY(find_attribute(thread, callable, "__module__"_name));
+  if (module.is_str()) {
+    return format(thread, "<built-in method {}.{}>", module, name);
+  }
   const Ref bound_to = KR_TRY(find_attribute(thread, callable, "__self__"_name));
-  Ref text = KR_TRY(module.is_str() ? format(thread, "<built-in method {}.{}>", module, name)
-                    : bound_to.is_absent()
-                        ? repr_of(thread, callable)
-                        : format(thread, "<method '{}' of '{!t}' objects>", name, bound_to));
+  if (bound_to.is_absent()) {
+    return repr_of(thread, callable);
+  }
+  const Ref method = KR_TRY(find_attribute(thread, type_of(bound_to), name));
+  return method.is_absent() || bound_to.is_none() ? format(thread, "<built-in method {}>", name)
+                                                  : repr_of(thread, method);
+}
+
+Ref label_of_native(Thread& thread, Value callable) {
+  const Ref text = KR_TRY(describe_native(thread, callable));
   return intern(thread, KR_TRY(str_text(thread, text)));
 }
 
@@ -131,15 +153,17 @@ Status connect(Thread& thread, Profiler& self, bool is_on) {
   }
   const Ref events = KR_TRY(get_attribute(thread, monitoring, "events"_name));
   const std::pair<Value, Value> callbacks[] = {
-      {"PY_START"_name, "_start"_name},    {"PY_RESUME"_name, "_start"_name},
-      {"PY_THROW"_name, "_start"_name},    {"PY_RETURN"_name, "_end"_name},
-      {"PY_YIELD"_name, "_end"_name},      {"PY_UNWIND"_name, "_end"_name},
-      {"CALL"_name, "_start_native"_name}, {"C_RETURN"_name, "_end_native"_name},
-      {"C_RAISE"_name, "_end_native"_name}};
+      {"PY_START"_name, "_pystart_callback"_name},  {"PY_RESUME"_name, "_pystart_callback"_name},
+      {"PY_THROW"_name, "_pystart_callback"_name},  {"PY_RETURN"_name, "_pyreturn_callback"_name},
+      {"PY_YIELD"_name, "_pyreturn_callback"_name}, {"PY_UNWIND"_name, "_pyreturn_callback"_name},
+      {"CALL"_name, "_ccall_callback"_name},        {"C_RETURN"_name, "_creturn_callback"_name},
+      {"C_RAISE"_name, "_creturn_callback"_name}};
   int64_t all = 0;
   for (const auto& [name, method] : callbacks) {
     const Ref event = KR_TRY(get_attribute(thread, events, name));
-    const Ref callback = KR_TRY(get_attribute(thread, self, method));
+    // Not through the instance: a subclass may use the same name for something else.
+    const Ref own = KR_TRY(get_attribute(thread, native_type<Profiler>, method));
+    const Ref callback = KR_TRY(call_method(thread, "__get__"_name, {own, Value(self)}));
     KR_TRY(
         call_method(thread, "register_callback"_name, {monitoring, kToolNumber, event, callback}));
     all |= KR_TRY(to_int64(thread, event));
@@ -194,9 +218,9 @@ Ref statistics(Thread& thread, Profiler& self) {
 }
 
 void define_callbacks(const TypeBuilder& type) {
-  type.method("_start(self, code, /, *args)", nullptr, named<enter>);
-  type.method("_end(self, /, *args)", nullptr, named<leave>);
-  type.method("_start_native(self, code, offset, callable, first, /)", nullptr,
+  type.method("_pystart_callback(self, code, offset, /, *args)", nullptr, named<enter>);
+  type.method("_pyreturn_callback(self, code, offset, result, /)", nullptr, named<leave>);
+  type.method("_ccall_callback(self, code, offset, callable, first, /)", nullptr,
               [](Thread& thread, Profiler& self, Value /*code*/, Value /*offset*/,
                  Value callable) -> Status {
                 if (is_counted_native(self, callable)) {
@@ -204,7 +228,7 @@ void define_callbacks(const TypeBuilder& type) {
                 }
                 return Ok;
               });
-  type.method("_end_native(self, code, offset, callable, first, /)", nullptr,
+  type.method("_creturn_callback(self, code, offset, callable, first, /)", nullptr,
               [](Thread& thread, Profiler& self, Value /*code*/, Value /*offset*/, Value callable) {
                 if (is_counted_native(self, callable)) {
                   leave(thread, self);

@@ -60,8 +60,7 @@ const char* message_for(const IntegerConstant& error) {
 
 // ---- Parsing ----
 
-Error raise_parse_error(Thread& thread, Parser& self) {
-  const XML_Error code = XML_GetErrorCode(self.handle);
+Error raise_parse_error(Thread& thread, Parser& self, XML_Error code) {
   const Ref line = KR_TRY(make_unsigned(thread, XML_GetCurrentLineNumber(self.handle)));
   const Ref column = KR_TRY(make_unsigned(thread, XML_GetCurrentColumnNumber(self.handle)));
   const char* reason = code != XML_ERROR_NONE ? XML_ErrorString(code) : "parsing failed";
@@ -85,7 +84,7 @@ Status feed(Thread& thread, Parser& self, std::string_view data, bool is_final) 
   if (is_raising(thread)) {
     return Error{};
   }
-  return is_sound ? Ok : raise_parse_error(thread, self);
+  return is_sound ? Ok : raise_parse_error(thread, self, XML_GetErrorCode(self.handle));
 }
 
 Result<int> parse(Thread& thread, Parser& self, Value data, std::optional<bool> is_final) {
@@ -249,7 +248,10 @@ void define_parser(const ModuleBuilder& module) {
   type.method("ExternalEntityParserCreate(self, context, encoding=..., /)",
               "Return a parser for an external entity.", named<create_entity_parser>);
   type.method("SetBase(self, base, /)", "Set the base of relative identifiers.",
-              [](Thread& thread, Parser& self, std::string_view base) {
+              [](Thread& thread, Parser& self, std::string_view base) -> Status {
+                if (base.find('\0') != std::string_view::npos) {
+                  return raise(thread, ValueError, "embedded null character");
+                }
                 return XML_SetBase(self.handle, base.data()) == XML_STATUS_OK ? Ok
                                                                               : no_memory(thread);
               });
@@ -268,9 +270,7 @@ void define_parser(const ModuleBuilder& module) {
               [](Thread& thread, Parser& self, std::optional<bool> is_on) -> Status {
                 const XML_Error code =
                     XML_UseForeignDTD(self.handle, is_on.value_or(true) ? XML_TRUE : XML_FALSE);
-                return code == XML_ERROR_NONE
-                           ? Ok
-                           : raise(thread, expat_error, "{}", XML_ErrorString(code));
+                return code == XML_ERROR_NONE ? Ok : raise_parse_error(thread, self, code);
               });
   type.method("SetReparseDeferralEnabled(self, enabled, /)",
               "Choose whether an unfinished token waits for much more input.",

@@ -67,7 +67,7 @@ class EntityNesting {
 
   // A later piece of the document may be parsed with less stack, so call this before each.
   Status check_room(Thread& thread) const {
-    constexpr size_t kBytesPerLevel = 768;  // twice what was measured
+    constexpr size_t kBytesPerLevel = 768;  // about twice what a level takes
     KR_TRY(check_stack(thread));
     const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
     if (here < thread.stack_limit + count_ * kBytesPerLevel) {

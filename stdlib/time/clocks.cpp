@@ -82,6 +82,7 @@ double round_away_from_zero(double number) {
 
 // The deadline is absolute, so the time that signal handlers take counts as slept.
 Status sleep(Thread& thread, Value seconds) {
+  KR_TRY(audit(thread, {"time.sleep"_name, seconds}));
   const int64_t length = KR_TRY(to_nanoseconds(thread, seconds, round_away_from_zero));
   if (length < 0) {
     return raise(thread, ValueError, "sleep length must be non-negative");

@@ -59,4 +59,8 @@ async def main():
     print(future._callbacks[0][1])
 
 
-asyncio.run(main())
+class UnhashableLoop(asyncio.SelectorEventLoop):
+    __hash__ = None
+
+
+asyncio.run(main(), loop_factory=UnhashableLoop)

@@ -1,5 +1,6 @@
 """The clocks, and sleep."""
 
+import sys
 import time
 
 
@@ -23,3 +24,6 @@ for seconds in (-1, -1e-12, float("nan"), "1", 1e100, 10**30):
 show(lambda: time.get_clock_info("sundial"))
 show(lambda: time.clock_gettime(99))
 show(lambda: time.clock_gettime("a"))
+
+sys.addaudithook(lambda event, arguments: event == "time.sleep" and print(event, arguments))
+time.sleep(0.0)
