@@ -86,7 +86,6 @@ Options read_options(const KrLaunch& launch) {
   options.cache_prefix = prefix == "1" ? "" : prefix;
   options.is_in_development_mode = !setting("dev", "PYTHONDEVMODE").empty();
   if (const auto mode = setting("utf8", "PYTHONUTF8"); !mode.empty()) {
-    options.is_utf8_mode_given = true;
     options.is_in_utf8_mode =
         number_from(mode, "utf8 (PYTHONUTF8), which is 0 or 1",
                     [](int64_t number) { return number == 0 || number == 1; }) == 1;

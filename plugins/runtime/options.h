@@ -25,8 +25,7 @@ struct Options {
   bool inspects = false;        // a prompt follows the program
   bool skips_first_line = false;
   bool is_in_development_mode = false;
-  bool is_in_utf8_mode = false;
-  bool is_utf8_mode_given = false;  // if not, `adopt_locale` decides it
+  bool is_in_utf8_mode = true;
   bool coerces_c_locale = true;
   bool warns_of_c_locale = false;
   bool warns_of_default_encoding = false;
@@ -47,8 +46,7 @@ struct Options {
 // Throws std::invalid_argument for a value that makes no sense.
 Options read_options(const KrLaunch& launch);
 
-// Takes LC_CTYPE from the environment. The C locale gives way to one in UTF-8 (PEP 538), and turns
-// UTF-8 mode on (PEP 540).
-void adopt_locale(Options& options);
+// Takes LC_CTYPE from the environment. The C locale gives way to one in UTF-8 (PEP 538).
+void adopt_locale(const Options& options);
 
 }  // namespace krait

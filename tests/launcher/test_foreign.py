@@ -72,7 +72,7 @@ class Locales(LauncherTest):
         for variables, facts in [
             ({}, "1 UTF-8 C.UTF-8 utf-8 surrogateescape utf-8"),
             ({"LANG": "xx_XX.UTF-8"}, "1 UTF-8 C.UTF-8 utf-8 surrogateescape utf-8"),
-            ({"LANG": "C.UTF-8"}, "0 UTF-8  utf-8 surrogateescape UTF-8"),
+            ({"LANG": "C.UTF-8"}, "1 UTF-8  utf-8 surrogateescape utf-8"),
             ({"PYTHONUTF8": "0"}, "0 UTF-8 C.UTF-8 utf-8 surrogateescape UTF-8"),
             ({"LC_ALL": "C"}, "1 ANSI_X3.4-1968  utf-8 surrogateescape utf-8"),
             (
@@ -92,6 +92,8 @@ class Locales(LauncherTest):
         options = f"{os.environ.get('ASAN_OPTIONS', '')}:detect_leaks=0"
         variables = {"LANG": "fr_FR.ISO-8859-1", "LOCPATH": self.folder, "ASAN_OPTIONS": options}
         facts = "0 ISO-8859-1  iso8859-1 surrogateescape ISO-8859-1\n"
+        self.assert_prints(self.in_locale(ENCODINGS, "-Xutf8=0", **variables), facts)
+        facts = "1 ISO-8859-1  utf-8 surrogateescape utf-8\n"
         self.assert_prints(self.in_locale(ENCODINGS, **variables), facts)
         lines = "('f\\xe9vrier \\u20ac', 'f\\xe9vrier', '\\xa0')\n' 1\\xa0234\\xa0567' 2\n"
         self.assert_prints(self.in_locale(FRENCH, **variables), lines * 2)

@@ -34,12 +34,11 @@ void coerce(bool warns) {
 
 }  // namespace
 
-void adopt_locale(Options& options) {
+void adopt_locale(const Options& options) {
   std::setlocale(LC_CTYPE, "");
   if (!is_c_locale()) {
     return;
   }
-  options.is_in_utf8_mode = options.is_in_utf8_mode || !options.is_utf8_mode_given;
   const char* overriding = std::getenv("LC_ALL");
   if (options.coerces_c_locale && (overriding == nullptr || *overriding == '\0')) {
     coerce(options.warns_of_c_locale);
