@@ -23,10 +23,18 @@ Status require_writing(Thread& thread, const File& self) {
   return self.is_writable ? Ok : raise_unsupported(thread, "File not open for writing");
 }
 
+// A signal's handler may close the file, and its number may go to another before the next try.
 template <class Function>
-Result<int64_t> transfer(Thread& thread, Function function) {
-  const int64_t count = KR_TRY(attempt(thread, function));
-  return count == -1 && errno == EAGAIN ? kWouldBlock : checked(thread, count);
+Result<int64_t> transfer(Thread& thread, const File& self, Function function) {
+  while (true) {
+    const int descriptor = self.descriptor;
+    const int64_t count = without_gil(thread, [&] { return function(descriptor); });
+    if (count != -1 || errno != EINTR) {
+      return count == -1 && errno == EAGAIN ? kWouldBlock : checked(thread, count);
+    }
+    KR_TRY(handle_interrupts(thread));
+    KR_TRY(require_open(thread, self));
+  }
 }
 
 Value count_or_none(int64_t count) {
@@ -286,15 +294,13 @@ void define_queries(const TypeBuilder& type) {
 
 Result<int64_t> read_file(Thread& thread, File& self, void* target, size_t size) {
   KR_TRY(require_reading(thread, self));
-  return transfer(thread,
-                  [=, descriptor = self.descriptor] { return read(descriptor, target, size); });
+  return transfer(thread, self, [=](int descriptor) { return read(descriptor, target, size); });
 }
 
 Result<int64_t> write_file(Thread& thread, File& self, std::string_view bytes) {
   KR_TRY(require_writing(thread, self));
-  return transfer(thread, [=, descriptor = self.descriptor] {
-    return write(descriptor, bytes.data(), bytes.size());
-  });
+  return transfer(thread, self,
+                  [=](int descriptor) { return write(descriptor, bytes.data(), bytes.size()); });
 }
 
 Result<int64_t> seek_file(Thread& thread, File& self, int64_t offset, int whence) {

@@ -47,3 +47,20 @@ class Interrupts(LauncherTest):
                 print('interrupted', condition.acquire(timeout=10))
         """
         self.assert_prints(self.krait("-c", textwrap.dedent(source)), "interrupted True\n")
+
+    def test_handler_closes_the_file_that_is_being_read(self):
+        source = """
+            import os, signal
+            pipe = open(os.pipe()[0], 'rb', buffering=0)
+            def reuse_its_number(*arguments):
+                pipe.close()
+                os.open('/dev/zero', os.O_RDONLY)
+            signal.signal(signal.SIGALRM, reuse_its_number)
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            pipe.read(5)
+        """
+        self.assert_fails(self.krait("-c", textwrap.dedent(source)), 1, "closed file")
+
+    def test_signal_to_no_thread(self):
+        result = self.krait("-c", "import signal; signal.pthread_kill(8, 0)")
+        self.assert_fails(result, 1, "ProcessLookupError")

@@ -76,3 +76,16 @@ class Limits(LauncherTest):
 
     def test_exhaustion(self):
         self.assertEqual(set(self.outcomes("exhaustion").values()), {"MemoryError"})
+
+    def test_special_methods_dug_out_of_object(self):
+        source = """
+import gc
+attributes = gc.get_referents(object.__dict__)[0]
+for name in "__repr__", "__str__", "__hash__", "__getattribute__", "__eq__":
+    del attributes[name]
+class Left: pass
+class Right: pass
+class Both(Left, Right): pass
+print(str(Both())[:14], Both() in {Both()})
+"""
+        self.assert_prints(self.krait("-c", source), "<__main__.Both False\n")

@@ -38,8 +38,10 @@ bool is_in_doubt(const KrObject& object) {
   return (object.flags & kBeingCollected) != 0;
 }
 
+// A null slot is yet to be filled in.
 bool may_be_in_cycle(Value value) {
-  return value.is_heap() && (value.object()->flags & (kHasLink | kUntracked)) == kHasLink;
+  return !value ||
+         (value.is_heap() && (value.object()->flags & (kHasLink | kUntracked)) == kHasLink);
 }
 
 // A tuple of plain values, such as the names of a code object, need never be looked at again.

@@ -203,8 +203,15 @@ void clear_weak_references(KrObject& object) {
 }
 
 Ref first_weak_reference(Value object) {
-  const std::vector<Ref> references = references_to(object);
-  return references.empty() ? None : Value(references.front());
+  WeakReference* first = nullptr;
+  for (WeakReference* link = first_reference_to(object);
+       link != nullptr && (first == nullptr || is_shared(*link)); link = link->next) {
+    if (link->reference_count != 0 &&
+        (first == nullptr || Value(*link).is_exact<WeakReference>())) {
+      first = link;
+    }
+  }
+  return first != nullptr ? Value(*first) : None;
 }
 
 KR_AT_BOOT(thread) {

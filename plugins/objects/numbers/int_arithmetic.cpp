@@ -55,6 +55,16 @@ Status divide_views(Thread& thread, Value left, Value right, Ref* quotient, Ref*
   if (divisor.count == 0) {
     return raise_division_by_zero(thread);
   }
+  if (dividend.count < divisor.count && dividend.negative == divisor.negative) {
+    Ref rest = KR_TRY(exact_int(thread, left));
+    if (quotient != nullptr) {
+      *quotient = kZero;
+    }
+    if (remainder != nullptr) {
+      *remainder = std::move(rest);
+    }
+    return Ok;
+  }
   KR_TRY(check_scratch(thread, dividend.count));
   const size_t count = dividend.count >= divisor.count ? dividend.count - divisor.count + 1 : 0;
   RefTo<Int> whole = KR_TRY(allocate_int(thread, count + 1));

@@ -1,6 +1,7 @@
 // Making, comparing and hashing ints, and converting them to and from machine numbers.
 #include <gmp.h>
 
+#include <cfloat>
 #include <cmath>
 #include <cstdlib>
 
@@ -214,6 +215,9 @@ int order_of_ints(Value left, Value right) {
 int order_of_int_and_double(Value left, double right) {
   if (std::isinf(right)) {
     return right > 0 ? -1 : 1;
+  }
+  if (IntView(left).bit_length() > DBL_MAX_EXP) {
+    return is_negative(left) ? -1 : 1;
   }
   const double rounded = nearest_double(left);
   if (rounded != right) {

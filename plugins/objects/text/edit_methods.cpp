@@ -13,8 +13,8 @@ Ref replace_parts(Thread& thread, Self self, Value old_part, Value new_part,
   KR_TRY(needle.load_argument(thread, *self, old_part, "replace() argument 1 must be str"));
   KR_TRY(replacement.load_argument(thread, *self, new_part, "replace() argument 2 must be str"));
   size_t remaining = count.value_or(-1);
-  size_t index = self->find(needle);
-  if (index == kNotFound || remaining == 0) {
+  size_t index = remaining == 0 ? kNotFound : self->find(needle);
+  if (index == kNotFound) {
     return self->whole(thread);
   }
   StrBuilder result;

@@ -80,6 +80,12 @@ Ref concatenate(Thread& thread, Self self, Value other) {
     return raise(thread, TypeError, "can't concat {!t} to {!t}", other, self->owner());
   }
   const Buffer tail = KR_TRY(Buffer::of(thread, other));
+  if (tail.size == 0) {
+    return self->whole(thread);
+  }
+  if (self->empty() && self->owner().is_bytes() && other.is_exact<Bytes>()) {
+    return other;
+  }
   char* out = nullptr;
   Ref result = KR_TRY(self->make_blank(thread, self->length + tail.size, out));
   std::copy_n(tail.bytes().data(), tail.size, std::copy_n(self->data, self->length, out));
@@ -108,6 +114,9 @@ Ref repeat(Thread& thread, Value self, Value times) {
 }
 
 Ref compare_text(Thread& thread, KrComparison comparison, Value self, Value other) {
+  if (self == other) {
+    return Value::from_bool(holds(comparison, 0, 0));
+  }
   if (self.is_str()) {
     if (!other.is_str()) {
       return NotImplemented;

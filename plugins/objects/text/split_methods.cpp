@@ -196,10 +196,13 @@ Ref join(Thread& thread, Self self, Value iterable) {
     sequence = KR_TRY(make_list(thread, {}));
     KR_TRY(list_extend(thread, sequence, iterator));
   }
+  const Items items = sequence.is_list() ? sequence.as<List>().items() : tuple_items(sequence);
+  if (self->owner().is_bytes() && items.size() == 1 && items[0].is_exact<Bytes>()) {
+    return items[0];
+  }
   if (!self->is_str()) {
     return join_bytes(thread, *self, sequence);
   }
-  const Items items = sequence.is_list() ? sequence.as<List>().items() : tuple_items(sequence);
   for (size_t i = 0; i < items.size(); ++i) {
     if (!items[i].is_str()) {
       return raise(thread, TypeError, "sequence item {}: expected str instance, {!t} found", i,

@@ -165,6 +165,9 @@ Ref join_strs(Thread& thread, const Str* separator, Items strs) {
 }
 
 Ref concatenate_strs(Thread& thread, Items strs) {
+  if (strs.size() == 2 && (strs[0].as<Str>().length == 0 || strs[1].as<Str>().length == 0)) {
+    return exact_str(thread, strs[strs[0].as<Str>().length == 0 ? 1 : 0].as<Str>());
+  }
   return join_strs(thread, nullptr, strs);
 }
 

@@ -93,7 +93,7 @@ Result<NewArguments> new_arguments(Thread& thread, Value self) {
 Ref state_of_instance(Thread& thread, Value self, bool has_new_arguments) {
   const Ref method = KR_TRY(get_attribute(thread, self, "__getstate__"_name));
   const Value plain = find_in_type(builtin<Object>(), "__getstate__"_name);
-  const bool is_default = method.is<NativeFunction>() &&
+  const bool is_default = method.is<NativeFunction>() && plain.is<NativeMethod>() &&
                           method.as<NativeFunction>().native == plain.as<NativeMethod>().native;
   const bool is_carried = has_new_arguments || self.is_list() || self.is_dict();
   if (is_default && !is_carried && &native_base(class_of(self)) != &builtin<Object>()) {

@@ -156,7 +156,8 @@ void refresh_own(Type& type) {
     type.sequence_operators = type.base->sequence_operators;
     sources = sources.first(1);
   } else {
-    std::fill_n(type.specials, kSpecialCount, nullptr);
+    // Callers count on every class having these, even if a program has emptied `object`'s dict.
+    std::memmove(type.specials, builtin<Object>().specials, sizeof type.specials);
     type.sequence_operators = 0;
   }
   for (size_t i = sources.size(); i-- > 0;) {

@@ -12,6 +12,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "threads/semaphore.h"
 #include "threads/threads.h"
 
 namespace krait {
@@ -23,6 +24,8 @@ constexpr Value kIgnore = Value::from_small_int(1);
 KrValue handlers[NSIG];  // owned; null until Python sets one
 std::atomic<bool> is_pending[NSIG];
 std::atomic<int> wakeup_descriptor = -1;
+std::atomic<int> wakeup_error = 0;  // from the last write that failed, until it is reported
+bool wakeup_warns_when_full = true;
 Value default_interrupt_handler;
 Value timer_error;
 Value information_type;
@@ -85,14 +88,15 @@ Ref set_handler(Thread& thread, int64_t number, Value handler) {
   return previous;
 }
 
-Status send_to_self(Thread& thread, int64_t number) {
-  return std::raise(static_cast<int>(number)) == 0 ? poll_interrupts(thread) : os_error(thread);
+Status send_to_self(Thread& thread, int number) {
+  return std::raise(number) == 0 ? poll_interrupts(thread) : os_error(thread);
 }
 
-Status send_to_thread(Thread& thread, int64_t identity, int64_t number) {
+Status send_to_thread(Thread& thread, int64_t identity, int number) {
   KR_TRY(audit(thread, {"signal.pthread_kill"_name, KR_TRY(make_int(thread, identity)),
                         KR_TRY(make_int(thread, number))}));
-  const int problem = pthread_kill(identity, static_cast<int>(number));
+  // An identity is an address to the C library, which follows it.
+  const int problem = is_living_thread(identity) ? pthread_kill(identity, number) : ESRCH;
   return problem == 0 ? poll_interrupts(thread) : os_error(thread, problem);
 }
 
@@ -101,16 +105,17 @@ Status wait_for_any(Thread& thread) {
   return poll_interrupts(thread);
 }
 
-Result<int> set_wakeup(Thread& thread, int64_t descriptor, Value /*warn_on_full_buffer*/) {
+Result<int> set_wakeup(Thread& thread, int descriptor, std::optional<bool> warns_when_full) {
   KR_TRY(check_main_thread(thread, "set_wakeup_fd"));
-  const int flags = descriptor == -1 ? O_NONBLOCK : fcntl(static_cast<int>(descriptor), F_GETFL);
+  const int flags = descriptor == -1 ? O_NONBLOCK : fcntl(descriptor, F_GETFL);
   if (flags == -1) {
     return os_error(thread);
   }
   if ((flags & O_NONBLOCK) == 0) {
     return raise(thread, ValueError, "the fd {} must be in non-blocking mode", descriptor);
   }
-  return wakeup_descriptor.exchange(static_cast<int>(descriptor));
+  wakeup_warns_when_full = warns_when_full.value_or(true);
+  return wakeup_descriptor.exchange(descriptor);
 }
 
 Status set_interrupting(Thread& thread, int64_t given, bool interrupts) {
@@ -151,10 +156,10 @@ Ref filled_set(Thread& thread) {
   return set_from(thread, mask);
 }
 
-Ref change_mask(Thread& thread, int64_t how, Value numbers) {
+Ref change_mask(Thread& thread, int how, Value numbers) {
   const sigset_t mask = KR_TRY(mask_from(thread, numbers));
   sigset_t previous;
-  if (const int problem = pthread_sigmask(static_cast<int>(how), &mask, &previous)) {
+  if (const int problem = pthread_sigmask(how, &mask, &previous)) {
     return os_error(thread, problem);
   }
   KR_TRY(poll_interrupts(thread));
@@ -228,18 +233,21 @@ Ref describe_timer(Thread& thread, int status, const itimerval& timer) {
   return make_tuple(thread, {seconds(timer.it_value), seconds(timer.it_interval)});
 }
 
-Ref set_timer(Thread& thread, int64_t which, double seconds, std::optional<double> interval) {
+Ref set_timer(Thread& thread, int which, double seconds, std::optional<double> interval) {
   if (std::isnan(seconds) || std::isnan(interval.value_or(0))) {
     return raise(thread, ValueError, "Invalid value NaN (not a number)");
   }
+  if (std::max(seconds, interval.value_or(0)) > kLongestTimeout) {
+    return raise(thread, OverflowError, "timestamp out of range for platform time_t");
+  }
   const itimerval wanted{time_from(interval.value_or(0)), time_from(seconds)};
   itimerval previous{};
-  return describe_timer(thread, setitimer(static_cast<int>(which), &wanted, &previous), previous);
+  return describe_timer(thread, setitimer(which, &wanted, &previous), previous);
 }
 
-Ref get_timer(Thread& thread, int64_t which) {
+Ref get_timer(Thread& thread, int which) {
   itimerval timer{};
-  return describe_timer(thread, getitimer(static_cast<int>(which), &timer), timer);
+  return describe_timer(thread, getitimer(which, &timer), timer);
 }
 
 void define_numbers(const Builder& module) {
@@ -269,12 +277,21 @@ void trip_signal(int number) {
   interrupt(*threads.main, kSignalPending);
   if (const int descriptor = wakeup_descriptor; descriptor >= 0) {
     const auto byte = static_cast<uint8_t>(number);
-    [[maybe_unused]] const ssize_t written = write(descriptor, &byte, 1);
+    if (write(descriptor, &byte, 1) < 0) {
+      wakeup_error = errno;
+      interrupt(*threads.main, kSignalPending);
+    }
   }
   errno = saved;
 }
 
 Status run_signal_handlers(Thread& thread) {
+  if (const int error = wakeup_error.exchange(0);
+      error != 0 && (error != EAGAIN || wakeup_warns_when_full)) {
+    os_error(thread, error);
+    report_unraisable(thread,
+                      "Exception ignored while trying to write to the signal wakeup fd"_name);
+  }
   for (int number = 1; number < NSIG; ++number) {
     const Ref handler = handlers[number];
     if (!is_pending[number].exchange(false) || !handler.is_heap()) {
@@ -361,7 +378,7 @@ KR_RUNTIME_MODULE(_signal, module) {
                   named<change_mask>);
   define_waiting(module);
   module.function("alarm(seconds, /)", "Have SIGALRM sent after a number of seconds.",
-                  [](int64_t seconds) { return alarm(static_cast<unsigned>(seconds)); });
+                  [](int seconds) { return alarm(static_cast<unsigned>(seconds)); });
   module.function("setitimer(which, seconds, interval=0.0, /)",
                   "Set a timer, and return its last delay and interval.", named<set_timer>);
   module.function("getitimer(which, /)", "Return a timer's delay and interval.", named<get_timer>);

@@ -253,6 +253,14 @@ void define_handle(const ModuleBuilder& module) {
 
 }  // namespace
 
+// One that has only just been started is known by its handle alone.
+bool is_living_thread(uint64_t identity) {
+  return std::ranges::count(threads.all, identity, &PythonThread::identity) != 0 ||
+         std::ranges::any_of(running_handles, [&](Value handle) {
+           return handle.as<Handle>().identity == identity;
+         });
+}
+
 void abandon_other_handles() {
   running_count = 0;
   for (const Ref& handle : std::vector(running_handles)) {

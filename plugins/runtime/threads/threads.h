@@ -79,6 +79,8 @@ void define_locks(const ModuleBuilder& module);
 void define_thread_local(const ModuleBuilder& module);
 void define_thread_exception_hook(const ModuleBuilder& module);
 void release_thread_locals(PythonThread& thread);
+// Whether Python knows of a thread with this identity that has not ended.
+bool is_living_thread(uint64_t identity);
 // Marks the handles of all other threads as done, in the child of a fork.
 void abandon_other_handles();
 

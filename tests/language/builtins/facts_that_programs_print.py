@@ -39,3 +39,7 @@ for error in KeyError("lost"), SystemExit():
     thread = threading.Thread(name="worker")
     threading.excepthook(threading.ExceptHookArgs([type(error), error, None, thread]))
 print(sys.stderr.getvalue())
+
+text, data, huge = "x" * 50 + sys.platform, bytes(50), 1 << 5000
+print(text + "" is text, "" + text is text, b"" + data is data, data + b"" is data)
+print(b"".join([data]) is data, huge > 1e308, -huge < -1e308, divmod(7, huge), -7 // huge)
