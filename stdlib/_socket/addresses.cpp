@@ -1,5 +1,6 @@
-// Addresses of the families AF_INET, AF_INET6 and AF_UNIX.
+// Addresses of the families AF_INET, AF_INET6, AF_UNIX and AF_NETLINK.
 #include <arpa/inet.h>
+#include <linux/netlink.h>
 #include <sys/un.h>
 
 #include "socket.h"
@@ -25,6 +26,46 @@ Result<Address> local_address(Thread& thread, Value given) {
   return address;
 }
 
+Result<Address> kernel_address(Thread& thread, Value given, const char* caller) {
+  if (!given.is_tuple() || tuple_items(given).size() != 2) {
+    return raise(thread, TypeError, "{}(): AF_NETLINK address must be a pair (pid, groups)",
+                 caller);
+  }
+  Address address{.size = sizeof(sockaddr_nl)};
+  auto& own = address.as<sockaddr_nl>();
+  own.nl_family = AF_NETLINK;
+  own.nl_pid = KR_TRY(to_int64(thread, tuple_items(given)[0]));
+  own.nl_groups = KR_TRY(to_int64(thread, tuple_items(given)[1]));
+  return address;
+}
+
+// Spares ASCII, and so every numeric address, the import of the codec.
+Result<std::string> plain_host_from(Thread& thread, Value given) {
+  if (given.has_exact_kind(KR_KIND_STR)) {
+    const std::string_view text = KR_TRY(str_text(thread, given));
+    if (std::ranges::all_of(text, [](uint8_t byte) { return byte > 0 && byte < 0x80; })) {
+      return std::string(text);
+    }
+  }
+  return host_from(thread, given);
+}
+
+// Numbers need no resolver.
+std::optional<Address> parse_numbers(int family, const char* host) {
+  Address address;
+  if (family != AF_INET6 && inet_pton(AF_INET, host, &address.as<sockaddr_in>().sin_addr) == 1) {
+    address.storage.ss_family = AF_INET;
+    address.size = sizeof(sockaddr_in);
+    return address;
+  }
+  if (family != AF_INET && inet_pton(AF_INET6, host, &address.as<sockaddr_in6>().sin6_addr) == 1) {
+    address.storage.ss_family = AF_INET6;
+    address.size = sizeof(sockaddr_in6);
+    return address;
+  }
+  return std::nullopt;
+}
+
 Result<Address> internet_address(Thread& thread, int family, Value given, const char* caller) {
   const char* name = family == AF_INET ? "AF_INET" : "AF_INET6";
   if (!given.is_tuple()) {
@@ -37,7 +78,7 @@ Result<Address> internet_address(Thread& thread, int family, Value given, const 
         thread, TypeError, "{} address must be a {}", name,
         family == AF_INET ? "pair (host, port)" : "tuple (host, port[, flowinfo[, scopeid]])");
   }
-  const std::string host = KR_TRY(host_from(thread, parts[0]));
+  const std::string host = KR_TRY(plain_host_from(thread, parts[0]));
   const int64_t port = KR_TRY(to_int64(thread, parts[1]));
   const int64_t flow = parts.size() > 2 ? KR_TRY(to_int64(thread, parts[2])) : 0;
   if (port < 0 || port > UINT16_MAX) {
@@ -56,12 +97,12 @@ Result<Address> internet_address(Thread& thread, int family, Value given, const 
   return address;
 }
 
+}  // namespace
+
 Ref text_of(Thread& thread, int family, const void* packed) {
   char text[INET6_ADDRSTRLEN];
   return make_str(thread, inet_ntop(family, packed, text, sizeof text));
 }
-
-}  // namespace
 
 Result<std::string> host_from(Thread& thread, Value given) {
   if (!given.is_str() && !given.is_bytes() && !given.has_kind(KR_KIND_BYTEARRAY)) {
@@ -69,9 +110,8 @@ Result<std::string> host_from(Thread& thread, Value given) {
   }
   Ref bytes = given;
   if (given.is_str()) {
-    const bool is_ascii = KR_TRY(call_method(thread, "isascii"_name, {given})) == True;
-    bytes =
-        KR_TRY(call_method(thread, "encode"_name, {given, is_ascii ? "ascii"_name : "idna"_name}));
+    const Value type = builtin_type(KR_KIND_STR);
+    bytes = KR_TRY(call_method(thread, "encode"_name, {type, given, "idna"_name}));
   }
   std::string host(KR_TRY(Buffer::of(thread, bytes)).bytes());
   if (host.find('\0') != std::string::npos) {
@@ -87,24 +127,30 @@ Status check_lookup(Thread& thread, int status) {
   if (status == EAI_SYSTEM) {
     return os_error(thread);
   }
-  const Ref reason = KR_TRY(decode_system_text(thread, gai_strerror(status)));
-  raise_exception(thread,
-                  KR_TRY(call(thread, lookup_error, {Value::from_small_int(status), reason})));
-  return Error{};
+  return raise_lookup_error(thread, lookup_error, status, gai_strerror(status));
+}
+
+Error raise_lookup_error(Thread& thread, Value type, int code, const char* reason) {
+  const Ref text = KR_TRY(decode_system_text(thread, reason));
+  raise_exception(thread, KR_TRY(call(thread, type, {Value::from_small_int(code), text})));
+  return {};
+}
+
+Result<Answers> ask_resolver(Thread& thread, const char* host, const char* service,
+                             const addrinfo& hints) {
+  addrinfo* first = nullptr;
+  KR_TRY(check_lookup(
+      thread, without_gil(thread, [&] { return getaddrinfo(host, service, &hints, &first); })));
+  return Answers(first);
 }
 
 Result<Address> resolve_host(Thread& thread, int family, const std::string& host) {
   const addrinfo hints{.ai_flags = AI_PASSIVE, .ai_family = family, .ai_socktype = SOCK_DGRAM};
   const char* name = host == "<broadcast>" ? "255.255.255.255" : host.c_str();
-  addrinfo* found = nullptr;
-  KR_TRY(check_lookup(thread, without_gil(thread, [&] {
-                        return getaddrinfo(host.empty() ? nullptr : name, "0", &hints, &found);
-                      })));
-  Address address;
-  address.size = found->ai_addrlen;
-  std::memcpy(&address.storage, found->ai_addr, address.size);
-  freeaddrinfo(found);
-  return address;
+  if (const std::optional<Address> numbers = parse_numbers(family, name)) {
+    return *numbers;
+  }
+  return Address::of(*KR_TRY(ask_resolver(thread, host.empty() ? nullptr : name, "0", hints)));
 }
 
 Result<Address> address_from(Thread& thread, int family, Value given, const char* caller) {
@@ -113,6 +159,9 @@ Result<Address> address_from(Thread& thread, int family, Value given, const char
   }
   if (family == AF_INET || family == AF_INET6) {
     return internet_address(thread, family, given, caller);
+  }
+  if (family == AF_NETLINK) {
+    return kernel_address(thread, given, caller);
   }
   return raise(thread, OSError, "{}(): bad family", caller);
 }
@@ -140,6 +189,10 @@ Ref describe_address(Thread& thread, Address& address) {
       return path.starts_with('\0')
                  ? make_bytes(thread, path)
                  : decode_system_text(thread, path.substr(0, strnlen(path.data(), path.size())));
+    }
+    case AF_NETLINK: {
+      const auto& own = address.as<sockaddr_nl>();
+      return make_tuple(thread, {number(own.nl_pid), number(own.nl_groups)});
     }
     default:
       const std::string_view data(address.data()->sa_data, sizeof address.data()->sa_data);

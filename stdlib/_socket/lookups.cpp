@@ -1,148 +1,53 @@
-// Names to numbers and back: of hosts, services, protocols and interfaces.
+// Names to numbers and back: of services, protocols, interfaces and addresses.
 #include <arpa/inet.h>
 #include <net/if.h>
-#include <unistd.h>
 
-#include <limits>
 #include <memory>
 
+#include "../support/c_string.h"
+#include "../support/name_service.h"
 #include "socket.h"
 
 namespace krait::sockets {
 namespace {
 
-using Answers = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
-
-Result<std::optional<std::string>> service_from(Thread& thread, Value port) {
-  if (port.is_none()) {
-    return std::optional<std::string>();
-  }
-  if (!port.is_str() && !port.is_bytes() && !KR_TRY(has_index(thread, port))) {
-    return raise(thread, OSError, "Int or String expected");
-  }
-  const Ref text = port.is_str() || port.is_bytes()
-                       ? Ref(port)
-                       : KR_TRY(str_of(thread, KR_TRY(to_index(thread, port))));
-  return std::optional(KR_TRY(host_from(thread, text)));
+const char* text_or_null(std::optional<CString> given) {
+  return given ? given->text : nullptr;
 }
 
-Ref look_up(Thread& thread, Value host, Value port, std::optional<int> family,
-            std::optional<int> type, std::optional<int> protocol, std::optional<int> flags) {
-  const std::string name = host.is_none() ? "" : KR_TRY(host_from(thread, host));
-  const std::optional<std::string> service = KR_TRY(service_from(thread, port));
-  const addrinfo hints{flags.value_or(0), family.value_or(0), type.value_or(0),
-                       protocol.value_or(0)};
-  addrinfo* first = nullptr;
-  KR_TRY(check_lookup(thread, without_gil(thread, [&] {
-                        return getaddrinfo(host.is_none() ? nullptr : name.c_str(),
-                                           service ? service->c_str() : nullptr, &hints, &first);
-                      })));
-  const Answers answers(first, freeaddrinfo);
-  Ref list = KR_TRY(make_list(thread, {}));
-  for (const addrinfo* each = first; each != nullptr; each = each->ai_next) {
-    Address address{.size = each->ai_addrlen};
-    std::memcpy(&address.storage, each->ai_addr, address.size);
-    const auto number = Value::from_small_int;
-    const Ref canonical = KR_TRY(make_str(thread, each->ai_canonname ? each->ai_canonname : ""));
-    const Ref entry = KR_TRY(make_tuple(
-        thread, {number(each->ai_family), number(each->ai_socktype), number(each->ai_protocol),
-                 canonical, KR_TRY(describe_address(thread, address))}));
-    KR_TRY(list_append(thread, list, entry));
-  }
-  return list;
+Status audit_service(Thread& thread, Value event, Value key, std::optional<CString> protocol) {
+  const Ref name = protocol ? KR_TRY(make_str(thread, protocol->text)) : Ref(None);
+  return audit(thread, {event, key, name});
 }
 
-Ref names_of(Thread& thread, Address& address, int flags) {
-  char host[NI_MAXHOST];
-  char service[NI_MAXSERV];
-  KR_TRY(check_lookup(thread, without_gil(thread, [&] {
-                        return getnameinfo(address.data(), address.size, host, sizeof host, service,
-                                           sizeof service, flags);
-                      })));
-  return make_tuple(thread,
-                    {KR_TRY(decode_system_text(thread, host)), KR_TRY(make_str(thread, service))});
-}
-
-Ref get_names(Thread& thread, Value given, int flags) {
-  if (!given.is_tuple() || tuple_items(given).empty()) {
-    return raise(thread, TypeError, "getnameinfo() argument 1 must be a tuple");
-  }
-  const std::string host = KR_TRY(host_from(thread, tuple_items(given)[0]));
-  const bool is_version_6 = std::ranges::count(host, ':') != 0;
-  Address address =
-      KR_TRY(address_from(thread, is_version_6 ? AF_INET6 : AF_INET, given, "getnameinfo"));
-  return names_of(thread, address, flags);
-}
-
-Ref numbers_of(Thread& thread, Address& address) {
-  return tuple_items(KR_TRY(describe_address(thread, address)))[0];
-}
-
-Ref host_by_name(Thread& thread, Value name) {
-  Address address = KR_TRY(resolve_host(thread, AF_INET, KR_TRY(host_from(thread, name))));
-  return numbers_of(thread, address);
-}
-
-// `getaddrinfo` gives no aliases, except that the name asked for may be one.
-Ref describe_host(Thread& thread, Value given) {
-  const Ref answers = KR_TRY(look_up(thread, given, None, AF_INET, SOCK_STREAM, 0, AI_CANONNAME));
-  const Value name = tuple_items(list_items(answers)[0])[3];
-  const Ref addresses = KR_TRY(make_list(thread, {}));
-  KR_TRY(for_each(thread, answers, [&](Value answer) -> Status {
-    const Value numbers = tuple_items(tuple_items(answer)[4])[0];
-    return KR_TRY(contains(thread, addresses, numbers)) ? Ok
-                                                        : list_append(thread, addresses, numbers);
-  }));
-  const bool is_alias = given.is_str() && !KR_TRY(equals(thread, given, name));
-  return make_tuple(thread,
-                    {name, KR_TRY(make_list(thread, Items(&given, is_alias ? 1 : 0))), addresses});
-}
-
-Ref host_by_address(Thread& thread, Value given) {
-  Address address = KR_TRY(resolve_host(thread, AF_UNSPEC, KR_TRY(host_from(thread, given))));
-  const Ref names = names_of(thread, address, NI_NAMEREQD);
-  if (!names) {
-    take_exception(thread);
-    const Value code = Value::from_small_int(HOST_NOT_FOUND);
-    raise_exception(thread, KR_TRY(call(thread, host_error, {code, "Unknown host"_name})));
-    return Error{};
-  }
-  return make_tuple(thread, {tuple_items(names)[0], KR_TRY(make_list(thread, {})),
-                             KR_TRY(make_list(thread, {KR_TRY(numbers_of(thread, address))}))});
-}
-
-Ref own_name(Thread& thread) {
-  char name[HOST_NAME_MAX + 1]{};
-  KR_TRY(check(thread, gethostname(name, HOST_NAME_MAX)));
-  return decode_system_text(thread, name);
-}
-
-const char* text_or_null(const std::optional<SystemText>& text) {
-  return text ? text->text : nullptr;
-}
-
-Result<int> port_of_service(Thread& thread, SystemText name, std::optional<SystemText> protocol) {
-  const servent* found = getservbyname(name.text, text_or_null(protocol));
+Result<int> port_of_service(Thread& thread, CString name, std::optional<CString> protocol) {
+  KR_TRY(audit_service(thread, "socket.getservbyname"_name, KR_TRY(make_str(thread, name.text)),
+                       protocol));
+  NameServiceEntry<servent> entry;
+  const servent* found = entry.find(thread, getservbyname_r, name.text, text_or_null(protocol));
   return found != nullptr ? Result<int>(ntohs(found->s_port))
                           : raise(thread, OSError, "service/proto not found");
 }
 
-Ref service_at_port(Thread& thread, int port, std::optional<SystemText> protocol) {
+Ref service_at_port(Thread& thread, int port, std::optional<CString> protocol) {
   if (port < 0 || port > UINT16_MAX) {
     return raise(thread, OverflowError, "getservbyport: port must be 0-65535.");
   }
-  const servent* found = getservbyport(htons(port), text_or_null(protocol));
+  KR_TRY(audit_service(thread, "socket.getservbyport"_name, Value::from_small_int(port), protocol));
+  NameServiceEntry<servent> entry;
+  const servent* found = entry.find(thread, getservbyport_r, htons(port), text_or_null(protocol));
   return found != nullptr ? make_str(thread, found->s_name)
                           : raise(thread, OSError, "port/proto not found");
 }
 
-Result<int> protocol_named(Thread& thread, SystemText name) {
-  const protoent* found = getprotobyname(name.text);
+Result<int> protocol_named(Thread& thread, CString name) {
+  NameServiceEntry<protoent> entry;
+  const protoent* found = entry.find(thread, getprotobyname_r, name.text);
   return found != nullptr ? Result<int>(found->p_proto)
                           : raise(thread, OSError, "protocol not found");
 }
 
-Ref pack(Thread& thread, int family, SystemText text) {
+Ref pack(Thread& thread, int family, CString text) {
   char packed[sizeof(in6_addr)];
   if (KR_TRY(checked(thread, inet_pton(family, text.text, packed))) == 0) {
     return raise(thread, OSError, "illegal IP address string passed to inet_pton");
@@ -157,11 +62,10 @@ Ref unpack(Thread& thread, int family, Buffer packed) {
   if (packed.size != (family == AF_INET ? sizeof(in_addr) : sizeof(in6_addr))) {
     return raise(thread, ValueError, "invalid length of packed IP address string");
   }
-  char text[INET6_ADDRSTRLEN];
-  return make_str(thread, inet_ntop(family, packed.data, text, sizeof text));
+  return text_of(thread, family, packed.data);
 }
 
-Ref pack_loosely(Thread& thread, SystemText text) {
+Ref pack_loosely(Thread& thread, CString text) {
   in_addr packed{};
   if (inet_aton(text.text, &packed) == 0) {
     return raise(thread, OSError, "illegal IP address string passed to inet_aton");
@@ -175,13 +79,20 @@ Ref unpack_version_4(Thread& thread, Buffer packed) {
 }
 
 template <class Number>
-Result<Number> swap_bytes(Thread& thread, int64_t number) {
-  if (number < 0) {
+Result<Number> to_unsigned(Thread& thread, Value given) {
+  const Ref number = KR_TRY(to_index(thread, given));
+  if (uint64_t scratch = 0; int_limbs(number, &scratch).negative) {
     return raise(thread, ValueError, "value must be positive");
   }
-  if (number > std::numeric_limits<Number>::max()) {
+  if (!number.is_small_int() || !std::in_range<Number>(number.small_int())) {
     return raise(thread, OverflowError, "Python int too large for C uint{}_t", 8 * sizeof(Number));
   }
+  return static_cast<Number>(number.small_int());
+}
+
+template <class Number>
+Result<Number> swap_bytes(Thread& thread, Value given) {
+  const Number number = KR_TRY(to_unsigned<Number>(thread, given));
   return static_cast<Number>(sizeof(Number) == 2 ? htons(number) : htonl(number));
 }
 
@@ -190,7 +101,8 @@ Result<unsigned> interface_named(Thread& thread, SystemText name) {
   return index != 0 ? Result<unsigned>(index) : os_error(thread);
 }
 
-Ref name_of_interface(Thread& thread, int index) {
+Ref name_of_interface(Thread& thread, Value given) {
+  const uint32_t index = KR_TRY(to_unsigned<uint32_t>(thread, given));
   char name[IF_NAMESIZE];
   return if_indextoname(index, name) != nullptr ? decode_system_text(thread, name)
                                                 : os_error(thread);
@@ -214,18 +126,6 @@ Ref list_interfaces(Thread& thread) {
 }  // namespace
 
 void define_lookups(const ModuleBuilder& module) {
-  module.function(
-      "getaddrinfo(host, port, family=0, type=0, proto=0, flags=0)",
-      "Return (family, type, proto, canonname, address) for each way to reach a service.",
-      named<look_up>);
-  module.function("getnameinfo(sockaddr, flags, /)", "Return an address's host and service.",
-                  named<get_names>);
-  module.function("gethostbyname(host, /)", "Return a host's IPv4 address.", named<host_by_name>);
-  module.function("gethostbyname_ex(host, /)", "Return (name, aliases, IPv4 addresses).",
-                  named<describe_host>);
-  module.function("gethostbyaddr(host, /)", "Return (name, aliases, addresses).",
-                  named<host_by_address>);
-  module.function("gethostname()", "Return this machine's name.", named<own_name>);
   module.function("getservbyname(servicename, protocolname=None, /)", "Return a service's port.",
                   named<port_of_service>);
   module.function("getservbyport(port, protocolname=None, /)", "Return a port's service.",

@@ -1,4 +1,5 @@
 // `sendmsg` and `recvmsg`, whose ancillary data can carry file descriptors between processes.
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,7 +10,8 @@ namespace {
 
 template <bool kIsPadded>
 Result<size_t> size_of_item(Thread& thread, int64_t length) {
-  if (length < 0 || length > INT_MAX - static_cast<int64_t>(CMSG_SPACE(1))) {
+  if (length < 0 ||
+      length > INT_MAX - static_cast<int64_t>(kIsPadded ? CMSG_SPACE(1) : CMSG_LEN(0))) {
     return raise(thread, OverflowError, "CMSG_{}() argument out of range",
                  kIsPadded ? "SPACE" : "LEN");
   }
@@ -62,14 +64,15 @@ Result<int64_t> send_message(Thread& thread, Socket& self, Value given, Value an
   Address address = destination.is_absent_or_none()
                         ? Address{.size = 0}
                         : KR_TRY(address_from(thread, self.family, destination, "sendmsg"));
+  KR_TRY(audit(thread, {"socket.sendmsg"_name, self, destination.or_else(None)}));
   const msghdr message{address.size != 0 ? address.data() : nullptr,
                        address.size,
                        parts.data(),
                        parts.size(),
                        control.data(),
                        control.size()};
-  return Waiter(thread, self).run(POLLOUT, [&](int descriptor) {
-    return sendmsg(descriptor, &message, flags.value_or(0));
+  return Waiter(thread, self).run(POLLOUT, flags.value_or(0), [&](int descriptor, int all_flags) {
+    return sendmsg(descriptor, &message, all_flags);
   });
 }
 
@@ -84,9 +87,10 @@ Ref receive_parts(Thread& thread, Socket& self, std::span<iovec> parts,
   Address sender;
   msghdr message{sender.data(), sender.size,    parts.data(),
                  parts.size(),  control.data(), control.size()};
-  const int64_t count = KR_TRY(Waiter(thread, self).run(POLLIN, [&](int descriptor) {
-    return recvmsg(descriptor, &message, flags.value_or(0));
-  }));
+  const auto receive = [&](int descriptor, int all_flags) {
+    return recvmsg(descriptor, &message, all_flags);
+  };
+  const int64_t count = KR_TRY(Waiter(thread, self).run(POLLIN, flags.value_or(0), receive));
   sender.size = message.msg_namelen;
   const Ref first = KR_TRY(describe(count));
   const Ref items = KR_TRY(unpack_ancillary(thread, message));
@@ -99,10 +103,10 @@ Ref receive_message(Thread& thread, Socket& self, int64_t size, std::optional<in
   if (size < 0) {
     return raise(thread, ValueError, "negative buffer size in recvmsg()");
   }
-  std::string data(size, '\0');
-  iovec part{data.data(), data.size()};
+  const auto data = std::make_unique_for_overwrite<char[]>(size);
+  iovec part{data.get(), static_cast<size_t>(size)};
   return receive_parts(thread, self, {&part, 1}, ancillary_size, flags, [&](int64_t count) {
-    return make_bytes(thread, std::string_view(data).substr(0, count));
+    return make_bytes(thread, std::string_view(data.get(), std::min(count, size)));
   });
 }
 

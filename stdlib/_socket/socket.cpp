@@ -2,8 +2,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <memory>
-
 #include "waiter.h"
 
 namespace krait::sockets {
@@ -40,6 +38,9 @@ Status initialize(Thread& thread, Socket& self, std::optional<int> given_family,
   int family = given_family.value_or(-1);
   int type = given_type.value_or(-1);
   int protocol = given_protocol.value_or(-1);
+  constexpr auto number = Value::from_small_int;
+  KR_TRY(
+      audit(thread, {"socket.__new__"_name, self, number(family), number(type), number(protocol)}));
   if (!given.is_absent_or_none()) {
     const int descriptor = KR_TRY(to_c_int(thread, given));
     return descriptor < 0 ? raise(thread, ValueError, "negative file descriptor")
@@ -71,7 +72,7 @@ Status close_descriptor(Thread& thread, int descriptor) {
 }
 
 Status close_socket(Thread& thread, Socket& self) {
-  return self.descriptor < 0 ? Ok : close_descriptor(thread, std::exchange(self.descriptor, -1));
+  return self.descriptor < 0 ? Ok : close_descriptor(thread, self.descriptor.exchange(-1));
 }
 
 Status finalize(Thread& thread, Socket& self) {
@@ -84,23 +85,33 @@ Status finalize(Thread& thread, Socket& self) {
 // Returns the error's number, or zero. An interrupted attempt goes on in the background.
 Result<int> try_to_connect(Thread& thread, Socket& self, Value given, const char* caller) {
   Address address = KR_TRY(address_from(thread, self.family, given, caller));
+  KR_TRY(audit(thread, {"socket.connect"_name, self, given}));
   const Waiter waiter(thread, self);
-  const int descriptor = self.descriptor;
-  if (without_gil(thread, [&] { return connect(descriptor, address.data(), address.size); }) == 0) {
+  const auto start = [&] { return connect(self.descriptor, address.data(), address.size); };
+  if (without_gil(thread, start) == 0) {
     return 0;
   }
   const int number = errno;
+  KR_TRY(number == EINTR ? handle_interrupts(thread) : Ok);
   if (self.timeout == 0 || (number != EINTR && (number != EINPROGRESS || self.timeout < 0))) {
     return number;
   }
-  KR_TRY(poll_interrupts(thread));
   KR_TRY(waiter.wait(POLLOUT));
-  return read_option(thread, descriptor, SOL_SOCKET, SO_ERROR);
+  return self.descriptor < 0 ? EBADF : read_option(thread, self.descriptor, SOL_SOCKET, SO_ERROR);
+}
+
+// The name of a local socket is a file, which may be slow to make.
+Status bind_to(Thread& thread, Socket& self, Value given) {
+  Address address = KR_TRY(address_from(thread, self.family, given, "bind"));
+  KR_TRY(audit(thread, {"socket.bind"_name, self, given}));
+  return perform(thread, [&] { return bind(self.descriptor, address.data(), address.size); });
 }
 
 Ref accept_connection(Thread& thread, Socket& self) {
+  const Waiter waiter(thread, self);
+  KR_TRY(self.timeout > 0 ? waiter.wait(POLLIN) : Ok);  // `accept` has no flag against waiting
   Address peer;
-  const int64_t accepted = KR_TRY(Waiter(thread, self).run(POLLIN, [&](int descriptor) {
+  const int64_t accepted = KR_TRY(waiter.run(POLLIN, 0, [&](int descriptor, int /*flags*/) {
     return accept4(descriptor, peer.data(), &peer.size, SOCK_CLOEXEC);
   }));
   return make_tuple(thread,
@@ -132,8 +143,10 @@ Status set_option(Thread& thread, Socket& self, int level, int option, Value val
   const auto set = [&](const void* data, size_t size) {
     return check(thread, setsockopt(self.descriptor, level, option, data, size));
   };
-  if (value.is_none() && length) {
-    return set(nullptr, *length);
+  if (length) {
+    return value.is_none()
+               ? set(nullptr, *length)
+               : raise(thread, TypeError, "setsockopt() takes a length only after None");
   }
   if (KR_TRY(has_index(thread, value))) {
     const int number = KR_TRY(to_c_int(thread, value));
@@ -143,81 +156,8 @@ Status set_option(Thread& thread, Socket& self, int level, int option, Value val
   return set(data.data, data.size);
 }
 
-// ---- Sending and receiving ----
-
-Result<int64_t> receive(Thread& thread, Socket& self, void* data, size_t size, int flags,
-                        Address& from) {
-  return Waiter(thread, self).run(POLLIN, [&](int descriptor) {
-    return recvfrom(descriptor, data, size, flags, from.data(), &from.size);
-  });
-}
-
-template <bool kNamesSender>
-Ref with_sender(Thread& thread, Ref result, Address& sender) {
-  if (!kNamesSender || !result) {
-    return result;
-  }
-  return make_tuple(thread, {result, KR_TRY(describe_address(thread, sender))});
-}
-
-template <bool kNamesSender>
-Ref receive_bytes(Thread& thread, Socket& self, int64_t size, std::optional<int> flags) {
-  if (size < 0) {
-    return raise(thread, ValueError, "negative buffersize in recv{}", kNamesSender ? "from" : "");
-  }
-  const std::unique_ptr<char[]> data(new char[size]);
-  Address sender;
-  const int64_t count = KR_TRY(receive(thread, self, data.get(), size, flags.value_or(0), sender));
-  const std::string_view bytes(data.get(), std::min(count, size));
-  return with_sender<kNamesSender>(thread, make_bytes(thread, bytes), sender);
-}
-
-template <bool kNamesSender>
-Ref receive_into(Thread& thread, Socket& self, WritableBuffer buffer, std::optional<int64_t> size,
-                 std::optional<int> flags) {
-  if (size.value_or(0) < 0) {
-    return raise(thread, ValueError, "negative buffersize in recv_into");
-  }
-  const size_t wanted = size.value_or(0) != 0 ? *size : buffer.size;
-  if (wanted > buffer.size) {
-    return raise(thread, ValueError, "buffer too small for requested bytes");
-  }
-  Address sender;
-  const int64_t count =
-      KR_TRY(receive(thread, self, buffer.data, wanted, flags.value_or(0), sender));
-  return with_sender<kNamesSender>(thread, make_int(thread, count), sender);
-}
-
-Result<int64_t> send_once(const Waiter& waiter, std::string_view bytes, int flags,
-                          Address* to = nullptr) {
-  return waiter.run(POLLOUT, [&](int descriptor) {
-    return sendto(descriptor, bytes.data(), bytes.size(), flags,
-                  to != nullptr ? to->data() : nullptr, to != nullptr ? to->size : 0);
-  });
-}
-
-Status send_all(Thread& thread, Socket& self, Buffer data, std::optional<int> flags) {
-  const Waiter waiter(thread, self);
-  std::string_view left = data.bytes();
-  do {
-    left.remove_prefix(KR_TRY(send_once(waiter, left, flags.value_or(0))));
-    KR_TRY(poll_interrupts(thread));
-  } while (!left.empty());
-  return Ok;
-}
-
-Result<int64_t> send_to(Thread& thread, Socket& self, Buffer data, Value second, Value third) {
-  const int flags = third.is_absent() ? 0 : KR_TRY(to_c_int(thread, second));
-  Address address = KR_TRY(address_from(thread, self.family, third.or_else(second), "sendto"));
-  return send_once(Waiter(thread, self), data.bytes(), flags, &address);
-}
-
 void define_connections(const TypeBuilder& type) {
-  type.method("bind(self, address, /)", "Give the socket its own address.",
-              [](Thread& thread, Socket& self, Value given) -> Status {
-                Address address = KR_TRY(address_from(thread, self.family, given, "bind"));
-                return check(thread, bind(self.descriptor, address.data(), address.size));
-              });
+  type.method("bind(self, address, /)", "Give the socket its own address.", named<bind_to>);
   type.method("listen(self, backlog=128, /)", "Start to take connections.",
               [](Thread& thread, Socket& self, std::optional<int> backlog) {
                 return check(thread, listen(self.descriptor, std::max(backlog.value_or(128), 0)));
@@ -242,24 +182,6 @@ void define_connections(const TypeBuilder& type) {
               named<get_address<getsockname>>);
   type.method("getpeername(self, /)", "Return the other end's address.",
               named<get_address<getpeername>>);
-}
-
-void define_transfers(const TypeBuilder& type) {
-  type.method("recv(self, bufsize, flags=0, /)", "Return up to bufsize bytes.",
-              named<receive_bytes<false>>);
-  type.method("recvfrom(self, bufsize, flags=0, /)", "Return bytes, and their sender.",
-              named<receive_bytes<true>>);
-  type.method("recv_into(self, /, buffer, nbytes=0, flags=0)",
-              "Fill a buffer, and return the count.", named<receive_into<false>>);
-  type.method("recvfrom_into(self, /, buffer, nbytes=0, flags=0)",
-              "Fill a buffer, and return the count and the sender.", named<receive_into<true>>);
-  type.method("send(self, data, flags=0, /)", "Send some of the bytes, and return how many.",
-              [](Thread& thread, Socket& self, Buffer data, std::optional<int> flags) {
-                return send_once(Waiter(thread, self), data.bytes(), flags.value_or(0));
-              });
-  type.method("sendall(self, data, flags=0, /)", "Send all of the bytes.", named<send_all>);
-  type.method("sendto(self, data, flags, address=<unrepresentable>, /)",
-              "Send bytes to an address. The flags may be left out.", named<send_to>);
 }
 
 void define_settings(const TypeBuilder& type) {
@@ -290,11 +212,12 @@ void define_settings(const TypeBuilder& type) {
 }  // namespace
 
 Result<double> timeout_from(Thread& thread, Value given) {
-  const double seconds = given.is_none() ? kNoTimeout : KR_TRY(to_double(thread, given));
-  if (!given.is_none() && !(seconds >= 0)) {
+  const double seconds =
+      given.is_none() ? kNoTimeout : KR_TRY(to_timeout(thread, given, Deadline::kMostSeconds));
+  if (!given.is_none() && seconds < 0) {
     return raise(thread, ValueError, "Timeout value out of range");
   }
-  return seconds;
+  return given.is_none() ? kNoTimeout : std::ceil(std::abs(seconds) * 1e9) / 1e9;  // in nanoseconds
 }
 
 void define_socket(const ModuleBuilder& module) {
@@ -306,14 +229,14 @@ void define_socket(const ModuleBuilder& module) {
   type.special("__init__(self, /, family=-1, type=-1, proto=-1, fileno=None)", named<initialize>);
   type.special("__del__(self, /)", named<finalize>);
   type.special("__repr__(self, /)", [](Thread& thread, Socket& self) {
-    return format(thread, "<socket object, fd={}, family={}, type={}, proto={}>", self.descriptor,
-                  self.family, self.type, self.protocol);
+    return format(thread, "<socket object, fd={}, family={}, type={}, proto={}>",
+                  self.descriptor.load(), self.family, self.type, self.protocol);
   });
   type.method("close(self, /)", "Close the socket.", named<close_socket>);
   type.method("fileno(self, /)", "Return the descriptor, or -1.",
-              [](Socket& self) { return self.descriptor; });
+              [](Socket& self) { return self.descriptor.load(); });
   type.method("detach(self, /)", "Return the descriptor, and forget it without closing it.",
-              [](Socket& self) { return std::exchange(self.descriptor, -1); });
+              [](Socket& self) { return self.descriptor.exchange(-1); });
   define_connections(type);
   define_transfers(type);
   define_settings(type);

@@ -5,55 +5,13 @@
 #include <sys/select.h>
 #include <unistd.h>
 
-#include <chrono>
-#include <cmath>
+#include <atomic>
 #include <memory>
+
+#include "../support/deadline.h"
 
 namespace krait {
 namespace {
-
-// When to stop waiting. Signals may cut a wait short, so it is a time and not a length.
-class Deadline {
- public:
-  Deadline() = default;
-  explicit Deadline(double seconds) : end_(now() + seconds) {}
-
-  // Rounded up, so that a wait is never too short. -1 is for ever.
-  int milliseconds_left() const {
-    return end_ ? static_cast<int>(std::min<double>(std::ceil(seconds_left() * 1e3), INT_MAX)) : -1;
-  }
-
-  // Null is for ever.
-  timeval* time_left(timeval& storage) const {
-    const auto microseconds = static_cast<int64_t>(end_ ? std::ceil(seconds_left() * 1e6) : 0);
-    storage = {microseconds / 1'000'000, microseconds % 1'000'000};
-    return end_ ? &storage : nullptr;
-  }
-
- private:
-  static double now() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
-        .count();
-  }
-  double seconds_left() const { return std::max(*end_ - now(), 0.0); }
-
-  std::optional<double> end_;
-};
-
-// `limit` bounds its magnitude.
-Result<double> to_timeout(Thread& thread, Value value, double limit) {
-  if (!value.is_float() && !KR_TRY(has_index(thread, value))) {
-    return raise(thread, TypeError, "timeout must be a real number or None, not {!t}", value);
-  }
-  const double timeout = KR_TRY(to_double(thread, value));
-  if (std::isnan(timeout)) {
-    return raise(thread, ValueError, "Invalid value NaN (not a number)");
-  }
-  if (timeout > limit || timeout < -limit - 1) {
-    return raise(thread, OverflowError, "timeout is too large");
-  }
-  return timeout;
-}
 
 // For poll and epoll, to which None and a negative timeout mean "for ever".
 Result<Deadline> to_deadline(Thread& thread, Value value, double units_per_second) {
@@ -61,7 +19,7 @@ Result<Deadline> to_deadline(Thread& thread, Value value, double units_per_secon
       value.is_absent_or_none()
           ? -1
           : KR_TRY(to_timeout(thread, value, INT_MAX * (units_per_second / 1e3)));
-  return timeout < 0 ? Deadline() : Deadline(timeout / units_per_second);
+  return Deadline(timeout / units_per_second);
 }
 
 Result<uint32_t> to_events(Thread& thread, Value value, uint32_t most) {
@@ -116,7 +74,7 @@ struct Watched {
 Ref select_files(Thread& thread, Value readers, Value writers, Value others, Value timeout) {
   Deadline deadline;
   if (!timeout.is_absent_or_none()) {
-    const double seconds = KR_TRY(to_timeout(thread, timeout, 0x1p63 / 1e9));
+    const double seconds = KR_TRY(to_timeout(thread, timeout, Deadline::kMostSeconds));
     if (seconds < 0) {
       return raise(thread, ValueError, "timeout must be non-negative");
     }
@@ -141,31 +99,42 @@ Ref select_files(Thread& thread, Value readers, Value writers, Value others, Val
 // ---- poll ----
 
 struct Poll : Object {
-  std::vector<pollfd> watched;
+  Ref watched;  // a dict of small ints: descriptor -> events
   bool is_polling = false;
-
-  auto find(int descriptor) { return std::ranges::find(watched, descriptor, &pollfd::fd); }
 };
 
+Ref make_poll(Thread& thread) {
+  RefTo<Poll> self = KR_TRY(create<Poll>(thread));
+  self->watched = KR_TRY(make_dict(thread));
+  return self;
+}
+
+template <bool kMustBeWatched>
 Status watch(Thread& thread, Poll& self, Descriptor file, Value mask) {
-  const auto events =
-      static_cast<short>(KR_TRY(to_events(thread, mask.or_else(kDefaultEvents), USHRT_MAX)));
-  const auto found = self.find(file);
-  (found == self.watched.end() ? self.watched.emplace_back() : *found) = {file, events};
-  return Ok;
+  const uint32_t events = KR_TRY(to_events(thread, mask.or_else(kDefaultEvents), USHRT_MAX));
+  const Value key = Value::from_small_int(file);
+  if (kMustBeWatched && KR_TRY(dict_get(thread, self.watched, key)).is_absent()) {
+    return os_error(thread, ENOENT);
+  }
+  return dict_set(thread, self.watched, key, Value::from_small_int(events));
 }
 
 Status unwatch(Thread& thread, Poll& self, Descriptor file) {
-  if (self.find(file) == self.watched.end()) {
-    return raise_with(thread, KeyError, Value::from_small_int(file));
-  }
-  self.watched.erase(self.find(file));
-  return Ok;
+  const Value key = Value::from_small_int(file);
+  return KR_TRY(dict_pop(thread, self.watched, key)).is_absent() ? raise_with(thread, KeyError, key)
+                                                                 : Ok;
 }
 
 Ref run_poll(Thread& thread, Poll& self, Value timeout) {
   const Deadline deadline = KR_TRY(to_deadline(thread, timeout, 1e3));
-  std::vector<pollfd> watched = self.watched;  // another thread may change the original
+  std::vector<pollfd> watched;
+  watched.reserve(dict_size(self.watched));
+  Value descriptor;
+  Value events;
+  for (size_t cursor = 0; dict_next(self.watched, &cursor, &descriptor, &events);) {
+    watched.push_back(
+        {static_cast<int>(descriptor.small_int()), static_cast<short>(events.small_int())});
+  }
   if (std::exchange(self.is_polling, true)) {
     return raise(thread, RuntimeError, "concurrent poll() invocation");
   }
@@ -187,18 +156,13 @@ void define_poll(const ModuleBuilder& module) {
       module, {KR_NAMED(POLLIN), KR_NAMED(POLLPRI), KR_NAMED(POLLOUT), KR_NAMED(POLLERR),
                KR_NAMED(POLLHUP), KR_NAMED(POLLNVAL), KR_NAMED(POLLRDNORM), KR_NAMED(POLLRDBAND),
                KR_NAMED(POLLWRNORM), KR_NAMED(POLLWRBAND), KR_NAMED(POLLMSG), KR_NAMED(POLLRDHUP)});
-  module.function("poll()", "A new, empty set of descriptors to poll.",
-                  [](Thread& thread) { return create<Poll>(thread); });
+  module.function("poll()", "A new, empty set of descriptors to poll.", named<make_poll>);
   const TypeBuilder type =
       define_native_type<Poll>(module.thread(), "select.poll", "A set of descriptors to poll.");
   type.method("register(self, fd, eventmask=POLLIN | POLLPRI | POLLOUT, /)",
-              "Watch a descriptor for events.", named<watch>);
+              "Watch a descriptor for events.", named<watch<false>>);
   type.method("modify(self, fd, eventmask, /)", "Change the events of a watched descriptor.",
-              [](Thread& thread, Poll& self, Descriptor file, Value mask) -> Status {
-                KR_TRY(to_events(thread, mask, USHRT_MAX));
-                return self.find(file) == self.watched.end() ? os_error(thread, ENOENT)
-                                                             : watch(thread, self, file, mask);
-              });
+              named<watch<true>>);
   type.method("unregister(self, fd, /)", "Stop watching a descriptor.", named<unwatch>);
   type.method("poll(self, timeout=None, /)",
               "Wait at most timeout milliseconds. List (fd, events) pairs.", named<run_poll>);
@@ -213,11 +177,12 @@ struct EventPoll : Object {
 
   void close() {
     if (descriptor >= 0) {
-      ::close(std::exchange(descriptor, -1));
+      ::close(descriptor.exchange(-1));
     }
   }
 
-  int descriptor = -1;
+  // Read afresh for each wait: once it is closed, another file takes its number.
+  std::atomic<int> descriptor = -1;
 };
 
 Result<int> descriptor_of(Thread& thread, EventPoll& self) {
@@ -252,14 +217,14 @@ Status control(Thread& thread, EventPoll& self, Descriptor file, Value mask) {
 
 Ref wait_for_events(Thread& thread, EventPoll& self, Value timeout, std::optional<int> given) {
   const Deadline deadline = KR_TRY(to_deadline(thread, timeout, 1));
-  const int descriptor = KR_TRY(descriptor_of(thread, self));
+  KR_TRY(descriptor_of(thread, self));
   const int most = given.value_or(-1) == -1 ? FD_SETSIZE - 1 : *given;
   if (most < 1) {
     return raise(thread, ValueError, "maxevents must be greater than 0, got {}", most);
   }
   const auto events = std::make_unique_for_overwrite<epoll_event[]>(most);
   const int64_t count = KR_TRY(system_call(thread, [&] {
-    return epoll_wait(descriptor, events.get(), most, deadline.milliseconds_left());
+    return epoll_wait(self.descriptor, events.get(), most, deadline.milliseconds_left());
   }));
   Ref ready = KR_TRY(make_list(thread, {}));
   for (int64_t i = 0; i < count; ++i) {
