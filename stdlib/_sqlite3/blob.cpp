@@ -6,62 +6,81 @@ namespace {
 
 // The connection holds the handle, so that closing it closes its blobs.
 struct Blob : Object {
-  ~Blob() { close(); }
-
   RefTo<Connection> connection;
   int64_t offset = 0;
   int64_t size = 0;
+  bool is_read_only = false;
 
-  void close() {
-    if (connection) {
-      connection->blobs.erase(this);
-    }
-  }
   void traverse(Visitor& visit) { visit(connection); }
 };
 
-// Valid only until Python code may run.
-sqlite3_blob* handle_of(Thread& thread, Blob& self) {
-  if (!Use::of(thread, *self.connection).ok()) {
-    return nullptr;
-  }
+Result<BlobHandle> handle_of(Thread& thread, Blob& self) {
+  KR_TRY(check_thread(thread, *self.connection));
+  KR_TRY(check_open(thread, *self.connection));
   const auto found = self.connection->blobs.find(&self);
   if (found == self.connection->blobs.end()) {
-    raise(thread, errors.programming, "Cannot operate on a closed blob.");
-    return nullptr;
+    return raise(thread, errors.programming, "Cannot operate on a closed blob.");
   }
-  return found->second.get();
+  return found->second;
+}
+
+// Outside a transaction, this is what commits the blob's writes.
+Status close(Thread& thread, Blob& self) {
+  if (!is_reachable(*self.connection)) {
+    return Ok;
+  }
+  const Use use(thread, *self.connection);
+  const auto entry = use->blobs.extract(&self);
+  if (entry.empty()) {
+    return Ok;
+  }
+  return call_patiently(thread, use->handle, [&] {
+    return unless_rolled_back(sqlite3_blob_close(std::exchange(*entry.mapped(), nullptr)));
+  });
+}
+
+// `Function` reads or writes.
+template <auto Function>
+Status transfer(Thread& thread, Blob& self, int64_t offset, auto* data, size_t length) {
+  const BlobHandle handle = KR_TRY(handle_of(thread, self));
+  const Use use = KR_TRY(Use::of(thread, *self.connection));
+  return call_patiently(thread, use->handle, [&] {
+    return *handle == nullptr
+               ? SQLITE_ABORT
+               : Function(*handle, data, static_cast<int>(length), static_cast<int>(offset));
+  });
 }
 
 Result<std::string> read_at(Thread& thread, Blob& self, int64_t offset, int64_t length) {
   std::string data(length, '\0');
-  const int code = sqlite3_blob_read(KR_TRY(handle_of(thread, self)), data.data(),
-                                     static_cast<int>(length), static_cast<int>(offset));
-  KR_TRY(check_code(thread, self.connection->database(), code));
+  KR_TRY(transfer<sqlite3_blob_read>(thread, self, offset, data.data(), data.size()));
   return data;
 }
 
 Status write_at(Thread& thread, Blob& self, int64_t offset, std::string_view data) {
-  sqlite3_blob* handle = KR_TRY(handle_of(thread, self));
+  KR_TRY(handle_of(thread, self));
   if (static_cast<int64_t>(data.size()) > self.size - offset) {
     return raise(thread, ValueError, "data longer than blob length");
   }
-  return check_code(thread, self.connection->database(),
-                    sqlite3_blob_write(handle, data.data(), static_cast<int>(data.size()),
-                                       static_cast<int>(offset)));
+  if (self.is_read_only) {  // SQLite would refuse too, and then again at the close
+    return Outcome(SQLITE_READONLY).check(thread);
+  }
+  return transfer<sqlite3_blob_write>(thread, self, offset, data.data(), data.size());
 }
 
 Ref read(Thread& thread, Blob& self, std::optional<int> most) {
-  const int64_t rest = self.size - self.offset;
+  const int64_t start = self.offset;
+  const int64_t rest = self.size - start;
   const int64_t length = most.value_or(-1) < 0 ? rest : std::min<int64_t>(*most, rest);
-  const std::string data = KR_TRY(read_at(thread, self, self.offset, length));
-  self.offset += length;
+  const std::string data = KR_TRY(read_at(thread, self, start, length));
+  self.offset = start + length;
   return make_bytes(thread, data);
 }
 
 Status write(Thread& thread, Blob& self, Buffer data) {
-  KR_TRY(write_at(thread, self, self.offset, data.bytes()));
-  self.offset += static_cast<int64_t>(data.size);
+  const int64_t start = self.offset;
+  KR_TRY(write_at(thread, self, start, data.bytes()));
+  self.offset = start + static_cast<int64_t>(data.size);
   return Ok;
 }
 
@@ -162,18 +181,19 @@ Status assign(Thread& thread, Blob& self, Value key, Value value) {
 
 Ref open(Thread& thread, Use connection, CString table, CString column, int64_t row,
          std::optional<bool> is_read_only, std::optional<CString> schema) {
-  sqlite3* database = connection->database();
-  sqlite3_blob* opened = nullptr;
-  const int code = unlocked(thread, [&] {
-    return sqlite3_blob_open(database, schema ? schema->text : "main", table.text, column.text, row,
-                             is_read_only.value_or(false) ? 0 : 1, &opened);
-  });
-  BlobHandle handle(opened);
-  KR_TRY(check_code(thread, database, code));
   RefTo<Blob> self = KR_TRY(create<Blob>(thread));
   self->connection = *connection;
-  self->size = sqlite3_blob_bytes(opened);
-  connection->blobs[&*self] = std::move(handle);
+  self->is_read_only = is_read_only.value_or(false);
+  const BlobHandle handle = connection->blobs[&*self] = std::make_shared<sqlite3_blob*>();
+  sqlite3* database = connection->handle;
+  int size = 0;
+  KR_TRY(call_patiently(thread, database, [&] {
+    const int code = sqlite3_blob_open(database, schema_or_main(schema), table.text, column.text,
+                                       row, is_read_only.value_or(false) ? 0 : 1, handle.get());
+    size = code == SQLITE_OK ? sqlite3_blob_bytes(*handle) : 0;
+    return code;
+  }));
+  self->size = size;
   return self;
 }
 
@@ -195,16 +215,16 @@ void define_blob(const ModuleBuilder& module, const TypeBuilder& connection) {
   type.method("tell(self, /)", "Return the offset.", named<read_field<&Blob::offset>>);
   type.method("close(self, /)", "Close the blob.", [](Thread& thread, Blob& self) -> Status {
     KR_TRY(Use::of(thread, *self.connection));
-    self.close();
-    return Ok;
+    return close(thread, self);
   });
+  type.special("__del__(self, /)", named<close>);
   type.special("__enter__(self, /)", [](Thread& thread, Blob& self) -> Ref {
     KR_TRY(handle_of(thread, self));
     return self;
   });
   type.special("__exit__(self, type, val, tb, /)", [](Thread& thread, Blob& self) -> Result<bool> {
     KR_TRY(handle_of(thread, self));
-    self.close();
+    KR_TRY(close(thread, self));
     return false;
   });
   type.special("__len__(self, /)", named<read_field<&Blob::size>>);

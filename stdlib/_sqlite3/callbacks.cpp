@@ -1,5 +1,5 @@
 // Python code that SQLite calls: functions, aggregates, collations and hooks. The pointer that
-// SQLite passes back is the callable itself, which `Connection::callbacks` keeps alive.
+// SQLite passes back leads to the callable's place in `Connection::callbacks`.
 #include "connection.h"
 
 namespace krait::sqlite {
@@ -15,18 +15,27 @@ void drop_exception(Thread& thread, Value callable) {
   }
 }
 
-// Runs `body(thread, callable)` with the GIL, if this thread gave that up to call SQLite.
+// Runs `body(thread, callable)` with the GIL, if this thread gave that up to call SQLite. The
+// callable is null if the collector has taken it.
 template <class Body>
 void call_back(void* pointer, Body body) {
-  if (Thread* thread = std::exchange(waiting_thread, nullptr)) {
-    acquire_gil(*thread);
-    if (const Ref callable = *static_cast<KrObject*>(pointer);
-        !check_stack(*thread).ok() || !body(*thread, callable).ok()) {
+  Thread* thread = std::exchange(waiting_thread, nullptr);
+  if (thread == nullptr) {
+    return;
+  }
+  acquire_gil(*thread);
+  if (const Ref callable = *static_cast<Value*>(pointer)) {
+    try {
+      (void)body(*thread, callable);
+    } catch (...) {
+      raise_cpp_exception(*thread);
+    }
+    if (is_raising(*thread)) {
       drop_exception(*thread, callable);
     }
-    release_gil(*thread);
-    waiting_thread = thread;
   }
+  release_gil(*thread);
+  waiting_thread = thread;
 }
 
 // ---- Functions and aggregates ----
@@ -41,6 +50,9 @@ Ref to_value(Thread& thread, sqlite3_value* value) {
                                   : make_float(thread, sqlite3_value_double(value));
   }
   const void* data = type == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value);
+  if (data == nullptr && (type == SQLITE_TEXT || sqlite3_value_bytes(value) > 0)) {
+    return no_memory(thread);
+  }
   const std::string_view bytes(data != nullptr ? static_cast<const char*>(data) : "",
                                data != nullptr ? sqlite3_value_bytes(value) : 0);
   return type == SQLITE_TEXT ? from_utf8(thread, bytes) : make_bytes(thread, bytes);
@@ -148,13 +160,11 @@ void finish_aggregate(sqlite3_context* context) {
   if (instance == nullptr || !*instance) {
     return;
   }
-  call_back(sqlite3_user_data(context), [&](Thread& thread, Value cls) {
-    const Status status = call_aggregate(thread, context, cls, "finalize", 0, nullptr, true);
+  call_back(instance, [&](Thread& thread, Value /*instance*/) {
+    const Status status = call_aggregate(thread, context, {}, "finalize", 0, nullptr, true);
     replace(*instance, {});
     return status;
   });
-  // If the instance is still here, its statement is being abandoned, with the GIL held.
-  replace(*instance, {});
 }
 
 // ---- Collations and hooks ----
@@ -171,9 +181,10 @@ int collate(void* pointer, int left_size, const void* left, int right_size, cons
     };
     const Ref first = KR_TRY(decode(left, left_size));
     const Ref result = KR_TRY(call(thread, collation, {first, KR_TRY(decode(right, right_size))}));
-    if (result.is_int()) {
+    if (KR_TRY(has_index(thread, result))) {
+      const Ref number = KR_TRY(to_index(thread, result));
       uint64_t scratch = 0;
-      const KrLimbs limbs = int_limbs(result, &scratch);
+      const KrLimbs limbs = int_limbs(number, &scratch);
       order = limbs.negative ? -1 : static_cast<int>(limbs.count != 0);
     }
     return Ok;
@@ -225,15 +236,12 @@ int trace_statement(unsigned /*event*/, void* pointer, void* running, void* /*te
 template <class Install>
 Status register_callable(Thread& thread, const Use& self, const std::string& key, Value callable,
                          Install install) {
-  if (!callable.is_none() && !callable.is_heap()) {
-    return raise(thread, TypeError, "parameter must be callable");
-  }
-  const Ref name = KR_TRY(make_str(thread, key));
-  const Ref previous = KR_TRY(dict_get(thread, self->callbacks, name));
-  KR_TRY(dict_set(thread, self->callbacks, name, callable));
-  if (install(self->database(), callable.is_none() ? nullptr : callable.object()) != SQLITE_OK) {
-    KR_TRY(dict_set(thread, self->callbacks, name, previous.or_else(None)));
-    return raise_database_error(thread, self->database());
+  Ref& place = self->callbacks[key];
+  const Ref previous = std::exchange(place, callable);
+  void* pointer = callable.is_none() ? nullptr : static_cast<Value*>(&place);
+  if (!call_briefly(thread, self->handle, [&] { return install(self->handle, pointer); }).ok()) {
+    place = previous;
+    return Error{};
   }
   return Ok;
 }
@@ -241,7 +249,9 @@ Status register_callable(Thread& thread, const Use& self, const std::string& key
 template <class Install>
 Status register_function(Thread& thread, const Use& self, const char* parameter, CString name,
                          int count, Value callable, Install install) {
-  const int most = sqlite3_limit(self->database(), SQLITE_LIMIT_FUNCTION_ARG, -1);
+  const int most = briefly(thread, self->handle, [&] {
+    return sqlite3_limit(self->handle, SQLITE_LIMIT_FUNCTION_ARG, -1);
+  });
   if (count < -1 || count > most) {
     return raise(thread, errors.programming, "'{}' must be between -1 and {}, not {}", parameter,
                  most, count);

@@ -26,20 +26,50 @@ Ref find_converter(Thread& thread, int detects_types, std::string_view name, con
   return None;
 }
 
+// A value in the row that a statement stands on. The bytes last until it moves.
+struct Cell {
+  int type = SQLITE_NULL;
+  int64_t integer = 0;
+  double real = 0;
+  std::string_view bytes = "";
+};
+
+// Nothing, if memory runs out.
+std::optional<Cell> read_cell(sqlite3_stmt* statement, int index, bool wants_bytes) {
+  Cell cell{sqlite3_column_type(statement, index)};
+  if (cell.type == SQLITE_INTEGER && !wants_bytes) {
+    cell.integer = sqlite3_column_int64(statement, index);
+  } else if (cell.type == SQLITE_FLOAT && !wants_bytes) {
+    cell.real = sqlite3_column_double(statement, index);
+  } else if (cell.type != SQLITE_NULL) {
+    const void* data = cell.type == SQLITE_TEXT ? sqlite3_column_text(statement, index)
+                                                : sqlite3_column_blob(statement, index);
+    if (data != nullptr) {
+      cell.bytes =
+          std::string_view(static_cast<const char*>(data), sqlite3_column_bytes(statement, index));
+    } else if (sqlite3_errcode(sqlite3_db_handle(statement)) == SQLITE_NOMEM) {
+      return std::nullopt;
+    }
+  }
+  return cell;
+}
+
 }  // namespace
 
 Status describe_columns(Thread& thread, Cursor& self) {
-  sqlite3_stmt* statement = self.statement.get();
+  sqlite3_stmt* statement = self.statement;
   const int detects_types = self.connection->detects_types;
   std::vector<Ref> columns;
   std::vector<Ref> found;
   for (int index = 0; index < sqlite3_column_count(statement); ++index) {
-    const char* whole_name = sqlite3_column_name(statement, index);
+    const auto [whole_name, declared] = briefly(thread, self.connection->handle, [&] {
+      return std::pair(sqlite3_column_name(statement, index),
+                       sqlite3_column_decltype(statement, index));
+    });
     if (whole_name == nullptr) {
       return no_memory(thread);
     }
     std::string_view name = whole_name;
-    const char* declared = sqlite3_column_decltype(statement, index);
     found.push_back(KR_TRY(find_converter(thread, detects_types, name, declared)));
     if (const size_t bracket = name.find('[');
         (detects_types & kParseColumnNames) != 0 && bracket != std::string_view::npos) {
@@ -54,19 +84,20 @@ Status describe_columns(Thread& thread, Cursor& self) {
 }
 
 Ref read_column(Thread& thread, Cursor& self, int index, Value converter) {
-  sqlite3_stmt* statement = self.statement.get();
-  const int type = sqlite3_column_type(statement, index);
+  sqlite3_stmt* statement = self.statement;
+  const std::optional<Cell> cell = briefly(thread, self.connection->handle, [&] {
+    return read_cell(statement, index, !converter.is_none());
+  });
+  if (!cell) {
+    return no_memory(thread);
+  }
+  const auto [type, integer, real, bytes] = *cell;
   if (type == SQLITE_NULL) {
     return None;
   }
   if (converter.is_none() && (type == SQLITE_INTEGER || type == SQLITE_FLOAT)) {
-    return type == SQLITE_INTEGER ? make_int(thread, sqlite3_column_int64(statement, index))
-                                  : make_float(thread, sqlite3_column_double(statement, index));
+    return type == SQLITE_INTEGER ? make_int(thread, integer) : make_float(thread, real);
   }
-  const void* data = type == SQLITE_TEXT ? sqlite3_column_text(statement, index)
-                                         : sqlite3_column_blob(statement, index);
-  const std::string_view bytes(data != nullptr ? static_cast<const char*>(data) : "",
-                               data != nullptr ? sqlite3_column_bytes(statement, index) : 0);
   if (!converter.is_none()) {
     return bytes.empty() ? Ref(None) : call(thread, converter, {KR_TRY(make_bytes(thread, bytes))});
   }
@@ -78,8 +109,10 @@ Ref read_column(Thread& thread, Cursor& self, int index, Value converter) {
   }
   Ref text = from_utf8(thread, bytes);
   if (catch_exception(thread, UnicodeDecodeError)) {
+    const Ref shown = KR_TRY(call_method(
+        thread, "decode"_name, {KR_TRY(make_bytes(thread, bytes)), "ascii"_name, "replace"_name}));
     return raise(thread, errors.operational, "Could not decode to UTF-8 column '{}' with text '{}'",
-                 sqlite3_column_name(statement, index), bytes);
+                 tuple_items(tuple_items(self.description)[index])[0], shown);
   }
   return text;
 }

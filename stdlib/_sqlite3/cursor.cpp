@@ -5,9 +5,7 @@ namespace krait::sqlite {
 namespace {
 
 // What calling a connection gives: proof that the SQL compiles.
-struct CompiledStatement : Object {
-  Statement statement;
-};
+struct CompiledStatement : Object {};
 
 Status check_usable(Thread& thread, const Cursor& self) {
   if (!self.connection) {
@@ -17,20 +15,52 @@ Status check_usable(Thread& thread, const Cursor& self) {
                       : Ok;
 }
 
-// Gives the statement to the connection, for the next use of the same SQL.
-void put_statement_away(Cursor& self) {
-  if (Statement statement = std::move(self.statement)) {
-    sqlite3_reset(statement.get());
-    Connection& connection = *self.connection;
-    auto& idle = connection.idle_statements;
-    if (sqlite3_db_handle(statement.get()) == connection.database()) {
-      idle[self.sql] = std::move(statement);
-    }
-    if (idle.size() > connection.most_idle_statements) {
-      idle.clear();
-    }
+// Stopping a statement that has rows left can commit, as for INSERT ... RETURNING.
+Status reset(Thread& thread, sqlite3_stmt* statement) {
+  if (sqlite3_stmt_busy(statement) == 0) {
+    return Ok;  // `step` has reset it, or it never ran
+  }
+  return call_patiently(thread, sqlite3_db_handle(statement),
+                        [&] { return unless_rolled_back(sqlite3_reset(statement)); });
+}
+
+// Stops the statement, and keeps it for the next use of the same SQL.
+Status put_statement_away(Thread& thread, Cursor& self) {
+  if (std::exchange(self.statement, nullptr) == nullptr || !self.connection ||
+      !is_reachable(*self.connection)) {
+    return Ok;
+  }
+  const Use use(thread, *self.connection);
+  auto entry = use->running_statements.extract(&self);
+  if (entry.empty()) {
+    return Ok;
+  }
+  const std::string sql = std::move(self.sql);
+  KR_TRY(reset(thread, entry.mapped().get()));
+  // Statements are dropped only once they are out of the map, since that lets other threads run.
+  use->idle_statements[sql].swap(entry.mapped());
+  if (use->idle_statements.size() > use->most_idle_statements) {
+    std::exchange(use->idle_statements, {}).clear();
+  }
+  return Ok;
+}
+
+void abandon_statement(Cursor& self) {
+  if (self.statement != nullptr) {
+    clean_up_and_report([&](Thread& thread) { return put_statement_away(thread, self); });
   }
 }
+
+// For what can run Python code or other threads, which must leave the cursor alone.
+class Busy {
+ public:
+  explicit Busy(Cursor& cursor) : cursor_(cursor) { cursor_.is_busy = true; }
+  Busy(const Busy&) = delete;
+  ~Busy() { cursor_.is_busy = false; }
+
+ private:
+  Cursor& cursor_;
+};
 
 // Runs `body` while neither the cursor nor its connection can be changed by anything else.
 template <class Body>
@@ -40,13 +70,12 @@ Ref operate(Thread& thread, Cursor& self, Body body) {
     return raise(thread, errors.programming, "Cannot operate on a closed cursor.");
   }
   const Use use = KR_TRY(Use::of(thread, *self.connection));
-  self.is_busy = true;
+  const Busy busy(self);
   Ref result = body();
   if (!result) {
-    put_statement_away(self);
+    abandon_statement(self);
     self.row_count = -1;
   }
-  self.is_busy = false;
   return result;
 }
 
@@ -73,7 +102,9 @@ bool changes_rows(std::string_view sql) {
 }
 
 Status check_length(Thread& thread, const Connection& connection, size_t length) {
-  const size_t most = sqlite3_limit(connection.database(), SQLITE_LIMIT_SQL_LENGTH, -1);
+  sqlite3* database = connection.handle;
+  const size_t most = briefly(thread, database,
+                              [&] { return sqlite3_limit(database, SQLITE_LIMIT_SQL_LENGTH, -1); });
   return length > most ? raise(thread, errors.data, "query string is too large") : Ok;
 }
 
@@ -87,13 +118,13 @@ Result<Statement> prepare(Thread& thread, Connection& connection, std::string_vi
   if (sql.find('\0') != std::string_view::npos) {
     return raise(thread, errors.programming, "the query contains a null character");
   }
-  sqlite3* database = connection.database();
+  sqlite3* database = connection.handle;
   sqlite3_stmt* prepared = nullptr;
   const char* rest = nullptr;
-  const int code = unlocked(
-      thread, [&] { return sqlite3_prepare_v2(database, sql.data(), -1, &prepared, &rest); });
+  KR_TRY(call_patiently(thread, database, [&] {
+    return sqlite3_prepare_v2(database, sql.data(), -1, &prepared, &rest);
+  }));
   Statement statement(prepared);
-  KR_TRY(check_code(thread, database, code));
   if (!skip_blanks_and_comments(rest).empty()) {
     return raise(thread, errors.programming, "You can only execute one statement at a time.");
   }
@@ -101,45 +132,53 @@ Result<Statement> prepare(Thread& thread, Connection& connection, std::string_vi
 }
 
 Ref compile(Thread& thread, Use connection, std::string_view sql) {
-  RefTo<CompiledStatement> compiled = KR_TRY(create<CompiledStatement>(thread));
-  compiled->statement = KR_TRY(prepare(thread, *connection, sql));
-  return compiled;
+  KR_TRY(prepare(thread, *connection, sql));
+  return create<CompiledStatement>(thread);
 }
 
-// False at the end.
-Result<bool> step(Thread& thread, Cursor& self) {
-  sqlite3_stmt* statement = self.statement.get();
-  sqlite3* database = self.connection->database();
-  const int code = statement != nullptr ? unlocked(thread, [&] { return sqlite3_step(statement); })
-                                        : SQLITE_DONE;
-  if (code != SQLITE_ROW && code != SQLITE_DONE) {
-    return raise_database_error(thread, database);
-  }
-  if (code == SQLITE_DONE && self.changes_rows) {
-    self.row_count += sqlite3_changes(database);
-  }
-  return code == SQLITE_ROW;
+// False at the end. Counts are read with the step, before another thread's statement changes them.
+Result<bool> step(Thread& thread, Cursor& self, int64_t* last_row_id = nullptr) {
+  KR_TRY(check_open(thread, *self.connection));
+  sqlite3_stmt* statement = self.statement;
+  sqlite3* database = self.connection->handle;
+  int64_t changes = 0;
+  const Outcome outcome = patiently(thread, database, [&] {
+    const int code = statement != nullptr ? sqlite3_step(statement) : SQLITE_DONE;
+    changes = code == SQLITE_DONE ? sqlite3_changes64(database) : 0;
+    if (last_row_id != nullptr) {
+      *last_row_id = sqlite3_last_insert_rowid(database);
+    }
+    Outcome result(database, code);
+    if (code != SQLITE_ROW) {
+      sqlite3_reset(statement);  // its result only repeats the step's
+    }
+    return result;
+  });
+  KR_TRY(outcome.check(thread));
+  self.row_count += self.changes_rows ? changes : 0;
+  return outcome.code() == SQLITE_ROW;
 }
 
 // ---- Methods ----
 
 Status start_statement(Thread& thread, Cursor& self, Value sql, bool is_repeated) {
   Connection& connection = *self.connection;
-  put_statement_away(self);
+  KR_TRY(put_statement_away(thread, self));
   self.description = None;
   self.sql = KR_TRY(str_text(thread, sql));
-  self.statement = KR_TRY(prepare(thread, connection, self.sql));
+  if (Statement statement = KR_TRY(prepare(thread, connection, self.sql))) {
+    Statement& entry = connection.running_statements[&self];
+    self.statement = statement.get();
+    entry.swap(statement);
+    // A collected cursor at this address left one, if its `__del__` was overridden.
+    KR_TRY(statement ? reset(thread, statement.get()) : Ok);
+  }
   self.changes_rows = changes_rows(self.sql);
   self.row_count = self.changes_rows ? 0 : -1;
-  if (is_repeated && sqlite3_stmt_readonly(self.statement.get()) != 0) {
+  if (is_repeated && sqlite3_stmt_readonly(self.statement) != 0) {
     return raise(thread, errors.programming, "executemany() can only execute DML statements.");
   }
-  if (self.changes_rows && !connection.autocommit.is_bool() &&
-      connection.isolation_level != nullptr && !connection.in_transaction()) {
-    return run_script(thread, connection,
-                      (std::string("BEGIN ") + connection.isolation_level).c_str());
-  }
-  return Ok;
+  return self.changes_rows ? begin_if_legacy(thread, connection) : Ok;
 }
 
 Ref execute(Thread& thread, Cursor& self, Value sql, Value parameters) {
@@ -149,14 +188,12 @@ Ref execute(Thread& thread, Cursor& self, Value sql, Value parameters) {
   return operate(thread, self, [&]() -> Ref {
     KR_TRY(start_statement(thread, self, sql, false));
     const Ref nothing = KR_TRY(make_tuple(thread, {}));
-    KR_TRY(bind_all(thread, self.statement.get(), parameters.or_else(nothing)));
-    const bool has_row = KR_TRY(step(thread, self));
+    KR_TRY(bind_all(thread, self.statement, parameters.or_else(nothing)));
+    int64_t last_row_id = 0;
+    const bool has_row = KR_TRY(step(thread, self, &last_row_id));
     KR_TRY(describe_columns(thread, self));
-    if (!has_row) {
-      put_statement_away(self);
-    }
-    self.last_row_id =
-        KR_TRY(make_int(thread, sqlite3_last_insert_rowid(self.connection->database())));
+    KR_TRY(has_row ? Ok : put_statement_away(thread, self));
+    self.last_row_id = KR_TRY(make_int(thread, last_row_id));
     return self;
   });
 }
@@ -169,13 +206,12 @@ Ref execute_many(Thread& thread, Cursor& self, Value sql, Value rows) {
     const Ref iterator = KR_TRY(get_iterator(thread, rows));
     KR_TRY(start_statement(thread, self, sql, true));
     KR_TRY(for_each(thread, iterator, [&](Value parameters) -> Status {
-      KR_TRY(bind_all(thread, self.statement.get(), parameters));
+      KR_TRY(bind_all(thread, self.statement, parameters));
       while (KR_TRY(step(thread, self))) {
       }
-      sqlite3_reset(self.statement.get());
       return Ok;
     }));
-    put_statement_away(self);
+    KR_TRY(put_statement_away(thread, self));
     return self;
   });
 }
@@ -191,10 +227,10 @@ Ref execute_script(Thread& thread, Cursor& self, CString script) {
 
 Ref next_row(Thread& thread, Cursor& self) {
   Ref row = KR_TRY(operate(thread, self, [&]() -> Ref {
-    if (!self.statement) {
+    if (self.statement == nullptr) {
       return Absent;
     }
-    if (sqlite3_db_handle(self.statement.get()) != self.connection->database()) {
+    if (!self.connection->running_statements.contains(&self)) {
       return raise(thread, errors.programming,
                    "Cannot read rows from before a connection was reopened.");
     }
@@ -205,9 +241,7 @@ Ref next_row(Thread& thread, Cursor& self) {
           KR_TRY(read_column(thread, self, static_cast<int>(values.size()), converter)));
     }
     // Stepping ahead ends the statement, and frees its locks, as soon as its last row is read.
-    if (!KR_TRY(step(thread, self))) {
-      put_statement_away(self);
-    }
+    KR_TRY(KR_TRY(step(thread, self)) ? Ok : put_statement_away(thread, self));
     return make_tuple(thread, Items(values));
   }));
   const Ref factory = self.row_factory;
@@ -243,7 +277,8 @@ Result<uint32_t> to_row_count(Thread& thread, Value size) {
 
 Status initialize(Thread& thread, Cursor& self, Connection& connection) {
   KR_TRY(self.is_busy ? check_usable(thread, self) : check_thread(thread, connection));
-  put_statement_away(self);
+  const Busy busy(self);
+  KR_TRY(put_statement_away(thread, self));
   self.description = self.last_row_id = None;
   self.row_count = -1;
   self.array_size = 1;
@@ -256,8 +291,8 @@ Status close(Thread& thread, Cursor& self) {
   KR_TRY(check_usable(thread, self));
   const Use use = KR_TRY(Use::of(thread, *self.connection));
   self.is_closed = true;
-  put_statement_away(self);
-  return Ok;
+  const Busy busy(self);
+  return put_statement_away(thread, self);
 }
 
 Ref new_cursor(Thread& thread, Connection& connection, Value factory) {
@@ -308,6 +343,11 @@ void define_properties(const TypeBuilder& type) {
 
 }  // namespace
 
+// A subclass's `__del__` need not have stopped it.
+Cursor::~Cursor() {
+  abandon_statement(*this);
+}
+
 Value description_of(Value cursor) {
   return is_native<Cursor>(cursor) ? Value(cursor.as<Cursor>().description) : Value();
 }
@@ -318,7 +358,10 @@ void define_cursor(const ModuleBuilder& module, const TypeBuilder& connection) {
   type.constructor("__new__(cls, /, *args, **kwargs)",
                    [](Thread& thread, Value cls) { return create<Cursor>(thread, cls); });
   type.special("__init__(self, connection, /)", named<initialize>);
-  type.special("__del__(self, /)", named<put_statement_away>);
+  // The destructor is too late for a cursor in a cycle, which has lost its connection by then.
+  type.special("__del__(self, /)", [](Thread& thread, Cursor& self) {
+    return self.is_busy ? Ok : put_statement_away(thread, self);
+  });
   type.iterator(named<next_row>);
   type.method("execute(self, sql, parameters=(), /)", "Run one statement.", named<execute>);
   type.method("executemany(self, sql, seq_of_parameters, /)",
@@ -345,7 +388,10 @@ void define_cursor(const ModuleBuilder& module, const TypeBuilder& connection) {
   }
   define_properties(type);
 
-  define_native_type<CompiledStatement>(module.thread(), "sqlite3.Statement", "Compiled SQL.");
+  define_native_type<CompiledStatement>(module.thread(), "sqlite3.Statement", "Compiled SQL.")
+      .constructor("__new__(cls, /, *args, **kwargs)", [](Thread& thread) -> Ref {
+        return raise(thread, TypeError, "cannot create 'sqlite3.Statement' instances");
+      });
   connection.special("__call__(self, sql, /)", named<compile>);
   connection.method("cursor(self, /, factory=...)", "Return a new cursor.", named<new_cursor>);
   connection.method("execute(self, sql, parameters=(), /)", "Call execute on a new cursor.",

@@ -6,8 +6,14 @@
 namespace krait::sqlite {
 
 struct Cursor : Object {
+  Cursor() = default;
+  Cursor(const Cursor&) = delete;
+  ~Cursor();
+
   RefTo<Connection> connection;
-  Statement statement;  // while there are rows to read, it stands on the next one
+  // One of the connection's `running_statements`, unless that has been closed since. While there
+  // are rows to read, it stands on the next one.
+  sqlite3_stmt* statement = nullptr;
   std::string sql;
   Ref description = None;
   Ref column_converters;  // a tuple, with None for a column that has none

@@ -213,19 +213,18 @@ void define_module(const ModuleBuilder& module) {
 
 }  // namespace
 
-Error raise_database_error(Thread& thread, sqlite3* database) {
-  const int code = sqlite3_extended_errcode(database);
-  const int primary_code = code & 0xff;
+Error Outcome::raise_error(Thread& thread) const {
+  const int primary_code = code_ & 0xff;
   if (primary_code == SQLITE_NOMEM) {
     return no_memory(thread);
   }
   const char* name = "unknown";
   for (const IntegerConstant& known : kResultCodes) {
-    name = known.value == code ? known.name : name;
+    name = known.value == code_ ? known.name : name;
   }
-  const Ref message = KR_TRY(make_str(thread, sqlite3_errmsg(database)));
+  const Ref message = KR_TRY(make_str(thread, message_ ? message_.get() : sqlite3_errstr(code_)));
   const Ref error = KR_TRY(call(thread, error_class_for(primary_code), {message}));
-  KR_TRY(set_attribute(thread, error, "sqlite_errorcode"_name, Value::from_small_int(code)));
+  KR_TRY(set_attribute(thread, error, "sqlite_errorcode"_name, Value::from_small_int(code_)));
   KR_TRY(set_attribute(thread, error, "sqlite_errorname"_name, KR_TRY(make_str(thread, name))));
   raise_exception(thread, error);
   return {};

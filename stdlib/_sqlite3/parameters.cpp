@@ -4,31 +4,34 @@
 namespace krait::sqlite {
 namespace {
 
+int store(sqlite3_stmt* statement, int number, const Storable& value) {
+  switch (value.type) {
+    case SQLITE_INTEGER:
+      return sqlite3_bind_int64(statement, number, value.integer);
+    case SQLITE_FLOAT:
+      return sqlite3_bind_double(statement, number, value.real);
+    case SQLITE_TEXT:
+      return sqlite3_bind_text64(statement, number, value.bytes.data(), value.bytes.size(),
+                                 SQLITE_TRANSIENT, SQLITE_UTF8);
+    case SQLITE_BLOB:
+      return sqlite3_bind_blob64(statement, number, value.bytes.data(), value.bytes.size(),
+                                 SQLITE_TRANSIENT);
+    default:
+      return sqlite3_bind_null(statement, number);
+  }
+}
+
 Status bind(Thread& thread, sqlite3_stmt* statement, int number, Value given) {
   const Ref adapted = !adapts_plain_types && is_plain_type(type_of(given))
                           ? Ref(given)
                           : KR_TRY(adapt(thread, given, native_type<PrepareProtocol>, given));
   const Storable value = KR_TRY(Storable::of(thread, adapted));
-  const auto checked = [&](int code) {
-    return check_code(thread, sqlite3_db_handle(statement), code);
-  };
-  switch (value.type) {
-    case SQLITE_NULL:
-      return checked(sqlite3_bind_null(statement, number));
-    case SQLITE_INTEGER:
-      return checked(sqlite3_bind_int64(statement, number, value.integer));
-    case SQLITE_FLOAT:
-      return checked(sqlite3_bind_double(statement, number, value.real));
-    case SQLITE_TEXT:
-      return checked(sqlite3_bind_text64(statement, number, value.bytes.data(), value.bytes.size(),
-                                         SQLITE_TRANSIENT, SQLITE_UTF8));
-    case SQLITE_BLOB:
-      return checked(sqlite3_bind_blob64(statement, number, value.bytes.data(), value.bytes.size(),
-                                         SQLITE_TRANSIENT));
-    default:
-      return raise(thread, errors.programming,
-                   "Error binding parameter {}: type '{!t}' is not supported", number, adapted);
+  if (value.type == 0) {
+    return raise(thread, errors.programming,
+                 "Error binding parameter {}: type '{!t}' is not supported", number, adapted);
   }
+  return call_briefly(thread, sqlite3_db_handle(statement),
+                      [&] { return store(statement, number, value); });
 }
 
 Status bind_by_name(Thread& thread, sqlite3_stmt* statement, Value parameters) {
