@@ -56,8 +56,7 @@ Status set_session(Thread& thread, Connection& self, Value value) {
 RefTo<Connection> make_connection(Thread& thread, Context& context, bool is_server, Value hostname,
                                   Value owner, Value session) {
   if (context.protocol == (is_server ? kClient : kServer)) {
-    ERR_clear_error();
-    return library_error(
+    return plain_error(
         thread, is_server ? "Cannot create a server socket with a PROTOCOL_TLS_CLIENT context"
                           : "Cannot create a client socket with a PROTOCOL_TLS_SERVER context");
   }
@@ -67,9 +66,12 @@ RefTo<Connection> make_connection(Thread& thread, Context& context, bool is_serv
   SSL* ssl = self->get();
   KR_TRY(require(thread, ssl != nullptr));
   SSL_set_app_data(ssl, &*self);
-  SSL_set_mode(ssl, SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER | SSL_MODE_ENABLE_PARTIAL_WRITE);
+  // No partial writes: programs count on a write that succeeds to have taken every byte.
+  SSL_set_mode(ssl, SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
   if (is_server) {
     SSL_set_accept_state(ssl);
+    // Resuming a session needs this. On a client it would make a pre-shared key fail in TLS 1.3.
+    SSL_set_session_id_context(ssl, unsigned_data("Python"), std::strlen("Python"));
     if (context.authenticates_late && (SSL_get_verify_mode(ssl) & SSL_VERIFY_PEER) != 0) {
       SSL_set_verify(ssl, SSL_get_verify_mode(ssl) | SSL_VERIFY_POST_HANDSHAKE, nullptr);
     }
@@ -85,12 +87,11 @@ RefTo<Connection> make_connection(Thread& thread, Context& context, bool is_serv
 
 Ref wrap_socket(Thread& thread, Context& context, Value socket, bool is_server, Value hostname,
                 Value owner, Value session) {
-  KR_TRY(to_descriptor(thread, socket));
   RefTo<Connection> self =
       KR_TRY(make_connection(thread, context, is_server, hostname, owner, session));
-  KR_TRY(set_weakly(thread, self->socket, socket));
-  BIO* stream = KR_TRY(make_socket_stream(thread, *self));
+  BIO* stream = KR_TRY(make_socket_stream(thread, *self, socket));
   SSL_set_bio(self->get(), stream, stream);
+  KR_TRY(set_weakly(thread, self->socket, socket));
   return self;
 }
 
@@ -114,6 +115,7 @@ Status complete(Thread& thread, Connection& self, const char* activity,
 }
 
 Result<size_t> write(Thread& thread, Connection& self, Buffer data) {
+  const auto guard = KR_TRY(self.write_lock.acquire(thread, self));
   size_t count = 0;
   KR_TRY(complete(thread, self, "write",
                   [&] { return SSL_write_ex(self.get(), data.data, data.size, &count); }));
@@ -255,6 +257,7 @@ void define_session(const TypeBuilder& type) {
   type.property("ticket_lifetime_hint", nullptr, [](Session& self) {
     return SSL_SESSION_get_ticket_lifetime_hint(self.handle.get());
   });
+  type.attribute("__hash__", None);
   type.special("__eq__(self, value, /)", [](Thread& thread, Session& self, Value other) -> Ref {
     if (!is_native<Session>(other)) {
       return NotImplemented;
@@ -290,7 +293,7 @@ void define_connection(const ModuleBuilder& module, const TypeBuilder& context) 
                 return complete(thread, self, "handshake",
                                 [&] { return SSL_do_handshake(self.get()); });
               });
-  type.method("write(self, b, /)", "Send some of the bytes, and say how many.", named<write>);
+  type.method("write(self, b, /)", "Send all of the bytes, and say how many.", named<write>);
   type.method("read(self, size, buffer=None, /)", "Receive up to size bytes.", named<read>);
   type.method("pending(self, /)", "How many bytes are decrypted and unread.",
               [](Connection& self) { return SSL_pending(self.get()); });

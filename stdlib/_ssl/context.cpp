@@ -56,7 +56,6 @@ Ref construct(Thread& thread, Value cls, int protocol) {
   SSL_CTX_set_options(handle, SSL_OP_ALL | SSL_OP_NO_SSLv3 | SSL_OP_NO_COMPRESSION |
                                   SSL_OP_CIPHER_SERVER_PREFERENCE);
   SSL_CTX_set_mode(handle, SSL_MODE_RELEASE_BUFFERS);
-  SSL_CTX_set_session_id_context(handle, unsigned_data("Python"), std::strlen("Python"));
   X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(handle), X509_V_FLAG_TRUSTED_FIRST);
   KR_TRY(set_hostname_check(thread, *self, protocol == kClient));
   return self;
@@ -105,14 +104,6 @@ Status set_ticket_count(Thread& thread, Context& self, int64_t count) {
   return require(thread, SSL_CTX_set_num_tickets(self.get(), count));
 }
 
-Status set_callback(Thread& thread, Ref& slot, Value callback) {
-  if (!callback.is_none() && !is_callable(callback.or_else(None))) {
-    return raise(thread, TypeError, "not a callable object");
-  }
-  slot = callback.is_none() ? Value() : callback;
-  return Ok;
-}
-
 Status set_key_log(Thread& thread, Context& self, Value path) {
   if (path.is_absent()) {
     return raise(thread, AttributeError, "keylog_filename cannot be deleted");
@@ -122,7 +113,9 @@ Status set_key_log(Thread& thread, Context& self, Value path) {
   if (path.is_none()) {
     return Ok;
   }
-  self.key_log.reset(BIO_new_file(KR_TRY(SystemText::of(thread, path)).text, "ae"));
+  const SystemText name = KR_TRY(SystemText::of(thread, path));
+  ERR_clear_error();
+  self.key_log.reset(without_gil(thread, [&] { return BIO_new_file(name.text, "ae"); }));
   KR_TRY(require(thread, self.key_log != nullptr));
   self.key_log_path = path;
   if (BIO_tell(self.key_log.get()) == 0) {
@@ -204,7 +197,10 @@ void define_properties(const TypeBuilder& type) {
   type.property("verify_mode", nullptr, named<verification>, named<set_verification>);
   type.property(
       "check_hostname", nullptr, [](Context& self) { return self.checks_hostname; },
-      named<set_hostname_check>);
+      [](Thread& thread, Context& self, std::optional<bool> checks) {
+        return checks ? set_hostname_check(thread, self, *checks)
+                      : raise(thread, AttributeError, "cannot delete attribute");
+      });
   type.property(
       "options", nullptr, [](Context& self) { return SSL_CTX_get_options(self.get()); },
       named<set_options>);
@@ -266,6 +262,14 @@ void define_properties(const TypeBuilder& type) {
 
 }  // namespace
 
+Status set_callback(Thread& thread, Ref& slot, Value callback) {
+  if (!callback.is_none() && !is_callable(callback.or_else(None))) {
+    return raise(thread, TypeError, "not a callable object");
+  }
+  slot = callback.is_none() ? Value() : callback;
+  return Ok;
+}
+
 void define_context(const ModuleBuilder& module) {
   const TypeBuilder type = module.type<Context>(
       "_ssl._SSLContext", "The settings that connections share.", KR_TYPE_SUBCLASSABLE);
@@ -277,10 +281,10 @@ void define_context(const ModuleBuilder& module) {
   type.method("session_stats(self, /)", "Count connections and sessions.",
               named<session_statistics>);
   type.method("set_ciphers(self, cipherlist, /)", "Allow these ciphers, in OpenSSL's notation.",
-              [](Thread& thread, Context& self, std::string_view list) -> Status {
-                const bool succeeded = SSL_CTX_set_cipher_list(self.get(), list.data());
-                ERR_clear_error();
-                return succeeded ? Ok : library_error(thread, "No cipher can be selected.");
+              [](Thread& thread, Context& self, CString list) -> Status {
+                return SSL_CTX_set_cipher_list(self.get(), list.text) == 1
+                           ? Ok
+                           : plain_error(thread, "No cipher can be selected.");
               });
   type.method("set_ecdh_curve(self, name, /)", "Exchange keys on this curve alone.",
               [](Thread& thread, Context& self, SystemText name) -> Status {
@@ -292,6 +296,7 @@ void define_context(const ModuleBuilder& module) {
               });
   define_properties(type);
   define_credentials(type);
+  define_preshared_keys(type);
   define_connection(module, type);
 }
 

@@ -29,13 +29,15 @@ Ref make_error(Thread& thread, Value type, int kind, const char* fallback,
   const std::string reason = to_identifier(reason_text ? reason_text : "");
   std::string library = to_identifier(library_text ? library_text : "");
   library.resize(std::min(library.size(), library.find('_')));
+  // A reason that all of OpenSSL's parts share, such as "PEM lib", has no name in Python.
+  const bool is_named = reason_text != nullptr && !ERR_COMMON_ERROR(code);
   const Ref message =
-      KR_TRY(reason_text ? format(thread, "[{}: {}] {}{}", library, reason,
+      KR_TRY(reason_text ? format(thread, "[{}{}] {}{}", library, is_named ? ": " + reason : "",
                                   type == eof_error ? fallback : reason_text, detail)
                          : make_str(thread, fallback));
   Ref error = KR_TRY(call(thread, type, {Value::from_small_int(kind), message}));
   KR_TRY(set_attribute(thread, error, "reason"_name,
-                       KR_TRY(text_or_none(thread, reason_text ? reason.c_str() : nullptr))));
+                       KR_TRY(text_or_none(thread, is_named ? reason.c_str() : nullptr))));
   KR_TRY(set_attribute(thread, error, "library"_name,
                        KR_TRY(text_or_none(thread, library_text ? library.c_str() : nullptr))));
   return error;
@@ -104,12 +106,12 @@ Ref describe_identifier(Thread& thread, const ASN1_OBJECT* object) {
 
 void define_functions(const ModuleBuilder& module) {
   module.function("txt2obj(txt, name=False)", "Look up an object identifier by its text.",
-                  [](Thread& thread, std::string_view text, std::optional<bool> by_name) {
+                  [](Thread& thread, CString given, std::optional<bool> by_name) {
                     const Owned<ASN1_OBJECT, ASN1_OBJECT_free> object(
-                        OBJ_txt2obj(text.data(), !by_name.value_or(false)));
+                        OBJ_txt2obj(given.text, !by_name.value_or(false)));
                     ERR_clear_error();
                     return object ? describe_identifier(thread, object.get())
-                                  : raise(thread, ValueError, "unknown object '{}'", text);
+                                  : raise(thread, ValueError, "unknown object '{}'", given.text);
                   });
   module.function("nid2obj(nid, /)", "Look up an object identifier by OpenSSL's number.",
                   [](Thread& thread, int number) {
@@ -198,11 +200,12 @@ void define_numbers(const ModuleBuilder& module) {
                             ALERT(BAD_CERTIFICATE_HASH_VALUE),
                             ALERT(UNKNOWN_PSK_IDENTITY)});
   define_constants(
-      module, {OPTION(ALL), OPTION(NO_SSLv2), OPTION(NO_SSLv3), OPTION(NO_TLSv1),
-               OPTION(NO_TLSv1_1), OPTION(NO_TLSv1_2), OPTION(NO_TLSv1_3), OPTION(NO_TICKET),
-               OPTION(NO_COMPRESSION), OPTION(NO_RENEGOTIATION), OPTION(CIPHER_SERVER_PREFERENCE),
-               OPTION(SINGLE_DH_USE), OPTION(LEGACY_SERVER_CONNECT), OPTION(SINGLE_ECDH_USE),
-               OPTION(ENABLE_MIDDLEBOX_COMPAT), OPTION(IGNORE_UNEXPECTED_EOF)});
+      module,
+      {OPTION(ALL), OPTION(NO_SSLv2), OPTION(NO_SSLv3), OPTION(NO_TLSv1), OPTION(NO_TLSv1_1),
+       OPTION(NO_TLSv1_2), OPTION(NO_TLSv1_3), OPTION(NO_TICKET), OPTION(NO_COMPRESSION),
+       OPTION(NO_RENEGOTIATION), OPTION(CIPHER_SERVER_PREFERENCE), OPTION(SINGLE_DH_USE),
+       OPTION(LEGACY_SERVER_CONNECT), OPTION(SINGLE_ECDH_USE), OPTION(ENABLE_MIDDLEBOX_COMPAT),
+       OPTION(IGNORE_UNEXPECTED_EOF), OPTION(ENABLE_KTLS)});
   define_constants(module, {HOST_FLAG(ALWAYS_CHECK_SUBJECT), HOST_FLAG(NEVER_CHECK_SUBJECT),
                             HOST_FLAG(NO_WILDCARDS), HOST_FLAG(NO_PARTIAL_WILDCARDS),
                             HOST_FLAG(MULTI_LABEL_WILDCARDS), HOST_FLAG(SINGLE_LABEL_SUBDOMAINS)});
@@ -237,14 +240,19 @@ void define_numbers(const ModuleBuilder& module) {
 
 }  // namespace
 
-Error library_error(Thread& thread, const char* fallback) {
+Error plain_error(Thread& thread, const char* message) {
+  ERR_clear_error();
+  return throw_error(thread, make_error(thread, base_error, 0, message));
+}
+
+Error library_error(Thread& thread) {
   const auto first = ERR_peek_error();
   if (ERR_SYSTEM_ERROR(first)) {  // such as a missing file
     ERR_clear_error();
     return os_error(thread, ERR_GET_REASON(first));
   }
-  return throw_error(
-      thread, make_error(thread, base_error, ERR_GET_REASON(ERR_peek_last_error()), fallback));
+  return throw_error(thread, make_error(thread, base_error, ERR_GET_REASON(ERR_peek_last_error()),
+                                        "unknown error"));
 }
 
 Error connection_error(Thread& thread, const Connection& connection, int kind) {
@@ -287,10 +295,10 @@ KRAIT_MODULE(_ssl, module) {
   define_memory_bio(module);
   define_context(module);
   for (const char* name : {"HAS_SNI", "HAS_TLS_UNIQUE", "HAS_ECDH", "HAS_ALPN", "HAS_TLSv1",
-                           "HAS_TLSv1_1", "HAS_TLSv1_2", "HAS_TLSv1_3", "HAS_PHA"}) {
+                           "HAS_TLSv1_1", "HAS_TLSv1_2", "HAS_TLSv1_3", "HAS_PHA", "HAS_PSK"}) {
     module.attribute(name, true);
   }
-  for (const char* name : {"HAS_NPN", "HAS_SSLv2", "HAS_SSLv3", "HAS_PSK"}) {
+  for (const char* name : {"HAS_NPN", "HAS_SSLv2", "HAS_SSLv3"}) {
     module.attribute(name, false);
   }
   module.attribute("_DEFAULT_CIPHERS", kDefaultCiphers);

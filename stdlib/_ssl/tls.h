@@ -1,8 +1,8 @@
 // The module `_ssl`, on OpenSSL.
 //
-// Every call into OpenSSL is made under the GIL and never blocks: a connection that must wait comes
-// back here, and polls without the GIL. So OpenSSL's objects need no locks, and its callbacks may
-// run Python code as they are.
+// A connection or a context is used under the GIL alone, and never blocks: a connection that must
+// wait comes back here, and polls without the GIL. So its callbacks may run Python code as they
+// are. Files are read without the GIL, into objects that no other thread knows yet.
 #pragma once
 
 #include <krait/system.h>
@@ -12,7 +12,9 @@
 
 #include <functional>
 
+#include "../support/c_string.h"
 #include "../support/openssl.h"
+#include "../support/stream_lock.h"
 
 namespace krait::tls {
 
@@ -37,9 +39,13 @@ struct Context : Object {
   Ref key_log_path;
   Ref name_callback;
   Ref message_callback;
+  Ref client_key_callback;
+  Ref server_key_callback;
 
   SSL_CTX* get() const { return handle.get(); }
-  void traverse(Visitor& visit) { visit(key_log_path, name_callback, message_callback); }
+  void traverse(Visitor& visit) {
+    visit(key_log_path, name_callback, message_callback, client_key_callback, server_key_callback);
+  }
 };
 
 struct MemoryBio : Object {
@@ -59,8 +65,9 @@ struct Connection : Object {
   Ref socket;  // a weak reference; null if the transport is memory
   Ref owner;   // a weak reference to what callbacks receive; or null
   Ref hostname;
-  int descriptor = -1;
   bool has_read_end = false;
+  StreamLock call_lock;      // over one call into OpenSSL, whose callbacks let other threads run
+  StreamLock write_lock;     // over a whole write: OpenSSL would go on with another's bytes
   Thread* driver = nullptr;  // the thread that is inside OpenSSL
   Ref callback_error;
 
@@ -97,7 +104,9 @@ inline Status put(Thread& thread, Value dict, const char* key, auto&& value) {
 // ---- module.cpp ----
 
 // Raises SSLError for the last error in OpenSSL's queue, and empties that.
-Error library_error(Thread& thread, const char* fallback = "unknown error");
+Error library_error(Thread& thread);
+// Raises SSLError for something that OpenSSL had no part in.
+Error plain_error(Thread& thread, const char* message);
 // `kind` is from `SSL_get_error`.
 Error connection_error(Thread& thread, const Connection& connection, int kind);
 
@@ -111,11 +120,16 @@ Ref describe_certificate(Thread& thread, X509* certificate);
 Ref encode_certificate(Thread& thread, X509* certificate);
 Ref wrap_chain(Thread& thread, STACK_OF(X509) * chain, X509* first);
 void define_certificates(const ModuleBuilder& module);
+
+// ---- credentials.cpp and preshared_keys.cpp ----
+
 void define_credentials(const TypeBuilder& context);
+void define_preshared_keys(const TypeBuilder& context);
 
 // ---- transport.cpp ----
 
-Result<BIO*> make_socket_stream(Thread& thread, Connection& connection);
+// `socket` must be a `_socket.socket`.
+Result<BIO*> make_socket_stream(Thread& thread, Connection& connection, Value socket);
 // Repeats `operation`, which is positive on success, for as long as the socket's timeout allows.
 // Returns false if the peer has closed the connection in good order.
 Result<bool> drive(Thread& thread, Connection& connection, const char* activity,
@@ -129,6 +143,8 @@ void define_memory_bio(const ModuleBuilder& module);
 
 // ---- context.cpp and connection.cpp ----
 
+// None empties the slot.
+Status set_callback(Thread& thread, Ref& slot, Value callback);
 void define_context(const ModuleBuilder& module);
 void define_connection(const ModuleBuilder& module, const TypeBuilder& context);
 

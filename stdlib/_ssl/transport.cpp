@@ -2,9 +2,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include <chrono>
-#include <cmath>
-
+#include "../support/deadline.h"
 #include "tls.h"
 
 namespace krait::tls {
@@ -12,6 +10,30 @@ namespace {
 
 Connection& connection_of(BIO* stream) {
   return *static_cast<Connection*>(BIO_get_data(stream));
+}
+
+// Methods of `_socket.socket` itself, which run no Python code: a subclass's must not be asked.
+Value fileno_method;
+Value gettimeout_method;
+
+Status find_socket_methods(Thread& thread) {
+  const Ref type =
+      KR_TRY(get_attribute(thread, KR_TRY(import_module(thread, "_socket")), "socket"_name));
+  replace(fileno_method, KR_TRY(get_attribute(thread, type, "fileno"_name)));
+  replace(gettimeout_method, KR_TRY(get_attribute(thread, type, "gettimeout"_name)));
+  return Ok;
+}
+
+// -1 if the socket is closed. Any wait or callback may close it, and the next file to be opened
+// then takes its number, so this is asked for each system call.
+int descriptor_of(Thread& thread, const Connection& connection) {
+  const Ref socket = referent(thread, connection.socket);
+  const Ref number = socket ? call(thread, fileno_method, {socket}) : Ref();
+  if (!number.is_small_int()) {
+    take_exception(thread);
+    return -1;
+  }
+  return static_cast<int>(number.small_int());
 }
 
 int finish_transfer(BIO* stream, ssize_t count, int direction) {
@@ -27,14 +49,16 @@ BIO_METHOD* make_socket_method() {
   BIO_METHOD* method = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "socket");
   BIO_meth_set_read(method, [](BIO* stream, char* data, int size) {
     Connection& connection = connection_of(stream);
-    const ssize_t count = recv(connection.descriptor, data, size, MSG_DONTWAIT);
+    const int descriptor = descriptor_of(*connection.driver, connection);
+    const ssize_t count = recv(descriptor, data, size, MSG_DONTWAIT);
     connection.has_read_end = count == 0;
     return finish_transfer(stream, count, BIO_FLAGS_READ);
   });
   BIO_meth_set_write(method, [](BIO* stream, const char* data, int size) {
-    return finish_transfer(
-        stream, send(connection_of(stream).descriptor, data, size, MSG_DONTWAIT | MSG_NOSIGNAL),
-        BIO_FLAGS_WRITE);
+    const Connection& connection = connection_of(stream);
+    const int descriptor = descriptor_of(*connection.driver, connection);
+    return finish_transfer(stream, send(descriptor, data, size, MSG_DONTWAIT | MSG_NOSIGNAL),
+                           BIO_FLAGS_WRITE);
   });
   BIO_meth_set_ctrl(method, [](BIO* stream, int command, long /*number*/, void* /*data*/) -> long {
     return command == BIO_CTRL_FLUSH ||
@@ -43,30 +67,47 @@ BIO_METHOD* make_socket_method() {
   return method;
 }
 
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-// Another thread may have closed the socket, and its number may be some other file's by now.
-Status refresh_descriptor(Thread& thread, Connection& connection, Value socket) {
+// In seconds: zero for memory, which cannot be waited for, and negative for ever.
+Result<double> timeout_of(Thread& thread, const Connection& connection, Value socket) {
+  if (!connection.socket) {
+    return 0;
+  }
   if (socket.is_none()) {
-    return library_error(thread, "Underlying socket connection gone");
+    return plain_error(thread, "Underlying socket connection gone");
   }
-  connection.descriptor =
-      KR_TRY(to_c_int(thread, KR_TRY(call_method(thread, "fileno"_name, {socket}))));
-  return connection.descriptor < 0 ? library_error(thread, "Underlying socket has been closed.")
-                                   : Ok;
+  const Ref seconds = KR_TRY(call(thread, gettimeout_method, {socket}));
+  return seconds.is_none() ? -1 : to_double(thread, seconds);
 }
 
-Status wait(Thread& thread, int descriptor, bool reads, double deadline, const char* activity) {
+// It may return early. `poll` knows a socket by its number alone, and would sleep on if that were
+// closed and given to another.
+Status wait(Thread& thread, int descriptor, bool reads, Deadline deadline) {
+  constexpr int kLongestSleep = 1000;
   pollfd request{descriptor, static_cast<int16_t>(reads ? POLLIN : POLLOUT), 0};
-  if (now() >= deadline) {
-    return raise(thread, TimeoutError, "The {} operation timed out", activity);
+  const int left = deadline.milliseconds_left();
+  const int sleep = left < 0 ? kLongestSleep : std::min(left, kLongestSleep);
+  if (without_gil(thread, [&] { return poll(&request, 1, sleep); }) < 0 && errno != EINTR) {
+    return os_error(thread);
   }
-  return perform(thread, [&] {
-    return poll(&request, 1,
-                static_cast<int>(std::clamp(std::ceil((deadline - now()) * 1000), 0.0, 1e9)));
-  });
+  return poll_interrupts(thread);
+}
+
+// What `SSL_get_error` says of one try.
+Result<int> try_once(Thread& thread, Connection& connection,
+                     const std::function<int()>& operation) {
+  const auto guard = KR_TRY(connection.call_lock.acquire(thread, connection));
+  if (connection.socket && descriptor_of(thread, connection) < 0) {
+    return plain_error(thread, "Underlying socket has been closed.");
+  }
+  ERR_clear_error();
+  errno = 0;
+  connection.driver = &thread;
+  const int result = operation();
+  connection.driver = nullptr;
+  if (connection.callback_error) {
+    return restore_exception(thread, std::exchange(connection.callback_error, {}));
+  }
+  return SSL_get_error(connection.get(), result);
 }
 
 Ref callback_subject(Thread& thread, Connection& connection) {
@@ -77,7 +118,9 @@ Ref callback_subject(Thread& thread, Connection& connection) {
 
 }  // namespace
 
-Result<BIO*> make_socket_stream(Thread& thread, Connection& connection) {
+Result<BIO*> make_socket_stream(Thread& thread, Connection& connection, Value socket) {
+  KR_TRY(gettimeout_method ? Ok : find_socket_methods(thread));
+  KR_TRY(call(thread, fileno_method, {socket}));  // raises TypeError for any other object
   static const BIO_METHOD* const method = make_socket_method();
   BIO* stream = BIO_new(method);
   KR_TRY(require(thread, stream != nullptr));
@@ -93,36 +136,20 @@ Ref referent(Thread& thread, Value reference) {
 Result<bool> drive(Thread& thread, Connection& connection, const char* activity,
                    const std::function<int()>& operation) {
   const Ref socket = KR_TRY(referent(thread, connection.socket));
-  double timeout = 0;
-  if (!socket.is_none()) {
-    const Ref given = KR_TRY(call_method(thread, "gettimeout"_name, {socket}));
-    timeout = given.is_none() ? INFINITY : KR_TRY(to_double(thread, given));
-  }
-  const double deadline = now() + timeout;
+  const double timeout = KR_TRY(timeout_of(thread, connection, socket));
+  const Deadline deadline(timeout);
   while (true) {
-    KR_TRY(connection.socket ? refresh_descriptor(thread, connection, socket) : Ok);
-    if (connection.driver != nullptr) {
-      return raise(thread, RuntimeError, "the TLS connection is in use by a callback");
-    }
-    ERR_clear_error();
-    errno = 0;
-    connection.driver = &thread;
-    const int result = operation();
-    connection.driver = nullptr;
-    if (connection.callback_error) {
-      return restore_exception(thread, std::exchange(connection.callback_error, {}));
-    }
-    if (result > 0) {
-      return true;
-    }
-    const int kind = SSL_get_error(connection.get(), result);
-    if (kind == SSL_ERROR_ZERO_RETURN) {
-      return false;
+    const int kind = KR_TRY(try_once(thread, connection, operation));
+    if (kind == SSL_ERROR_NONE || kind == SSL_ERROR_ZERO_RETURN) {
+      return kind == SSL_ERROR_NONE;
     }
     if (timeout == 0 || (kind != SSL_ERROR_WANT_READ && kind != SSL_ERROR_WANT_WRITE)) {
       return connection_error(thread, connection, kind);
     }
-    KR_TRY(wait(thread, connection.descriptor, kind == SSL_ERROR_WANT_READ, deadline, activity));
+    if (deadline.has_passed()) {
+      return raise(thread, TimeoutError, "The {} operation timed out", activity);
+    }
+    KR_TRY(wait(thread, descriptor_of(thread, connection), kind == SSL_ERROR_WANT_READ, deadline));
   }
 }
 
@@ -206,7 +233,10 @@ void define_memory_bio(const ModuleBuilder& module) {
   type.method("write(self, b, /)", "Add bytes.",
               [](Thread& thread, MemoryBio& self, Buffer data) -> Result<size_t> {
                 if (BIO_test_flags(self.stream.get(), BIO_FLAGS_IN_EOF)) {
-                  return library_error(thread, "cannot write() after write_eof()");
+                  return plain_error(thread, "cannot write() after write_eof()");
+                }
+                if (data.size > INT_MAX) {  // OpenSSL would take a part
+                  return raise(thread, OverflowError, "string longer than {} bytes", INT_MAX);
                 }
                 size_t count = 0;
                 KR_TRY(require(thread, data.size == 0 || BIO_write_ex(self.stream.get(), data.data,
