@@ -36,10 +36,10 @@ Status absorb(Thread& thread, Hash& self, const Buffer& data) {
   return work_on(thread, data.size, update) ? Ok : library_error(thread);
 }
 
-Ref make_hash(Thread& thread, Value name, Value data, std::optional<bool> /*for_security*/,
+Ref make_hash(Thread& thread, Value name, Value data, std::optional<bool> for_security,
               Value string) {
   const Buffer initial = KR_TRY(initial_bytes(thread, data, string));
-  const Algorithm algorithm = KR_TRY(find_algorithm(thread, name));
+  const Algorithm algorithm = KR_TRY(find_algorithm(thread, name, for_security.value_or(true)));
   const bool is_extendable = (EVP_MD_get_flags(algorithm.get()) & EVP_MD_FLAG_XOF) != 0;
   RefTo<Hash> self =
       KR_TRY(create<Hash>(thread, is_extendable ? extendable_type : native_type<Hash>));
@@ -177,7 +177,7 @@ Error library_error(Thread& thread) {
   return raise(thread, ValueError, "{}", reason ? reason : "no reason supplied");
 }
 
-Result<Algorithm> find_algorithm(Thread& thread, Value name) {
+Result<Algorithm> find_algorithm(Thread& thread, Value name, bool is_for_security) {
   if (!name.is_str()) {
     return raise(thread, TypeError, "name must be a string");
   }
@@ -185,7 +185,7 @@ Result<Algorithm> find_algorithm(Thread& thread, Value name) {
   for (const Spelling& spelling : kSpellings) {
     text = text == spelling.python ? spelling.openssl : text;
   }
-  Algorithm algorithm(EVP_MD_fetch(nullptr, text.data(), nullptr));
+  Algorithm algorithm(EVP_MD_fetch(nullptr, text.data(), is_for_security ? nullptr : "-fips"));
   if (!algorithm || text.find('\0') != std::string_view::npos) {
     ERR_clear_error();
     return raise(thread, unsupported_error, "unsupported hash type {}", name);

@@ -1,4 +1,4 @@
-// The module `_hashlib`, on OpenSSL. An object is updated under the GIL, so it needs no lock.
+// The module `_hashlib`, on OpenSSL.
 #pragma once
 
 #include <openssl/evp.h>
@@ -15,8 +15,9 @@ inline Value constructor_names;  // a dict from each `openssl_*` function to its
 
 // Raises ValueError with OpenSSL's reason.
 Error library_error(Thread& thread);
-// `name` is a str, in Python's spelling or OpenSSL's.
-Result<Algorithm> find_algorithm(Thread& thread, Value name);
+// `name` is a str, in Python's spelling or OpenSSL's. What is not for security may be an algorithm
+// that the system's FIPS policy forbids.
+Result<Algorithm> find_algorithm(Thread& thread, Value name, bool is_for_security = true);
 std::string python_name(const EVP_MD* algorithm);
 
 void define_keyed_functions(const ModuleBuilder& module);

@@ -2,5 +2,5 @@
 #include "../support/hashing.h"
 
 KRAIT_MODULE(_md5, module) {
-  krait::hashing::define_aliases(module, {"md5"});
+  krait::hashing::define_plain_constructors<"md5">(module);
 }

@@ -2,5 +2,5 @@
 #include "../support/hashing.h"
 
 KRAIT_MODULE(_sha1, module) {
-  krait::hashing::define_aliases(module, {"sha1"});
+  krait::hashing::define_plain_constructors<"sha1">(module);
 }

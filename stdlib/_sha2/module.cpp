@@ -2,5 +2,5 @@
 #include "../support/hashing.h"
 
 KRAIT_MODULE(_sha2, module) {
-  krait::hashing::define_aliases(module, {"sha224", "sha256", "sha384", "sha512"});
+  krait::hashing::define_plain_constructors<"sha224", "sha256", "sha384", "sha512">(module);
 }

@@ -2,6 +2,6 @@
 #include "../support/hashing.h"
 
 KRAIT_MODULE(_sha3, module) {
-  krait::hashing::define_aliases(
-      module, {"sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256"});
+  krait::hashing::define_plain_constructors<"sha3_224", "sha3_256", "sha3_384", "sha3_512",
+                                            "shake_128", "shake_256">(module);
 }

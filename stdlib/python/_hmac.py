@@ -16,7 +16,12 @@ class UnknownHashError(ValueError):
 
 def _known(name: object) -> str:
     if isinstance(name, str) and name.lower() in _NAMES:
-        return name.lower()
+        try:
+            _hashlib.new(name.lower())
+        except _hashlib.UnsupportedDigestmodError:
+            pass  # A FIPS policy forbids it, so `hmac` must build on a plain hash.
+        else:
+            return name.lower()
     raise UnknownHashError(f"unsupported hash type: {name!r}")
 
 

@@ -69,9 +69,10 @@ Ref decompress_buffered(Thread& thread, Self& self, Buffer data, std::optional<i
   if (self.has_ended) {
     return raise(thread, EOFError, "End of stream already reached");
   }
-  if (data.size > 0) {
-    self.pending.erase(0, std::exchange(self.pending_start, 0)).append(data.bytes());
+  if (self.pending_start >= self.unread().size()) {  // moves no more bytes than it drops
+    self.pending.erase(0, std::exchange(self.pending_start, 0));
   }
+  self.pending.append(data.bytes());
   const size_t limit = most.value_or(-1) < 0 ? kUnlimited : *most;
   std::string_view input = self.unread();
   Result<Output> output = self.run(thread, input, limit);

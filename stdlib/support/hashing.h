@@ -43,17 +43,28 @@ inline Ref to_hexadecimal(Thread& thread, Value digest) {
   return call_method(thread, "hex"_name, {KR_TRY(digest)});
 }
 
-// Makes a module whose functions are `_hashlib`'s, under their plain names.
-inline void define_aliases(const ModuleBuilder& module, std::initializer_list<const char*> names) {
-  Thread& thread = module.thread();
-  const auto find = [&](const char* name) -> Ref {
-    const Ref source = KR_TRY(import_module(thread, "_hashlib"));
-    return get_attribute(thread, source, KR_TRY(intern(thread, std::string("openssl_") + name)));
-  };
-  for (const char* name : names) {
-    if (!is_raising(thread)) {
-      module.attribute(name, find(name));
-    }
+// A constructor like `_hashlib`'s, for the modules that `hashlib` falls back on. Those are outside
+// any FIPS policy, whatever `usedforsecurity` says.
+template <detail::Literal Name>
+void define_plain_constructor(const ModuleBuilder& module) {
+  static std::string signature;
+  signature.assign(Name.text).append("(data=b'', *, usedforsecurity=True, string=None)");
+  module.function(
+      signature.c_str(), "Start a hash of this kind.",
+      [](Thread& thread, Value data, std::optional<bool> /*for_security*/, Value string) -> Ref {
+        const Buffer initial = KR_TRY(initial_bytes(thread, data, string));
+        const Ref source = KR_TRY(import_module(thread, "_hashlib"));
+        const Ref given = Value(initial.owner) ? Ref(data.or_else(string)) : make_bytes(thread, "");
+        const Value values[] = {source, operator""_name<Name>(), KR_TRY(given), False};
+        const Ref keywords = KR_TRY(make_tuple(thread, {"usedforsecurity"_name}));
+        return call_method(thread, "new"_name, {values, 3, keywords});
+      });
+}
+
+template <detail::Literal... Names>
+void define_plain_constructors(const ModuleBuilder& module) {
+  if (import_module(module.thread(), "_hashlib")) {
+    (define_plain_constructor<Names>(module), ...);
   }
 }
 

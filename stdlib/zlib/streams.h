@@ -24,6 +24,12 @@ inline const Bytef* zlib_data(std::string_view bytes) {
   return reinterpret_cast<const Bytef*>(bytes.empty() ? "" : bytes.data());
 }
 
+inline Status check_dictionary_size(Thread& thread, const Buffer& dictionary) {
+  return dictionary.size <= UINT_MAX
+             ? Ok
+             : raise(thread, OverflowError, "zdict length does not fit in an unsigned int");
+}
+
 // zlib's state points back at its stream, so neither of these may move.
 struct Deflater {
   z_stream stream{};
@@ -61,6 +67,7 @@ struct Inflater {
                                  : raise(thread, ValueError, "Invalid initialization option");
     }
     if (preset) {
+      KR_TRY(check_dictionary_size(thread, *preset));
       dictionary = preset->bytes();
     }
     // A raw stream has no header in which to ask for its dictionary.

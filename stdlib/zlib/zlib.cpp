@@ -79,6 +79,7 @@ Ref make_compressor(Thread& thread, std::optional<int> level, std::optional<int>
     return code == Z_MEM_ERROR ? no_memory(thread)
                                : raise(thread, ValueError, "Invalid initialization option");
   }
+  KR_TRY(dictionary ? check_dictionary_size(thread, *dictionary) : Ok);
   if (dictionary &&
       deflateSetDictionary(stream, zlib_data(dictionary->bytes()), dictionary->size) != Z_OK) {
     return raise(thread, ValueError, "Invalid dictionary");
@@ -149,11 +150,7 @@ Ref flush_decompressor(Thread& thread, Decompressor& self, std::optional<int64_t
     return raise(thread, ValueError, "length must be greater than zero");
   }
   const auto guard = KR_TRY(self.lock.acquire(thread, self));
-  Ref rest = decompress_part(thread, self, self.tail, kUnlimited);
-  if (!rest && exception_matches(thread.exception, zlib_error)) {  // `eof` tells of a bad stream
-    take_exception(thread);
-    return make_bytes(thread, "");
-  }
+  Ref rest = KR_TRY(decompress_part(thread, self, self.tail, kUnlimited));
   if (self.has_ended) {
     inflateEnd(&self.inflater.stream);
   }

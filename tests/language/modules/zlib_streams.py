@@ -21,3 +21,11 @@ for broken in packed[:-1], b"nonsense":
         zlib.decompress(broken)
     except zlib.error as error:
         print(error)
+
+# Only the last bytes show that a stream is damaged.
+reader = zlib.decompressobj()
+reader.decompress(packed[:-1] + bytes([packed[-1] ^ 1]), 8)
+try:
+    reader.flush()
+except zlib.error as error:
+    print(error)
