@@ -12,6 +12,8 @@
 #include <charconv>
 #include <csignal>
 
+#include "../support/processes.h"
+
 namespace krait {
 namespace {
 
@@ -108,11 +110,11 @@ void close_other_descriptors(const Plan& plan) {
   int first = 3;
   for (const int descriptor : plan.kept) {
     if (descriptor > first) {
-      require(plan, close_range(first, descriptor - 1, 0));
+      close_descriptors(first, descriptor - 1);
     }
     first = std::max(first, descriptor + 1);
   }
-  require(plan, close_range(first, UINT_MAX, 0));
+  close_descriptors(first, INT_MAX);
 }
 
 void take_identity(const Plan& plan) {
@@ -136,8 +138,9 @@ void drop_handlers_and_unblock(const sigset_t& mask) {
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);
 }
 
+// `inherited` may be null, for `environ` as the hook leaves it.
 [[noreturn, gnu::noinline]] void become_program(Thread& thread, const Plan& plan,
-                                                const sigset_t* mask) {
+                                                const sigset_t* mask, char* const* inherited) {
   arrange_descriptors(plan);
   require(plan, plan.directory.text != nullptr ? chdir(plan.directory.text) : 0, "noexec:chdir");
   if (plan.mask >= 0) {
@@ -157,10 +160,12 @@ void drop_handlers_and_unblock(const sigset_t& mask) {
   if (plan.closes_others) {
     close_other_descriptors(plan);
   }
+  inherited = inherited != nullptr ? inherited : environ;
   // The first error that says more than "not here" is the one to report.
   int error = ENOENT;
   for (char* const* program = plan.programs.data(); *program != nullptr; ++program) {
-    execve(*program, plan.arguments.data(), plan.environment ? plan.environment->data() : environ);
+    execve(*program, plan.arguments.data(),
+           plan.environment ? plan.environment->data() : inherited);
     error = error == ENOENT || error == ENOTDIR ? errno : error;
   }
   fail(plan, error, "");
@@ -255,15 +260,17 @@ Result<Plan> make_plan(Thread& thread, Items given) {
   return plan;
 }
 
-// `vfork` copies no page tables, so its cost does not grow with the heap.
-[[gnu::noinline]] pid_t start_in_shared_memory(Thread& thread, const Plan& plan) {
+// `vfork` copies no page tables, so its cost does not grow with the heap. It stops this thread
+// until the child has run its program, so call this without the GIL.
+[[gnu::noinline]] pid_t start_in_shared_memory(Thread& thread, const Plan& plan,
+                                               char* const* inherited) {
   sigset_t all;
   sigset_t previous;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &previous);
   const pid_t child = vfork();
   if (child == 0) {
-    become_program(thread, plan, &previous);
+    become_program(thread, plan, &previous, inherited);
   }
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   return child;
@@ -275,9 +282,14 @@ Result<int64_t> start(Thread& thread, Arguments given) {
                  given.size());
   }
   const Plan plan = KR_TRY(make_plan(thread, given));
+  KR_TRY(audit(thread, {"_posixsubprocess.fork_exec"_name, given[kPrograms], given[kArguments],
+                        given[kEnvironment]}));
   // To change an id, the C library signals all the threads that its memory lists.
   if (plan.hook.is_none() && !plan.user && !plan.group && !plan.extra_groups) {
-    return checked(thread, start_in_shared_memory(thread, plan));
+    const std::vector<char*> inherited = copy_environment();
+    return checked(thread, without_gil(thread, [&] {
+                     return start_in_shared_memory(thread, plan, inherited.data());
+                   }));
   }
   const int64_t child =
       plan.hook.is_none()
@@ -285,7 +297,7 @@ Result<int64_t> start(Thread& thread, Arguments given) {
           : KR_TRY(to_int64(thread, KR_TRY(call_method(thread, "_fork_for_exec"_name,
                                                        {KR_TRY(import_module(thread, "posix"))}))));
   if (child == 0) {
-    become_program(thread, plan, nullptr);
+    become_program(thread, plan, nullptr, nullptr);
   }
   return child;
 }

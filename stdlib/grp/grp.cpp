@@ -9,25 +9,23 @@ namespace {
 Value entry_type;
 
 Ref describe(Thread& thread, const group& entry) {
-  std::vector<Ref> members;
-  for (char** member = entry.gr_mem; *member != nullptr; ++member) {
-    members.push_back(KR_TRY(text_field(thread, *member)));
-  }
   return make_struct_sequence(
       thread, entry_type,
       {KR_TRY(text_field(thread, entry.gr_name)), KR_TRY(text_field(thread, entry.gr_passwd)),
-       id_field(entry.gr_gid), KR_TRY(make_list(thread, members))});
+       id_field(entry.gr_gid), KR_TRY(list_of_names(thread, entry.gr_mem))});
 }
 
 Ref find_by_id(Thread& thread, Value given) {
-  const group* entry = getgrgid(KR_TRY(to_id(thread, given)));
+  NameServiceEntry<group> storage;
+  const group* entry = storage.find(thread, getgrgid_r, KR_TRY(to_id(thread, given)));
   return entry ? describe(thread, *entry)
                : raise(thread, KeyError, "getgrgid(): gid not found: {}", given);
 }
 
 Ref find_by_name(Thread& thread, Value given) {
   const SystemText name = KR_TRY(to_name(thread, "getgrnam", given));
-  const group* entry = getgrnam(name.text);
+  NameServiceEntry<group> storage;
+  const group* entry = storage.find(thread, getgrnam_r, name.text);
   return entry ? describe(thread, *entry)
                : raise(thread, KeyError, "getgrnam(): name not found: {!r}", given);
 }
@@ -48,5 +46,5 @@ KRAIT_MODULE(grp, module) {
   module.function("getgrgid(id)", "The group with this number.", named<find_by_id>);
   module.function("getgrnam(name)", "The group with this name.", named<find_by_name>);
   module.function("getgrall()", "A list of all groups.",
-                  named<list_entries<setgrent, getgrent, endgrent, describe>>);
+                  named<list_entries<group, setgrent, getgrent_r, endgrent, describe>>);
 }

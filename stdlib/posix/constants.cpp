@@ -166,9 +166,10 @@ Result<int> find_option(Thread& thread, Options options, Value name) {
 // Here -1 without an errno means "no limit".
 Result<int64_t> path_option(Thread& thread, const Path& path, Value name) {
   const int option = KR_TRY(find_option(thread, kPathOptions, name));
-  errno = 0;
-  const int64_t limit =
-      path.is_descriptor() ? fpathconf(path.descriptor, option) : pathconf(path.text, option);
+  const int64_t limit = without_gil(thread, [&] {
+    errno = 0;
+    return path.is_descriptor() ? fpathconf(path.descriptor, option) : pathconf(path.text, option);
+  });
   if (limit == -1 && errno != 0) {
     return os_error(thread, errno, errno == EINVAL ? Value() : Value(path.object));
   }

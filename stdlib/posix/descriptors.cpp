@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "../support/processes.h"
 #include "common.h"
 
 namespace krait::posix {
@@ -28,7 +29,9 @@ Status close_file(Thread& thread, int file) {
 void close_between(Thread& thread, int low, int high) {
   low = std::max(low, 0);
   if (low < high) {
-    without_gil(thread, [&] { return close_range(low, high - 1, 0); });
+    release_gil(thread);
+    close_descriptors(low, high - 1);
+    acquire_gil(thread);
   }
 }
 

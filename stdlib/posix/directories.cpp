@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "../support/stream_lock.h"
 #include "common.h"
 
 namespace krait::posix {
@@ -106,6 +107,7 @@ Result<bool> has_file_type(Thread& thread, Entry& self, uint8_t type, Follow fol
 struct Scanner : Object {
   Path path;
   std::shared_ptr<Listing> listing;  // null once closed
+  StreamLock lock;                   // a stream has one entry at a time
 
   void traverse(Visitor& visit) { visit(path.object); }
 };
@@ -118,11 +120,12 @@ Ref scan(Thread& thread, OptionalPath path) {
   return self;
 }
 
-// The GIL stays held, since threads may share a scanner, and a stream has one entry at a time.
 Ref next_entry(Thread& thread, Scanner& self) {
-  const dirent* found = self.listing ? self.listing->next() : nullptr;
+  const auto guard = KR_TRY(self.lock.acquire(thread, self));
+  const std::shared_ptr<Listing> listing = self.listing;  // another thread may close the scanner
+  const dirent* found = listing ? without_gil(thread, [&] { return listing->next(); }) : nullptr;
   if (found == nullptr) {
-    const int number = self.listing ? errno : 0;
+    const int number = listing ? errno : 0;
     self.listing.reset();
     return number == 0 ? Ref(Absent) : os_error(thread, number, self.path.object);
   }

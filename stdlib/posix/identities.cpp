@@ -47,7 +47,10 @@ Ref own_groups(Thread& thread) {
 Ref groups_of_user(Thread& thread, SystemText user, Id group) {
   std::vector<gid_t> groups;
   int count = 0;
-  while (getgrouplist(user.text, group, groups.data(), &count) < 0) {
+  const auto look_up = [&] { return getgrouplist(user.text, group, groups.data(), &count); };
+  while (without_gil(thread, look_up) < 0) {
+    // The count does not grow if the failure was for want of memory.
+    KR_TRY(count > std::ssize(groups) ? Ok : no_memory(thread));
     groups.resize(count);
   }
   groups.resize(count);
@@ -70,7 +73,7 @@ Status set_groups(Thread& thread, Value given) {
 template <class Function>
 Ref read_name(Thread& thread, Function function) {
   char name[PATH_MAX];
-  const int error = function(name, sizeof name);
+  const int error = without_gil(thread, [&] { return function(name, sizeof name); });
   return error == 0 ? decode_system_text(thread, name) : os_error(thread, error);
 }
 
@@ -121,7 +124,7 @@ void define_groups(const ModuleBuilder& module) {
   module.function("initgroups(username, gid, /)",
                   "Make those of getgrouplist the supplementary groups.",
                   [](Thread& thread, SystemText user, Id group) {
-                    return check(thread, initgroups(user.text, group));
+                    return perform(thread, [&] { return initgroups(user.text, group); });
                   });
 }
 
@@ -134,11 +137,12 @@ void define_sessions(const ModuleBuilder& module) {
                   named<command<setpgid, int, int>>);
   module.function("getsid(pid, /)", "A process's session.", named<query<getsid, int>>);
   module.function("setsid()", "Start a new session.", named<command<setsid>>);
-  module.function("unshare(flags)", "Stop sharing the given namespaces and resources.",
-                  named<command<unshare, int>>);
+  module.function(
+      "unshare(flags)", "Stop sharing the given namespaces and resources.",
+      [](Thread& thread, int flags) { return perform(thread, [&] { return unshare(flags); }); });
   module.function("setns(fd, nstype=0)", "Join a namespace.",
                   [](Thread& thread, Descriptor file, std::optional<int> kind) {
-                    return check(thread, setns(file, kind.value_or(0)));
+                    return perform(thread, [&] { return setns(file, kind.value_or(0)); });
                   });
 }
 

@@ -176,7 +176,7 @@ Result<Id> to_id(Thread& thread, Value value) {
     return raise(thread, TypeError, "uid or gid should be integer, not {!t}", value);
   }
   const int64_t number = KR_TRY(to_int64(thread, value));
-  if (number < -1 || number >= UINT32_MAX) {
+  if (number < -1 || number > UINT32_MAX) {
     return raise(thread, OverflowError, "uid or gid is {}",
                  number < 0 ? "less than minimum" : "greater than maximum");
   }

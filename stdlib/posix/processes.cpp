@@ -71,8 +71,7 @@ Result<int64_t> fork_with_hooks(Thread& thread, Fork fork) {
 }
 
 Status refuse_at_exit(Thread& thread, const char* refusal) {
-  const Ref is_exiting = KR_TRY(sys_attribute(thread, "is_finalizing"));
-  if (is_exiting.is_absent() || KR_TRY(call(thread, is_exiting, {})) == True) {
+  if (is_finalizing()) {
     return raise(thread, PythonFinalizationError, "{} at interpreter shutdown", refusal);
   }
   return Ok;

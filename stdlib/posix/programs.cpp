@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "../support/processes.h"
 #include "common.h"
 
 namespace krait::posix {
@@ -179,8 +180,11 @@ Result<int> spawn(Thread& thread, Path path, Value given, Value mapping, Value f
   KR_TRY(scheduler.is_absent_or_none() ? Ok : steps.set_scheduler(scheduler));
   KR_TRY(audit(thread, {"os.posix_spawn"_name, path.object, given, mapping}));
   pid_t child = 0;
-  const int error = Spawn(&child, path.text, &steps.actions, &steps.attributes, arguments.data(),
-                          mapping.is_none() ? environ : environment.data());
+  const std::vector<char*> inherited = copy_environment();
+  char* const* variables = mapping.is_none() ? inherited.data() : environment.data();
+  const int error = without_gil(thread, [&] {  // it waits for the child's preparations
+    return Spawn(&child, path.text, &steps.actions, &steps.attributes, arguments.data(), variables);
+  });
   return error == 0 ? Result<int>(child) : os_error(thread, error, path.object);
 }
 

@@ -16,7 +16,10 @@ namespace {
 template <auto Transfer>
 Result<int64_t> transfer_vector(Thread& thread, int file, Value given, int64_t offset,
                                 std::optional<int> flags) {
-  KR_TRY(length_of(thread, given));
+  if (given.is_dict() ||
+      KR_TRY(find_special_method(thread, given, "__getitem__"_name)).is_absent()) {
+    return raise(thread, TypeError, "buffers must be a sequence, not {!t}", given);
+  }
   std::vector<Buffer> buffers;
   std::vector<iovec> parts;
   KR_TRY(for_each(thread, given, [&](Value item) -> Status {
@@ -70,6 +73,12 @@ Status perform_posix(Thread& thread, Function function) {
   return perform(thread, [&] { return (errno = function()) == 0 ? 0 : -1; });
 }
 
+Status lock_range(Thread& thread, int file, int command, int64_t length) {
+  KR_TRY(audit(thread, {"os.lockf"_name, Value::from_small_int(file),
+                        Value::from_small_int(command), KR_TRY(make_int(thread, length))}));
+  return perform(thread, [&] { return lockf(file, command, length); });
+}
+
 Result<int64_t> make_counter(Thread& thread, Value initial, std::optional<int> flags) {
   const uint64_t count = KR_TRY(to_unsigned(thread, initial));
   if (count > UINT_MAX) {
@@ -101,8 +110,11 @@ Ref get_extended(Thread& thread, PathOrDescriptor path, Path name, Follow follow
 Status set_extended(Thread& thread, PathOrDescriptor path, Path name, Buffer value,
                     std::optional<int> given, Follow follow) {
   const int flags = given.value_or(0);
-  KR_TRY(audit(thread, {"os.setxattr"_name, path.object, name.object, value.owner,
-                        Value::from_small_int(flags)}));
+  if (is_audited()) {
+    KR_TRY(
+        audit(thread, {"os.setxattr"_name, path.object, name.object,
+                       KR_TRY(make_bytes(thread, value.bytes())), Value::from_small_int(flags)}));
+  }
   KR_TRY(on_attributes<setxattr, lsetxattr, fsetxattr>(thread, "setxattr", path, follow, name.text,
                                                        value.data, value.size, flags));
   return Ok;
@@ -157,10 +169,7 @@ void define_ranges(const ModuleBuilder& module) {
         return perform_posix(thread, [&] { return posix_fadvise(file, offset, length, advice); });
       });
   module.function("lockf(fd, command, length, /)",
-                  "Take, test or release a lock on a part of a file.",
-                  [](Thread& thread, int file, int command, int64_t length) {
-                    return perform(thread, [&] { return lockf(file, command, length); });
-                  });
+                  "Take, test or release a lock on a part of a file.", named<lock_range>);
 }
 
 void define_nameless_files(const ModuleBuilder& module) {

@@ -81,8 +81,8 @@ Status change_mode(Thread& thread, const Path& path, int mode, Directory directo
 Status change_owner(Thread& thread, const Path& path, Id user, Id group, Directory directory,
                     Follow follow) {
   KR_TRY(check_descriptor_options(thread, "chown", path, directory, follow));
-  KR_TRY(audit(thread, {"os.chown"_name, audited(path), from_id(user), from_id(group),
-                        directory.for_audit()}));
+  KR_TRY(audit(thread, {"os.chown"_name, audited(path), Value::from_small_int(user),
+                        Value::from_small_int(group), directory.for_audit()}));
   const auto change = [&] {
     return path.is_descriptor() ? fchown(path.descriptor, user, group)
                                 : fchownat(directory, path.text, user, group, follow.flags());

@@ -19,14 +19,16 @@ Ref describe(Thread& thread, const passwd& user) {
 Ref find_by_id(Thread& thread, Value given) {
   Result<id_t> id = to_id(thread, given);
   KR_TRY(Status(id.ok() || catch_exception(thread, OverflowError)));
-  const passwd* user = id.ok() ? getpwuid(id.value()) : nullptr;
+  NameServiceEntry<passwd> storage;
+  const passwd* user = id.ok() ? storage.find(thread, getpwuid_r, id.value()) : nullptr;
   return user ? describe(thread, *user)
               : raise(thread, KeyError, "getpwuid(): uid not found: {}", given);
 }
 
 Ref find_by_name(Thread& thread, Value given) {
   const SystemText name = KR_TRY(to_name(thread, "getpwnam", given));
-  const passwd* user = getpwnam(name.text);
+  NameServiceEntry<passwd> storage;
+  const passwd* user = storage.find(thread, getpwnam_r, name.text);
   return user ? describe(thread, *user)
               : raise(thread, KeyError, "getpwnam(): name not found: {!r}", given);
 }
@@ -48,5 +50,5 @@ KRAIT_MODULE(pwd, module) {
   module.function("getpwuid(uidobj, /)", "The user with this number.", named<find_by_id>);
   module.function("getpwnam(name, /)", "The user with this name.", named<find_by_name>);
   module.function("getpwall()", "A list of all users.",
-                  named<list_entries<setpwent, getpwent, endpwent, describe>>);
+                  named<list_entries<passwd, setpwent, getpwent_r, endpwent, describe>>);
 }

@@ -15,17 +15,36 @@ Result<__rlimit_resource> checked_resource(Thread& thread, int resource) {
   return static_cast<__rlimit_resource>(resource);
 }
 
+// RLIM_INFINITY is written -1.
+Result<rlim_t> to_limit(Thread& thread, Value given) {
+  const Ref number = KR_TRY(to_index(thread, given));
+  uint64_t scratch = 0;
+  const KrLimbs limbs = int_limbs(number, &scratch);
+  if (limbs.negative) {
+    return number == Value::from_small_int(-1)
+               ? Result<rlim_t>(RLIM_INFINITY)
+               : raise(thread, ValueError, "Cannot convert negative int");
+  }
+  if (limbs.count > 1) {
+    return raise(thread, OverflowError, "Python int too large to convert to C rlim_t");
+  }
+  return limbs.count == 0 ? 0 : limbs.data[0];
+}
+
+Ref from_limit(Thread& thread, rlim_t limit) {
+  return limit == RLIM_INFINITY ? make_int(thread, -1) : make_unsigned(thread, limit);
+}
+
 Result<rlimit> limits_from(Thread& thread, Value given) {
   const Ref pair = KR_TRY(to_tuple(thread, given));
   if (tuple_items(pair).size() != 2) {
     return raise(thread, ValueError, "expected a tuple of 2 integers");
   }
-  const rlim_t soft = KR_TRY(to_int64(thread, tuple_items(pair)[0]));
-  const rlim_t hard = KR_TRY(to_int64(thread, tuple_items(pair)[1]));
+  const rlim_t soft = KR_TRY(to_limit(thread, tuple_items(pair)[0]));
+  const rlim_t hard = KR_TRY(to_limit(thread, tuple_items(pair)[1]));
   return rlimit{soft, hard};
 }
 
-// RLIM_INFINITY comes out as -1.
 Ref exchange_limits(Thread& thread, int process, int resource, Value given) {
   const auto which = KR_TRY(checked_resource(thread, resource));
   const rlimit wanted = given.is_absent_or_none() ? rlimit{} : KR_TRY(limits_from(thread, given));
@@ -34,11 +53,20 @@ Ref exchange_limits(Thread& thread, int process, int resource, Value given) {
     return errno == EINVAL ? raise(thread, ValueError, "current limit exceeds maximum limit")
                            : os_error(thread);
   }
-  return make_tuple(thread, {KR_TRY(make_int(thread, static_cast<int64_t>(before.rlim_cur))),
-                             KR_TRY(make_int(thread, static_cast<int64_t>(before.rlim_max)))});
+  return make_tuple(thread, {KR_TRY(from_limit(thread, before.rlim_cur)),
+                             KR_TRY(from_limit(thread, before.rlim_max))});
+}
+
+Ref exchange_limits_of(Thread& thread, int process, int resource, Value limits) {
+  KR_TRY(checked_resource(thread, resource));
+  KR_TRY(audit(thread, {"resource.prlimit"_name, Value::from_small_int(process),
+                        Value::from_small_int(resource), limits.or_else(None)}));
+  return exchange_limits(thread, process, resource, limits);
 }
 
 Status set_limits(Thread& thread, int resource, Value limits) {
+  KR_TRY(checked_resource(thread, resource));
+  KR_TRY(audit(thread, {"resource.setrlimit"_name, Value::from_small_int(resource), limits}));
   if (exchange_limits(thread, 0, resource, KR_TRY(to_tuple(thread, limits)))) {
     return Ok;
   }
@@ -97,7 +125,7 @@ KRAIT_MODULE(resource, module) {
                   named<set_limits>);
   module.function("prlimit(pid, resource, limits=None, /)",
                   "Return another process's limits, and set them if new ones are given.",
-                  named<exchange_limits>);
+                  named<exchange_limits_of>);
   module.function("getrusage(who, /)", "Return what this process, or its children, have used.",
                   named<get_usage>);
   module.function("getpagesize()", "Return the size of a memory page.",

@@ -1,7 +1,8 @@
-// What `pwd` and `grp` share. The C library's lookups return static storage, which the GIL guards.
+// What `pwd` and `grp` share.
 #pragma once
 
-#include <krait/system.h>
+#include "name_service.h"
+#include "stream_lock.h"
 
 namespace krait::accounts {
 
@@ -29,11 +30,17 @@ inline Result<SystemText> to_name(Thread& thread, const char* function, Value na
   return SystemText::of(thread, name);
 }
 
-template <auto Open, auto Next, auto Close, auto Describe>
+// The C library has one position in each database, which all threads share.
+template <class Entry, auto Open, auto Next, auto Close, auto Describe>
 Ref list_entries(Thread& thread) {
+  static StreamLock lock(StreamLock::kTakeOver);
+  const auto guard = KR_TRY(lock.acquire(thread, "the list of accounts"_name));
   Ref entries = KR_TRY(make_list(thread, {}));
+  release_gil(thread);
   Open();
-  while (const auto* entry = Next()) {
+  acquire_gil(thread);
+  NameServiceEntry<Entry> storage;
+  while (const Entry* entry = storage.find(thread, Next)) {
     const Ref described = Describe(thread, *entry);
     if (!described || !list_append(thread, entries, described).ok()) {
       entries.reset();

@@ -1,12 +1,19 @@
-// The module `syslog`: the C library's interface to the system log.
+// The module `syslog`: the C library's interface to the system log. Each call takes a lock, which
+// a thread holds for as long as the log keeps it waiting, so none is made with the GIL.
 #include <krait/system.h>
 #include <syslog.h>
+
+#include <set>
+#include <string>
 
 namespace krait {
 namespace {
 
 bool is_open = false;
-Value identity;  // the str whose text the C library keeps a pointer to; or null
+
+// Each name that the log was opened with, for good: the C library keeps a pointer to the one that
+// reached it last.
+std::set<std::string>& identities = *new std::set<std::string>;
 
 // The file name of the running script; or None, for the C library's default.
 Ref script_name(Thread& thread) {
@@ -33,16 +40,16 @@ Status open_log(Thread& thread, Value given, std::optional<int> given_options,
                 std::optional<int> given_facility) {
   const int options = given_options.value_or(0);
   const int facility = given_facility.value_or(LOG_USER);
-  Ref name = given.is_absent() ? KR_TRY(script_name(thread)) : Ref(given);
+  const Ref name = given.is_absent() ? KR_TRY(script_name(thread)) : Ref(given);
   const bool is_unnamed = given.is_absent() && name.is_none();
   const char* text = is_unnamed ? nullptr : KR_TRY(to_c_string(thread, name, "openlog"));
   KR_TRY(audit(thread, {"syslog.openlog"_name, name, Value::from_small_int(options),
                         Value::from_small_int(facility)}));
+  text = is_unnamed ? nullptr : identities.emplace(text).first->c_str();
+  release_gil(thread);
   openlog(text, options, facility);
+  acquire_gil(thread);
   is_open = true;
-  if (!is_unnamed) {  // otherwise the C library goes on with the old name
-    replace(identity, std::move(name));
-  }
   return Ok;
 }
 
@@ -69,15 +76,16 @@ Status write_log(Thread& thread, Arguments arguments) {
 Status close_log(Thread& thread) {
   KR_TRY(audit(thread, {"syslog.closelog"_name}));
   if (std::exchange(is_open, false)) {
+    release_gil(thread);
     closelog();
-    replace(identity, {});
+    acquire_gil(thread);
   }
   return Ok;
 }
 
 Result<int> set_mask(Thread& thread, int mask) {
   KR_TRY(audit(thread, {"syslog.setlogmask"_name, Value::from_small_int(mask)}));
-  return setlogmask(mask);
+  return without_gil(thread, [&] { return setlogmask(mask); });
 }
 
 // The C macros leave a shift by too much undefined.
