@@ -1,5 +1,7 @@
 #include "launcher.h"
 
+#include <malloc.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -132,6 +134,10 @@ int run(KrStringList argv) {
 }  // namespace
 
 int run_command(KrStringList argv) {
+  // Threads take turns under the GIL anyway, and a heap for each would keep that thread's peak.
+  if (std::getenv("MALLOC_ARENA_MAX") == nullptr) {
+    mallopt(M_ARENA_MAX, 1);
+  }
   try {
     return run(argv);
   } catch (const UsageError& error) {

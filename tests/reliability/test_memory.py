@@ -23,11 +23,13 @@ PEAKS = {
 has_worked = threading.Barrier(5)
 def work():
     [str(i) for i in range(500_000)]
+    [b'x' * 5000 for _ in range(5000)]
     has_worked.wait()
     threading.Event().wait()
 for _ in range(4):
     threading.Thread(target=work, daemon=True).start()
-has_worked.wait()""",
+has_worked.wait()
+import gc; gc.collect()""",
 }
 
 

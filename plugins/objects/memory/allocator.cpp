@@ -44,6 +44,9 @@ class LargeBlocks {
     unused_ -= reused;
     in_use_ += size;
     allowance_.note_taken(size - reused);
+    if (allowance_.has_grown() && !std::exchange(is_library_patient_, true)) [[unlikely]] {
+      make_library_patient();
+    }
   }
 
   // Trimming visits every free block, so it waits until a fair share of the heap is unused.
@@ -63,6 +66,13 @@ class LargeBlocks {
   }
 
  private:
+  // By itself it gives back the top of its heap at once, whatever the allowance. These are the
+  // values that it would come to after a very large block had been freed.
+  static void make_library_patient() {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  }
+
   void trim() {
     malloc_trim(0);
     allowance_.note_given(std::exchange(unused_, 0));
@@ -71,6 +81,7 @@ class LargeBlocks {
   size_t in_use_ = 0;
   size_t unused_ = 0;
   Allowance allowance_;
+  bool is_library_patient_ = false;
 };
 
 LargeBlocks large_blocks;

@@ -21,6 +21,7 @@ class Allowance {
   }
 
   size_t bytes() const { return kLeast + earned_; }
+  bool has_grown() const { return earned_ > kLeast; }
 
   void note_given(size_t size) { given_ += size; }
 
