@@ -1,5 +1,5 @@
-set(subjects command_line environment exit foreign library_setup packages.Packages plugin_files
-    programs shared_handles)
+set(subjects command_line decimal_limits environment exit foreign library_setup packages.Packages
+    plugin_files programs shared_handles)
 if(NOT KRAIT_SANITIZE) # pip is too slow there
   list(APPEND subjects packages.Pip)
 endif()

@@ -45,3 +45,25 @@ for precision, largest in [(28, 999999), (5, 30), (200, 200)]:
             raised = sorted(flag.__name__ for flag, is_set in current.flags.items() if is_set)
             digest = zlib.crc32(f"{result!r}{raised}".encode(), digest)
     print(precision, digest)
+
+# Operands that fit a machine word take short cuts, which must stop at each of the context's limits.
+modes = sorted(name for name in dir(decimal) if name.startswith("ROUND_"))
+short_operations = [operator.add, operator.sub, operator.mul, Decimal.quantize]
+
+
+def short_operand():
+    digits = generator.choice([0, 5, 15, 25, 999, 10**19 - 1, generator.randrange(10**6)])
+    return Decimal(f"{generator.choice('+-')}{digits}e{generator.choice([-19, -3, -1, 0, 1, 3])}")
+
+
+for mode in modes:
+    digest = 0
+    for precision, largest, clamp in [(28, 99, 0), (3, 5, 0), (19, 21, 1)]:
+        with decimal.localcontext(
+            prec=precision, rounding=mode, Emin=-largest, Emax=largest, clamp=clamp, traps=[]
+        ) as current:
+            for _ in range(100):
+                current.clear_flags()
+                result = generator.choice(short_operations)(short_operand(), short_operand())
+                digest = zlib.crc32(f"{result!r}{current}".encode(), digest)
+    print(mode, digest)
