@@ -1,5 +1,5 @@
-// The module `cmath`. The C library knows the branch cuts and the special values; this adds
-// Python's exceptions.
+// The module `cmath`. The C library knows the values at infinities and NaNs, and formulas.h has the
+// others. This adds Python's exceptions.
 #include <krait/module.h>
 
 #include <cmath>
@@ -7,9 +7,11 @@
 #include <limits>
 #include <numbers>
 
+#include "formulas.h"
+
 namespace krait {
 
-using Complex = std::complex<double>;
+using cmath::Complex;
 
 // As a parameter, anything with `__complex__`, `__float__` or `__index__`.
 template <>
@@ -20,7 +22,11 @@ struct Converter<Complex> : PassByValue<Complex> {
       out = KR_TRY(to_double(thread, value));
       return Ok;
     }
-    const Ref number = KR_TRY(call(thread, builtin_type(KR_KIND_COMPLEX), {value}));
+    // A subclass of complex stands for its own value, whatever it overrides.
+    const Value complex = builtin_type(KR_KIND_COMPLEX);
+    const Ref number = KR_TRY(value.has_kind(KR_KIND_COMPLEX)
+                                  ? call_method(thread, "__complex__"_name, {complex, value})
+                                  : call(thread, complex, {value}));
     out.real(KR_TRY(to_double(thread, KR_TRY(get_attribute(thread, number, "real"_name)))));
     out.imag(KR_TRY(to_double(thread, KR_TRY(get_attribute(thread, number, "imag"_name)))));
     return Ok;
@@ -71,26 +77,32 @@ Result<Complex> checked(Thread& thread, Complex argument, Complex result, Infini
   return result;
 }
 
-template <Complex (*Function)(const Complex&), Infinity kReason = Infinity::kOverflow>
-Ref apply(Thread& thread, Complex z) {
-  return make_complex(thread, KR_TRY(checked(thread, z, Function(z), kReason)));
+template <Complex (*Finite)(Complex), Complex (*Special)(const Complex&), Infinity kReason>
+Result<Complex> evaluate(Thread& thread, Complex z) {
+  return checked(thread, z, is_finite(z) ? Finite(z) : Special(z), kReason);
 }
 
 Result<Complex> natural_log(Thread& thread, Complex z) {
-  return checked(thread, z, std::log(z), Infinity::kPole);
+  return evaluate<finite::log, std::log, Infinity::kPole>(thread, z);
 }
 
 Ref log(Thread& thread, Complex z, std::optional<Complex> base) {
-  Ref numerator = KR_TRY(make_complex(thread, KR_TRY(natural_log(thread, z))));
   if (!base) {
-    return numerator;
+    return make_complex(thread, KR_TRY(natural_log(thread, z)));
   }
+  // With a base, zero is no error in CPython.
+  const Ref numerator = KR_TRY(make_complex(thread, is_finite(z) ? finite::log(z) : std::log(z)));
   const Complex denominator = KR_TRY(natural_log(thread, *base));
   if (denominator == 0.0) {
     return domain_error(thread);
   }
   return binary_operation(thread, KR_TRUE_DIVIDE, numerator,
                           KR_TRY(make_complex(thread, denominator)));
+}
+
+// Where the imaginary part is a NaN, the standard leaves the sign of the infinity open.
+Complex special_acos(const Complex& z) {
+  return std::isinf(z.real()) && std::isnan(z.imag()) ? Complex(kNan, kInfinity) : std::acos(z);
 }
 
 Ref log10(Thread& thread, Complex z) {
@@ -137,27 +149,34 @@ Result<bool> is_close(Thread& thread, Complex a, Complex b, std::optional<double
          distance <= absolute;
 }
 
-template <Complex (*Function)(const Complex&), Infinity kReason = Infinity::kOverflow>
+template <Complex (*Finite)(Complex), Complex (*Special)(const Complex&),
+          Infinity kReason = Infinity::kOverflow>
 void define(const Builder& module, const char* signature, const char* doc) {
-  module.function(signature, doc, named<apply<Function, kReason>>);
+  module.function(signature, doc, [](Thread& thread, Complex z) -> Ref {
+    return make_complex(thread, KR_TRY(evaluate<Finite, Special, kReason>(thread, z)));
+  });
 }
 
 void define_functions(const Builder& module) {
-  define<std::sqrt>(module, "sqrt(z, /)", "Return the square root of z.");
-  define<std::exp>(module, "exp(z, /)", "Return e to the power z.");
-  define<std::sin>(module, "sin(z, /)", "Return the sine of z.");
-  define<std::cos>(module, "cos(z, /)", "Return the cosine of z.");
-  define<std::tan>(module, "tan(z, /)", "Return the tangent of z.");
-  define<std::sinh>(module, "sinh(z, /)", "Return the hyperbolic sine of z.");
-  define<std::cosh>(module, "cosh(z, /)", "Return the hyperbolic cosine of z.");
-  define<std::tanh>(module, "tanh(z, /)", "Return the hyperbolic tangent of z.");
-  define<std::asin>(module, "asin(z, /)", "Return the inverse sine of z.");
-  define<std::acos>(module, "acos(z, /)", "Return the inverse cosine of z.");
-  define<std::atan, Infinity::kPole>(module, "atan(z, /)", "Return the inverse tangent of z.");
-  define<std::asinh>(module, "asinh(z, /)", "Return the inverse hyperbolic sine of z.");
-  define<std::acosh>(module, "acosh(z, /)", "Return the inverse hyperbolic cosine of z.");
-  define<std::atanh, Infinity::kPole>(module, "atanh(z, /)",
-                                      "Return the inverse hyperbolic tangent of z.");
+  define<finite::sqrt, std::sqrt>(module, "sqrt(z, /)", "Return the square root of z.");
+  define<finite::exp, std::exp>(module, "exp(z, /)", "Return e to the power z.");
+  define<finite::turned<finite::sinh>, std::sin>(module, "sin(z, /)", "Return the sine of z.");
+  define<finite::cos, std::cos>(module, "cos(z, /)", "Return the cosine of z.");
+  define<finite::turned<finite::tanh>, std::tan>(module, "tan(z, /)", "Return the tangent of z.");
+  define<finite::sinh, std::sinh>(module, "sinh(z, /)", "Return the hyperbolic sine of z.");
+  define<finite::cosh, std::cosh>(module, "cosh(z, /)", "Return the hyperbolic cosine of z.");
+  define<finite::tanh, std::tanh>(module, "tanh(z, /)", "Return the hyperbolic tangent of z.");
+  define<finite::turned<finite::asinh>, std::asin>(module, "asin(z, /)",
+                                                   "Return the inverse sine of z.");
+  define<finite::acos, special_acos>(module, "acos(z, /)", "Return the inverse cosine of z.");
+  define<finite::turned<finite::atanh>, std::atan, Infinity::kPole>(
+      module, "atan(z, /)", "Return the inverse tangent of z.");
+  define<finite::asinh, std::asinh>(module, "asinh(z, /)",
+                                    "Return the inverse hyperbolic sine of z.");
+  define<finite::acosh, std::acosh>(module, "acosh(z, /)",
+                                    "Return the inverse hyperbolic cosine of z.");
+  define<finite::atanh, std::atanh, Infinity::kPole>(module, "atanh(z, /)",
+                                                     "Return the inverse hyperbolic tangent of z.");
   module.function("log(z, base=..., /)", "Return the logarithm of z; by default, to the base e.",
                   named<log>);
   module.function("log10(z, /)", "Return the logarithm of z to the base 10.", named<log10>);

@@ -33,6 +33,7 @@ Error raise_domain_error(Thread& thread, const char* expected, double number);
 uint64_t bit_length(Value integer);
 
 void define_float_functions(const ModuleBuilder& module);
+void define_gamma_functions(const ModuleBuilder& module);
 void define_integer_functions(const ModuleBuilder& module);
 void define_sums(const ModuleBuilder& module);
 

@@ -10,7 +10,6 @@ namespace {
 constexpr const char* kFinite = "a finite input";
 constexpr const char* kPositive = "a positive input";
 constexpr const char* kUnitRange = "a number in range from -1 up to 1";
-constexpr const char* kNoPole = "a noninteger or positive integer";
 
 // For a function that cannot overflow, so that an infinity from a finite input marks a pole.
 KR_ALWAYS_INLINE Ref within_domain(Thread& thread, double input, double result,
@@ -43,12 +42,12 @@ Result<double> logarithm(Thread& thread, Value value, double (*function)(double)
   if (exponent == 0 || is_negative(value)) {
     return raise(thread, ValueError, "expected {}", kPositive);
   }
-  Result<double> number = to_real(thread, value);
+  const Ref integer = KR_TRY(to_index(thread, value));  // so a subclass's `__float__` is not asked
+  Result<double> number = to_real(thread, integer);
   if (number.ok()) {
     return function(number.value());
   }
   KR_TRY(Status(catch_exception(thread, OverflowError)));
-  const Ref integer = KR_TRY(to_index(thread, value));
   const Ref scale = KR_TRY(binary_operation(thread, KR_LEFT_SHIFT, Value::from_small_int(1),
                                             Value::from_small_int(exponent)));
   const Ref fraction = KR_TRY(binary_operation(thread, KR_TRUE_DIVIDE, integer, scale));
@@ -74,25 +73,6 @@ Result<double> power(Thread& thread, double base, double exponent) {
                                            : raise_range_error(thread);
   }
   return result;
-}
-
-bool is_gamma_pole(double x) {
-  return x <= 0 && x == std::floor(x);
-}
-
-// Computed with a wider type, which makes the small factorials exact.
-Ref gamma(Thread& thread, double x) {
-  if (is_gamma_pole(x)) {
-    return raise_domain_error(thread, kNoPole, x);
-  }
-  return within_range(thread, x, static_cast<double>(std::tgamma(static_cast<long double>(x))));
-}
-
-Ref log_gamma(Thread& thread, double x) {
-  if (is_gamma_pole(x) && std::isfinite(x)) {
-    return raise_domain_error(thread, kNoPole, x);
-  }
-  return within_range(thread, x, std::lgamma(x));
 }
 
 void define_powers(const ModuleBuilder& module) {
@@ -168,8 +148,6 @@ void define_special_functions(const ModuleBuilder& module) {
   module.function("erf(x, /)", "The error function at x.", [](double x) { return std::erf(x); });
   module.function("erfc(x, /)", "1 - erf(x), accurate even for large x.",
                   [](double x) { return std::erfc(x); });
-  module.function("gamma(x, /)", "The gamma function at x.", named<gamma>);
-  module.function("lgamma(x, /)", "log(abs(gamma(x))).", named<log_gamma>);
 }
 
 }  // namespace
@@ -193,6 +171,7 @@ KRAIT_MODULE(math, module) {
   define_trigonometry(module);
   define_hyperbolic_functions(module);
   define_special_functions(module);
+  define_gamma_functions(module);
   define_float_functions(module);
   define_integer_functions(module);
   define_sums(module);

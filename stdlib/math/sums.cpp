@@ -165,7 +165,8 @@ Ref product(Thread& thread, Value iterable, Value start) {
   return total;
 }
 
-// A sum of products. The first run of float products is summed with extra precision.
+// A sum of products. As in CPython, the first run of float products is summed with extra precision,
+// if only ints that fit a machine word came before it.
 class DotProduct {
  public:
   explicit DotProduct(Thread& thread) : thread_(thread) {}
@@ -174,10 +175,11 @@ class DotProduct {
     if (may_widen_ && add_wide(left, right)) {
       return Ok;
     }
-    may_widen_ &= !has_wide_ && left.is_exact_int() && right.is_exact_int();
+    may_widen_ &= !has_wide_ && is_word(left) && is_word(right);
     const Ref before = KR_TRY(total());
     const Ref term = KR_TRY(binary_operation(thread_, KR_MULTIPLY, left, right));
     total_ = KR_TRY(binary_operation(thread_, KR_ADD, before, term));
+    may_widen_ &= is_word(term) && is_word(total_);
     return Ok;
   }
 
@@ -189,6 +191,8 @@ class DotProduct {
   }
 
  private:
+  static bool is_word(Value value) { return value.is_exact_int() && bit_length(value) < 64; }
+
   static bool is_plain(Value value) {
     return value.is_exact_float() || value.is_bool() ||
            (value.is_exact_int() && bit_length(value) < 1024);
