@@ -14,7 +14,6 @@ struct Run {
   char width[3];
   uint8_t combining_class;
   bool is_mirrored;
-  bool is_in_version_3_2;
 };
 
 struct Number {
@@ -40,10 +39,20 @@ struct Correction {
   char32_t original;
 };
 
+// For 64 characters and each KrNormalForm, a bit for those that are not stable: see pieces.h.
+struct UnstableBlock {
+  uint64_t forms[4];
+};
+
+extern const std::span<const UnstableBlock> kUnstable;
 extern const std::span<const Run> kRuns;
 extern const std::span<const Number> kNumbers;
 extern const std::span<const Decomposition> kDecompositions;
 extern const std::span<const NamedSequence> kNamedSequences;
 extern const std::span<const Correction> kCorrections;
+
+// As in Unicode 3.2. These numbers have no `digit`.
+extern const std::span<const Run> kOldRuns;
+extern const std::span<const Number> kOldNumbers;
 
 }  // namespace krait::unicodedata

@@ -1,7 +1,7 @@
 // The module `unicodedata`. Names and normalization come from the plugin `unicode`.
 //
-// `ucd_3_2_0`, which IDNA is defined by, knows only the characters of Unicode 3.2 and normalizes as
-// that version did. The other properties that it gives for them are today's.
+// `ucd_3_2_0`, which IDNA is defined by, knows only the characters of Unicode 3.2, and gives their
+// properties and normal forms as that version did. As in CPython, `digit` is today's.
 #include <krait/abi/unicode.h>
 #include <krait/module.h>
 #include <strings.h>
@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "pieces.h"
 #include "tables.h"
 
 namespace krait::unicodedata {
@@ -37,12 +38,6 @@ namespace krait::unicodedata {
 namespace {
 
 const KrUnicodeService* unicode = nullptr;
-
-using Text = std::vector<uint32_t>;
-
-const Run& run_of(char32_t character) {
-  return *(std::ranges::upper_bound(kRuns, character, {}, &Run::character) - 1);
-}
 
 // Null if the table has no entry.
 template <class Entry>
@@ -87,15 +82,17 @@ std::string decompose_syllable(uint32_t syllable) {
 
 template <bool kIsOld>
 struct Database {
-  static bool knows(char32_t character) { return !kIsOld || run_of(character).is_in_version_3_2; }
-
   static const Run& properties(Character character) {
-    static constexpr Run kUnassigned{0, "Cn", "", "N"};
-    return knows(character.code) ? run_of(character.code) : kUnassigned;
+    const std::span<const Run> runs = kIsOld ? kOldRuns : kRuns;
+    return *(std::ranges::upper_bound(runs, character.code, {}, &Run::character) - 1);
+  }
+
+  static bool knows(char32_t character) {
+    return !kIsOld || std::string_view(properties({character}).category) != "Cn";
   }
 
   static Number number(Character character) {
-    const Number* found = knows(character.code) ? find(kNumbers, character.code) : nullptr;
+    const Number* found = find(kIsOld ? kOldNumbers : kNumbers, character.code);
     return found != nullptr ? *found : Number{0, -1, -1};
   }
 
@@ -105,7 +102,7 @@ struct Database {
   }
 
   static Ref digit(Thread& thread, Character character, Value fallback) {
-    const int value = number(character).digit;
+    const int value = Database<false>::number(character).digit;
     return value >= 0 ? make_int(thread, value) : fall_back(thread, fallback, "not a digit");
   }
 
@@ -170,25 +167,12 @@ struct Database {
     return raise(thread, KeyError, "undefined character name '{}'", wanted);
   }
 
-  // An unknown character is left as it is, and nothing combines across it.
-  static Ref normalize(Thread& thread, std::string_view form_name, Value text) {
-    constexpr std::string_view kForms[] = {"NFC", "NFD", "NFKC", "NFKD"};
-    if (!text.is_str()) {
-      return raise(thread, TypeError, "normalize() argument 2 must be str, not {!t}", text);
-    }
-    const KrCharacters characters = str_characters(text);
-    const size_t index = std::ranges::find(kForms, form_name) - kForms;
-    const auto form = static_cast<KrNormalForm>(index % std::size(kForms));
-    if (index == std::size(kForms) && characters.length != 0) {
-      return raise(thread, ValueError, "invalid normalization form");
-    }
-    Text out;
+  // As in CPython, a character that came after 3.2 is not decomposed, but has today's other rules.
+  static Status append_normal_piece(Thread& thread, Text& out, KrNormalForm form,
+                                    const Text& piece) {
     Text run;
-    for (size_t i = 0; i < characters.length; ++i) {
-      uint32_t code = 0;
-      std::memcpy(&code, static_cast<const char*>(characters.data) + i * characters.width,
-                  characters.width);
-      if (knows(code)) {
+    for (const uint32_t code : piece) {
+      if (knows(code) || find(kDecompositions, code) == nullptr) {
         const Correction* correction = kIsOld ? find(kCorrections, code) : nullptr;
         run.push_back(correction != nullptr ? correction->original : code);
       } else {
@@ -196,12 +180,36 @@ struct Database {
         out.push_back(code);
       }
     }
-    KR_TRY(run.empty() ? Ok : append_normalized(thread, out, form, run));
+    return append_normalized(thread, out, form, run);
+  }
+
+  static Ref normalize(Thread& thread, std::string_view form_name, Value text) {
+    Pieces pieces = KR_TRY(Pieces::of(thread, "normalize", form_name, text));
+    Text out;
+    size_t copied = 0;
+    while (pieces.advance()) {
+      pieces.append_characters(out, copied, pieces.start());
+      KR_TRY(append_normal_piece(thread, out, pieces.form(), pieces.current()));
+      copied = pieces.stop();
+    }
+    if (copied == 0) {
+      return text.has_exact_kind(KR_KIND_STR) ? Ref(text)
+                                              : str_from_characters(thread, str_characters(text));
+    }
+    pieces.append_characters(out, copied, str_characters(text).length);
     return make_text(thread, out);
   }
 
-  static Result<bool> is_normalized(Thread& thread, std::string_view form, Value text) {
-    return equals(thread, KR_TRY(normalize(thread, form, text)), text);
+  static Result<bool> is_normalized(Thread& thread, std::string_view form_name, Value text) {
+    Pieces pieces = KR_TRY(Pieces::of(thread, "is_normalized", form_name, text));
+    while (pieces.advance()) {
+      Text normal;
+      KR_TRY(append_normal_piece(thread, normal, pieces.form(), pieces.current()));
+      if (normal != pieces.current()) {
+        return false;
+      }
+    }
+    return true;
   }
 };
 
