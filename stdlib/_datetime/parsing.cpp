@@ -1,4 +1,6 @@
 // Dates and times from text: ISO 8601 here, and other formats through the module `_strptime`.
+#include <tuple>
+
 #include "fields.h"
 
 namespace krait::datetime {
@@ -40,37 +42,31 @@ class Reader {
     return {year, month, digits(2)};
   }
 
-  Clock clock() {
-    Clock clock;
-    clock.hour = digits(2);
-    const bool is_extended = peek() == ':';
-    for (int* field : {&clock.minute, &clock.second}) {
-      if (!(is_extended ? take(':') : is_digit(0))) {
-        skip_space_before_offset();
-        return clock;
-      }
-      *field = digits(2);
+  // The rest of the text: a time of day, and perhaps an offset.
+  std::pair<Clock, Offset> time() {
+    size_t sign = position_;
+    while (sign < text_.length && !starts_offset(character_at(text_, sign))) {
+      ++sign;
     }
-    if (take('.') || take(',')) {
-      clock.microsecond = fraction();
-    } else {
-      skip_space_before_offset();
+    const Clock local = clock(sign);
+    Offset offset;
+    if (sign < text_.length) {
+      position_ = sign;
+      offset = take('Z') ? 0 : signed_offset();
     }
-    return clock;
+    require(peek() == 0);
+    position_ = text_.length;
+    return {local, offset};
   }
 
-  Offset offset() {
-    if (take('Z')) {
-      return 0;
+  // CPython takes ten bytes of UTF-8 for a date, and ignores the last two in the basic form.
+  void drop_date_padding() {
+    const bool has_two_more = text_.length == 10
+                                  ? peek(8) < 0x80 && peek(9) < 0x80
+                                  : text_.length == 9 && peek(8) >= 0x80 && peek(8) < 0x800;
+    if (has_two_more && peek(4) != '-') {
+      text_.length = 8;
     }
-    const bool is_west = take('-');
-    if (!is_west && !take('+')) {
-      return {};
-    }
-    const Clock size = clock();
-    const int64_t east =
-        size.hour * kHour + size.minute * kMinute + size.second * kSecond + size.microsecond;
-    return is_west ? -east : east;
   }
 
   Status finish(Thread& thread) const {
@@ -101,21 +97,45 @@ class Reader {
     return value;
   }
 
+  static bool starts_offset(char32_t character) {
+    return character == 'Z' || character == '+' || character == '-';
+  }
+
+  // Reads a time that should stop at `end`. Like CPython, this goes beyond the standard: it leaves
+  // one stray character after a field, such as the space that Git writes before an offset, and
+  // anything after six digits of a fraction. In the basic form, the fraction needs no point.
+  Clock clock(size_t end) {
+    Clock clock;
+    const bool is_extended = peek(2) == ':';
+    for (int* field : {&clock.hour, &clock.minute, &clock.second}) {
+      require(field == &clock.hour || !is_extended || take(':'));
+      *field = digits(2);
+      if (position_ + 1 >= end && peek() < 0x80 && peek() != '.' && peek() != ',') {
+        return clock;
+      }
+    }
+    require(take('.') || take(',') || !is_extended);
+    clock.microsecond = fraction(end);
+    return clock;
+  }
+
   // In microseconds. Further digits are dropped.
-  int fraction() {
+  int fraction(size_t end) {
     require(is_digit(0));
     int value = 0;
-    for (int unit = kSecond / 10; is_digit(0); unit /= 10) {
+    for (int unit = kSecond / 10; unit != 0 ? position_ < end : is_digit(0); unit /= 10) {
       value += unit * digits(1);
     }
     return value;
   }
 
-  // Not in the standard, but CPython takes it and tools such as Git write it.
-  void skip_space_before_offset() {
-    if (peek(1) == '+' || peek(1) == '-' || peek(1) == 'Z') {
-      take(' ');
-    }
+  int64_t signed_offset() {
+    const bool is_west = peek() == '-';
+    ++position_;
+    const Clock size = clock(text_.length);
+    const int64_t east =
+        size.hour * kHour + size.minute * kMinute + size.second * kSecond + size.microsecond;
+    return is_west ? -east : east;
   }
 
   // The weekday is optional, and the separator that follows it may be a dash or a digit. What
@@ -171,6 +191,7 @@ Result<TimeOfDay> check_clock(Thread& thread, Clock clock) {
 Ref parse_date(Thread& thread, Value cls, Value source) {
   KR_TRY(check_is_str(thread, source));
   Reader reader(source);
+  reader.drop_date_padding();
   const DateFields fields = reader.date();
   KR_TRY(reader.finish(thread));
   return make_date(thread, cls, KR_TRY(check_date(thread, fields)));
@@ -180,8 +201,7 @@ Ref parse_time(Thread& thread, Value cls, Value source) {
   KR_TRY(check_is_str(thread, source));
   Reader reader(source);
   reader.take('T');
-  const Clock clock = reader.clock();
-  const Offset offset = reader.offset();
+  const auto [clock, offset] = reader.time();
   KR_TRY(reader.finish(thread));
   const Ref zone = KR_TRY(zone_for(thread, offset));
   return make_time(thread, cls, KR_TRY(check_clock(thread, clock)), zone);
@@ -195,8 +215,7 @@ Ref parse_datetime(Thread& thread, Value cls, Value source) {
   Offset offset;
   if (!reader.at_end()) {
     reader.skip_separator();
-    clock = reader.clock();
-    offset = reader.offset();
+    std::tie(clock, offset) = reader.time();
   }
   KR_TRY(reader.finish(thread));
   const Ref zone = KR_TRY(zone_for(thread, offset));

@@ -63,3 +63,15 @@ show(datetime.strptime, "5 June 2001 7pm +0130", "%d %B %Y %I%p %z")
 show(Disguised.strptime, "2001/60", "%Y/%j")
 show(time.strptime, "7.25", "%H.%f")
 show(date.strptime, "2001", 1)
+
+# CPython goes beyond ISO 8601 in these ways, and no further.
+for kind, texts in [
+    (datetime, ["2024-01-31 09:30:15,123456789 +0100", "20240131T093015123"]),
+    (time, ["09:30:15x+01", "09:30:15xx+01", "09:30:15.123 +01", "09:30.+01", "0930x"]),
+    (date, ["2024013109", "202401310", "2024W05130", "2024-W05T3"]),
+]:
+    for text in texts:
+        try:
+            print(kind.fromisoformat(text))
+        except ValueError as error:
+            print(error)
