@@ -23,6 +23,9 @@ Result<int64_t> search(Thread& thread, Value sequence, Value wanted, std::option
   if (low < 0) {
     return raise(thread, ValueError, "lo must be non-negative");
   }
+  if (sequence.has_exact_kind(KR_KIND_DICT)) {
+    return raise(thread, TypeError, "dict is not a sequence");
+  }
   if (high == -1) {
     high = KR_TRY(length_of(thread, sequence));
   }

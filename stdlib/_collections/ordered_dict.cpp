@@ -193,7 +193,7 @@ Ref test_equality(Thread& thread, Value self, Value other) {
 
 Ref represent(Thread& thread, Value self) {
   const Ref name = KR_TRY(get_attribute(thread, type_of(self), "__name__"_name));
-  if (KR_TRY(length_of(thread, self)) == 0) {
+  if (dict_size(self) == 0) {
     return format(thread, "{}()", name);
   }
   return guarded_repr(thread, self, "..."_name, [&]() -> Ref {

@@ -69,85 +69,42 @@ void define_iterator(Thread& thread) {
   });
 }
 
+// Each view is a subclass of the dict's own, which answers whatever does not depend on the order.
+// This is the layout of those, and they look after the reference.
 struct View : Object {
-  Ref dict;
-  Part part = Part::kKeys;
-
-  void traverse(Visitor& visit) { visit(dict); }
+  KrValue dict;
 };
 
 template <Part kPart>
-struct ViewOf : View {};
+Value view_type;
 
 template <Part kPart>
 Ref make_view(Thread& thread, Value self) {
-  RefTo<ViewOf<kPart>> view = KR_TRY(create<ViewOf<kPart>>(thread));
-  view->dict = self;
-  view->part = kPart;
+  Ref view = KR_TRY(allocate_instance(thread, view_type<kPart>));
+  replace(view.as<View>().dict, self);
   return view;
 }
 
-// The dict's own view of the same entries, which answers whatever does not depend on their order.
-Ref plain_view(Thread& thread, const View& view) {
-  const Value names[] = {"keys"_name, "values"_name, "items"_name};
-  return call_dict_method(thread, names[static_cast<size_t>(view.part)], {view.dict});
-}
-
-template <detail::Literal Name>
-Ref ask_plain_view(Thread& thread, View& self, Value other) {
-  const bool is_view =
-      is_native<ViewOf<Part::kKeys>>(other) || is_native<ViewOf<Part::kItems>>(other);
-  const Ref operand = is_view ? KR_TRY(plain_view(thread, other.as<View>())) : Ref(other);
-  return call_method(thread, operator""_name<Name>(), {KR_TRY(plain_view(thread, self)), operand});
-}
-
-std::string signature_of(std::string name) {
-  return name.append("(self, value, /)");
-}
-
-template <detail::Literal... Names>
-void define_by_plain_view(const TypeBuilder& type) {
-  static const std::string signatures[] = {signature_of(Names.text)...};
-  const std::string* signature = signatures;
-  (type.special((signature++)->c_str(), named<ask_plain_view<Names>>), ...);
-}
-
-// Without Python's library there is no abstract class to tell.
-Status register_view(Thread& thread, Value type, Value abstract_name) {
-  const Ref classes = import_module(thread, "_collections_abc");
-  if (!classes) {
-    return Status(catch_exception(thread, ImportError));
+Value make_view_type(Thread& thread, const char* name, Value method) {
+  const Ref dict = is_raising(thread) ? Ref() : make_dict(thread);
+  const Ref plain_view = dict ? call_method(thread, method, {dict}) : Ref();
+  if (!plain_view) {
+    return {};
   }
-  const Ref abstract = KR_TRY(get_attribute(thread, classes, abstract_name));
-  KR_TRY(call_method(thread, "register"_name, {abstract, type}));
-  return Ok;
+  const KrTypeSpec spec{sizeof(KrTypeSpec), 0, name, nullptr, type_of(plain_view)};
+  return make_type(thread, &spec);
 }
 
-void define_view(const TypeBuilder& type, Value abstract_name, bool is_set_like) {
-  type.special("__len__(self, /)", [](View& self) { return dict_size(self.dict); });
+template <Part kPart>
+void define_view(Thread& thread, const char* name, Value method) {
+  view_type<kPart> = make_view_type(thread, name, method);
+  const TypeBuilder type(thread, view_type<kPart>);
   type.special("__iter__(self, /)", [](Thread& thread, View& self) {
-    return iterate(thread, Cursor::start(self.dict, self.part, false));
+    return iterate(thread, Cursor::start(self.dict, kPart, false));
   });
   type.special("__reversed__(self, /)", [](Thread& thread, View& self) {
-    return iterate(thread, Cursor::start(self.dict, self.part, true));
+    return iterate(thread, Cursor::start(self.dict, kPart, true));
   });
-  type.special("__repr__(self, /)", [](Thread& thread, Value self) {
-    return guarded_repr(thread, self, "..."_name, [&]() -> Ref {
-      return format(thread, "{!t}({!r})", self, KR_TRY(to_list(thread, self)));
-    });
-  });
-  type.property("mapping", "A read-only proxy of the dict.", [](Thread& thread, View& self) -> Ref {
-    return get_attribute(thread, KR_TRY(plain_view(thread, self)), "mapping"_name);
-  });
-  if (is_set_like) {
-    define_by_plain_view<"__contains__", "isdisjoint", "__eq__", "__ne__", "__lt__", "__le__",
-                         "__gt__", "__ge__", "__and__", "__rand__", "__or__", "__ror__", "__sub__",
-                         "__rsub__", "__xor__", "__rxor__">(type);
-    type.attribute("__hash__", None);
-  }
-  if (!is_raising(type.thread())) {
-    (void)register_view(type.thread(), type.owner(), abstract_name);
-  }
 }
 
 }  // namespace
@@ -155,12 +112,9 @@ void define_view(const TypeBuilder& type, Value abstract_name, bool is_set_like)
 void define_ordered_views(const TypeBuilder& dict) {
   Thread& thread = dict.thread();
   define_iterator(thread);
-  define_view(define_native_type<ViewOf<Part::kKeys>>(thread, "odict_keys", nullptr),
-              "KeysView"_name, true);
-  define_view(define_native_type<ViewOf<Part::kValues>>(thread, "odict_values", nullptr),
-              "ValuesView"_name, false);
-  define_view(define_native_type<ViewOf<Part::kItems>>(thread, "odict_items", nullptr),
-              "ItemsView"_name, true);
+  define_view<Part::kKeys>(thread, "odict_keys", "keys"_name);
+  define_view<Part::kValues>(thread, "odict_values", "values"_name);
+  define_view<Part::kItems>(thread, "odict_items", "items"_name);
   dict.special("__iter__(self, /)", [](Thread& thread, Value self) {
     return iterate(thread, Cursor::start(self, Part::kKeys, false));
   });

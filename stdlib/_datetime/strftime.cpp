@@ -103,6 +103,8 @@ Status expand(Thread& thread, const Subject& subject, std::u32string_view& rest,
   } else {
     if (!subject.is_subclass || subject.date.year <= 1000) {
       add_year(text, code, subject.date);
+    }
+    if (!subject.is_subclass) {
       add_field(text, code, subject);
       add_library_field(text, code, subject);
     }
@@ -134,7 +136,7 @@ Ref fill_in(Thread& thread, Value self, const Subject& subject, Value pattern) {
     }
   }
   Ref text = KR_TRY(str_from_characters(thread, {output.data(), output.size(), sizeof(char32_t)}));
-  if (output.find('%') == std::u32string::npos) {
+  if (!subject.is_subclass && output.find('%') == std::u32string::npos) {
     return text;
   }
   const Ref fields =

@@ -33,7 +33,11 @@ Result<std::string> handler_name(Thread& thread, Value errors) {
   if (!errors.is_str()) {
     return raise(thread, TypeError, "argument 'errors' must be str or None, not {!t}", errors);
   }
-  return std::string(KR_TRY(str_text(thread, errors)));
+  const std::string_view name = KR_TRY(str_text(thread, errors));
+  if (name.find('\0') != std::string_view::npos) {
+    return raise(thread, ValueError, "embedded null character");
+  }
+  return std::string(name);
 }
 
 Ref to_text(Thread& thread, Value input) {

@@ -333,15 +333,22 @@ Status Saver::save_iterated(Value iterable, std::optional<Opcode> single, Opcode
 Status Saver::save_list(Value list) {
   protocol_ > 0 ? out_.put(kEmptyList) : out_.put("(l");
   KR_TRY(remember(list));
+  const size_t size = list_items(list).size();
   size_t index = 0;
   Items items;  // saving one may change the list
   const auto count_ahead = [&]() -> Result<size_t> {
     items = list_items(list);
-    return items.size() - std::min(index, items.size());
+    const size_t end = protocol_ == 0 ? items.size() : size;
+    return end - std::min(index, end);
   };
-  return save_batches(kAppend, kAppends, count_ahead, [&] {
+  return save_batches(kAppend, kAppends, count_ahead, [&]() -> Status {
     const Ref item = items[index];
-    return save_part(item, list, "item {}", Value::from_small_int(static_cast<int64_t>(index++)));
+    KR_TRY(save_part(item, list, "item {}", Value::from_small_int(static_cast<int64_t>(index++))));
+    // As in CPython, protocol 0 follows any change, and a lone item is taken as it was.
+    if (protocol_ > 0 && size > 1 && list_items(list).size() != size) {
+      return raise(thread_, RuntimeError, "list changed size during iteration");
+    }
+    return Ok;
   });
 }
 

@@ -10,6 +10,16 @@ Status append_all(Thread& thread, Array& self, Value iterable) {
   return for_each(thread, iterable, [&](Value item) { return append_item(thread, self, item); });
 }
 
+// A list or a tuple is indexed as far as its true length, so a subclass's `__iter__` has no say.
+Status append_indexed(Thread& thread, Array& self, Value sequence) {
+  const Items items = sequence.is_list() ? list_items(sequence) : tuple_items(sequence);
+  const auto length = static_cast<int64_t>(items.size());
+  for (int64_t i = 0; i < length; ++i) {
+    KR_TRY(append_item(thread, self, KR_TRY(get_item(thread, sequence, Value::from_small_int(i)))));
+  }
+  return Ok;
+}
+
 Status fill(Thread& thread, Array& self, Value initial) {
   const bool is_array = is_native<Array>(initial);
   const bool is_text =
@@ -27,7 +37,8 @@ Status fill(Thread& thread, Array& self, Value initial) {
   if (is_array && initial.as<Array>().item_type == self.item_type) {
     return append_array(thread, self, initial.as<Array>());
   }
-  return append_all(thread, self, initial);
+  return initial.is_list() || initial.is_tuple() ? append_indexed(thread, self, initial)
+                                                 : append_all(thread, self, initial);
 }
 
 // A subclass with an `__init__` of its own may be given keywords.
@@ -46,6 +57,8 @@ Ref construct(Thread& thread, Value cls, Arguments arguments) {
                  arguments.size());
   }
   const uint32_t code = KR_TRY(to_character(thread, arguments[0], "array() argument 1"));
+  const Value initial = arguments.size() == 2 ? arguments[1] : None;
+  KR_TRY(audit(thread, {"array.__new__"_name, arguments[0], initial}));
   const ItemType* item_type = find_item_type(code);
   if (item_type == nullptr) {
     return raise(thread, ValueError,

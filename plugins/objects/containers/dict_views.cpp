@@ -6,6 +6,7 @@
 namespace krait {
 namespace {
 
+// The views of an OrderedDict are subclasses, and `_collections` fills in this one field itself.
 struct DictView : Object {
   RefTo<Dict> dict;
 
@@ -21,10 +22,10 @@ using KeysView = ViewOf<DictPart::kKeys>;
 using ItemsView = ViewOf<DictPart::kItems>;
 
 bool is_keys_view(Value value) {
-  return &class_of(value) == &builtin<KeysView>();
+  return is_subtype(class_of(value), builtin<KeysView>());
 }
 bool is_items_view(Value value) {
-  return &class_of(value) == &builtin<ItemsView>();
+  return is_subtype(class_of(value), builtin<ItemsView>());
 }
 bool is_set_like(Value value) {
   return is_any_set(value) || is_keys_view(value) || is_items_view(value);
