@@ -10,8 +10,8 @@ function(krait_build_mpdecimal prefix)
   file(ARCHIVE_EXTRACT INPUT "${source}.tar.gz" DESTINATION "${KRAIT_DOWNLOAD_DIR}")
   execute_process(COMMAND ./configure "--prefix=${prefix}" "--libdir=${prefix}/lib" --disable-cxx
                   WORKING_DIRECTORY "${source}" OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND make install
-                  WORKING_DIRECTORY "${source}" OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND make -C "${source}" OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND make -C "${source}" install OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
 function(krait_fetch_mpdecimal prefix)
