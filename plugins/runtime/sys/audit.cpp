@@ -26,7 +26,8 @@ Status add_audit_hook(Thread& thread, Value hook) {
 // A debugger or a profiler hears nothing of a hook, unless the hook asks for that.
 Status tell_hook(Thread& thread, Value hook, Value event, Value arguments) {
   const Ref wish = KR_TRY(find_attribute(thread, hook, "__cantrace__"_name));
-  const bool is_traced = KR_TRY(is_true(thread, wish.or_else(False)));
+  const bool is_traced =
+      KR_TRY(is_true(thread, wish.or_else(False))) && !state_of(thread).is_in_tracer;
   KR_TRY(call_with_tracing(python_thread(thread), is_traced, hook, {event, arguments}));
   return Ok;
 }
