@@ -626,6 +626,7 @@
       <enumerator name='KR_TYPE_MAPPING' value='8'/>
       <enumerator name='KR_TYPE_MATCHES_SELF' value='16'/>
       <enumerator name='KR_TYPE_HAS_DICT' value='32'/>
+      <enumerator name='KR_TYPE_ONLY_INDEXED' value='64'/>
     </enum-decl>
     <enum-decl name='KrUnaryOperator' is-non-reachable='yes' id='7080c46c'>
       <underlying-type type-id='9cac1fee'/>
@@ -642,6 +643,20 @@
       <enumerator name='KR_VARIABLE_LOCAL' value='32'/>
       <enumerator name='KR_VARIABLE_CELL' value='64'/>
       <enumerator name='KR_VARIABLE_FREE' value='128'/>
+    </enum-decl>
+    <enum-decl name='KrViewRequest' is-non-reachable='yes' id='294458bd'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='KR_VIEW_BYTES' value='0'/>
+      <enumerator name='KR_VIEW_WRITABLE' value='1'/>
+      <enumerator name='KR_VIEW_FORMAT' value='4'/>
+      <enumerator name='KR_VIEW_SHAPE' value='8'/>
+      <enumerator name='KR_VIEW_STRIDES' value='24'/>
+      <enumerator name='KR_VIEW_BY_ROWS' value='56'/>
+      <enumerator name='KR_VIEW_BY_COLUMNS' value='88'/>
+      <enumerator name='KR_VIEW_CONTIGUOUS' value='152'/>
+      <enumerator name='KR_VIEW_INDIRECT' value='280'/>
+      <enumerator name='KR_VIEW_ANY' value='284'/>
+      <enumerator name='KR_VIEW_GUARDED' value='1073741824'/>
     </enum-decl>
     <enum-decl name='__anonymous_enum__' is-anonymous='yes' is-non-reachable='yes' id='08f5ca17'>
       <underlying-type type-id='9cac1fee'/>
@@ -1811,7 +1826,7 @@
         <var-decl name='kind' type-id='838d0c45' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrExecutionService' size-in-bits='1664' is-struct='yes' is-non-reachable='yes' visibility='default' id='e240e8ed'>
+    <class-decl name='KrExecutionService' size-in-bits='1728' is-struct='yes' is-non-reachable='yes' visibility='default' id='e240e8ed'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
       </data-member>
@@ -1887,6 +1902,9 @@
       <data-member access='public' layout-offset-in-bits='1600'>
         <var-decl name='make_template' type-id='de4ea2f9' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='add_strs' type-id='95f5f87a' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='KrFloatResult' size-in-bits='128' is-struct='yes' is-non-reachable='yes' visibility='default' id='d4ed9523'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1949,6 +1967,11 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='role' type-id='0f252005' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='KrGuard' size-in-bits='64' is-struct='yes' visibility='default' id='715dd425'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='access' type-id='dd4dcaec' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrHandledException' size-in-bits='128' is-struct='yes' visibility='default' id='0d8cefef'>
@@ -2125,7 +2148,7 @@
         <var-decl name='type' type-id='f62949be' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrObjectsService' size-in-bits='5696' is-struct='yes' is-non-reachable='yes' visibility='default' id='604438bf'>
+    <class-decl name='KrObjectsService' size-in-bits='5824' is-struct='yes' is-non-reachable='yes' visibility='default' id='604438bf'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
       </data-member>
@@ -2390,6 +2413,12 @@
       <data-member access='public' layout-offset-in-bits='5632'>
         <var-decl name='make_generic_alias' type-id='de4ea2f9' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='5696'>
+        <var-decl name='acquire_view' type-id='dbd7ed7f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='5760'>
+        <var-decl name='release_view' type-id='a368eaa4' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='KrParserService' size-in-bits='384' is-struct='yes' is-non-reachable='yes' visibility='default' id='c05af48a'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -2459,7 +2488,7 @@
         <var-decl name='table' type-id='63e171df' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrRuntimeService' size-in-bits='1088' is-struct='yes' is-non-reachable='yes' visibility='default' id='e6ac9047'>
+    <class-decl name='KrRuntimeService' size-in-bits='1344' is-struct='yes' is-non-reachable='yes' visibility='default' id='e6ac9047'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
       </data-member>
@@ -2507,6 +2536,18 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1024'>
         <var-decl name='post_error' type-id='2d99b677' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='is_audited' type-id='32246342' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='raise_audit_event' type-id='df7580cc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='is_finalizing' type-id='32246342' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='touch_mapped_memory' type-id='299dc5e1' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrScope' size-in-bits='832' is-struct='yes' visibility='default' id='92fe0004'>
@@ -2637,7 +2678,7 @@
         <var-decl name='ok' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrThread' size-in-bits='384' is-struct='yes' visibility='default' id='93704010'>
+    <class-decl name='KrThread' size-in-bits='448' is-struct='yes' visibility='default' id='93704010'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='exception' type-id='f009af9a' visibility='default'/>
       </data-member>
@@ -2659,6 +2700,9 @@
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='trace_epoch' type-id='9c313c2d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='unfinished_writes' type-id='8f92235e' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='KrToken' size-in-bits='160' is-struct='yes' is-non-reachable='yes' visibility='default' id='a62a7935'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -2676,7 +2720,7 @@
         <var-decl name='destroy' type-id='d80b6a66' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrTypeSpec' size-in-bits='576' is-struct='yes' is-non-reachable='yes' visibility='default' id='83dabfc3'>
+    <class-decl name='KrTypeSpec' size-in-bits='704' is-struct='yes' is-non-reachable='yes' visibility='default' id='83dabfc3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -2707,6 +2751,12 @@
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='return_buffer' type-id='d80b6a66' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='lend_view' type-id='aaf76139' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='return_view' type-id='efbef768' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='KrUnicodeService' size-in-bits='320' is-struct='yes' is-non-reachable='yes' visibility='default' id='9ecf1596'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -2725,6 +2775,44 @@
     <class-decl name='KrValue' size-in-bits='64' is-struct='yes' is-non-reachable='yes' visibility='default' id='7bc99a71'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='bits' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='KrView' size-in-bits='704' is-struct='yes' is-non-reachable='yes' visibility='default' id='69151bf1'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='dimension_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='owner' type-id='f009af9a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='byte_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='item_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='format' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='shape' type-id='505bed1a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='strides' type-id='505bed1a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='guard' type-id='5f6d6055' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='receipt' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='writable' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrVisitor' size-in-bits='64' is-struct='yes' visibility='default' id='c28fefda'>
@@ -2872,6 +2960,7 @@
     <typedef-decl name='KrFrame' type-id='36d5244d' id='2d98f816'/>
     <typedef-decl name='KrFunctionRole' type-id='0ca25a91' id='0f252005'/>
     <typedef-decl name='KrFunctionSpec' type-id='66a4d6a3' id='695da55a'/>
+    <typedef-decl name='KrGuard' type-id='715dd425' id='996abebe'/>
     <typedef-decl name='KrHandledException' type-id='0d8cefef' id='b262adf6'/>
     <typedef-decl name='KrHost' type-id='22e8e952' id='7e53289f'/>
     <typedef-decl name='KrInstructionHook' type-id='2a15586d' id='d511e498'/>
@@ -2924,6 +3013,8 @@
     <typedef-decl name='KrUnicodeService' type-id='9ecf1596' id='a6761b43'/>
     <typedef-decl name='KrValue' type-id='7bc99a71' id='f009af9a'/>
     <typedef-decl name='KrVariableKind' type-id='cc26ee5f' id='d3f8d053'/>
+    <typedef-decl name='KrView' type-id='69151bf1' id='656046e8'/>
+    <typedef-decl name='KrViewRequest' type-id='294458bd' id='e9d84a79'/>
     <typedef-decl name='KrVisitor' type-id='c28fefda' id='f5910171'/>
     <typedef-decl name='__blkcnt64_t' type-id='95e97e5f' id='4e711bf1'/>
     <typedef-decl name='__blkcnt_t' type-id='95e97e5f' id='dbc43803'/>
@@ -3297,6 +3388,8 @@
     <pointer-type-def type-id='c0102e58' size-in-bits='64' id='bd30c777'/>
     <pointer-type-def type-id='2d98f816' size-in-bits='64' id='0b35706d'/>
     <pointer-type-def type-id='e7609cf1' size-in-bits='64' id='cd9779dd'/>
+    <pointer-type-def type-id='715dd425' size-in-bits='64' id='5f6d6056'/>
+    <pointer-type-def type-id='996abebe' size-in-bits='64' id='5f6d6055'/>
     <pointer-type-def type-id='b262adf6' size-in-bits='64' id='6018a4d7'/>
     <pointer-type-def type-id='687ce1b5' size-in-bits='64' id='aa221b65'/>
     <pointer-type-def type-id='b2a48c78' size-in-bits='64' id='aa221b66'/>
@@ -3311,8 +3404,10 @@
     <pointer-type-def type-id='bd249b46' size-in-bits='64' id='c6972458'/>
     <pointer-type-def type-id='1d1df69d' size-in-bits='64' id='f62949be'/>
     <pointer-type-def type-id='f009af9a' size-in-bits='64' id='0a7a6fe9'/>
+    <pointer-type-def type-id='656046e8' size-in-bits='64' id='a4fec899'/>
     <pointer-type-def type-id='c28fefda' size-in-bits='64' id='0187dc38'/>
     <pointer-type-def type-id='f5910171' size-in-bits='64' id='0187dc39'/>
+    <pointer-type-def type-id='b9c9a5c0' size-in-bits='64' id='32246342'/>
     <pointer-type-def type-id='ec82a746' size-in-bits='64' id='b754e2c0'/>
     <pointer-type-def type-id='0b3597c8' size-in-bits='64' id='1072e442'/>
     <pointer-type-def type-id='28e7ae50' size-in-bits='64' id='337925cb'/>
@@ -3321,18 +3416,23 @@
     <pointer-type-def type-id='93fdfde7' size-in-bits='64' id='276a121b'/>
     <pointer-type-def type-id='28e7ae51' size-in-bits='64' id='337925ca'/>
     <pointer-type-def type-id='df2199c4' size-in-bits='64' id='5c311b06'/>
+    <pointer-type-def type-id='62cc7cba' size-in-bits='64' id='dd4dcaec'/>
     <pointer-type-def type-id='e66ff4d9' size-in-bits='64' id='39ac872d'/>
     <pointer-type-def type-id='541ce289' size-in-bits='64' id='2a15586d'/>
+    <pointer-type-def type-id='f514d3e5' size-in-bits='64' id='aaf76139'/>
     <pointer-type-def type-id='07d9fc43' size-in-bits='64' id='f9dbc207'/>
     <pointer-type-def type-id='688ffde6' size-in-bits='64' id='ff083a10'/>
     <pointer-type-def type-id='ec5f1521' size-in-bits='64' id='4dbb8715'/>
     <pointer-type-def type-id='de8e100e' size-in-bits='64' id='2c04df98'/>
     <pointer-type-def type-id='3c6024cc' size-in-bits='64' id='fc63621e'/>
+    <pointer-type-def type-id='149a37aa' size-in-bits='64' id='df7580cc'/>
     <pointer-type-def type-id='f46fc5c1' size-in-bits='64' id='db22bc75'/>
     <pointer-type-def type-id='9bbd8a1b' size-in-bits='64' id='30c5cfdf'/>
+    <pointer-type-def type-id='47e03c0b' size-in-bits='64' id='dbd7ed7f'/>
     <pointer-type-def type-id='5fd96554' size-in-bits='64' id='a6ce393e'/>
     <pointer-type-def type-id='1752730e' size-in-bits='64' id='08bd4b68'/>
     <pointer-type-def type-id='b1205a2c' size-in-bits='64' id='1b6fcc6e'/>
+    <pointer-type-def type-id='d5398ca5' size-in-bits='64' id='299dc5e1'/>
     <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
     <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
     <qualified-type-def type-id='b6d6646f' const='yes' id='8f19e2ff'/>
@@ -3393,6 +3493,8 @@
     <pointer-type-def type-id='b59063b7' size-in-bits='64' id='f8ca27d3'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
     <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
+    <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
+    <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
     <qualified-type-def type-id='8f92235e' const='yes' id='b9930aae'/>
     <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
     <qualified-type-def type-id='9c313c2d' const='yes' id='c3b7ba7d'/>
@@ -3436,6 +3538,7 @@
     <pointer-type-def type-id='f3136a9d' size-in-bits='64' id='acd1edf1'/>
     <pointer-type-def type-id='0aadfc7b' size-in-bits='64' id='94c71257'/>
     <pointer-type-def type-id='13b944fd' size-in-bits='64' id='09da1721'/>
+    <pointer-type-def type-id='6d552840' size-in-bits='64' id='95f5f87a'/>
     <pointer-type-def type-id='de969120' size-in-bits='64' id='1ba9aeaa'/>
     <pointer-type-def type-id='a6f28c5c' size-in-bits='64' id='1331d37e'/>
     <pointer-type-def type-id='4abe90ea' size-in-bits='64' id='0f66d0e4'/>
@@ -3478,6 +3581,7 @@
     <pointer-type-def type-id='5403768c' size-in-bits='64' id='d80b6a66'/>
     <pointer-type-def type-id='e76de147' size-in-bits='64' id='26bda54b'/>
     <pointer-type-def type-id='603c8467' size-in-bits='64' id='61ee6aab'/>
+    <pointer-type-def type-id='8df566de' size-in-bits='64' id='efbef768'/>
     <pointer-type-def type-id='f779cb93' size-in-bits='64' id='3deef70f'/>
     <pointer-type-def type-id='af0fe90f' size-in-bits='64' id='69673413'/>
     <pointer-type-def type-id='f948e6eb' size-in-bits='64' id='056490d7'/>
@@ -3488,6 +3592,7 @@
     <pointer-type-def type-id='519bd5b6' size-in-bits='64' id='aa3a4d58'/>
     <pointer-type-def type-id='cb388d2b' size-in-bits='64' id='52f6f5c7'/>
     <pointer-type-def type-id='8e114d6e' size-in-bits='64' id='ed39e028'/>
+    <pointer-type-def type-id='85068b9a' size-in-bits='64' id='a368eaa4'/>
     <pointer-type-def type-id='33f9ad39' size-in-bits='64' id='83a307ed'/>
     <pointer-type-def type-id='2e7da70c' size-in-bits='64' id='ea70a10e'/>
     <pointer-type-def type-id='656205d6' size-in-bits='64' id='9b757138'/>
@@ -3499,6 +3604,7 @@
     <pointer-type-def type-id='d1b6edd0' size-in-bits='64' id='b89e5ca2'/>
     <pointer-type-def type-id='ea26759b' size-in-bits='64' id='11ebb657'/>
     <pointer-type-def type-id='f60d5b81' size-in-bits='64' id='8e31a415'/>
+    <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <pointer-type-def type-id='fc2d322e' size-in-bits='64' id='f066c7c0'/>
     <pointer-type-def type-id='e6a8e322' size-in-bits='64' id='f933664c'/>
@@ -3532,6 +3638,9 @@
       <parameter type-id='aa221b66'/>
       <parameter type-id='c894953d'/>
       <return type-id='e8a2bc25'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b9c9a5c0'>
+      <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='ec82a746'>
       <parameter type-id='bd30c777'/>
@@ -3579,6 +3688,16 @@
       <parameter type-id='dd4823b5'/>
       <return type-id='c894953d'/>
     </function-type>
+    <function-type size-in-bits='64' id='62cc7cba'>
+      <parameter type-id='5f6d6056'/>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='c894953d'/>
+      <parameter type-id='b7f9d8e6'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='c894953d'/>
+    </function-type>
     <function-type size-in-bits='64' id='e66ff4d9'>
       <parameter type-id='aed50426'/>
       <return type-id='c894953d'/>
@@ -3586,6 +3705,13 @@
     <function-type size-in-bits='64' id='541ce289'>
       <parameter type-id='aed50426'/>
       <parameter type-id='0b35706d'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f514d3e5'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='e6f776af'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a4fec899'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='07d9fc43'>
@@ -3603,6 +3729,12 @@
       <parameter type-id='aed50426'/>
       <parameter type-id='f009af9a'/>
       <parameter type-id='3d5ffd53'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='149a37aa'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='f009af9a'/>
+      <parameter type-id='bc311e5f'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='f46fc5c1'>
@@ -3631,6 +3763,13 @@
       <parameter type-id='f009af9a'/>
       <return type-id='c894953d'/>
     </function-type>
+    <function-type size-in-bits='64' id='47e03c0b'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='f009af9a'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a4fec899'/>
+      <return type-id='c894953d'/>
+    </function-type>
     <function-type size-in-bits='64' id='5fd96554'>
       <parameter type-id='f009af9a'/>
       <return type-id='c894953d'/>
@@ -3645,6 +3784,11 @@
       <parameter type-id='78c01427'/>
       <parameter type-id='0a7a6fe9'/>
       <parameter type-id='0a7a6fe9'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d5398ca5'>
+      <parameter type-id='b7f9d8e6'/>
+      <parameter type-id='eaa32e2f'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='d42e9f77'>
@@ -3746,6 +3890,12 @@
     <function-type size-in-bits='64' id='13b944fd'>
       <parameter type-id='aed50426'/>
       <parameter type-id='0b35706d'/>
+      <return type-id='f009af9a'/>
+    </function-type>
+    <function-type size-in-bits='64' id='6d552840'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='0b35706d'/>
+      <parameter type-id='bc311e5f'/>
       <return type-id='f009af9a'/>
     </function-type>
     <function-type size-in-bits='64' id='6af84c0a'>
@@ -4082,6 +4232,11 @@
       <parameter type-id='0187dc39'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='8df566de'>
+      <parameter type-id='e6f776af'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
     <function-type size-in-bits='64' id='f779cb93'>
       <parameter type-id='aed50426'/>
       <return type-id='48b5725f'/>
@@ -4136,6 +4291,10 @@
     </function-type>
     <function-type size-in-bits='64' id='8e114d6e'>
       <parameter type-id='e8a2bc25'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='85068b9a'>
+      <parameter type-id='a4fec899'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='33f9ad39'>
@@ -4193,6 +4352,10 @@
     </function-type>
     <function-type size-in-bits='64' id='f60d5b81'>
       <parameter type-id='4fa6e914'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c5c76c9c'>
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
