@@ -158,7 +158,9 @@ Status trust(Thread& thread, Context& self, Value file, Value folder, Value data
                   SSL_CTX_load_verify_dir(self.get(), KR_TRY(SystemText::of(thread, folder)).text));
 }
 
-Status load_key_exchange(Thread& thread, Context& self, SystemText path) {
+Status load_key_exchange(Thread& thread, Context& self, Value given) {
+  KR_TRY(audit(thread, {"open"_name, given, "rb"_name, Value::from_small_int(0)}));
+  const SystemText path = KR_TRY(SystemText::of(thread, given));
   ERR_clear_error();
   unsigned char* data = nullptr;
   long size = 0;

@@ -93,7 +93,11 @@ Ref to_tuple(Thread& thread, Value iterable) {
     return make_tuple(thread, iterable.as<List>().items());
   }
   const Ref list = KR_TRY(make_list(thread, {}));
-  KR_TRY(list_extend(thread, list, iterable));
+  // Unlike `list`, this never calls a class's `__len__`, which may run a query.
+  const bool has_own_code = class_of(iterable).has(kHeapType);
+  KR_TRY(has_own_code ? for_each(thread, iterable,
+                                 [&](Value item) { return list_append(thread, list, item); })
+                      : list_extend(thread, list, iterable));
   return make_tuple(thread, list.as<List>().items());
 }
 

@@ -1,5 +1,6 @@
 // The built-in functions bin, oct, hex, pow and round.
 #include "numbers/int.h"
+#include "types/hierarchy.h"
 
 namespace krait {
 namespace {
@@ -46,6 +47,12 @@ Ref power(Thread& thread, Value base, Value exponent, Value modulus) {
   if (modulus.is_float()) {
     return raise(thread, TypeError,
                  "pow() 3rd argument not allowed unless all arguments are integers");
+  }
+  // CPython also asks the modulus, if its type is native. Decimal and complex then take ints.
+  Type& native = native_base(class_of(modulus));
+  if (base.is_int() && exponent.is_int() && !modulus.is_int() &&
+      native.special(Special::Add + KR_POWER) != nullptr) {
+    return power(thread, KR_TRY(call(thread, native, {base})), exponent, modulus);
   }
   return raise(thread, TypeError,
                "unsupported operand type(s) for ** or pow(): '{!t}', '{!t}', '{!t}'", base,

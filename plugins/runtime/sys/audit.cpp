@@ -5,7 +5,8 @@
 namespace krait {
 namespace {
 
-Value audit_hooks;  // a list, once there is one
+// Not a list, which `gc.get_objects` would let a program empty. Never destroyed.
+std::vector<Ref>& audit_hooks = *new std::vector<Ref>;
 
 Status raise_event(Thread& thread, Value event, Arguments arguments) {
   if (!event.is_str()) {
@@ -19,8 +20,8 @@ Status add_audit_hook(Thread& thread, Value hook) {
   if (!audit(thread, {"sys.addaudithook"_name}).ok()) {
     return Status(catch_exception(thread, Exception));
   }
-  audit_hooks = audit_hooks ? audit_hooks : KR_TRY(make_list(thread, {})).leak();
-  return list_append(thread, audit_hooks, hook);
+  audit_hooks.emplace_back(hook);
+  return Ok;
 }
 
 // A debugger or a profiler hears nothing of a hook, unless the hook asks for that.
@@ -35,16 +36,17 @@ Status tell_hook(Thread& thread, Value hook, Value event, Value arguments) {
 }  // namespace
 
 bool is_audited() {
-  return static_cast<bool>(audit_hooks);
+  return !audit_hooks.empty();
 }
 
 Status raise_audit_event(Thread& thread, Value event, Items arguments) {
-  if (!audit_hooks) [[likely]] {
+  if (audit_hooks.empty()) [[likely]] {
     return Ok;
   }
   const Ref packed = KR_TRY(make_tuple(thread, arguments));
-  for (size_t i = 0; i < list_items(audit_hooks).size(); ++i) {
-    KR_TRY(tell_hook(thread, list_items(audit_hooks)[i], event, packed));
+  // A hook may add another.
+  for (size_t i = 0; i < audit_hooks.size(); ++i) {
+    KR_TRY(tell_hook(thread, audit_hooks[i], event, packed));
   }
   return Ok;
 }

@@ -1,4 +1,5 @@
 """Signatures, hashes and orders that end up in output, and names that reach hooks as given."""
+import decimal
 import inspect
 import io
 import sys
@@ -43,3 +44,15 @@ print(sys.stderr.getvalue())
 text, data, huge = "x" * 50 + sys.platform, bytes(50), 1 << 5000
 print(text + "" is text, "" + text is text, b"" + data is data, data + b"" is data)
 print(b"".join([data]) is data, huge > 1e308, -huge < -1e308, divmod(7, huge), -7 // huge)
+
+
+class Query:
+    def __iter__(self):
+        return iter("ab")
+
+    def __len__(self):
+        print("counted")
+        return 2
+
+
+print(tuple(Query()), list(Query()), pow(10, 2, decimal.Decimal(7)))
