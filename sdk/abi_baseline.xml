@@ -2148,7 +2148,7 @@
         <var-decl name='type' type-id='f62949be' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrObjectsService' size-in-bits='5824' is-struct='yes' is-non-reachable='yes' visibility='default' id='604438bf'>
+    <class-decl name='KrObjectsService' size-in-bits='5888' is-struct='yes' is-non-reachable='yes' visibility='default' id='604438bf'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
       </data-member>
@@ -2418,6 +2418,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='5760'>
         <var-decl name='release_view' type-id='a368eaa4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='5824'>
+        <var-decl name='resize_bytes' type-id='c12be1af' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrParserService' size-in-bits='384' is-struct='yes' is-non-reachable='yes' visibility='default' id='c05af48a'>
@@ -3435,6 +3438,7 @@
     <pointer-type-def type-id='d5398ca5' size-in-bits='64' id='299dc5e1'/>
     <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
     <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
+    <pointer-type-def type-id='465a8e93' size-in-bits='64' id='c12be1af'/>
     <qualified-type-def type-id='b6d6646f' const='yes' id='8f19e2ff'/>
     <pointer-type-def type-id='8f19e2ff' size-in-bits='64' id='1ac0154f'/>
     <qualified-type-def type-id='3ee91f5f' const='yes' id='6495c6af'/>
@@ -3790,6 +3794,12 @@
       <parameter type-id='b7f9d8e6'/>
       <parameter type-id='eaa32e2f'/>
       <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='465a8e93'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='0a7a6fe9'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='26a90f95'/>
     </function-type>
     <function-type size-in-bits='64' id='d42e9f77'>
       <parameter type-id='aed50426'/>

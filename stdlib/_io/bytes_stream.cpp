@@ -4,56 +4,32 @@
 namespace krait::io {
 namespace {
 
-// A bytes object is shared with whoever gave it or asked for it, until the stream is written to.
-class Contents {
- public:
-  std::string_view view() const { return shared_ ? bytes_data(shared_) : own_; }
-  size_t size() const { return view().size(); }
-  size_t own_capacity() const { return own_.capacity(); }
-
-  void share(Ref bytes) {
-    shared_ = std::move(bytes);
-    std::string().swap(own_);
-  }
-
-  std::string& for_writing() {
-    if (shared_) {
-      own_ = bytes_data(shared_);
-      shared_.reset();
-    }
-    return own_;
-  }
-
-  void truncate(size_t most) {
-    if (most < size()) {
-      if (shared_) {
-        own_ = view().substr(0, most);
-        shared_.reset();
-      }
-      own_.resize(most);
-    }
-    if (own_.size() < own_.capacity() / 4) {
-      own_.shrink_to_fit();
-    }
-  }
-
-  // `part` lies in the contents.
-  Ref copy(Thread& thread, std::string_view part) const {
-    return shared_ && part.size() == size() ? shared_ : make_bytes(thread, part);
-  }
-
- private:
-  Ref shared_;
-  std::string own_;
-};
-
+// Its bytes object is shared with whoever gave it or asked for it, until the stream is written to.
 struct BytesStream : BufferedStream {
-  Contents bytes;
+  Ref bytes;            // null if there are none
   size_t position = 0;  // may lie past the end
-  size_t loans = 0;     // while a view exists, the bytes must not move
+  size_t loans = 0;     // while a view exists, the bytes must neither move nor be shared
   bool is_closed = false;
 
-  std::string_view unread() const { return bytes.view().substr(std::min(position, bytes.size())); }
+  std::string_view all() const { return bytes ? bytes_data(bytes) : ""; }
+  std::string_view unread() const {
+    const std::string_view data = all();
+    return data.substr(std::min(position, data.size()));
+  }
+
+  // The bytes for writing; or null, on failure.
+  char* resize(Thread& thread, size_t size) {
+    if (!bytes) {
+      bytes = make_bytes(thread, "");
+    }
+    return bytes ? resize_bytes(thread, &bytes, size) : nullptr;
+  }
+
+  // `part` lies in the bytes.
+  Ref copy(Thread& thread, std::string_view part) const {
+    const bool is_whole = !part.empty() && loans == 0 && part.size() == all().size();
+    return is_whole ? bytes : make_bytes(thread, part);
+  }
 };
 
 // What a view from `getbuffer` is a view of. The stream itself is not bytes-like.
@@ -61,12 +37,17 @@ struct Lender : Object {
   RefTo<BytesStream> stream;
 
   void traverse(Visitor& visit) { visit(stream); }
-  void lend_buffer(KrBuffer& buffer) const {
-    std::string& bytes = stream->bytes.for_writing();
-    buffer = {Value(), bytes.data(), bytes.size(), 1, "B", true};
+
+  Status lend_view(Thread& thread, uint32_t /*request*/, KrView& view) const {
+    view.byte_count = stream->all().size();
+    view.data = stream->loans == 0 ? KR_TRY(stream->resize(thread, view.byte_count))
+                                   : const_cast<char*>(stream->all().data());
+    view.writable = true;
     ++stream->loans;
+    return Ok;
   }
-  void return_buffer() const {
+
+  void return_view(void* /*receipt*/) const {
     if (stream) {  // the collector may have taken it
       --stream->loans;
     }
@@ -94,13 +75,10 @@ Result<size_t> write(Thread& thread, BytesStream& self, Value data) {
   if (self.position + source.size > INT64_MAX) {
     return raise(thread, OverflowError, "new buffer size too large");
   }
-  std::string& bytes = self.bytes.for_writing();
-  if (self.position == bytes.size()) {
-    bytes += source.bytes();
-  } else {
-    bytes.resize(std::max(bytes.size(), self.position + source.size));
-    source.bytes().copy(&bytes[self.position], source.size);
-  }
+  const size_t size = self.all().size();
+  char* const bytes = KR_TRY(self.resize(thread, std::max(size, self.position + source.size)));
+  std::fill(bytes + std::min(size, self.position), bytes + self.position, 0);
+  std::memcpy(bytes + self.position, source.data, source.size);
   self.position += source.size;
   return source.size;
 }
@@ -109,11 +87,8 @@ Status initialize(Thread& thread, BytesStream& self, Value initial) {
   const Buffer source =
       initial.is_absent_or_none() ? Buffer() : KR_TRY(Buffer::of(thread, initial));
   KR_TRY(require_no_views(thread, self));
-  const bool can_share = initial.has_exact_kind(KR_KIND_BYTES);
-  self.bytes.share(can_share ? initial : Value());
-  if (!can_share) {
-    self.bytes.for_writing() = source.bytes();
-  }
+  self.bytes = initial.has_exact_kind(KR_KIND_BYTES) ? Ref(initial)
+                                                     : KR_TRY(make_bytes(thread, source.bytes()));
   self.position = 0;
   self.is_closed = false;
   return Ok;
@@ -122,7 +97,7 @@ Status initialize(Thread& thread, BytesStream& self, Value initial) {
 Ref take(Thread& thread, BytesStream& self, std::string_view bytes) {
   KR_TRY(require_open(thread, self));
   self.position += bytes.size();
-  return self.bytes.copy(thread, bytes);
+  return self.copy(thread, bytes);
 }
 
 Ref read(Thread& thread, BytesStream& self, Limit limit) {
@@ -165,7 +140,7 @@ Result<size_t> seek(Thread& thread, BytesStream& self, int64_t offset, std::opti
   if (whence < SEEK_SET || whence > SEEK_END) {
     return raise(thread, ValueError, "invalid whence ({}, should be 0, 1 or 2)", whence);
   }
-  const size_t origins[] = {0, self.position, self.bytes.size()};
+  const size_t origins[] = {0, self.position, self.all().size()};
   if (__builtin_add_overflow(offset, origins[whence], &offset)) {
     return raise(thread, OverflowError, "new position too large");
   }
@@ -180,22 +155,19 @@ Result<size_t> truncate(Thread& thread, BytesStream& self, Value given) {
   if (size < 0) {
     return raise(thread, ValueError, "negative size value {}", size);
   }
-  self.bytes.truncate(size);
+  if (static_cast<size_t>(size) < self.all().size()) {
+    KR_TRY(self.resize(thread, size));
+  }
   return size;
 }
 
 Ref contents(Thread& thread, BytesStream& self) {
   KR_TRY(require_open(thread, self));
-  Ref whole = KR_TRY(self.bytes.copy(thread, self.bytes.view()));
-  if (self.loans == 0) {
-    self.bytes.share(whole);
-  }
-  return whole;
+  return self.copy(thread, self.all());
 }
 
 Ref make_view(Thread& thread, BytesStream& self) {
   KR_TRY(require_open(thread, self));
-  self.bytes.for_writing();  // here, since lending cannot fail
   const RefTo<Lender> lender = KR_TRY(create<Lender>(thread));
   lender->stream = self;
   return make_memory_view(thread, lender);
@@ -204,7 +176,7 @@ Ref make_view(Thread& thread, BytesStream& self) {
 Status close(Thread& thread, BytesStream& self) {
   KR_TRY(require_no_views(thread, self));
   self.is_closed = true;
-  self.bytes.share({});
+  self.bytes.reset();
   return Ok;
 }
 
@@ -278,7 +250,7 @@ void define_bytes_stream(const ModuleBuilder& module) {
   type.special("__getstate__(self, /)", named<save>);
   type.special("__setstate__(self, state, /)", named<restore>);
   type.special("__sizeof__(self, /)",
-               [](BytesStream& self) { return sizeof self + self.bytes.own_capacity(); });
+               [](BytesStream& self) { return sizeof self + self.all().size(); });
   define_transfers(type);
   const auto always = [](Thread& thread, BytesStream& self) { return answer(thread, self, true); };
   type.method("readable(self, /)", "True.", always);

@@ -30,8 +30,14 @@ class Text {
   }
 
   void truncate(size_t length) {
-    narrow_.resize(std::min(length, narrow_.size()));
-    wide_.resize(std::min(length, wide_.size()));
+    const auto cut = [&](auto& text) {
+      text.resize(std::min(length, text.size()));
+      if (text.size() < text.capacity() / 4) {
+        text.shrink_to_fit();
+      }
+    };
+    cut(narrow_);
+    cut(wide_);
   }
 
   void clear() {

@@ -324,11 +324,12 @@ AT(KrPlugin, required, 48);
 AT(KrPlugin, required_count, 56);
 AT(KrPlugin, connect, 64);
 
-SIZE(KrObjectsService, 728);
+SIZE(KrObjectsService, 736);
 AT(KrObjectsService, builtin_exception, 16);
 AT(KrObjectsService, make_generic_alias, 704);
 AT(KrObjectsService, acquire_view, 712);
 AT(KrObjectsService, release_view, 720);
+AT(KrObjectsService, resize_bytes, 728);
 
 SIZE(KrExecutionService, 216);
 AT(KrExecutionService, push_frame, 16);

@@ -17,6 +17,9 @@ PEAKS = {
     "small objects": "[{'a': str(i)} for i in range(500_000)]",
     "freed out of order": "set(map(str, range(1_000_000)))",
     "middling objects": "kept = [b'x' * 5000 for _ in range(20_000)][-1]",
+    "front of a bytearray": "kept = bytearray(b'x') * 10**8; del kept[:-1]",
+    "truncated text": "import io; kept = io.StringIO('x' * 10**8); kept.truncate(1)",
+    "truncated bytes": "import io; kept = io.BytesIO(b'x' * 10**8); kept.truncate(1)",
     "frames": "sys.setrecursionlimit(10**7); f = lambda n: n and f(n - 1); f(10**6)",
     "weak references": "import weakref; [weakref.ref(x) for x in [set() for _ in range(500_000)]]",
     "threads that go on": """

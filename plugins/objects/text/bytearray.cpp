@@ -14,7 +14,7 @@ Status check_resizable(Thread& thread, const ByteArray& self) {
 
 // Added bytes are left unwritten.
 Status resize(Thread& thread, ByteArray& self, size_t size) {
-  if (size == self.size) {
+  if (size == self.size && self.loans != 0) {
     return Ok;
   }
   KR_TRY(check_resizable(thread, self));

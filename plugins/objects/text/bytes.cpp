@@ -62,6 +62,27 @@ RefTo<Bytes> allocate_bytes(Thread& thread, size_t size) {
   return bytes;
 }
 
+char* resize_bytes(Thread& thread, KrValue* bytes, size_t size) {
+  Bytes& old = Value(*bytes).as<Bytes>();
+  const size_t block = old.size_class != 0 ? old.size_class * kSizeClassStep : usable_size(&old);
+  const size_t capacity = block - sizeof(Bytes) - 1;
+  constexpr size_t kSlack = 64;
+  if (old.reference_count > 1 || size > capacity || size + kSlack < capacity / 4) {
+    const size_t room = size > old.size ? std::max(size, old.size + old.size / 2 + kSlack) : size;
+    RefTo<Bytes> copy = allocate_bytes(thread, room);
+    if (!copy) {
+      return nullptr;
+    }
+    std::memcpy(copy->data(), old.data(), std::min(size, old.size));
+    replace(*bytes, std::move(copy));
+  }
+  Bytes& result = Value(*bytes).as<Bytes>();
+  result.size = size;
+  result.hash = Str::kNoHash;
+  result.data()[size] = 0;
+  return result.data();
+}
+
 Ref make_bytes(Thread& thread, std::string_view data) {
   if (data.size() > 1) {
     return copy_of(thread, data);

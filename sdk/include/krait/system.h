@@ -138,6 +138,7 @@ struct Converter<WritableBuffer> : PassByValue<WritableBuffer> {
     if (acquire_buffer(thread, value, &out).ok() && out.writable) {
       return Ok;
     }
+    KR_TRY(Status(!is_raising(thread, OSError)));  // the memory has gone
     take_exception(thread);
     return parameter.reject(thread, "read-write bytes-like object", value);
   }

@@ -21,3 +21,15 @@ source[0] = 0
 stream.seek(9)
 stream.write(b"!")
 print(stream.getvalue())
+
+stream, snapshots = io.BytesIO(), {}
+for number in range(300):
+    stream.write(b"%d," % number)
+    hash(stream.getvalue())
+    if number % 100 == 0:
+        snapshots[stream.getvalue()] = number
+print([(len(key), snapshots[bytes(bytearray(key))]) for key in snapshots])
+
+with stream.getbuffer() as first, stream.getbuffer() as second:
+    first[0] = ord("!")
+    print(second[0], io.BytesIO().getbuffer().nbytes)
