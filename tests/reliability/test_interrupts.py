@@ -30,8 +30,8 @@ class Interrupts(LauncherTest):
 
     def test_condition_retakes_its_lock(self):
         source = """
-            import signal, threading, time
-            condition = threading.Condition()
+            import signal, sys, threading, time
+            condition = threading.Condition(getattr(threading, sys.argv[1])())
             def interrupt_the_waiter():
                 with condition:
                     condition.notify()
@@ -46,7 +46,9 @@ class Interrupts(LauncherTest):
             except KeyboardInterrupt:
                 print('interrupted', condition.acquire(timeout=10))
         """
-        self.assert_prints(self.krait("-c", textwrap.dedent(source)), "interrupted True\n")
+        for lock in "RLock", "Lock":
+            result = self.krait("-c", textwrap.dedent(source), lock)
+            self.assert_prints(result, "interrupted True\n")
 
     def test_handler_closes_the_file_that_is_being_read(self):
         source = """

@@ -128,6 +128,11 @@ void define_plain_lock(const ModuleBuilder& module) {
   define_locking<Lock, acquire, release>(type);
   type.method("locked(self, /)", "Return whether the lock is taken.",
               [](Lock& self) { return self.is_locked; });
+  // `Condition` takes this in place of `acquire`, which Ctrl-C could leave without the lock.
+  type.method("_acquire_restore(self, state, /)", nullptr, [](Thread& thread, Lock& self) {
+    self.semaphore.take_regardless(thread);
+    self.is_locked = true;
+  });
   type.method("_at_fork_reinit(self, /)", nullptr, [](Lock& self) {
     self.semaphore.reset(true);
     self.is_locked = false;
