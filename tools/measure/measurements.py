@@ -16,7 +16,18 @@ PROGRAMS = Path(__file__).resolve().parent / "programs"
 STARTS_PER_ROUND = 40
 
 SMALL_OBJECTS = ["instances", "floats", "tuples"]
-GROWING_JOBS = ["source", "functions", "dict", "list", "appending", "collector"]
+GROWING_JOBS = [
+    "source",
+    "functions",
+    "dict",
+    "list",
+    "appending",
+    "search",
+    "classes",
+    "contexts",
+    "streams",
+    "collector",
+]
 
 
 @dataclass(frozen=True)

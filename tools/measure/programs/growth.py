@@ -1,5 +1,9 @@
 """Prints the seconds that a job takes at a multiple of its size."""
 
+import contextvars
+import gc
+import io
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -32,8 +36,39 @@ def large_list(size: int) -> None:
 
 def appending(size: int) -> None:
     text = ""
+    for number in range(size):
+        text += "piece" if number % 3 else "other"
+
+
+def near_matches(size: int) -> None:
+    needle = "a" * (size // 100) + "b"
+    haystack = "a" * size + "\N{EURO SIGN}"
+    haystack.find(needle)
+    re.search(needle, haystack)
+
+
+def many_subclasses(size: int) -> None:
+    class Base:
+        uses = 0
+
+    instances = [type("Derived", (Base,), {})() for _ in range(size)]
+    for instance in instances:
+        Base.uses = instance.uses + 1
+    instances.clear()
+    gc.collect()
+
+
+def context_copies(size: int) -> None:
+    copies = []
+    for number in range(size):
+        contextvars.ContextVar[int](str(number)).set(number)
+        copies.append(contextvars.copy_context())
+
+
+def streams_of_one_bytes(size: int) -> None:
+    data = bytes(size)
     for _ in range(size):
-        text += "piece"
+        io.BytesIO(data).read(4)
 
 
 class Node:
@@ -53,6 +88,10 @@ JOBS: dict[str, tuple[Callable[[int], None], int]] = {
     "dict": (large_dict, 300_000),
     "list": (large_list, 500_000),
     "appending": (appending, 500_000),
+    "search": (near_matches, 2_000_000),
+    "classes": (many_subclasses, 3_000),
+    "contexts": (context_copies, 10_000),
+    "streams": (streams_of_one_bytes, 100_000),
     "collector": (live_objects, 200_000),
 }
 job, size = JOBS[sys.argv[1]]
