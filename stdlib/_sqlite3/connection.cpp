@@ -219,7 +219,9 @@ void define_settings(const TypeBuilder& type) {
 }  // namespace
 
 Status check_thread(Thread& thread, const Connection& connection) {
-  if (!connection.only_thread || pthread_equal(*connection.only_thread, pthread_self()) != 0) {
+  // At exit its own thread has been stopped, and what it wrote is still to be saved.
+  if (!connection.only_thread || pthread_equal(*connection.only_thread, pthread_self()) != 0 ||
+      is_finalizing()) {
     return Ok;
   }
   return raise(thread, errors.programming,

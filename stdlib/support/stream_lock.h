@@ -60,7 +60,7 @@ class StreamLock {
       }
       // At exit the holder may be a daemon thread, which will never run again.
       if (is_finalizing()) {
-        return raise(thread, RuntimeError,
+        return raise(thread, PythonFinalizationError,
                      "could not acquire lock for {!r} at interpreter shutdown, possibly due to "
                      "daemon threads",
                      stream);

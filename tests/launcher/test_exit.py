@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import textwrap
 import zipfile
 
@@ -66,6 +67,11 @@ del streams, each; gc.collect(); os._exit(0)""",
 class Exit(LauncherTest):
     def run_program(self, source, backend="quicken"):
         return self.krait("--eval", backend, "-c", textwrap.dedent(source))
+
+    def run_forking_threads(self, source):
+        # In the child, the leak checker cannot see what the parent's other threads hold.
+        options = f"{os.environ.get('ASAN_OPTIONS', '')}:detect_leaks=0"
+        return self.krait("-c", textwrap.dedent(source), ASAN_OPTIONS=options)
 
     def test_no_writer_loses_data(self):
         paths = [self.folder / str(number) for number in range(len(WRITERS))]
@@ -169,7 +175,7 @@ class Exit(LauncherTest):
         self.assert_prints(result, "refused\n")
 
     def test_child_of_a_fork_leaves_the_files_of_other_threads_alone(self):
-        result = self.run_program("""
+        result = self.run_forking_threads("""
             import os, tempfile, threading, warnings
             warnings.simplefilter('ignore')
             has_written, has_forked = threading.Event(), threading.Event()
@@ -187,3 +193,60 @@ class Exit(LauncherTest):
                 has_forked.set()
         """)
         self.assert_prints(result, "once True\n")
+
+    def test_child_of_a_fork_leaves_the_globals_of_a_daemon_alone(self):
+        result = self.run_forking_threads("""
+            import gzip, os, threading, time, warnings
+            warnings.simplefilter('ignore')
+            threading.Thread(target=lambda: time.sleep(60), daemon=True).start()
+            out = gzip.open('out', 'wt')
+            out.write('parent')
+            if os.fork():
+                os.wait()
+            else:
+                own = open('own', 'w')
+                own.write('child')
+        """)
+        self.assert_prints(result, "")
+        self.assertEqual(gzip.decompress((self.folder / "out").read_bytes()), b"parent")
+        self.assertEqual((self.folder / "own").read_text(), "child")
+
+    def test_forked_worker_closes_only_its_own_files(self):
+        result = self.run_program("""
+            import multiprocessing
+            def work():
+                global own
+                own = open('own', 'w')
+                own.write('worker')
+            out = open('out', 'w')
+            out.write('parent')
+            worker = multiprocessing.get_context('fork').Process(target=work)
+            worker.start()
+            worker.join()
+        """)
+        self.assert_prints(result, "")
+        self.assertEqual((self.folder / "out").read_text(), "parent")
+        self.assertEqual((self.folder / "own").read_text(), "worker")
+
+    def test_waiting_for_a_stopped_daemon_comes_to_an_end(self):
+        result = self.run_program("""
+            import fcntl, os, threading, time
+            out = open('out', 'w')
+            out.write('data')
+            reading, writing = os.pipe()
+            os.write(writing, bytes(fcntl.fcntl(writing, fcntl.F_GETPIPE_SZ)))
+            full = open(writing, 'wb')
+            full.write(b'more')
+            class Patient:
+                def __del__(self):
+                    while True:
+                        time.sleep(0.01)
+            patient = Patient()
+            threading.Thread(target=lambda: time.sleep(60), daemon=True).start()
+        """)
+        self.assert_fails(result, 0, "waited too long")
+        self.assertEqual((self.folder / "out").read_text(), "data")
+
+    def test_full_disk_shows_in_the_status(self):
+        result = self.run_program("out = open('/dev/full', 'w'); out.write('data')")
+        self.assert_fails(result, 120, "No space left")

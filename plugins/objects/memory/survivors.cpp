@@ -86,21 +86,19 @@ std::vector<KrObject*> heap_objects(Items values) {
 
 // False if there was nothing to do. What a stopped thread was using is not done with, so only its
 // data is saved: its generators are not closed, and its tasks are not reported as abandoned.
-bool finalize_round(Items spared, OtherThreads others) {
+bool finalize_round(Items spared, bool unfinished_work) {
   std::vector<KrObject*> due;
   for_each_tracked([&](KrObject& object) {
-    if (has_last_words(object)) {
+    if (has_last_words(object) && (object.flags & kInherited) == 0) {
       due.push_back(&object);
     }
   });
   const ObjectSet left_alone = data_of(heap_objects(spared));
   std::erase_if(due, [&](const KrObject* object) { return left_alone.contains(object); });
-  if (others != OtherThreads::kNone && !due.empty()) {
+  if (unfinished_work && !due.empty()) {
     const ObjectSet in_use = data_of(objects_held_from_outside());
-    std::erase_if(due, [&](KrObject* object) {
-      return in_use.contains(object) &&
-             (others == OtherThreads::kInParent || !may_have_data(*object));
-    });
+    std::erase_if(
+        due, [&](KrObject* object) { return in_use.contains(object) && !may_have_data(*object); });
   }
   ObjectList chosen;
   for (KrObject* const object : due) {
@@ -119,16 +117,24 @@ Value globals_in(Value object) {
 
 }  // namespace
 
-void finalize_survivors(Items spared, OtherThreads others) {
+void finalize_survivors(Items spared, bool unfinished_work) {
   try {
     int rounds_left = kMostRounds;
-    while (rounds_left > 0 && finalize_round(spared, others)) {
+    while (rounds_left > 0 && finalize_round(spared, unfinished_work)) {
       --rounds_left;
     }
   } catch (const std::bad_alloc&) {
     raise_no_memory(*world().thread);
     report_unraisable(*world().thread, "Exception ignored while finalizing objects at exit"_name);
   }
+}
+
+void mark_inherited_objects() {
+  for_each_tracked([](KrObject& object) {
+    if (has_last_words(object)) {  // writing to any other would copy its page for nothing
+      object.flags |= kInherited;
+    }
+  });
 }
 
 // Weak references lose their callbacks first, since those would find no globals.

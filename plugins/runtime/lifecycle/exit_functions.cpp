@@ -38,6 +38,30 @@ void clear() {
   std::exchange(exit_functions, {});
 }
 
+// A forked worker of `multiprocessing` starts with `_clear`, and ends with `_run_exitfuncs` and
+// `os._exit`, which would lose whatever it had written to files that are still open.
+bool is_called_by_forked_worker(const Thread& thread) {
+  const Value name =
+      thread.frame != nullptr ? find_name(thread.frame->globals, "__name__"_name) : Value();
+  const auto is = [&](Value wanted) { return name.as<Str>().has_same_text(wanted.as<Str>()); };
+  return name.is_str() &&
+         (is("multiprocessing.popen_fork"_name) || is("multiprocessing.forkserver"_name));
+}
+
+void clear_on_request(Thread& thread) {
+  clear();
+  if (is_called_by_forked_worker(thread)) {
+    mark_inherited_objects();
+  }
+}
+
+void run_on_request(Thread& thread) {
+  run_exit_functions(thread);
+  if (is_called_by_forked_worker(thread)) {
+    end_forked_worker(thread);
+  }
+}
+
 }  // namespace
 
 void run_exit_functions(Thread& thread) {
@@ -57,8 +81,8 @@ KR_RUNTIME_MODULE(atexit, module) {
                   "Have func called with these arguments at exit, and return it.", named<add>);
   module.function("unregister(func, /)", "Forget every registration of func.", named<remove>);
   module.function("_run_exitfuncs()", "Call the functions now, last first, and forget them.",
-                  named<run_exit_functions>);
-  module.function("_clear()", "Forget all functions.", named<clear>);
+                  named<run_on_request>);
+  module.function("_clear()", "Forget all functions.", named<clear_on_request>);
   module.function("_ncallbacks()", "Return how many functions are registered.",
                   [] { return exit_functions.size(); });
 }

@@ -32,6 +32,11 @@ void remember_initial_state(Thread& thread);
 // Waits for threads, runs exit functions and finalizers, and flushes. False if output was lost.
 bool end_program(struct PythonThread& thread);
 
+// Runs the finalizers of what a worker has made since its fork, just before it calls `os._exit`.
+void end_forked_worker(Thread& thread);
+// For an exception that nobody can catch, once `is_finalizing`. False if it is not worth a report.
+bool note_failure_at_exit(Thread& thread, Value exception);
+
 // Runs the program as `__main__`. A program that cannot be found is
 // reported, and raises SystemExit.
 Status run_main(Thread& thread, const KrLaunch& request);

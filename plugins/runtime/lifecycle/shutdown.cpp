@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "lifecycle/lifecycle.h"
+#include "lifecycle/watchdog.h"
 #include "tracing/tracing.h"
 
 namespace krait {
@@ -69,6 +70,8 @@ struct Snapshots {
 };
 
 Snapshots* snapshots = nullptr;
+bool is_clearing_up_after_daemons = false;
+bool has_lost_output = false;
 
 // Finalizers may print, so these outlast the others.
 std::vector<Ref> standard_streams() {
@@ -80,7 +83,40 @@ std::vector<Ref> standard_streams() {
   return streams;
 }
 
+void finalize_the_rest(Items spared, bool has_daemons) {
+  std::optional<Watchdog> watchdog;
+  if (has_daemons) {
+    watchdog.emplace();
+  }
+  is_clearing_up_after_daemons = has_daemons;
+  finalize_survivors(spared, has_daemons);
+  is_clearing_up_after_daemons = false;
+}
+
+bool is_failure_of_storage(Thread& thread, Value exception) {
+  if (!exception_matches(exception, builtin_exception(OSError))) {
+    return false;
+  }
+  const Ref number = get_attribute(thread, exception, "errno"_name);
+  take_exception(thread);
+  return std::ranges::any_of(std::array{ENOSPC, EDQUOT, EFBIG, EIO},
+                             [&](int each) { return number == Value::from_small_int(each); });
+}
+
 }  // namespace
+
+bool note_failure_at_exit(Thread& thread, Value exception) {
+  has_lost_output = has_lost_output || is_failure_of_storage(thread, exception);
+  // Daemon threads are cut off at exit by design, and with them whoever they were talking to.
+  return !is_clearing_up_after_daemons ||
+         !(exception_matches(exception, builtin_exception(PythonFinalizationError)) ||
+           exception_matches(exception, builtin_exception(ConnectionError)));
+}
+
+void end_forked_worker(Thread& thread) {
+  finalize_the_rest(standard_streams(), stop_other_threads(thread));
+  flush_streams(thread);
+}
 
 void remember_initial_state(Thread& thread) {
   snapshots = new Snapshots(thread);
@@ -91,7 +127,7 @@ bool end_program(PythonThread& thread) {
   wait_for_threads(thread);
   run_exit_functions(thread);
   bool has_flushed = flush_streams(thread);
-  const OtherThreads others = stop_other_threads(thread);
+  const bool has_daemons = stop_other_threads(thread);
   forget_signal_handlers();
   stop_monitoring();
   stop_tracing(thread);
@@ -103,12 +139,12 @@ bool end_program(PythonThread& thread) {
   before->modules.restore(thread);
   collect_garbage(thread, true);
   clear_thread(thread);
-  finalize_survivors(standard_streams(), others);
+  finalize_the_rest(standard_streams(), has_daemons);
   has_flushed = has_flushed && flush_streams(thread);
 
   // From here on the standard streams are the native ones.
   before->sys.restore(thread);
-  finalize_survivors({}, others);
+  finalize_the_rest({}, has_daemons);
   before->builtins.restore(thread);
   // Only a user's native class can have work left in a destructor, and freeing takes time.
   if (runtime.has_foreign_code) {
@@ -116,7 +152,7 @@ bool end_program(PythonThread& thread) {
   } else {
     collect_garbage(thread, true);
   }
-  return has_flushed && flush_streams(thread);
+  return has_flushed && flush_streams(thread) && !has_lost_output;
 }
 
 }  // namespace krait

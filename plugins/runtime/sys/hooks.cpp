@@ -1,4 +1,5 @@
 // The functions in `sys` that a program may replace.
+#include "lifecycle/lifecycle.h"
 #include "reports/reports.h"
 #include "sys/sys.h"
 
@@ -104,6 +105,9 @@ Ref enter_debugger(Thread& thread, Arguments arguments) {
 
 void report_unraisable(Thread& thread, Value context) {
   const Ref exception = take_exception(thread);
+  if (is_finalizing() && !note_failure_at_exit(thread, exception)) {
+    return;
+  }
   if (thread.frame != nullptr && !exception.as<ExceptionObject>().traceback) {
     restore_exception(thread, exception);
     add_traceback(thread, thread.frame);

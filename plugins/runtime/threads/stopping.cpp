@@ -41,7 +41,7 @@ bool is_writing(Thread& thread, const Thread& subject) {
 
 }  // namespace
 
-OtherThreads stop_other_threads(Thread& thread) {
+bool stop_other_threads(Thread& thread) {
   const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
   while (std::chrono::steady_clock::now() < deadline) {
     bool must_wait = false;
@@ -57,10 +57,7 @@ OtherThreads stop_other_threads(Thread& thread) {
     without_gil(thread, [] { return usleep(kPause); });
   }
   keep_gil_from_others(thread);
-  if (threads.has_left_some_in_parent) {
-    return OtherThreads::kInParent;
-  }
-  return threads.all.size() > 1 ? OtherThreads::kStopped : OtherThreads::kNone;
+  return threads.all.size() > 1;
 }
 
 void stop_unless_writing(Thread& thread) {

@@ -57,7 +57,9 @@ void become_only_thread() {
   reset_gil();
   forget_pending_signals();
   if (own_thread != nullptr && world().thread == own_thread) {
-    threads.has_left_some_in_parent |= threads.all.size() > 1;
+    if (threads.all.size() > 1) {
+      mark_inherited_objects();  // the other threads go on with them in the parent
+    }
     threads.all.assign(1, own_thread);
     threads.main = own_thread;
     abandon_other_handles();

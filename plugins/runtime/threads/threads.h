@@ -34,8 +34,7 @@ struct Threads {
   std::vector<PythonThread*> all;
   PythonThread* main = nullptr;  // it runs the signal handlers
   int32_t recursion_limit = 1000;
-  double switch_interval = 0.005;        // in seconds
-  bool has_left_some_in_parent = false;  // this process was forked while there were other threads
+  double switch_interval = 0.005;  // in seconds
 };
 
 // Never destroyed, since daemon threads outlive the static objects.
@@ -54,8 +53,8 @@ bool holds_gil(const Thread& thread);
 void yield_gil(Thread& thread);
 // From now on, any other thread that asks for the GIL waits for ever.
 void keep_gil_from_others(Thread& thread);
-// Does that at exit, once none of them is in the middle of a write.
-OtherThreads stop_other_threads(Thread& thread);
+// Does that at exit, once none of them is in the middle of a write. False if there are none.
+bool stop_other_threads(Thread& thread);
 // Their side of it.
 void stop_unless_writing(Thread& thread);
 // In the child of a fork, where only this thread is left.

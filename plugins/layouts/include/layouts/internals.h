@@ -66,13 +66,6 @@ struct World {
   BlockCache caches[kSizeClassCount];
 };
 
-// At exit, what has become of the threads that never ended.
-enum class OtherThreads : uint8_t {
-  kNone,
-  kStopped,  // daemon threads, in the middle of their work
-  kInParent  // they go on in the process that forked this one, and so does what they were using
-};
-
 struct InternalsService {
   KrService service;
   World* world;

@@ -29,7 +29,8 @@ enum ObjectFlag : uint8_t {
   kWeaklyReferenced = 1 << 2,  // the table of weak references has an entry for it
   kHasDict = 1 << 3,           // its attributes have moved from the inline slots to a dict
   kBeingCollected = 1 << 4,    // the collection in progress has not yet found it reachable
-  kUntracked = 1 << 5          // it can be part of no cycle, so its link is on no list
+  kUntracked = 1 << 5,         // it can be part of no cycle, so its link is on no list
+  kInherited = 1 << 6          // see `mark_inherited_objects`
 };
 
 }  // namespace krait
