@@ -34,20 +34,21 @@ struct Cell {
   std::string_view bytes = "";
 };
 
-// Nothing, if memory runs out.
+// Nothing, if memory runs out. The caller has the mutex, which makes the value a protected one, and
+// so spares each of these calls from taking it again.
 std::optional<Cell> read_cell(sqlite3_stmt* statement, int index, bool wants_bytes) {
-  Cell cell{sqlite3_column_type(statement, index)};
+  sqlite3_value* const value = sqlite3_column_value(statement, index);
+  Cell cell{sqlite3_value_type(value)};
   if (cell.type == SQLITE_INTEGER && !wants_bytes) {
-    cell.integer = sqlite3_column_int64(statement, index);
+    cell.integer = sqlite3_value_int64(value);
   } else if (cell.type == SQLITE_FLOAT && !wants_bytes) {
-    cell.real = sqlite3_column_double(statement, index);
+    cell.real = sqlite3_value_double(value);
   } else if (cell.type != SQLITE_NULL) {
-    const void* data = cell.type == SQLITE_TEXT ? sqlite3_column_text(statement, index)
-                                                : sqlite3_column_blob(statement, index);
+    const void* data =
+        cell.type == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value);
     if (data != nullptr) {
-      cell.bytes =
-          std::string_view(static_cast<const char*>(data), sqlite3_column_bytes(statement, index));
-    } else if (sqlite3_errcode(sqlite3_db_handle(statement)) == SQLITE_NOMEM) {
+      cell.bytes = std::string_view(static_cast<const char*>(data), sqlite3_value_bytes(value));
+    } else if (cell.type != SQLITE_BLOB || sqlite3_value_bytes(value) != 0) {
       return std::nullopt;
     }
   }
