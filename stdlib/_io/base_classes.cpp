@@ -31,22 +31,6 @@ Ref open_self(Thread& thread, Value self) {
   return self;
 }
 
-// A stream whose `__init__` failed cannot say whether it is closed, and has nothing to close.
-Status finalize(Thread& thread, Value self) {
-  if (Result<bool> closed = is_closed(thread, self); !closed.ok() || closed.value()) {
-    take_exception(thread);
-    return Ok;
-  }
-  pass_on_leak_warning(thread, self, self);
-  if (!call_method(thread, "close"_name, {self})) {
-    Ref error = take_exception(thread);
-    const Ref context = format(thread, "Exception ignored while finalizing file {!r}", self);
-    restore_exception(thread, std::move(error));
-    report_unraisable(thread, context ? Value(context) : "Exception ignored in a file"_name);
-  }
-  return Ok;
-}
-
 Ref call_for_bytes(Thread& thread, Value self, Value method, int64_t size) {
   Ref bytes = KR_TRY(call_uninterrupted(thread, method, {self, Value::from_small_int(size)}));
   if (!bytes.is_bytes()) {
@@ -172,7 +156,7 @@ void define_lifetime(const TypeBuilder& type) {
               [](Thread& thread, Value self) -> Status {
                 return KR_TRY(is_marked_closed(thread, self)) ? raise_closed(thread) : Ok;
               });
-  type.special("__del__(self, /)", named<finalize>);
+  type.special("__del__(self, /)", named<finalize_stream>);
   type.special("__enter__(self, /)",
                [](Thread& thread, Value self) { return open_self(thread, self); });
   type.special("__exit__(self, /, *args)", [](Thread& thread, Value self) {
@@ -283,6 +267,22 @@ Status close_stream(Thread& thread, Value stream) {
   Ref failure = take_exception(thread);
   (void)set_attribute(thread, stream, "__IOBase_closed"_name, True);
   return finish_cleanup(thread, std::move(failure));
+}
+
+// A stream whose `__init__` failed cannot say whether it is closed, and has nothing to close.
+Status finalize_stream(Thread& thread, Value self) {
+  if (Result<bool> closed = is_closed(thread, self); !closed.ok() || closed.value()) {
+    take_exception(thread);
+    return Ok;
+  }
+  pass_on_leak_warning(thread, self, self);
+  if (!call_method(thread, "close"_name, {self})) {
+    Ref error = take_exception(thread);
+    const Ref context = format(thread, "Exception ignored while finalizing file {!r}", self);
+    restore_exception(thread, std::move(error));
+    report_unraisable(thread, context ? Value(context) : "Exception ignored in a file"_name);
+  }
+  return Ok;
 }
 
 void define_base_classes(const ModuleBuilder& module) {

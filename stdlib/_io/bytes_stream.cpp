@@ -247,6 +247,10 @@ void define_bytes_stream(const ModuleBuilder& module) {
   const TypeBuilder type = define_stream<BytesStream, BufferedStream>(
       module, "_io.BytesIO", "BytesIO(initial_bytes=b''): a binary stream in memory.");
   type.special("__init__(self, /, initial_bytes=b'')", named<initialize>);
+  // In a cycle or at exit, a view may outlast the stream, and closing would then fail for nothing.
+  type.special("__del__(self, /)", [](Thread& thread, BytesStream& self) {
+    return self.loans != 0 ? Ok : finalize_stream(thread, self);
+  });
   type.special("__getstate__(self, /)", named<save>);
   type.special("__setstate__(self, state, /)", named<restore>);
   type.special("__sizeof__(self, /)",

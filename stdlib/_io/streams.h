@@ -67,6 +67,8 @@ Ref make_memory_view(Thread& thread, Value object);
 Ref make_scratch(Thread& thread, size_t size);
 // Flushes the stream, and marks it as closed even if that fails.
 Status close_stream(Thread& thread, Value stream);
+// `__del__`.
+Status finalize_stream(Thread& thread, Value self);
 Ref refuse_pickling(Thread& thread, Value stream);
 // `__reduce_ex__` for a stream that wraps another, so that a subclass may be pickled.
 Ref reduce_wrapper(Thread& thread, Value stream, int64_t protocol);

@@ -250,3 +250,7 @@ class Exit(LauncherTest):
     def test_full_disk_shows_in_the_status(self):
         result = self.run_program("out = open('/dev/full', 'w'); out.write('data')")
         self.assert_fails(result, 120, "No space left")
+
+    def test_stream_with_a_view_goes_quietly(self):
+        result = self.run_program("import io, os; os.kept = io.BytesIO(b'data').getbuffer()")
+        self.assert_prints(result, "")

@@ -66,7 +66,8 @@ Ref check_cast(Thread& thread, MemoryView& self, Value shape) {
   if (!self.is_contiguous()) {
     return raise(thread, TypeError, "memoryview: casts are restricted to C-contiguous views");
   }
-  if ((!shape.is_absent() || self.dimensions.size() != 1) && self.byte_count() == 0) {
+  const bool has_no_items = std::ranges::count(self.dimensions, 0, &Dimension::length) != 0;
+  if ((!shape.is_absent() || self.dimensions.size() != 1) && has_no_items) {
     return raise(thread, TypeError, "memoryview: cannot cast view with zeros in shape or strides");
   }
   if (shape.is_absent()) {

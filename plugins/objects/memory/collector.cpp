@@ -150,6 +150,16 @@ void clear_weak_references_to(GcLink& objects, bool spares_resources) {
   callbacks.call();
 }
 
+void clear_spared_weak_references(GcLink& objects) {
+  WeakCallbacks callbacks;
+  for_each_object(objects, [&](KrObject& object) {
+    if (is_resource(object)) {
+      callbacks.detach_all(object);
+    }
+  });
+  callbacks.call();
+}
+
 // Clearing one object may free any other. Whatever outlives that joins the survivors.
 void break_cycles(Garbage& garbage, GcLink& survivors) {
   // Caches borrow from a class's dict, which may be cleared before the class is.
@@ -173,6 +183,7 @@ size_t dispose_of(Garbage& garbage, GcLink& survivors) {
   clear_weak_references_to(garbage.notable, true);
   ObjectList finalized;
   if (run_finalizers(garbage.notable, finalized)) {
+    clear_spared_weak_references(finalized);
     // They may have made some of it reachable again.
     garbage.count = 0;
     move_all(garbage.plain, finalized);

@@ -1,4 +1,5 @@
 """A BytesIO shares bytes with whoever gave or got them, and never changes theirs."""
+import ctypes
 import io
 
 given = bytes(range(97, 105))
@@ -33,3 +34,5 @@ print([(len(key), snapshots[bytes(bytearray(key))]) for key in snapshots])
 with stream.getbuffer() as first, stream.getbuffer() as second:
     first[0] = ord("!")
     print(second[0], io.BytesIO().getbuffer().nbytes)
+
+print(memoryview(type("Empty", (ctypes.Structure,), {})()).cast("B").shape)
