@@ -44,11 +44,11 @@ class Interrupts(LauncherTest):
                     threading.Thread(target=interrupt_the_waiter).start()
                     condition.wait()
             except KeyboardInterrupt:
-                print('interrupted', condition.acquire(timeout=10))
+                print('interrupted', condition.locked())
         """
         for lock in "RLock", "Lock":
             result = self.krait("-c", textwrap.dedent(source), lock)
-            self.assert_prints(result, "interrupted True\n")
+            self.assert_prints(result, "interrupted False\n")
 
     def test_handler_closes_the_file_that_is_being_read(self):
         source = """

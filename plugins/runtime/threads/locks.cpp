@@ -98,7 +98,7 @@ Status acquire_and_restore(Thread& thread, ReentrantLock& self, Tuple& state) {
   self.semaphore.take_regardless(thread);
   self.count = count;
   self.owner = owner;
-  return Ok;
+  return poll_interrupts(thread);  // or it would be raised on the way into `__exit__`
 }
 
 template <class T, auto kAcquire, auto kRelease>
@@ -132,6 +132,7 @@ void define_plain_lock(const ModuleBuilder& module) {
   type.method("_acquire_restore(self, state, /)", nullptr, [](Thread& thread, Lock& self) {
     self.semaphore.take_regardless(thread);
     self.is_locked = true;
+    return poll_interrupts(thread);
   });
   type.method("_at_fork_reinit(self, /)", nullptr, [](Lock& self) {
     self.semaphore.reset(true);
