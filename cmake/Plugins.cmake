@@ -39,10 +39,10 @@ endfunction()
 
 # Compiles what each instruction means into a backend, which can then be optimized as a whole.
 function(krait_add_semantics target)
-  set(folder "${PROJECT_SOURCE_DIR}/plugins/semantics")
+  set(folder "${PROJECT_SOURCE_DIR}/sdk/kit/semantics")
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   target_sources(${target} PRIVATE ${sources})
-  target_include_directories(${target} PRIVATE "${folder}/include")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/sdk/kit")
 endfunction()
 
 # A native Python module, from the folder of its name.

@@ -22,3 +22,5 @@ endforeach()
 add_custom_target(krait_ast_header DEPENDS "${ast_header}" "${ast_layouts}")
 add_dependencies(krait_sdk krait_ast_header)
 target_include_directories(krait_sdk INTERFACE "$<BUILD_INTERFACE:${CMAKE_BINARY_DIR}/generated>")
+
+add_subdirectory(kit)

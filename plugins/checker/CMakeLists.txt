@@ -1,2 +1,2 @@
 krait_add_own_plugin(checker)
-target_link_libraries(checker PRIVATE krait::layouts)
+target_link_libraries(checker PRIVATE krait::kit)

@@ -1,6 +1,6 @@
 krait_add_own_plugin(eval_quicken)
 target_precompile_headers(eval_quicken PRIVATE <layouts/allocation.h> <semantics/semantics.h>)
-target_link_libraries(eval_quicken PRIVATE krait::layouts)
+target_link_libraries(eval_quicken PRIVATE krait::kit)
 krait_add_semantics(eval_quicken)
 
 # Dispatch is by tail calls, which only an optimizing GCC is known to make. A short loop over a

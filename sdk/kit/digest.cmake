@@ -1,5 +1,5 @@
 # Writes OUTPUT, a header with a digest of the layout headers.
-file(GLOB headers "${CMAKE_CURRENT_LIST_DIR}/include/layouts/*")
+file(GLOB headers "${CMAKE_CURRENT_LIST_DIR}/layouts/*")
 foreach(header IN LISTS headers)
   file(SHA256 "${header}" digest)
   string(APPEND digests "${digest}")
