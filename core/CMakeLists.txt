@@ -4,8 +4,8 @@ find_package(spdlog REQUIRED)
 
 # Each shared library costs every start about 0.3 ms, so the frontends have the core compiled in,
 # with spdlog and fmt. What it imports is bound at the first call.
-add_library(krait_core_objects OBJECT api.cpp elf_check.cpp log.cpp plugin_file.cpp plugin_path.cpp
-            registry.cpp)
+add_library(krait_core_objects OBJECT api.cpp descriptor.cpp elf_check.cpp log.cpp plugin_file.cpp
+            plugin_path.cpp registry.cpp)
 target_compile_definitions(krait_core_objects PRIVATE BOOST_DLL_USE_STD_FS FMT_HEADER_ONLY)
 target_compile_options(krait_core_objects PRIVATE -fplt -ffunction-sections -fdata-sections)
 target_link_libraries(krait_core_objects PUBLIC krait::sdk

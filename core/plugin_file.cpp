@@ -1,11 +1,11 @@
 #include "plugin_file.h"
 
-#include <algorithm>
 #include <boost/dll/shared_library.hpp>
 #include <list>
 #include <span>
 #include <utility>
 
+#include "descriptor.h"
 #include "elf_check.h"
 #include "load_error.h"
 
@@ -35,18 +35,6 @@ const boost::dll::shared_library& open_library(const std::string& path) {
   }
 }
 
-bool is_complete(const KrPlugin& plugin) {
-  if (plugin.size < sizeof(KrPlugin) || !plugin.name || !plugin.version ||
-      (plugin.provided_count > 0 && !plugin.provided) ||
-      (plugin.required_count > 0 && !plugin.required)) {
-    return false;
-  }
-  return std::all_of(plugin.provided, plugin.provided + plugin.provided_count,
-                     [](const KrService* service) { return service && service->id; }) &&
-         std::all_of(plugin.required, plugin.required + plugin.required_count,
-                     [](const KrRequirement& need) { return need.service.id && need.table; });
-}
-
 const KrPlugin* read_descriptor(const std::string& path) {
   check_whole_elf_file(path);
 
@@ -55,14 +43,7 @@ const KrPlugin* read_descriptor(const std::string& path) {
     throw LoadError(path, std::string("not a plugin: it does not export ") + kDescriptorSymbol);
   }
   const auto& plugin = library.get<const KrPlugin>(kDescriptorSymbol);
-  if (plugin.abi_version != KR_ABI_VERSION) {
-    throw LoadError(path, "built for another ABI: it has version " +
-                              std::to_string(plugin.abi_version) + ", and this core has version " +
-                              std::to_string(KR_ABI_VERSION));
-  }
-  if (!is_complete(plugin)) {
-    throw LoadError(path, "not a plugin: its descriptor is incomplete");
-  }
+  check_descriptor(path, plugin);
   return &plugin;
 }
 

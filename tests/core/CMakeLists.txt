@@ -28,3 +28,18 @@ krait_add_fixture(short_descriptor DESCRIPTOR_SIZE=8)
 krait_add_fixture(layout_one LAYOUT_ID=1)
 krait_add_fixture(layout_one_too LAYOUT_ID=1)
 krait_add_fixture(layout_two LAYOUT_ID=2)
+
+# The core's check of a descriptor, compiled as it will be once KrPlugin has grown.
+set(header "${PROJECT_SOURCE_DIR}/sdk/include/krait/abi/plugin.h")
+set(last_member "void (*connect)(const KrHost* host);")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+file(READ "${header}" text)
+string(REPLACE "${last_member}" "${last_member} uint64_t growth;" text "${text}")
+file(CONFIGURE OUTPUT grown/krait/abi/plugin.h CONTENT "${text}" @ONLY)
+
+add_executable(grown_core_test grown/descriptor_test.cpp "${PROJECT_SOURCE_DIR}/core/descriptor.cpp")
+target_include_directories(grown_core_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/grown"
+                           "${PROJECT_SOURCE_DIR}/core")
+target_link_libraries(grown_core_test PRIVATE GTest::gtest_main)
+set_target_properties(grown_core_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/tests")
+add_test(NAME unit/grown_core COMMAND grown_core_test)
