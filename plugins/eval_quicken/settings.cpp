@@ -1,29 +1,32 @@
 #include "settings.h"
 
-#include <semantics/options.h>
+#include <semantics/stress.h>
 
 #include <charconv>
-#include <string>
+#include <string_view>
 
 namespace krait::quicken {
 
 Status read_settings(Thread& thread) {
-  const std::string globals = KR_TRY(semantics::x_option(thread, "globals"_name));
-  settings.indexes_globals = globals == "indexed";
-  if (!globals.empty() && globals != "indexed" && globals != "versioned") {
-    return raise(thread, ValueError, "-X globals must be 'indexed' or 'versioned', not '{}'",
-                 globals);
+  if (const char* given = find_x_option("globals")) {
+    const std::string_view globals = given;
+    settings.indexes_globals = globals == "indexed";
+    if (globals != "indexed" && globals != "versioned") {
+      return raise(thread, ValueError, "-X globals must be 'indexed' or 'versioned', not '{}'",
+                   globals);
+    }
   }
-  const std::string warm_up = KR_TRY(semantics::x_option(thread, "warmup"_name));
-  const char* end = warm_up.data() + warm_up.size();
-  const auto [stop, error] = std::from_chars(warm_up.data(), end, settings.warm_up);
-  if (!warm_up.empty() && (error != std::errc() || stop != end)) {
-    return raise(thread, ValueError, "-X warmup must be a count, not '{}'", warm_up);
+  if (const char* given = find_x_option("warmup")) {
+    const std::string_view warm_up = given;
+    const auto [stop, error] = std::from_chars(warm_up.begin(), warm_up.end(), settings.warm_up);
+    if (error != std::errc() || stop != warm_up.end()) {
+      return raise(thread, ValueError, "-X warmup must be a count, not '{}'", warm_up);
+    }
   }
-  settings.records_sites = !KR_TRY(semantics::x_option(thread, "sites"_name)).empty();
-  settings.fails_guards = KR_TRY(semantics::is_stressed(thread, "guards"));
-  settings.swaps_backends = KR_TRY(semantics::is_stressed(thread, "swap"));
-  if (KR_TRY(semantics::is_stressed(thread, "specialize"))) {
+  settings.records_sites = find_x_option("sites") != nullptr;
+  settings.fails_guards = semantics::is_stressed("guards");
+  settings.swaps_backends = semantics::is_stressed("swap");
+  if (semantics::is_stressed("specialize")) {
     settings.warm_up = 0;
     settings.first_countdown = 1;
   }

@@ -1,5 +1,5 @@
 // The reference backend, and its loop as a service for other backends to build on.
-#include <semantics/options.h>
+#include <semantics/stress.h>
 
 #include <iterator>
 
@@ -22,7 +22,7 @@ bool start_interpreter(KrThread* thread) {
 
 Status start(Thread& thread) {
   KR_TRY(intern_static_names(thread));
-  stress_hook = KR_TRY(semantics::is_stressed(thread, "swap")) ? swap_backends : nullptr;
+  stress_hook = semantics::is_stressed("swap") ? swap_backends : nullptr;
   return Ok;
 }
 

@@ -29,6 +29,15 @@ int64_t number_from(std::string_view text, const char* name, bool (*is_valid)(in
   return number;
 }
 
+// The whole of the last -X option with this name, which a zero byte follows; or nothing.
+std::string_view last_x_option(std::string_view name) {
+  std::string_view found;
+  for (const std::string_view each : strings_of(runtime.launch->x_options)) {
+    found = each.substr(0, each.find('=')) == name ? each : found;
+  }
+  return found;
+}
+
 }  // namespace
 
 Options read_options(const KrLaunch& launch) {
@@ -59,8 +68,7 @@ Options read_options(const KrLaunch& launch) {
   options.is_unbuffered = level('u', "PYTHONUNBUFFERED") != 0;
   options.is_quiet = count('q') != 0;
   options.omits_columns =
-      !variable("PYTHONNODEBUGRANGES").empty() ||
-      std::ranges::count(strings_of(launch.x_options), std::string_view("no_debug_ranges")) != 0;
+      !variable("PYTHONNODEBUGRANGES").empty() || find_x_option("no_debug_ranges") != nullptr;
   options.search_path = split(variable("PYTHONPATH"), ':');
   options.debug = level('d', "PYTHONDEBUG") != 0 ? 1 : 0;
   options.is_interactive = count('i') != 0;
@@ -73,14 +81,12 @@ Options read_options(const KrLaunch& launch) {
   }
 
   // An -X option, or else its variable. One without a value counts as "1".
-  const auto setting = [&](std::string_view option, const char* name) {
-    std::string_view value = variable(name);
-    for (const std::string_view each : strings_of(launch.x_options)) {
-      if (each.substr(0, each.find('=')) == option) {
-        value = each == option ? "1" : each.substr(option.size() + 1);
-      }
+  const auto setting = [&](std::string_view option, const char* name) -> std::string_view {
+    const std::string_view given = last_x_option(option);
+    if (given.empty()) {
+      return variable(name);
     }
-    return value;
+    return given == option ? "1" : given.substr(option.size() + 1);
   };
   const std::string_view prefix = setting("pycache_prefix", "PYTHONPYCACHEPREFIX");
   options.cache_prefix = prefix == "1" ? "" : prefix;
@@ -117,6 +123,11 @@ Options read_options(const KrLaunch& launch) {
   }
   options.threads_inherit_context =
       setting("thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT") == "1";
+  if (const auto megabytes = setting("reference_memory", ""); !megabytes.empty()) {
+    options.reference_megabytes =
+        number_from(megabytes, "reference_memory, which is in megabytes and at least 16",
+                    [](int64_t number) { return number >= 16 && number <= INT64_MAX >> 21; });
+  }
   options.checks_modules = !setting("checked", "KRAIT_CHECKED").empty();
   for (const std::string& mode : split(setting("stress", ""), ',')) {
     if (std::ranges::count(kStressModes, mode) == 0) {
@@ -137,6 +148,47 @@ Options read_options(const KrLaunch& launch) {
                                                             : "default::BytesWarning");
   }
   return options;
+}
+
+std::array<Flag, kFlagCount> flags_of(const Options& options) {
+  return {{{"debug", options.debug},
+           {"inspect", options.inspects},
+           {"interactive", options.is_interactive},
+           {"optimize", options.optimize},
+           {"dont_write_bytecode", options.writes_no_bytecode},
+           {"no_user_site", options.skips_user_site},
+           {"no_site", options.skips_site},
+           {"ignore_environment", options.ignores_environment},
+           {"verbose", options.verbose},
+           {"bytes_warning", options.bytes_warning},
+           {"quiet", options.is_quiet},
+           {"hash_randomization", options.hash_seed != 0},
+           {"isolated", options.is_isolated},
+           {"dev_mode", options.is_in_development_mode, /*is_bool=*/true},
+           {"utf8_mode", options.is_in_utf8_mode},
+           {"warn_default_encoding", options.warns_of_default_encoding},
+           {"safe_path", options.has_safe_path, /*is_bool=*/true},
+           {"int_max_str_digits", options.most_int_digits},
+           {"gil", 1},
+           {"thread_inherit_context", options.threads_inherit_context},
+           {"context_aware_warnings", 0}}};
+}
+
+const char* find_x_option(std::string_view name) {
+  const std::string_view given = last_x_option(name);
+  return given.empty() ? nullptr : given.data() + std::min(given.size(), name.size() + 1);
+}
+
+int64_t option_level(std::string_view name) {
+  if (name == "cpu_count") {
+    return runtime.options.processor_count;
+  }
+  if (name == "debug_ranges") {
+    return runtime.options.omits_columns ? 0 : 1;
+  }
+  static const std::array flags = flags_of(runtime.options);
+  const auto* found = std::ranges::find(flags, name, &Flag::name);
+  return found != flags.end() ? found->level : -1;
 }
 
 }  // namespace krait

@@ -3,6 +3,7 @@
 
 #include <krait/abi/launch.h>
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,8 +31,9 @@ struct Options {
   bool warns_of_c_locale = false;
   bool warns_of_default_encoding = false;
   bool threads_inherit_context = false;
-  bool checks_modules = false;    // -X checked
-  bool collects_eagerly = false;  // -X stress=collect
+  bool checks_modules = false;                 // -X checked
+  bool collects_eagerly = false;               // -X stress=collect
+  std::optional<int64_t> reference_megabytes;  // -X reference_memory
   std::optional<int64_t> hash_seed;
   int64_t import_timing = 0;  // 2 also lists the modules that were loaded already
   int debug = 0;
@@ -45,6 +47,16 @@ struct Options {
 
 // Throws std::invalid_argument for a value that makes no sense.
 Options read_options(const KrLaunch& launch);
+
+struct Flag {
+  std::string_view name;
+  int64_t level;
+  bool is_bool = false;
+};
+
+// The fields of `sys.flags`, in order.
+inline constexpr size_t kFlagCount = 21;
+std::array<Flag, kFlagCount> flags_of(const Options& options);
 
 // Takes LC_CTYPE from the environment. The C locale gives way to one in UTF-8 (PEP 538).
 void adopt_locale(const Options& options);

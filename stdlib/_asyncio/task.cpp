@@ -285,7 +285,7 @@ bool is_plain_future(Value value) {
 }
 
 Ref list_native_tasks(Thread& thread) {
-  std::vector<Ref> references;
+  RefVector references;
   for (const Task* task : all_native_tasks) {
     if (task->own.weak_self && task->state == Future::kPending) {
       references.push_back(task->own.weak_self);

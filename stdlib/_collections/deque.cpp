@@ -12,7 +12,7 @@ void Deque::reallocate() {
   if (wanted == slots.size()) {
     return;
   }
-  std::vector<Ref> moved(wanted);
+  RefVector moved(wanted);
   for (size_t i = 0; i < size; ++i) {
     moved[i] = std::move((*this)[i]);
   }
@@ -45,7 +45,7 @@ Ref pop(Thread& thread, Deque& self) {
 void clear(Deque& self) {
   ++self.version;
   self.size = 0;
-  std::vector<Ref>().swap(self.slots);
+  RefVector().swap(self.slots);
 }
 
 template <void (*kAppend)(Deque&, Value)>
@@ -242,7 +242,7 @@ Ref repeat_in_place(Thread& thread, Deque& self, Value count) {
   }
   // Copies that would fall off the other end need not be made.
   times = std::min(times - 1, self.max_size / self.size + (self.max_size != Deque::kUnbounded));
-  std::vector<Ref> items;
+  RefVector items;
   if (times > items.max_size() / 2 / self.size) {
     return no_memory(thread);
   }

@@ -10,7 +10,7 @@ namespace krait::collections {
 struct Deque : Object {
   static constexpr size_t kUnbounded = SIZE_MAX;
 
-  std::vector<Ref> slots;
+  RefVector slots;
   size_t head = 0;
   size_t size = 0;
   size_t max_size = kUnbounded;

@@ -130,7 +130,7 @@ Ref copy(Thread& thread, Value self) {
   Ref result = KR_TRY(call(thread, type_of(self), {}));
   // `__getitem__` may change the order, as an LRU cache's does, so the keys are listed first.
   const KeyOrder& order = order_of(self);
-  std::vector<Ref> keys;
+  RefVector keys;
   for (Position at = order.end(false); at != kNowhere; at = order.step(at, false)) {
     keys.push_back(order.key(at));
   }

@@ -100,7 +100,7 @@ Ref construct(Thread& thread, Value cls, Value given_base, Value delimiter, Valu
 
 template <char32_t Dialect::*kCharacter>
 Ref get_character(Thread& thread, Dialect& self) {
-  return self.*kCharacter == kNoCharacter ? Ref(None) : str_from(thread, {&(self.*kCharacter), 1});
+  return self.*kCharacter == kNoCharacter ? Ref(None) : str_from(thread, self.*kCharacter);
 }
 
 Status register_dialect(Thread& thread, Value name, Value base, Arguments settings) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <krait/module.h>
+#include <krait/str_builder.h>
 
 #include <string>
 
@@ -30,8 +31,8 @@ RefTo<Dialect> dialect_from(Thread& thread, Value base, Arguments settings);
 
 std::u32string characters_of(Value str);
 
-inline Ref str_from(Thread& thread, std::u32string_view text) {
-  return str_from_characters(thread, {text.data(), text.size(), sizeof(char32_t)});
+inline Ref str_from(Thread& thread, char32_t character) {
+  return str_from_characters(thread, {&character, 1, sizeof character});
 }
 
 void define_reader(const ModuleBuilder& module);

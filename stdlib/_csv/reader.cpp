@@ -23,7 +23,7 @@ class RowParser {
       : thread_(thread), dialect_(dialect), row_(row) {}
 
   bool is_complete() const { return state_ == kBeforeRow; }
-  bool is_inside_field() const { return !field_.empty() || state_ == kQuoted; }
+  bool is_inside_field() const { return field_.length() != 0 || state_ == kQuoted; }
 
   Status take(char32_t character) {
     const bool is_quote = character == dialect_.quote && dialect_.quoting != kNever;
@@ -99,10 +99,10 @@ class RowParser {
   }
 
   Status add(char32_t character, State next) {
-    if (static_cast<int64_t>(field_.size()) >= field_limit) {
+    if (static_cast<int64_t>(field_.length()) >= field_limit) {
       return raise(thread_, error_class, "field larger than field limit ({})", field_limit);
     }
-    field_ += character;
+    field_.append_character(character);
     return go_to(next);
   }
 
@@ -124,16 +124,16 @@ class RowParser {
       return add(character, kPlain);
     }
     return raise(thread_, error_class, "'{}' expected after '{}'",
-                 KR_TRY(str_from(thread_, {&dialect_.delimiter, 1})),
-                 KR_TRY(str_from(thread_, {&dialect_.quote, 1})));
+                 KR_TRY(str_from(thread_, dialect_.delimiter)),
+                 KR_TRY(str_from(thread_, dialect_.quote)));
   }
 
   Status end_field(State next) {
     const int64_t quoting = std::exchange(was_quoted_, false) ? kAll : dialect_.quoting;
-    Ref value = KR_TRY(str_from(thread_, field_));
-    if (field_.empty() && (quoting == kNotNull || quoting == kStrings)) {
+    Ref value = KR_TRY(field_.finish(thread_));
+    if (field_.length() == 0 && (quoting == kNotNull || quoting == kStrings)) {
       value = None;
-    } else if (!field_.empty() && (quoting == kNonNumeric || quoting == kStrings)) {
+    } else if (field_.length() != 0 && (quoting == kNonNumeric || quoting == kStrings)) {
       value = KR_TRY(call(thread_, builtin_type(KR_KIND_FLOAT), {value}));
     }
     field_.clear();
@@ -145,7 +145,7 @@ class RowParser {
   const Dialect& dialect_;
   Value row_;
   State state_ = kBeforeRow;
-  std::u32string field_;
+  StrBuilder field_;
   bool was_quoted_ = false;
 };
 

@@ -44,10 +44,10 @@ Status check_may_quote_empty(Thread& thread, const Dialect& dialect, Value field
   return dialect.quoting == kNever || would_become_str ? raise(thread, error_class, "{}", why) : Ok;
 }
 
-Result<std::u32string> encode_field(Thread& thread, const Dialect& dialect, Value field) {
+Status append_field(Thread& thread, StrBuilder& line, const Dialect& dialect, Value field) {
   bool is_quoted = KR_TRY(is_always_quoted(thread, dialect, field));
   const std::u32string terminator = characters_of(dialect.terminator) + U"\r\n";
-  std::u32string text;
+  StrBuilder text;
   const Ref str =
       field.is_none() ? Ref(""_name) : KR_TRY(field.is_str() ? Ref(field) : str_of(thread, field));
   for (const char32_t character : characters_of(str)) {
@@ -59,19 +59,22 @@ Result<std::u32string> encode_field(Thread& thread, const Dialect& dialect, Valu
         return raise(thread, error_class, "need to escape, but no escapechar set");
       }
       if (is_escaped || character == dialect.quote) {
-        text += is_escaped ? dialect.escape : dialect.quote;
+        text.append_character(is_escaped ? dialect.escape : dialect.quote);
       }
       is_quoted = is_quoted || !is_escaped;
     }
-    text += character;
+    text.append_character(character);
   }
-  if (text.empty() && dialect.delimiter == ' ' && dialect.skips_initial_space) {
+  if (text.length() == 0 && dialect.delimiter == ' ' && dialect.skips_initial_space) {
     KR_TRY(check_may_quote_empty(
         thread, dialect, field,
         "empty field must be quoted if delimiter is a space and skipinitialspace is true"));
     is_quoted = true;
   }
-  return is_quoted ? dialect.quote + text + dialect.quote : text;
+  line.append_repeated(dialect.quote, is_quoted ? 1 : 0);
+  line.append(KR_TRY(text.view(thread)));
+  line.append_repeated(dialect.quote, is_quoted ? 1 : 0);
+  return Ok;
 }
 
 Ref write_row(Thread& thread, Writer& self, Value row) {
@@ -80,19 +83,19 @@ Ref write_row(Thread& thread, Writer& self, Value row) {
   if (catch_exception(thread, TypeError)) {
     return raise(thread, error_class, "iterable expected, not {!t}", row);
   }
-  std::u32string line;
+  StrBuilder line;
   Ref last;
   KR_TRY(for_each(thread, KR_TRY(Value(iterator)), [&](Value field) -> Status {
-    line.append(std::exchange(last, field) ? 1 : 0, dialect.delimiter);
-    line += KR_TRY(encode_field(thread, dialect, field));
-    return Ok;
+    line.append_repeated(dialect.delimiter, std::exchange(last, field) ? 1 : 0);
+    return append_field(thread, line, dialect, field);
   }));
-  if (last && line.empty()) {
+  if (last && line.length() == 0) {
     KR_TRY(
         check_may_quote_empty(thread, dialect, last, "single empty field record must be quoted"));
-    line.append(2, dialect.quote);
+    line.append_repeated(dialect.quote, 2);
   }
-  const Ref text = KR_TRY(str_from(thread, line + characters_of(dialect.terminator)));
+  line.append(dialect.terminator);
+  const Ref text = KR_TRY(line.finish(thread));
   return call(thread, self.write ? Value(self.write) : None, {text});
 }
 

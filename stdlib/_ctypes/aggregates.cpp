@@ -154,7 +154,7 @@ Status lift_anonymous_fields(Thread& thread, Value cls) {
 }
 
 Status initialize(Thread& thread, Data& self, Arguments arguments) {
-  const std::vector<Ref> fields = self.info().fields;
+  const RefVector fields = self.info().fields;
   if (arguments.size() > fields.size()) {
     return raise(thread, TypeError, "too many initializers");
   }

@@ -28,12 +28,12 @@ struct Callback : Object {
 
 // What the pointers that callbacks have returned lead to. Nobody can tell when C is done with
 // those.
-auto& returned_texts = *new std::vector<Ref>;
+auto& returned_texts = *new RefVector;
 
 Ref receive_arguments(Thread& thread, const Callback& self, void** values) {
   const Items types = tuple_items(self.prototype.argument_types);
   const std::vector<Signature::Piece>& pieces = self.signature.pieces();
-  std::vector<Ref> arguments;
+  RefVector arguments;
   size_t next = 0;
   for (size_t i = 0; i < types.size(); ++i) {
     char words[16]{};

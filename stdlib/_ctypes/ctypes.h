@@ -44,8 +44,8 @@ struct TypeInfo {
   bool has_pointers = false;    // so it cannot be pickled
   Ref element;                  // of an array or a pointer
   size_t length = 0;
-  std::vector<Ref> fields;  // the base's included
-  bool is_final = false;    // the layout has been used, so `_fields_` cannot be set
+  RefVector fields;       // the base's included
+  bool is_final = false;  // the layout has been used, so `_fields_` cannot be set
   Prototype prototype;
   int64_t flags = 0;
 

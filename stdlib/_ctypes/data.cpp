@@ -167,7 +167,7 @@ TypeInfo* info_of_either(Thread& thread, Value given, const char* complaint) {
 Ref buffer_info(Thread& thread, Value given) {
   const TypeInfo* info = KR_TRY(info_of_either(thread, given, "not a ctypes type or object"));
   const Ref format = KR_TRY(make_str(thread, info->format));
-  std::vector<Ref> shape;
+  RefVector shape;
   for (const int64_t length : info->shape) {
     shape.push_back(KR_TRY(make_int(thread, length)));
   }

@@ -94,7 +94,7 @@ Ref call_foreign(Thread& thread, char* function, const Prototype& prototype, int
     return raise(thread, argument_error, "too many arguments ({}), maximum is {}", arguments.size(),
                  kMostArguments);
   }
-  std::vector<Ref> owners;
+  RefVector owners;
   std::vector<ffi_type*> kinds;
   std::vector<char*> places;
   for (size_t i = 0; i < arguments.size(); ++i) {
@@ -143,13 +143,13 @@ Ref call_address(Thread& thread, Value address, Value arguments) {
 
 // Orders the arguments as `paramflags` says, and makes those that are only for output. `outputs`
 // gets what the call is to return.
-Ref bind_parameters(Thread& thread, Data& self, Arguments given, std::vector<Ref>& outputs) {
+Ref bind_parameters(Thread& thread, Data& self, Arguments given, RefVector& outputs) {
   const Ref types = argument_types_of(self);
   const Ref keywords = KR_TRY(make_dict(thread));
   for (size_t i = 0; given.keywords && i < tuple_items(given.keywords).size(); ++i) {
     KR_TRY(dict_set(thread, keywords, tuple_items(given.keywords)[i], given.end()[i]));
   }
-  std::vector<Ref> bound;
+  RefVector bound;
   size_t used = 0;
   for (const Value parameter : tuple_items(self.parameters)) {
     const Items parts = tuple_items(parameter);
@@ -189,7 +189,7 @@ Ref bind_parameters(Thread& thread, Data& self, Arguments given, std::vector<Ref
 }
 
 Ref call_function(Thread& thread, Data& self, Arguments given) {
-  std::vector<Ref> outputs;  // each is (value, whether it was made here)
+  RefVector outputs;  // each is (value, whether it was made here)
   const Ref arguments = KR_TRY(self.parameters ? bind_parameters(thread, self, given, outputs)
                                                : make_tuple(thread, given));
   Ref result =

@@ -168,7 +168,7 @@ void define_libraries(const ModuleBuilder& module) {
                           return 0;
                         },
                         &paths);
-                    std::vector<Ref> names;
+                    RefVector names;
                     for (const char* path : paths) {
                       names.push_back(KR_TRY(make_str(thread, path)));
                     }

@@ -19,7 +19,7 @@ Ref load_run(Thread& thread, Data& self, char* first, const SliceBounds& bounds,
   const Value element = self.info().element;
   const char code = code_of(element);
   std::string text;
-  std::vector<Ref> items;
+  RefVector items;
   if (static_cast<uint64_t>(count) > items.max_size()) {
     return no_memory(thread);
   }

@@ -1,4 +1,6 @@
 // `strftime`: text from a pattern of % directives.
+#include <krait/str_builder.h>
+
 #include <ctime>
 #include <string>
 
@@ -88,13 +90,13 @@ Ref escaped_zone_name(Thread& thread, const Subject& subject) {
 // Takes one directive, which follows a `%`, off `rest` and appends what it stands for. That is
 // still a pattern: a directive that is not known here stays as it is.
 Status expand(Thread& thread, const Subject& subject, std::u32string_view& rest,
-              std::u32string& output) {
+              StrBuilder& output) {
   const char32_t code = rest[0];
   const bool has_colon = rest.starts_with(U":z");
   rest.remove_prefix(has_colon ? 2 : 1);
   Text text;
   if (code == 'Z') {
-    output += code_points(KR_TRY(escaped_zone_name(thread, subject)));
+    output.append(KR_TRY(escaped_zone_name(thread, subject)));
   } else if (code == 'z' || has_colon) {
     text.offset(KR_TRY(ask_offset(thread, subject.zone, "utcoffset"_name, subject.zone_argument)),
                 has_colon ? ":" : "");
@@ -109,13 +111,23 @@ Status expand(Thread& thread, const Subject& subject, std::u32string_view& rest,
       add_library_field(text, code, subject);
     }
     if (text.view().empty()) {
-      output.append({U'%', code});
+      output.append_character('%');
+      output.append_character(code);
     }
   }
   for (const char character : text.view()) {
-    output.push_back(character);
+    output.append_character(character);
   }
   return Ok;
+}
+
+bool has_directive(KrCharacters text) {
+  for (size_t i = 0; i < text.length; ++i) {
+    if (character_at(text, i) == '%') {
+      return true;
+    }
+  }
+  return false;
 }
 
 // Most patterns are done after one pass, and never reach `time.strftime`.
@@ -124,19 +136,18 @@ Ref fill_in(Thread& thread, Value self, const Subject& subject, Value pattern) {
     return raise(thread, TypeError, "strftime() argument 1 must be str, not {!t}", pattern);
   }
   const std::u32string input = code_points(pattern);
-  std::u32string output;
-  output.reserve(2 * input.size());
+  StrBuilder output;
   for (std::u32string_view rest = input; !rest.empty();) {
     const char32_t character = rest[0];
     rest.remove_prefix(1);
     if (character == '%' && !rest.empty()) {
       KR_TRY(expand(thread, subject, rest, output));
     } else {
-      output.push_back(character);
+      output.append_character(character);
     }
   }
-  Ref text = KR_TRY(str_from_characters(thread, {output.data(), output.size(), sizeof(char32_t)}));
-  if (!subject.is_subclass && output.find('%') == std::u32string::npos) {
+  Ref text = KR_TRY(output.finish(thread));
+  if (!subject.is_subclass && !has_directive(str_characters(text))) {
     return text;
   }
   const Ref fields =

@@ -27,7 +27,7 @@ class Weights {
   }
 
  private:
-  std::vector<Ref> known_;
+  RefVector known_;
 };
 
 size_t lower_half(size_t count) {

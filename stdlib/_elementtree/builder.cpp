@@ -52,7 +52,7 @@ Ref set_factories(Thread& thread, Value comment_factory, Value instruction_facto
 
 void TreeBuilder::traverse(Visitor& visit) {
   visit(element_factory, comment_factory, instruction_factory, root, last, enqueue);
-  for (std::vector<Ref>* references : {&open_elements, &text_pieces}) {
+  for (RefVector* references : {&open_elements, &text_pieces}) {
     for (Ref& reference : *references) {
       visit(reference);
     }
@@ -88,7 +88,7 @@ Ref TreeBuilder::take_text(Thread& thread) {
     text_bytes.clear();
     return ending;
   }
-  std::vector<Ref> pieces = std::exchange(text_pieces, {});
+  RefVector pieces = std::exchange(text_pieces, {});
   if (!std::exchange(text_bytes, {}).empty()) {
     pieces.push_back(std::move(ending));
   }

@@ -21,12 +21,12 @@ struct TreeBuilder : Object {
   bool inserts_instructions = false;
 
   Ref root;
-  std::vector<Ref> open_elements;
+  RefVector open_elements;
 
   // Text that belongs to `last`: first the pieces, then the bytes.
   Ref last;
   bool is_after_last = false;  // and so the text is its tail
-  std::vector<Ref> text_pieces;
+  RefVector text_pieces;
   std::string text_bytes;
 
   // For a pull parser: the `append` of its queue, and the name of each event that it wants.

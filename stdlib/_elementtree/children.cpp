@@ -9,7 +9,7 @@
 namespace krait::etree {
 namespace {
 
-using Children = std::vector<RefTo<Element>>;
+using Children = Elements;
 
 // `message` is a str that exists already: every loop over an element ends with this error.
 Result<size_t> position_of(Thread& thread, Element& self, Value key, Value message) {

@@ -69,7 +69,7 @@ Ref make_sibling(Thread& thread, Element& /*self*/, Value tag, Value attributes)
 }
 
 void clear(Element& self) {
-  std::vector<RefTo<Element>>().swap(self.children);
+  Elements().swap(self.children);
   self.attributes.reset();
   self.text = None;
   self.tail = None;

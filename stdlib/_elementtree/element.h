@@ -7,6 +7,9 @@
 
 namespace krait::etree {
 
+struct Element;
+using Elements = std::vector<RefTo<Element>, ReferenceAllocator<RefTo<Element>>>;
+
 // Comparing a tag, or releasing anything, may run Python code that changes `children`. So loops go
 // by index, and a child is moved out of the vector before it is released.
 struct Element : Object {
@@ -14,7 +17,7 @@ struct Element : Object {
   Ref text = None;
   Ref tail = None;
   Ref attributes;  // a dict; or null, since most elements never need one
-  std::vector<RefTo<Element>> children;
+  Elements children;
 
   void add_child(RefTo<Element> child) {
     if (children.capacity() == 0) {
@@ -51,7 +54,7 @@ inline RefTo<Element> check_element(Thread& thread, Value value) {
   return value.as<Element>();
 }
 
-Result<std::vector<RefTo<Element>>> to_elements(Thread& thread, Value iterable);
+Result<Elements> to_elements(Thread& thread, Value iterable);
 
 void define_element(const ModuleBuilder& module);
 void define_children(const TypeBuilder& type);

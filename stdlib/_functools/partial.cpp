@@ -20,8 +20,8 @@ struct Partial : ObjectWithDict {
 };
 
 // `stored`, with its placeholders filled from the front of `given`, and then the rest of `given`.
-std::vector<Ref> merge(Items stored, Items given) {
-  std::vector<Ref> merged;
+RefVector merge(Items stored, Items given) {
+  RefVector merged;
   merged.reserve(stored.size() + given.size());
   const Value* next = given.begin();
   for (const Value value : stored) {
@@ -86,7 +86,7 @@ Ref invoke(Thread& thread, Partial& self, Arguments given) {
                  "missing positional arguments in 'partial' call; expected at least {}, got {}",
                  gaps, given.size());
   }
-  std::vector<Ref> values = merge(stored, given);
+  RefVector values = merge(stored, given);
   const size_t positional_count = values.size();
   if (!given.keywords && dict_size(self.keywords) == 0) {
     return call(thread, function, Items(values));

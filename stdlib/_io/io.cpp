@@ -121,13 +121,13 @@ Ref text_encoding(Thread& thread, Value encoding, std::optional<int> stack_level
   if (!encoding.is_none()) {
     return encoding;
   }
-  if (KR_TRY(has_flag(thread, "warn_default_encoding"_name))) {
+  if (option_level("warn_default_encoding") == 1) {
     KR_TRY(call_method(
         thread, "warn"_name,
         {KR_TRY(import_module(thread, "warnings")), "'encoding' argument not specified"_name,
          builtin_exception(EncodingWarning), Value::from_small_int(stack_level.value_or(2))}));
   }
-  return KR_TRY(has_flag(thread, "utf8_mode"_name)) ? "utf-8"_name : "locale"_name;
+  return option_level("utf8_mode") == 1 ? "utf-8"_name : "locale"_name;
 }
 
 void define_functions(const ModuleBuilder& module) {

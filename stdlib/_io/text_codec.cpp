@@ -1,5 +1,6 @@
 #include "text_codec.h"
 
+#include <krait/utf8.h>
 #include <langinfo.h>
 
 namespace krait::io {
@@ -23,7 +24,7 @@ constexpr size_t kShortText = 1024;
 
 // Returns the end of what it wrote; or null at a surrogate, which is the error handler's affair.
 template <class Character>
-char* write_utf8(const Character* text, size_t length, char* out) {
+char* encode_utf8(const Character* text, size_t length, char* out) {
   for (size_t i = 0; i < length; ++i) {
     const uint32_t character = text[i];
     if (character < 0x80) [[likely]] {
@@ -33,11 +34,7 @@ char* write_utf8(const Character* text, size_t length, char* out) {
     if (character >= 0xd800 && character < 0xe000) {
       return nullptr;
     }
-    const int followers = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    *out++ = static_cast<char>(0xff80 >> followers | character >> 6 * followers);
-    for (int shift = 6 * (followers - 1); shift >= 0; shift -= 6) {
-      *out++ = static_cast<char>(0x80 | (character >> shift & 0x3f));
-    }
+    out = write_utf8(out, character);
   }
   return out;
 }
@@ -94,7 +91,7 @@ Result<TextCodec> TextCodec::make(Thread& thread, Value encoding, Value errors, 
   if (name.find('\0') != std::string_view::npos) {
     return raise(thread, LookupError, "unknown encoding: {!r}", encoding);
   }
-  if (handler != "strict" && KR_TRY(has_flag(thread, "dev_mode"_name))) {
+  if (handler != "strict" && option_level("dev_mode") == 1) {
     KR_TRY(look_up(thread, "lookup_error"_name, errors));
   }
   TextCodec codec;
@@ -217,7 +214,7 @@ Result<std::string_view> TextCodec::encode(Thread& thread, Value text, Ref& owne
     if (kind_ == Kind::kUtf8 && characters.length <= kShortText) {
       scratch_.resize(std::max(scratch_.size(), 4 * characters.length));
       if (const char* end = characters.visit([&](const auto* first) {
-            return write_utf8(first, characters.length, scratch_.data());
+            return encode_utf8(first, characters.length, scratch_.data());
           })) {
         return std::string_view(scratch_.data(), end - scratch_.data());
       }
@@ -242,12 +239,6 @@ Status TextCodec::reset_encoder(Thread& thread, bool is_at_start) const {
 Ref locale_encoding(Thread& thread) {
   const std::string_view name = nl_langinfo(CODESET);
   return make_str(thread, name.empty() ? "utf-8" : name);
-}
-
-Result<bool> has_flag(Thread& thread, Value name) {
-  const Ref flags = KR_TRY(sys_attribute(thread, "flags"));
-  return !flags.is_absent() &&
-         KR_TRY(is_true(thread, KR_TRY(find_attribute(thread, flags, name)).or_else(False)));
 }
 
 }  // namespace krait::io

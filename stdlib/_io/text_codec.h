@@ -60,7 +60,5 @@ class TextCodec {
 
 // The encoding of the process's locale.
 Ref locale_encoding(Thread& thread);
-// Reads an attribute of `sys.flags`, as a truth.
-Result<bool> has_flag(Thread& thread, Value name);
 
 }  // namespace krait::io

@@ -107,7 +107,7 @@ Ref read(Thread& thread, TextWrapper& self, Limit limit) {
     return read_rest(thread, self);
   }
   size_t wanted = limit.most();
-  std::vector<Ref> parts;
+  RefVector parts;
   while (wanted > self.unread.length) {
     wanted -= self.unread.length;
     parts.push_back(KR_TRY(take(thread, self, SIZE_MAX)));
@@ -125,7 +125,7 @@ Ref read(Thread& thread, TextWrapper& self, Limit limit) {
 
 // For a line that does not end in the text at hand.
 Ref read_long_line(Thread& thread, TextWrapper& self, size_t room) {
-  std::vector<Ref> parts;
+  RefVector parts;
   bool follows_return = false;
   while (room != 0) {
     if (self.unread.length == 0) {

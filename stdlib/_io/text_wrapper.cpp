@@ -17,11 +17,11 @@ Ref resolve_encoding(Thread& thread, Value encoding) {
 }
 
 Ref default_encoding(Thread& thread) {
-  if (KR_TRY(has_flag(thread, "warn_default_encoding"_name))) {
+  if (option_level("warn_default_encoding") == 1) {
     KR_TRY(
         warn(thread, builtin_exception(EncodingWarning), "'encoding' argument not specified"_name));
   }
-  return KR_TRY(has_flag(thread, "utf8_mode"_name)) ? Ref("utf-8"_name) : locale_encoding(thread);
+  return option_level("utf8_mode") == 1 ? Ref("utf-8"_name) : locale_encoding(thread);
 }
 
 Result<bool> ask(Thread& thread, Value stream, Value question) {

@@ -1,4 +1,6 @@
 // Reads JSON by recursive descent, straight from a str's characters.
+#include <krait/str_builder.h>
+
 #include <charconv>
 #include <string>
 
@@ -88,8 +90,12 @@ class Parser {
     position_ = skip_plain(text_ + position_, text_ + length_, UINT32_MAX) - text_;
   }
 
+  KrCharacters between(size_t start, size_t end) const {
+    return {text_ + start, end - start, sizeof(Character)};
+  }
+
   Ref string_with_escapes(size_t start, bool is_strict) {
-    std::u32string decoded;
+    StrBuilder decoded;
     size_t copied = start;
     for (; peek() != '"'; skip_plain_characters()) {
       if (position_ >= length_ || (peek() == '\\' && position_ + 1 == length_)) {
@@ -99,15 +105,15 @@ class Parser {
         return fail("Invalid control character at", position_);
       }
       if (peek() == '\\') {
-        decoded.append(text_ + copied, text_ + position_);
-        decoded += KR_TRY(escape());
+        decoded.append(between(copied, position_));
+        decoded.append_character(KR_TRY(escape()));
         copied = position_;
       } else {
         ++position_;
       }
     }
-    decoded.append(text_ + copied, text_ + position_++);
-    return str_from_characters(thread_, {decoded.data(), decoded.size(), sizeof(char32_t)});
+    decoded.append(between(copied, position_++));
+    return decoded.finish(thread_);
   }
 
   static bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
@@ -148,7 +154,7 @@ class Parser {
   }
 
   Ref slice(size_t start, size_t end) const {
-    return str_from_characters(thread_, {text_ + start, end - start, sizeof(Character)});
+    return str_from_characters(thread_, between(start, end));
   }
 
   Error fail(const char* message, size_t position) const {

@@ -1,9 +1,10 @@
 // Writes JSON into one UTF-8 buffer. This file also defines the module `_json`.
+#include <krait/byte_buffer.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "../support/byte_buffer.h"
 #include "common.h"
 
 namespace krait::json {

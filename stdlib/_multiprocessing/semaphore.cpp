@@ -1,6 +1,6 @@
 // The module `_multiprocessing`: a semaphore that processes share, which also serves as a lock.
 #include <fcntl.h>
-#include <krait/system.h>
+#include <krait/waiting.h>
 #include <pthread.h>
 #include <semaphore.h>
 
@@ -59,32 +59,21 @@ Ref rebuild(Thread& thread, Value cls, Value /*handle*/, int kind, int largest, 
   return self->handle == SEM_FAILED ? os_error(thread) : Ref(self);
 }
 
-timespec deadline_after(double seconds) {
-  constexpr int64_t kBillion = 1'000'000'000;
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  const int64_t total =
-      now.tv_nsec + static_cast<int64_t>((seconds > 0 ? std::min(seconds, 1e9) : 0) * kBillion);
-  return {now.tv_sec + total / kBillion, total % kBillion};
-}
-
 Result<bool> acquire(Thread& thread, SemLock& self, std::optional<bool> blocks, Value timeout) {
   if (self.kind == kRecursiveMutex && self.is_mine()) {
     ++self.count;
     return true;
   }
-  const bool is_timed = !timeout.is_absent_or_none();
-  const timespec deadline =
-      is_timed ? deadline_after(KR_TRY(to_double(thread, timeout))) : timespec{};
-  sem_t* handle = self.handle;
-  int64_t result = sem_trywait(handle);
-  if (result != 0 && blocks.value_or(true)) {
-    result = KR_TRY(attempt(thread, [&] {
-      return is_timed ? sem_clockwait(handle, CLOCK_MONOTONIC, &deadline) : sem_wait(handle);
-    }));
-  }
-  if (result != 0) {
-    return errno == EAGAIN || errno == ETIMEDOUT ? Result<bool>(false) : os_error(thread);
+  const Deadline deadline = timeout.is_absent_or_none()
+                                ? Deadline()
+                                : Deadline(std::max(0.0, KR_TRY(to_double(thread, timeout))));
+  if (sem_trywait(self.handle) != 0) {
+    if (errno != EAGAIN) {
+      return os_error(thread);
+    }
+    if (!blocks.value_or(true) || !KR_TRY(wait_for(thread, *self.handle, deadline))) {
+      return false;
+    }
   }
   ++self.count;
   self.last_owner = pthread_self();

@@ -118,7 +118,7 @@ Result<int64_t> stack_effect(Thread& thread, int64_t number, Value given, Value 
 }
 
 Ref list_of(Thread& thread, std::string_view prefix, std::initializer_list<const char*> names) {
-  std::vector<Ref> items;
+  RefVector items;
   for (const char* name : names) {
     items.push_back(KR_TRY(format(thread, "{}{}", prefix, name)));
   }
@@ -140,7 +140,7 @@ Ref binary_operators(Thread& thread) {
                                                                 {"SUBTRACT", "-"},
                                                                 {"TRUE_DIVIDE", "/"},
                                                                 {"XOR", "^"}};
-  std::vector<Ref> items;
+  RefVector items;
   const auto add = [&](const std::string& name, const std::string& sign) -> Status {
     items.push_back(KR_TRY(
         make_tuple(thread, {KR_TRY(make_str(thread, name)), KR_TRY(make_str(thread, sign))})));

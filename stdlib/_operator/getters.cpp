@@ -36,7 +36,7 @@ Ref fetch_each(Thread& thread, Items keys, Fetch fetch) {
   if (keys.size() == 1) {
     return fetch(keys[0]);
   }
-  std::vector<Ref> results;
+  RefVector results;
   results.reserve(keys.size());
   for (const Value key : keys) {
     results.push_back(KR_TRY(fetch(key)));
@@ -66,7 +66,7 @@ Ref get_items(Thread& thread, ItemGetter& self, Value object) {
 Ref split_path(Thread& thread, Value path) {
   const Ref whole = KR_TRY(intern_str(thread, path, "attribute"));
   const Ref parts = KR_TRY(call_method(thread, "split"_name, {whole, "."_name}));
-  std::vector<Ref> names;
+  RefVector names;
   for (const Value part : list_items(parts)) {
     names.push_back(KR_TRY(intern_str(thread, part, "attribute")));
   }
@@ -75,7 +75,7 @@ Ref split_path(Thread& thread, Value path) {
 
 Ref new_attribute_getter(Thread& thread, Value /*cls*/, Value first, Arguments rest) {
   RefTo<AttributeGetter> self = KR_TRY(create_getter<AttributeGetter>(thread, first, rest));
-  std::vector<Ref> paths;
+  RefVector paths;
   for (const Value path : tuple_items(self->arguments)) {
     paths.push_back(KR_TRY(split_path(thread, path)));
   }

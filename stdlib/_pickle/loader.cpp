@@ -502,7 +502,7 @@ class Loader {
   Thread& thread_;
   Unpickler& self_;
   Input in_;
-  std::vector<Ref> stack_;
+  RefVector stack_;
   std::vector<size_t> marks_;
 };
 

@@ -80,7 +80,7 @@ Ref call_unpacked(Thread& thread, Value callable, Items first, Value arguments, 
   if (!keywords && tuple_items(arguments).empty()) {
     return call(thread, callable, first);
   }
-  std::vector<Ref> values(first.begin(), first.end());
+  RefVector values(first.begin(), first.end());
   values.insert(values.end(), tuple_items(arguments).begin(), tuple_items(arguments).end());
   const size_t positional_count = values.size();
   std::vector<Value> names;

@@ -2,7 +2,8 @@
 // front, so that a reader needs few calls of `read`.
 #pragma once
 
-#include "../support/byte_buffer.h"
+#include <krait/byte_buffer.h>
+
 #include "format.h"
 
 namespace krait::pickle {

@@ -1,11 +1,8 @@
 // The module `_queue`: a queue between threads whose `put` never blocks or runs Python code, so a
 // finalizer or a signal handler may call it.
 #include <krait/exception_class.h>
-#include <krait/system.h>
-#include <semaphore.h>
+#include <krait/waiting.h>
 
-#include <cmath>
-#include <ctime>
 #include <deque>
 
 namespace krait::queue {
@@ -17,8 +14,8 @@ struct SimpleQueue : Object {
   SimpleQueue() { sem_init(&unclaimed, 0, 0); }
   ~SimpleQueue() { sem_destroy(&unclaimed); }
 
-  std::deque<Ref> items;  // guarded by the GIL
-  sem_t unclaimed{};      // counts the items that no `get` has claimed yet
+  std::deque<Ref, ReferenceAllocator<Ref>> items;  // guarded by the GIL
+  sem_t unclaimed{};                               // counts the items that no `get` has claimed yet
 
   void traverse(Visitor& visit) {
     for (Ref& item : items) {
@@ -32,33 +29,25 @@ void put(SimpleQueue& self, Value item) {
   sem_post(&self.unclaimed);
 }
 
-Result<timespec> deadline_after(Thread& thread, Value timeout) {
-  constexpr double kLongestSeconds = 9.2e9;  // what 63 bits of nanoseconds hold
+Result<Deadline> deadline_after(Thread& thread, Value timeout) {
   const double seconds = KR_TRY(to_double(thread, timeout));
   if (std::isnan(seconds) || seconds < 0) {
     return raise(thread, ValueError, "'timeout' must be a non-negative number");
   }
-  if (seconds > kLongestSeconds) {
+  if (seconds > Deadline::kMostSeconds) {
     return raise(thread, OverflowError, "timeout value is too large");
   }
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  const int64_t nanoseconds = now.tv_nsec + static_cast<int64_t>(std::ceil(seconds * 1e9));
-  return timespec{now.tv_sec + nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
+  return Deadline(seconds);
 }
 
 // False if no item came in time.
 Result<bool> claim_item(Thread& thread, SimpleQueue& self, bool blocks, Value timeout) {
   const bool is_timed = blocks && !timeout.is_absent_or_none();
-  const timespec deadline = is_timed ? KR_TRY(deadline_after(thread, timeout)) : timespec{};
-  sem_t* unclaimed = &self.unclaimed;
-  if (sem_trywait(unclaimed) == 0) {
+  const Deadline deadline = is_timed ? KR_TRY(deadline_after(thread, timeout)) : Deadline();
+  if (sem_trywait(&self.unclaimed) == 0) {
     return true;
   }
-  const auto wait = [&] {
-    return is_timed ? sem_clockwait(unclaimed, CLOCK_MONOTONIC, &deadline) : sem_wait(unclaimed);
-  };
-  return blocks && KR_TRY(attempt(thread, wait)) == 0;
+  return blocks ? wait_for(thread, self.unclaimed, deadline) : false;
 }
 
 Ref get(Thread& thread, SimpleQueue& self, std::optional<bool> blocks, Value timeout) {

@@ -5,11 +5,11 @@
 // after the GIL is given up.
 #pragma once
 
+#include <krait/waiting.h>
 #include <poll.h>
 
 #include <atomic>
 
-#include "../support/deadline.h"
 #include "socket.h"
 
 namespace krait::sockets {

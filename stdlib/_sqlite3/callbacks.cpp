@@ -59,7 +59,7 @@ Ref to_value(Thread& thread, sqlite3_value* value) {
 }
 
 Ref call_with(Thread& thread, Value callable, int count, sqlite3_value** values) {
-  std::vector<Ref> arguments;
+  RefVector arguments;
   arguments.reserve(count);
   for (int index = 0; index < count; ++index) {
     arguments.push_back(KR_TRY(to_value(thread, values[index])));
@@ -196,7 +196,7 @@ int authorize(void* pointer, int action, const char* first, const char* second, 
               const char* trigger) {
   int verdict = SQLITE_DENY;
   call_back(pointer, [&](Thread& thread, Value authorizer) -> Status {
-    std::vector<Ref> arguments{Value::from_small_int(action)};
+    RefVector arguments{Value::from_small_int(action)};
     for (const char* text : {first, second, schema, trigger}) {
       arguments.push_back(KR_TRY(text_or_none(thread, text)));
     }

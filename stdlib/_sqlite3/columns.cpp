@@ -60,8 +60,8 @@ std::optional<Cell> read_cell(sqlite3_stmt* statement, int index, bool wants_byt
 Status describe_columns(Thread& thread, Cursor& self) {
   sqlite3_stmt* statement = self.statement;
   const int detects_types = self.connection->detects_types;
-  std::vector<Ref> columns;
-  std::vector<Ref> found;
+  RefVector columns;
+  RefVector found;
   for (int index = 0; index < sqlite3_column_count(statement); ++index) {
     const auto [whole_name, declared] = briefly(thread, self.connection->handle, [&] {
       return std::pair(sqlite3_column_name(statement, index),

@@ -234,7 +234,7 @@ Ref next_row(Thread& thread, Cursor& self) {
       return raise(thread, errors.programming,
                    "Cannot read rows from before a connection was reopened.");
     }
-    std::vector<Ref> values;
+    RefVector values;
     values.reserve(tuple_items(self.column_converters).size());
     for (const Value converter : tuple_items(self.column_converters)) {
       values.push_back(

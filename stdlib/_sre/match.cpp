@@ -56,7 +56,7 @@ Ref get_groups_by_key(Thread& thread, Match& self, Arguments keys) {
   if (keys.size() <= 1) {
     return get_group(thread, self, keys.empty() ? Absent : keys[0]);
   }
-  std::vector<Ref> texts;
+  RefVector texts;
   for (const Value key : keys) {
     texts.push_back(KR_TRY(get_group(thread, self, key)));
   }
@@ -64,7 +64,7 @@ Ref get_groups_by_key(Thread& thread, Match& self, Arguments keys) {
 }
 
 Ref get_groups(Thread& thread, Match& self, Value fallback) {
-  std::vector<Ref> texts(self.group_count());
+  RefVector texts(self.group_count());
   for (size_t i = 0; i < texts.size(); ++i) {
     texts[i] = KR_TRY(text_of(thread, self, i + 1, fallback.or_else(None)));
   }
@@ -89,7 +89,7 @@ Ref to_tuple(Thread& thread, Span span) {
 }
 
 Ref get_all_spans(Thread& thread, Match& self) {
-  std::vector<Ref> spans;
+  RefVector spans;
   for (size_t i = 0; i <= self.group_count(); ++i) {
     spans.push_back(KR_TRY(to_tuple(thread, self.group(i))));
   }

@@ -80,7 +80,7 @@ Ref find_all(Thread& thread, Pattern& self, Value string, Index start, Index end
   const Subject subject = KR_TRY(Subject::of(thread, string, self));
   const size_t group_count = self.program.group_count;
   Ref found = KR_TRY(make_list(thread, {}));
-  std::vector<Ref> groups(group_count > 1 ? group_count : 0);
+  RefVector groups(group_count > 1 ? group_count : 0);
   Matcher matcher(self.program);
   for (Cursor cursor(subject.clip(start, end)); KR_TRY(cursor.advance(thread, matcher, subject));) {
     for (size_t i = 0; i < groups.size(); ++i) {

@@ -6,7 +6,7 @@ namespace {
 
 // Literal texts, with the number of a group between each two.
 struct Template : Object {
-  std::vector<Ref> literals;
+  RefVector literals;
   std::vector<int64_t> groups;
 
   void traverse(Visitor& visit) {
@@ -76,7 +76,7 @@ class Joiner {
   }
 
  private:
-  std::vector<Ref> pieces_;
+  RefVector pieces_;
 };
 
 // Whether a replacement stands for itself.

@@ -25,8 +25,8 @@ Ref raw_text(Thread& thread, const ASN1_STRING* text) {
 
 // A tuple of relative names, each a tuple of (attribute, value) pairs.
 Ref describe_name(Thread& thread, const X509_NAME* name) {
-  std::vector<Ref> groups;
-  std::vector<Ref> pairs;
+  RefVector groups;
+  RefVector pairs;
   const int count = X509_NAME_entry_count(name);
   for (int i = 0; i < count; ++i) {
     const X509_NAME_ENTRY* entry = X509_NAME_get_entry(name, i);
@@ -71,8 +71,8 @@ Owned<T, Free> extension(X509* certificate, int kind) {
 }
 
 Status add_extensions(Thread& thread, Value dict, X509* certificate) {
-  std::vector<Ref> alternatives, responders, issuers, revocation_lists;
-  const auto add_address = [&](std::vector<Ref>& list, const GENERAL_NAME* name) -> Status {
+  RefVector alternatives, responders, issuers, revocation_lists;
+  const auto add_address = [&](RefVector& list, const GENERAL_NAME* name) -> Status {
     if (name->type == GEN_URI) {
       list.push_back(KR_TRY(raw_text(thread, name->d.ia5)));
     }
@@ -139,7 +139,7 @@ Ref encode_certificate(Thread& thread, X509* certificate) {
 }
 
 Ref wrap_chain(Thread& thread, STACK_OF(X509) * chain, X509* first) {
-  std::vector<Ref> all;
+  RefVector all;
   for (int i = first ? -1 : 0; i < sk_X509_num(chain); ++i) {
     RefTo<Certificate> wrapped = KR_TRY(create<Certificate>(thread));
     wrapped->handle.reset(i < 0 ? first : sk_X509_value(chain, i));

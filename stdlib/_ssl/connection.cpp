@@ -176,7 +176,7 @@ Ref describe_cipher(Thread& thread, const SSL_CIPHER* cipher) {
 Ref shared_ciphers(Thread& thread, Connection& self) {
   auto* offered = SSL_get_client_ciphers(self.get());
   auto* own = SSL_get_ciphers(self.get());
-  std::vector<Ref> shared;
+  RefVector shared;
   for (int i = 0; i < sk_SSL_CIPHER_num(own); ++i) {
     if (sk_SSL_CIPHER_find(offered, sk_SSL_CIPHER_value(own, i)) >= 0) {
       shared.push_back(KR_TRY(describe_cipher(thread, sk_SSL_CIPHER_value(own, i))));

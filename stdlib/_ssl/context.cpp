@@ -152,7 +152,7 @@ Status set_protocols(Thread& thread, Context& self, Buffer names) {
 
 Ref list_ciphers(Thread& thread, Context& self) {
   const auto* ciphers = SSL_CTX_get_ciphers(self.get());
-  std::vector<Ref> all;
+  RefVector all;
   for (int i = 0; i < sk_SSL_CIPHER_num(ciphers); ++i) {
     const SSL_CIPHER* cipher = sk_SSL_CIPHER_value(ciphers, i);
     const Value dict = all.emplace_back(KR_TRY(make_dict(thread)));

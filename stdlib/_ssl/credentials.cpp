@@ -216,7 +216,7 @@ void define_credentials(const TypeBuilder& context) {
                  });
   context.method("get_ca_certs(self, /, binary_form=False)", "The authorities that are loaded.",
                  [](Thread& thread, Context& self, std::optional<bool> is_binary) -> Ref {
-                   std::vector<Ref> found;
+                   RefVector found;
                    for (X509* certificate : stored_certificates(self)) {
                      if (is_authority(certificate)) {
                        found.push_back(KR_TRY((is_binary.value_or(false)

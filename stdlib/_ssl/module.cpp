@@ -142,7 +142,7 @@ void define_functions(const ModuleBuilder& module) {
   module.function(
       "get_default_verify_paths()", "Where OpenSSL looks for trusted certificates.",
       [](Thread& thread) -> Ref {
-        std::vector<Ref> parts;
+        RefVector parts;
         for (const char* part : {X509_get_default_cert_file_env(), X509_get_default_cert_file(),
                                  X509_get_default_cert_dir_env(), X509_get_default_cert_dir()}) {
           parts.push_back(KR_TRY(decode_system_text(thread, part)));

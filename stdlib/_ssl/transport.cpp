@@ -1,8 +1,8 @@
 // How a connection's bytes move, and how OpenSSL calls back into Python meanwhile.
+#include <krait/waiting.h>
 #include <poll.h>
 #include <sys/socket.h>
 
-#include "../support/deadline.h"
 #include "tls.h"
 
 namespace krait::tls {

@@ -253,7 +253,7 @@ Status pack_values(Thread& thread, const Format& format, Items values, char* tar
 Ref unpack_values(Thread& thread, const Format& format, const char* source) {
   constexpr size_t kFew = 8;
   Ref few[kFew];
-  std::vector<Ref> many(format.value_count > kFew ? format.value_count : 0);
+  RefVector many(format.value_count > kFew ? format.value_count : 0);
   Ref* const values = many.empty() ? few : many.data();
   Ref* next = values;
   for (const Field& field : format.fields) {

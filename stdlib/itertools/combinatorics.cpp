@@ -9,7 +9,7 @@ namespace krait::itertools {
 namespace {
 
 struct Odometer : Object {
-  std::vector<Ref> pools;  // tuples
+  RefVector pools;  // tuples
   std::vector<size_t> indices;
   std::vector<Value> row;  // borrowed from the pools
   bool has_started = false;

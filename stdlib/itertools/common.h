@@ -37,7 +37,7 @@ TypeBuilder define_iterator(const ModuleBuilder& module, const char* name, const
 
 inline constexpr const char* kAnyArguments = "__new__(cls, /, *args, **kwargs)";
 
-inline void visit_all(Visitor& visit, std::vector<Ref>& values) {
+inline void visit_all(Visitor& visit, RefVector& values) {
   for (Ref& value : values) {
     visit(value);
   }
@@ -61,7 +61,7 @@ class Row {
 
   size_t size_;
   Ref few_[kFew];
-  std::vector<Ref> many_;
+  RefVector many_;
 };
 
 void define_filters(const ModuleBuilder& module);

@@ -66,7 +66,7 @@ Ref represent_count(Thread& thread, Count& self) {
 
 struct Cycle : Object {
   Ref iterator;  // null after the first round
-  std::vector<Ref> saved;
+  RefVector saved;
   size_t index = 0;
 
   void traverse(Visitor& visit) {

@@ -28,7 +28,7 @@ Ref make_batched(Thread& thread, Value cls, Value iterable, int64_t size,
 
 Ref take_batch(Thread& thread, const Batched& self, Value iterator) {
   constexpr size_t kMostReserved = 256;
-  std::vector<Ref> batch;
+  RefVector batch;
   batch.reserve(std::min(self.size, kMostReserved));
   while (batch.size() < self.size) {
     Ref item = KR_TRY(next_item(thread, iterator));

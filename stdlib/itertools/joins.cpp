@@ -44,7 +44,7 @@ Ref next_in_chain(Thread& thread, Chain& self) {
 }
 
 struct ZipLongest : Object {
-  std::vector<Ref> iterators;  // null where one has ended
+  RefVector iterators;  // null where one has ended
   size_t active_count = 0;
   Ref filler = None;
 

@@ -118,13 +118,9 @@ void define_machine(const ModuleBuilder& module) {
                   [] { return false; });
   module.function("uname()", "Name the operating system and the machine.", named<describe_system>);
   module.function("cpu_count()", "How many logical processors are online, or None if unknown.",
-                  [](Thread& thread) -> Ref {
-                    const Ref ask = KR_TRY(sys_attribute(thread, "_get_cpu_count_config"));
-                    if (Ref chosen = KR_TRY(call(thread, ask.or_else(None), {}));
-                        chosen != Value::from_small_int(-1)) {
-                      return chosen;
-                    }
-                    const int64_t count = sysconf(_SC_NPROCESSORS_ONLN);
+                  []() -> Ref {
+                    const int64_t chosen = option_level("cpu_count");
+                    const int64_t count = chosen > 0 ? chosen : sysconf(_SC_NPROCESSORS_ONLN);
                     return count > 0 ? Value::from_small_int(count) : None;
                   });
   module.function("getloadavg()", "The mean run queue over the last 1, 5 and 15 minutes.",
@@ -218,7 +214,7 @@ Status check_descriptor_options(Thread& thread, const char* function, const Path
 void define_record(const ModuleBuilder& module, Value& type, const char* name, const char* doc,
                    std::string_view fields, size_t item_count) {
   Thread& thread = module.thread();
-  std::vector<Ref> names;
+  RefVector names;
   while (!type && !fields.empty() && !is_raising(thread)) {
     const std::string_view field = fields.substr(0, fields.find(' '));
     names.push_back(intern(thread, field));

@@ -16,9 +16,9 @@ Value times_result;
 Value waitid_result;
 
 struct ForkHooks {
-  std::vector<Ref> before;  // the latest comes first
-  std::vector<Ref> in_child;
-  std::vector<Ref> in_parent;
+  RefVector before;  // the latest comes first
+  RefVector in_child;
+  RefVector in_parent;
 };
 
 // Never destroyed, since static objects outlive the interpreter.
@@ -42,7 +42,7 @@ Status register_hooks(Thread& thread, Value before, Value in_child, Value in_par
 }
 
 // Takes a copy, since a hook may register another.
-void run_hooks(Thread& thread, std::vector<Ref> functions) {
+void run_hooks(Thread& thread, RefVector functions) {
   for (const Ref& function : functions) {
     if (!call(thread, function, {})) {
       report_unraisable(thread, "Exception ignored in atfork callback"_name);

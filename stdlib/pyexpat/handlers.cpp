@@ -49,7 +49,7 @@ Ref convert(Thread& thread, Parser& parser, Name name) {
 Ref convert(Thread& thread, Parser& parser, Attributes attributes) {
   const int most =
       parser.omits_default_attributes ? XML_GetSpecifiedAttributeCount(parser.handle) : INT_MAX;
-  std::vector<Ref> texts;
+  RefVector texts;
   for (int index = 0; index < most && attributes.texts[index] != nullptr; index += 2) {
     texts.push_back(KR_TRY(convert(thread, parser, Name{attributes.texts[index]})));
     texts.push_back(KR_TRY(make_str(thread, attributes.texts[index + 1])));
@@ -66,7 +66,7 @@ Ref convert(Thread& thread, Parser& parser, Attributes attributes) {
 
 Ref convert(Thread& thread, Parser& parser, const XML_Content* model) {
   KR_TRY(check_stack(thread, " in a content model"));
-  std::vector<Ref> children;
+  RefVector children;
   for (unsigned index = 0; index < model->numchildren; ++index) {
     children.push_back(KR_TRY(convert(thread, parser, &model->children[index])));
   }
@@ -82,7 +82,7 @@ Ref call_handler(Thread& thread, Parser& parser, Event event, Fields... fields) 
   if (!handler) {
     return None;
   }
-  std::vector<Ref> arguments;
+  RefVector arguments;
   if (!(... && arguments.emplace_back(convert(thread, parser, fields)))) {
     return Error{};
   }

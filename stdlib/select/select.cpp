@@ -1,5 +1,6 @@
 // The module `select`: three ways to wait until descriptors are ready.
 #include <krait/system.h>
+#include <krait/waiting.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
@@ -7,8 +8,6 @@
 
 #include <atomic>
 #include <memory>
-
-#include "../support/deadline.h"
 
 namespace krait {
 namespace {

@@ -4,11 +4,9 @@
 // sleeps on a semaphore, and the lock is handed straight to it, so a busy thread cannot starve it.
 #pragma once
 
-#include <krait/system.h>
+#include <krait/waiting.h>
 #include <pthread.h>
-#include <semaphore.h>
 
-#include <ctime>
 #include <memory>
 
 namespace krait {
@@ -66,12 +64,7 @@ class StreamLock {
                      stream);
       }
       ++waiters_;
-      timespec deadline{};
-      clock_gettime(CLOCK_MONOTONIC, &deadline);
-      ++deadline.tv_sec;
-      if (without_gil(thread, [&] { return sem_clockwait(&turn_, CLOCK_MONOTONIC, &deadline); }) ==
-              0 ||
-          sem_trywait(&turn_) == 0) {
+      if (sleep_on(thread, turn_, Deadline(1)) || sem_trywait(&turn_) == 0) {
         return Ok;
       }
       --waiters_;

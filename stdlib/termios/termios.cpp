@@ -25,7 +25,7 @@ Status control(Thread& thread, Call function) {
 Ref get_settings(Thread& thread, Descriptor file) {
   termios mode{};
   KR_TRY(control(thread, [&] { return tcgetattr(file, &mode); }));
-  std::vector<Ref> characters;
+  RefVector characters;
   for (size_t i = 0; i < NCCS; ++i) {
     const bool is_count = (mode.c_lflag & ICANON) == 0 && (i == VMIN || i == VTIME);
     const char character = static_cast<char>(mode.c_cc[i]);

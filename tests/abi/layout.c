@@ -233,6 +233,14 @@ _Static_assert(KR_VIEW_WRITABLE == 0x1 && KR_VIEW_FORMAT == 0x4 && KR_VIEW_SHAPE
 SIZE(KrGuard, 8);
 AT(KrGuard, access, 0);
 
+SIZE(KrStrBuilder, 32);
+AT(KrStrBuilder, data, 0);
+AT(KrStrBuilder, length, 8);
+AT(KrStrBuilder, capacity, 16);
+AT(KrStrBuilder, width, 24);
+AT(KrStrBuilder, has_grown, 28);
+AT(KrStrBuilder, has_failed, 29);
+
 SIZE(KrView, 88);
 AT(KrView, size, 0);
 AT(KrView, dimension_count, 4);
@@ -324,19 +332,21 @@ AT(KrPlugin, required, 48);
 AT(KrPlugin, required_count, 56);
 AT(KrPlugin, connect, 64);
 
-SIZE(KrObjectsService, 736);
+SIZE(KrObjectsService, 784);
 AT(KrObjectsService, builtin_exception, 16);
 AT(KrObjectsService, make_generic_alias, 704);
 AT(KrObjectsService, acquire_view, 712);
 AT(KrObjectsService, release_view, 720);
 AT(KrObjectsService, resize_bytes, 728);
+AT(KrObjectsService, grow_str_builder, 736);
+AT(KrObjectsService, note_reference_memory, 776);
 
 SIZE(KrExecutionService, 216);
 AT(KrExecutionService, push_frame, 16);
 AT(KrExecutionService, make_template, 200);
 AT(KrExecutionService, add_strs, 208);
 
-SIZE(KrRuntimeService, 168);
+SIZE(KrRuntimeService, 200);
 AT(KrRuntimeService, service, 0);
 AT(KrRuntimeService, run_frame, 16);
 AT(KrRuntimeService, handle_interrupts, 24);
@@ -357,6 +367,10 @@ AT(KrRuntimeService, is_audited, 136);
 AT(KrRuntimeService, raise_audit_event, 144);
 AT(KrRuntimeService, is_finalizing, 152);
 AT(KrRuntimeService, touch_mapped_memory, 160);
+AT(KrRuntimeService, find_x_option, 168);
+AT(KrRuntimeService, option_level, 176);
+AT(KrRuntimeService, import_hint, 184);
+AT(KrRuntimeService, gil_turn, 192);
 
 SIZE(KrSymbol, 24);
 AT(KrSymbol, name, 0);

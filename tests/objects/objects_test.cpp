@@ -1,6 +1,7 @@
 // The object model through its tables, with no Python code: what caches and native modules rely on.
 #include <gtest/gtest.h>
 #include <krait/abi/core.h>
+#include <krait/str_builder.h>
 #include <krait/view.h>
 #include <layouts/allocation.h>
 
@@ -105,6 +106,61 @@ TEST_F(Objects, FreeingALongChainDoesNotRecurse) {
   }
   chain.reset();
   EXPECT_EQ(held.object()->reference_count, 1U);
+}
+
+TEST_F(Objects, ATraverseMayVisitAnyValue) {
+  constexpr size_t kCount = 5;
+  KrTypeSpec spec{sizeof spec, 0, "test.Fields", nullptr, Value(), kCount * sizeof(KrValue)};
+  spec.traverse = [](KrObject* self, KrVisitor* visitor) {
+    for (size_t i = 0; i < kCount; ++i) {
+      visitor->visit(visitor, reinterpret_cast<KrValue*>(self + 1) + i);
+    }
+  };
+  const Ref held = make_str(thread, "held by a cycle");
+  Ref instance = allocate_instance(thread, make_type(thread, &spec));
+  auto* fields = reinterpret_cast<KrValue*>(instance.object() + 1);
+  fields[1] = None;
+  fields[2] = kOne;
+  fields[3] = make_float(thread, 1.5).leak();
+  fields[4] = make_list(thread, {instance, held}).leak();
+  collect_garbage(thread, true);
+  EXPECT_EQ(Value(fields[2]), kOne);
+  instance.reset();
+  collect_garbage(thread, true);
+  EXPECT_EQ(held.object()->reference_count, 1U);
+}
+
+TEST_F(Objects, ABuilderOfCsGrowsAndWidens) {
+  KrStrBuilder builder{};
+  EXPECT_EQ(repr(finish_str_builder(thread, &builder)), "''");
+  str_builder_append_text(&builder, "a\xff");
+  str_builder_append_characters(&builder, {U"é🐍", 2, 4});
+  EXPECT_EQ(repr(finish_str_builder(thread, &builder)), R"('a\udcffé🐍')");
+  EXPECT_FALSE(grow_str_builder(&builder, SIZE_MAX, 1));
+  EXPECT_FALSE(finish_str_builder(thread, &builder));
+  EXPECT_TRUE(catch_exception(thread, MemoryError));
+  free_str_builder(&builder);
+}
+
+TEST_F(Objects, AClearedBuilderGivesTheNarrowestStr) {
+  StrBuilder text;
+  text.append_repeated(U'€', 1000);
+  EXPECT_EQ(str_characters(text.finish(thread)).length, 1000U);
+  text.clear();
+  text.append_integer(-12);
+  EXPECT_EQ(repr(text.finish(thread)), "'-12'");
+  EXPECT_EQ(str_characters(text.finish(thread)).width, 1U);
+}
+
+// The objects with the highest counts from the start are those that are never freed.
+TEST_F(Objects, ThereIsNoMemoryForACountToWrap) {
+  const int64_t until_wrap = (int64_t{1} << 32) - world().empty_tuple.object()->reference_count;
+  EXPECT_FALSE(note_reference_memory(until_wrap * sizeof(Value)));
+
+  const int64_t half = until_wrap / 2 * sizeof(Value);
+  ASSERT_TRUE(note_reference_memory(half));
+  EXPECT_FALSE(note_reference_memory(half));
+  EXPECT_TRUE(note_reference_memory(-half));
 }
 
 int loans = 0;

@@ -35,6 +35,23 @@ has_worked.wait()
 import gc; gc.collect()""",
 }
 
+# Each would hold 20 million references to `x`, or to its class.
+HOARDS = [
+    "[x] * N",
+    "(x, x) * (N // 2)",
+    "list(repeat(x, N))",
+    "[(x,) * 100 for _ in range(N // 100)]",
+    "[type(x)() for _ in range(N)]",
+    "dict.fromkeys(range(N), x)",
+    "deque(repeat(x, N))",
+    "[deque(repeat(x, 1000)) for _ in range(N // 1000)]",
+    "deque(islice(cycle(repeat(x, N)), N), 0)",
+    "next(batched(repeat(x, N), N))",
+    "deque(map(SimpleQueue().put, repeat(x, N)), 0)",
+    "deque(map(x.append, repeat(x, N)), 0)",
+    "loads(b'C\\x02ab' + b'2' * N + b'.')",
+]
+
 
 class Memory(LauncherTest):
     def assert_source_prints(self, source, output, *options):
@@ -45,6 +62,38 @@ class Memory(LauncherTest):
             with self.subTest(name):
                 result = self.krait("-c", f"{MEASURING}{peak}\nprint(megabytes() - before)")
                 self.assertLess(int(result.stdout), 40, result.stderr)
+
+    def test_references_are_limited_so_that_no_count_wraps(self):
+        for hoard in HOARDS:
+            source = f"""
+                from collections import deque
+                from itertools import batched, cycle, islice, repeat
+                from pickle import loads
+                from queue import SimpleQueue
+                from xml.etree.ElementTree import Element
+                class Leaf(Element):
+                    def __init__(self): super().__init__('leaf')
+                x, N = Leaf(), 20_000_000
+                try:
+                    {hoard}
+                except MemoryError:
+                    x.clear()
+                    print(len([x] * 1_000_000))"""
+            with self.subTest(hoard):
+                self.assert_source_prints(source, "1000000\n", "-X", "reference_memory=32")
+
+    def test_plain_data_is_outside_that_limit(self):
+        source = """
+            for _ in range(3):
+                kept = [kind * 10**8 for kind in ('x', b'x', bytearray(b'x'))]
+                kept += [bytes(100_000) for _ in range(1000)]
+                assert len([kept] * 1_000_000) == 1_000_000
+                kept.clear()
+            try:
+                [kept] * 5_000_000
+            except MemoryError:
+                print('limited')"""
+        self.assert_source_prints(source, "limited\n", "-X", "reference_memory=32")
 
     def test_collecting_needs_no_memory(self):
         source = """

@@ -19,6 +19,12 @@ TEST(Runtime, AnUnknownBackendIsNamed) {
   EXPECT_EXIT(krait::test::run_program("eval_gone", "pass"), ExitedWithCode(1), "eval_gone");
 }
 
+TEST(Runtime, ABackendGoesByItsOwnNameToo) {
+  const char* source = "import _krait, sys; sys.exit(_krait.current_backend())";
+  EXPECT_EXIT(krait::test::run_program("switch", source), ExitedWithCode(1), "^switch\n$");
+  EXPECT_EXIT(krait::test::run_program("gone", "pass"), ExitedWithCode(1), "are: .*switch");
+}
+
 TEST(Runtime, ATracebackShowsTheCauseFirst) {
   EXPECT_EXIT(run("try:\n  1 / 0\nexcept Exception as e:\n  raise KeyError('k') from e"),
               ExitedWithCode(1),

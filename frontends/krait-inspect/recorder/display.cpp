@@ -2,6 +2,8 @@
 // through the SDK's views, or through descriptors that are known to be native.
 #include "display.h"
 
+#include <krait/utf8.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -19,12 +21,7 @@ void append_character(std::string& text, uint32_t character) {
     text.append(escape, std::snprintf(escape, sizeof escape, "\\u%04x", character));
     return;
   }
-  constexpr uint8_t kLeads[] = {0x00, 0xc0, 0xe0, 0xf0};
-  int following = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-  text += static_cast<char>(kLeads[following] | character >> 6 * following);
-  while (following-- > 0) {
-    text += static_cast<char>(0x80 | (character >> 6 * following & 0x3f));
-  }
+  append_utf8(text, character);
 }
 
 class Display {

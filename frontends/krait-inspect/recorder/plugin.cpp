@@ -98,17 +98,16 @@ KrEvent run(KrThread* thread, KrEvent event) {
 
 Status start(Thread& thread) {
   KR_TRY(intern_static_names(thread));
-  const Ref options = KR_TRY(sys_attribute(thread, "_xoptions"));
-  const Ref folder = KR_TRY(dict_get(thread, options, "inspect_folder"_name));
-  const Ref limit = KR_TRY(dict_get(thread, options, "inspect_limit"_name));
-  if (!folder.is_str() || !limit.is_str()) {
+  const char* folder = find_x_option("inspect_folder");
+  const char* limit = find_x_option("inspect_limit");
+  if (folder == nullptr || limit == nullptr) {
     return raise(thread, ValueError, "the recorder is for `krait-inspect step`");
   }
-  steps_left = KR_TRY(to_int64(thread, KR_TRY(call(thread, builtin_type(KR_KIND_INT), {limit}))));
-  const SystemText path =
-      KR_TRY(SystemText::of(thread, KR_TRY(format(thread, "{}/steps", folder))));
+  const Ref digits = KR_TRY(make_str(thread, limit));
+  steps_left = KR_TRY(to_int64(thread, KR_TRY(call(thread, builtin_type(KR_KIND_INT), {digits}))));
+  const std::string path = std::string(folder) + "/steps";
   constexpr int kFlags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
-  file = static_cast<int>(KR_TRY(checked(thread, open(path.text, kFlags, S_IRUSR | S_IWUSR))));
+  file = static_cast<int>(KR_TRY(checked(thread, open(path.c_str(), kFlags, S_IRUSR | S_IWUSR))));
   process = getpid();
   return Status(interpreter->start(&thread));
 }

@@ -1,6 +1,6 @@
 #include "observation/probes.h"
 
-#include <semantics/options.h>
+#include <semantics/stress.h>
 
 #include <random>
 

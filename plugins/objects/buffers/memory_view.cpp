@@ -149,7 +149,7 @@ Result<int64_t> hash(Thread& thread, MemoryView& self) {
 
 template <int64_t Dimension::*kMember>
 Ref list_dimensions(Thread& thread, MemoryView& self) {
-  std::vector<Ref> numbers;
+  RefVector numbers;
   for (const Dimension& dimension : self.dimensions) {
     numbers.push_back(KR_TRY(make_int(thread, dimension.*kMember)));
   }

@@ -34,7 +34,7 @@ Result<bool> read_strict(Thread& thread, Value cls, const Arguments& arguments) 
 template <class T>
 Ref construct(Thread& thread, Value cls, Value function, const Arguments& iterables) {
   const bool is_strict = KR_TRY(read_strict<T>(thread, cls, iterables));
-  std::vector<Ref> each;
+  RefVector each;
   for (const Value iterable : iterables) {
     each.push_back(KR_TRY(get_iterator(thread, iterable)));
   }

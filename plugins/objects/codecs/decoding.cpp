@@ -1,6 +1,7 @@
 // From bytes to str.
+#include <krait/utf8.h>
+
 #include "codecs/codecs.h"
-#include "text/utf8.h"
 
 namespace krait {
 namespace {

@@ -1,6 +1,7 @@
 // From str to bytes.
+#include <krait/utf8.h>
+
 #include "codecs/codecs.h"
-#include "text/utf8.h"
 
 namespace krait {
 namespace {

@@ -104,8 +104,7 @@ Status check_names_in_development(Thread& thread, std::string_view encoding,
   if (is_usual && find_codec(encoding) != nullptr) [[likely]] {
     return Ok;
   }
-  const Ref flags = KR_TRY(sys_attribute(thread, "flags"));
-  if (KR_TRY(find_attribute(thread, flags.or_else(None), "dev_mode"_name)) == True) {
+  if (option_level("dev_mode") == 1) {
     KR_TRY(find_codec(encoding) != nullptr ? Ref(None) : look_up(thread, encoding));
     KR_TRY(find_error_handler(thread, errors));
   }

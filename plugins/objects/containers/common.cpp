@@ -60,7 +60,7 @@ Ref make_reduction(Thread& thread, Value callable, Items arguments, Value state)
 
 Ref reduce_to_builtin(Thread& thread, Value name, Items arguments, Value state) {
   // The lookup may run Python code, which may exhaust the iterator that lent the arguments.
-  const std::vector<Ref> held(arguments.begin(), arguments.end());
+  const RefVector held(arguments.begin(), arguments.end());
   const Ref held_state = state;
   const Value builtins = thread.frame != nullptr ? frame_builtins(thread.frame)
                                                  : Value(world().builtins.as<Module>().attributes);

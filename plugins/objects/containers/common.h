@@ -18,7 +18,7 @@ class ReprWriter {
 
  private:
   Thread& thread_;
-  std::vector<Ref> pieces_{1};  // the first is kept for the opening
+  RefVector pieces_{1};  // the first is kept for the opening
 };
 
 inline bool has_keywords(const Arguments& arguments) {

@@ -3,13 +3,13 @@
 #include <unordered_map>
 
 #include "containers/sequence.h"
-#include "text/str_builder.h"
+#include "text/text_view.h"
 
 namespace krait {
 namespace {
 
 struct Description {
-  std::vector<Ref> names;
+  RefVector names;
   size_t item_count = 0;
 
   size_t first_index_of(Value name) const {
@@ -78,7 +78,7 @@ Ref construct(Thread& thread, Value cls, Value sequence, Value extras) {
   if (!extras.is_absent() && !extras.is_dict()) {
     return raise(thread, TypeError, "{}() takes a dict as second arg, if any", type_name(cls));
   }
-  std::vector<Ref> values(tuple_items(given).begin(), tuple_items(given).end());
+  RefVector values(tuple_items(given).begin(), tuple_items(given).end());
   if (values.size() < description.item_count || values.size() > description.names.size()) {
     return raise_wrong_length(thread, cls, values.size());
   }
@@ -133,7 +133,7 @@ Ref replace_fields(Thread& thread, Tuple& self, Arguments arguments) {
   const Ref changes = KR_TRY(make_dict(thread));
   KR_TRY(for_each_keyword(
       arguments, [&](Value name, Value value) { return dict_set(thread, changes, name, value); }));
-  std::vector<Ref> values;
+  RefVector values;
   for (const Ref& name : description_of(class_of(self)).names) {
     const Ref changed = KR_TRY(dict_pop(thread, changes, name));
     values.emplace_back(changed.or_else(field(self, values.size())));

@@ -119,7 +119,7 @@ Ref describe(Thread& thread, ExceptionObject& self) {
 // The filenames go back among the arguments.
 Ref reduce(Thread& thread, ExceptionObject& self) {
   const RefTo<Tuple> stored = arguments_of(self);
-  std::vector<Ref> arguments(stored->items().begin(), stored->items().end());
+  RefVector arguments(stored->items().begin(), stored->items().end());
   if (arguments.size() == 2 && filename_field.get(self)) {
     arguments.push_back(filename_field.get(self));
     if (second_filename_field.get(self)) {

@@ -110,7 +110,7 @@ Ref adopt_frame(Thread& thread, KrFrame& source) {
 
 // (file, line, function) for the innermost frames that led to a new coroutine.
 Ref record_origin(Thread& thread, const KrFrame* frame) {
-  std::vector<Ref> entries;
+  RefVector entries;
   for (int64_t left = state_of(thread).origin_depth; left > 0 && frame != nullptr; --left) {
     const auto& code = static_cast<const Code&>(*frame->code);
     const Value line = Value::from_small_int(span_at(code, frame->position).line);

@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <unordered_set>
 
 #include "memory/allowance.h"
 #include "memory/pools.h"
+#include "memory/reference_limit.h"
 #include "model.h"
 
 namespace krait {
@@ -86,25 +88,54 @@ class LargeBlocks {
 
 LargeBlocks large_blocks;
 
+// The blocks that are outside the ReferenceLimit. Never destroyed, since objects may die at exit.
+std::unordered_set<void*>& plain_blocks = *new std::unordered_set<void*>;
+
 [[gnu::noinline]] void* allocate_large(size_t size) {
+  const bool is_refused = must_fail() || !reference_limit.has_room_for(size);
+  void* const block = is_refused ? nullptr : std::malloc(size);
+  const size_t taken = malloc_usable_size(block);
+  large_blocks.note_taken(taken);
+  reference_limit.note_taken(taken);
+  return block;
+}
+
+[[gnu::noinline]] void* allocate_large_plain(size_t size) {
   void* const block = must_fail() ? nullptr : std::malloc(size);
+  if (block == nullptr) {
+    return nullptr;
+  }
+  try {
+    plain_blocks.insert(block);
+  } catch (const std::bad_alloc&) {
+    std::free(block);
+    return nullptr;
+  }
   large_blocks.note_taken(malloc_usable_size(block));
+  ++blocks_taken;
   return block;
 }
 
 [[gnu::noinline]] void free_large(void* block) {
   const size_t size = malloc_usable_size(block);
+  if (size < kLargePlainSize || plain_blocks.erase(block) == 0) {
+    reference_limit.note_freed(size);
+  }
   std::free(block);
   large_blocks.note_freed(size);
 }
 
 void* reallocate_large(void* block, size_t size) {
   const size_t before = malloc_usable_size(block);
-  void* const moved = must_fail() ? nullptr : std::realloc(block, size);
+  const bool is_refused =
+      must_fail() || !reference_limit.has_room_for(size - std::min(size, before));
+  void* const moved = is_refused ? nullptr : std::realloc(block, size);
   if (const size_t after = malloc_usable_size(moved); after > before) {
     large_blocks.note_taken(after - before);
+    reference_limit.note_taken(after - before);
   } else if (moved != nullptr) {
     large_blocks.note_freed(before - after);
+    reference_limit.note_freed(before - after);
   }
   return moved;
 }
@@ -116,6 +147,10 @@ void* allocate_memory(size_t size) {
       kUsesPools && size <= pools::kLargestBlock ? pools::allocate(size) : allocate_large(size);
   blocks_taken += block != nullptr ? 1 : 0;
   return block;
+}
+
+void* allocate_plain_memory(size_t size) {
+  return size < kLargePlainSize ? allocate_memory(size) : allocate_large_plain(size);
 }
 
 void* reallocate_memory(void* memory, size_t size) {

@@ -274,8 +274,8 @@ int64_t generation_count(int generation) {
   return collections_since[generation];
 }
 
-std::vector<Ref> tracked_objects(std::optional<int> generation) {
-  std::vector<Ref> objects;
+RefVector tracked_objects(std::optional<int> generation) {
+  RefVector objects;
   for (int each = generation.value_or(0); each <= generation.value_or(kGenerationCount - 1);
        ++each) {
     for_each_object(list_of(each), [&](KrObject& object) { objects.emplace_back(object); });

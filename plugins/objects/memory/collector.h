@@ -38,7 +38,7 @@ size_t collect_generation(Thread& thread, int generation);
 // How far each generation is towards its threshold.
 int64_t generation_count(int generation);
 // Of one generation, or of all.
-std::vector<Ref> tracked_objects(std::optional<int> generation = std::nullopt);
+RefVector tracked_objects(std::optional<int> generation = std::nullopt);
 // Frozen objects are in no generation, so they are never collected.
 void freeze_objects();
 void unfreeze_objects();

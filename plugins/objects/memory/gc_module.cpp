@@ -38,9 +38,11 @@ bool has_flag(Value value, ObjectFlag flag) {
 struct Gatherer : Visitor {
   Gatherer() : Visitor{{gather}} {}
   static void gather(KrVisitor* visitor, KrValue* reference) {
-    static_cast<Gatherer*>(visitor)->found.emplace_back(*reference);
+    if (kr_is_heap(*reference)) {
+      static_cast<Gatherer*>(visitor)->found.emplace_back(*reference);
+    }
   }
-  std::vector<Ref> found;
+  RefVector found;
 };
 
 Ref referents(Thread& thread, Arguments objects) {
@@ -56,7 +58,7 @@ Ref referents(Thread& thread, Arguments objects) {
 
 Ref referrers(Thread& thread, Arguments targets) {
   KR_TRY(audit(thread, {"gc.get_referrers"_name, KR_TRY(make_tuple(thread, targets))}));
-  std::vector<Ref> holders = tracked_objects();
+  RefVector holders = tracked_objects();
   std::erase_if(holders, [&](const Ref& holder) {
     Gatherer gatherer;
     traverse_object(*holder.object(), gatherer);

@@ -21,6 +21,10 @@ namespace krait {
 void* reallocate_memory(void* memory, size_t size);
 void free_memory(void* memory);
 size_t usable_size(void* memory);
+// For text or bytes. From kLargePlainSize on, these are outside the ReferenceLimit. They cannot be
+// reallocated.
+void* allocate_plain_memory(size_t size);
+inline constexpr size_t kLargePlainSize = size_t{64} * 1024;
 // Keeps no more than the least that is worth keeping.
 void give_back_unused_memory();
 // As `memset`, but the pages of a large block cost nothing until they are used.
@@ -46,6 +50,17 @@ KR_ALWAYS_INLINE RefTo<T> allocate(Thread& thread, size_t payload = 0) {
   return allocate_builtin<T>(thread, builtin<T>(), payload);
 }
 
+// Likewise, for a T whose payload holds no references and is too large for the caches.
+template <class T>
+[[gnu::noinline]] RefTo<T> allocate_plain(Thread& thread, size_t payload) {
+  const size_t size = sizeof(T) + payload;
+  void* block = allocate_plain_memory(size);
+  if (block == nullptr) {
+    return no_memory(thread);
+  }
+  return RefTo<T>(Ref::adopt(Value(construct_builtin<T>(thread, block, size, builtin<T>()))));
+}
+
 // For `__new__`: `type` is T's type or a subclass. `payload_size()` must come to equal `payload`.
 template <class T>
 RefTo<T> allocate_as(Thread& thread, Value type, size_t payload = 0) {
@@ -59,7 +74,7 @@ RefTo<T> allocate_as(Thread& thread, Value type, size_t payload = 0) {
 }
 
 // Objects that are never freed start with this count, which no program can use up.
-inline constexpr uint32_t kImmortalCount = 1U << 30;
+inline constexpr uint32_t kImmortalCount = 1U << 27;
 
 KR_ALWAYS_INLINE void free_block(void* block, uint8_t size_class) {
   BlockCache& cache = world().caches[size_class];

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "memory/allowance.h"
+#include "memory/reference_limit.h"
 
 namespace krait::pools {
 namespace {
@@ -113,9 +114,10 @@ Pool* take_pool() {
     --empty_count;
     return pool;
   }
-  if (bare_pools.first == nullptr && !add_arena()) {
+  if (!reference_limit.has_room_for(kPoolSize) || (bare_pools.first == nullptr && !add_arena())) {
     return nullptr;
   }
+  reference_limit.note_taken(kPoolSize);
   Pool& pool = *bare_pools.first;
   remove(bare_pools, pool);
   ++arena_of(&pool).resident;
@@ -141,6 +143,7 @@ void give_back_a_run() {
   empty_count -= count;
   resident_count -= count;
   allowance.note_given(count * kPoolSize);
+  reference_limit.note_freed(count * kPoolSize);
   Arena& arena = arena_of(lowest);
   arena.resident -= count;
   if (arena.resident == 0) {

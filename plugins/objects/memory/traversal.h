@@ -37,7 +37,9 @@ template <class Derived>
 struct DirectVisitor : Visitor {
   DirectVisitor()
       : Visitor{{[](KrVisitor* self, KrValue* reference) {
-          static_cast<Derived*>(self)->meet(*kr_object(*reference));
+          if (kr_is_heap(*reference)) {
+            static_cast<Derived*>(self)->meet(*kr_object(*reference));
+          }
         }}} {}
 
   template <class... References>

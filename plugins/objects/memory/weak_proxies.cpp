@@ -66,7 +66,7 @@ Ref compare_objects(Thread& thread, KrComparison comparison, Value left, Value r
 // For the operations that only a built-in function offers.
 template <detail::Literal kName>
 Ref apply_builtin(Thread& thread, Arguments operands) {
-  std::vector<Ref> objects;
+  RefVector objects;
   for (const Value operand : operands) {
     objects.push_back(KR_TRY(unwrap(thread, operand)));
   }

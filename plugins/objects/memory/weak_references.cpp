@@ -79,8 +79,8 @@ Ref find_shared_reference(Thread& thread, Value type, Value object, Value callba
 namespace {
 
 // The shared one comes first, and then the newest.
-std::vector<Ref> references_to(Value object) {
-  std::vector<Ref> found;
+RefVector references_to(Value object) {
+  RefVector found;
   for (WeakReference* link = first_reference_to(object); link != nullptr; link = link->next) {
     if (link->reference_count != 0) {
       found.emplace_back(*link);

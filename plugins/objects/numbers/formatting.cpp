@@ -1,13 +1,13 @@
 #include "numbers/formatting.h"
 
 #include <krait/locale_text.h>
+#include <krait/utf8.h>
 
 #include <climits>
 #include <clocale>
 #include <cmath>
 
 #include "numbers/float.h"
-#include "text/utf8.h"
 
 namespace krait {
 namespace {

@@ -21,7 +21,8 @@ Status resize(Thread& thread, ByteArray& self, size_t size) {
   constexpr size_t kSlack = 16;
   if (self.start + size > self.capacity || size + kSlack < self.capacity / 4) {
     const size_t capacity = self.size == 0 ? size : size + size / 4 + kSlack;
-    auto* memory = static_cast<char*>(size <= kLongestText ? allocate_memory(capacity) : nullptr);
+    auto* memory =
+        static_cast<char*>(size <= kLongestText ? allocate_plain_memory(capacity) : nullptr);
     if (memory == nullptr && size > self.size) {
       return no_memory(thread);
     }

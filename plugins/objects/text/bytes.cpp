@@ -53,10 +53,12 @@ Result<int64_t> hash(Thread& /*thread*/, Value bytes) {
 }  // namespace
 
 RefTo<Bytes> allocate_bytes(Thread& thread, size_t size) {
-  if (size > kLongestText) {
+  const bool is_large = size >= kLargePlainSize;
+  if (is_large && size > kLongestText) {
     return no_memory(thread);
   }
-  RefTo<Bytes> bytes = KR_TRY(allocate<Bytes>(thread, size + 1));
+  RefTo<Bytes> bytes = KR_TRY(is_large ? allocate_plain<Bytes>(thread, size + 1)
+                                       : allocate<Bytes>(thread, size + 1));
   bytes->size = size;
   bytes->data()[size] = 0;
   return bytes;

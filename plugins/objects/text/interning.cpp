@@ -1,6 +1,7 @@
 // The table of interned strs. It owns none of them: a str takes itself out when it is destroyed.
+#include <krait/utf8.h>
+
 #include "text/str.h"
-#include "text/utf8.h"
 
 namespace krait {
 namespace {

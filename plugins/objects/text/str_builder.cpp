@@ -1,122 +1,74 @@
-#include "text/str_builder.h"
-
-#include <charconv>
+// The services behind StrBuilder.
+#include <krait/utf8.h>
 
 #include "text/str.h"
-#include "text/utf8.h"
 
 namespace krait {
+namespace {
 
-StrBuilder::~StrBuilder() {
-  if (data_ != inline_) {
-    free_memory(data_);
-  }
+TextView content_of(const KrStrBuilder& builder) {
+  return builder.length != 0 ? TextView(builder.data, builder.length, builder.width) : TextView();
 }
 
-bool StrBuilder::grow(size_t count, uint8_t width) {
-  width = std::max(width, width_);
-  size_t capacity = capacity_;
-  if (count > capacity - length_) {
-    capacity = std::max(length_ + count, capacity * 2);
+}  // namespace
+
+bool grow_str_builder(KrStrBuilder* builder, size_t count, uint32_t width) {
+  width = std::max(width, builder->width);
+  size_t capacity = builder->capacity;
+  if (count > capacity - builder->length) {
+    capacity = std::max(builder->length + count, capacity * 2);
+  } else if (width == builder->width) {
+    return true;
   }
-  failed_ = failed_ || count > kLongestText;
-  void* data = failed_ ? nullptr : allocate_memory(capacity * width);
+  const bool is_hopeless = builder->has_failed || count > kLongestText;
+  void* data = is_hopeless ? nullptr : allocate_plain_memory(capacity * width);
   if (data == nullptr) {
-    failed_ = true;
+    builder->has_failed = true;
     return false;
   }
-  TextView(data_, length_, width_).copy_to(data, width);
-  if (data_ != inline_) {
-    free_memory(data_);
-  }
-  data_ = static_cast<char*>(data);
-  capacity_ = capacity;
-  width_ = width;
+  content_of(*builder).copy_to(data, width);
+  free_str_builder(builder);
+  *builder = {static_cast<char*>(data), builder->length, capacity, width, /*has_grown=*/true};
   return true;
 }
 
-void StrBuilder::append(std::string_view text) {
+void str_builder_append_text(KrStrBuilder* builder, std::string_view text) {
   while (!text.empty()) {
     const size_t plain = ascii_prefix_length(text);
-    append(TextView(text.substr(0, plain)));
+    str_builder_append_characters(builder, {text.data(), plain, 1});
     text.remove_prefix(plain);
     if (!text.empty()) {
       const Utf8Sequence sequence = read_utf8(text);
-      const bool valid = sequence.problem == nullptr;
-      append_character(valid ? sequence.character : 0xDC00 + static_cast<uint8_t>(text[0]));
-      text.remove_prefix(valid ? sequence.size : 1);
+      const bool is_valid = sequence.problem == nullptr;
+      const uint32_t character =
+          is_valid ? sequence.character : 0xDC00 + static_cast<uint8_t>(text[0]);
+      if (grow_str_builder(builder, 1, width_for(character))) {
+        store_character(builder->data, builder->width, builder->length++, character);
+      }
+      text.remove_prefix(is_valid ? sequence.size : 1);
     }
   }
 }
 
-void StrBuilder::append(TextView text) {
-  const uint8_t width = text.width <= width_ ? width_ : width_for(text.combined_bits());
-  if (make_room(text.length, width)) {
-    text.copy_to(data_ + length_ * width_, width_);
-    length_ += text.length;
+void str_builder_append_characters(KrStrBuilder* builder, KrCharacters characters) {
+  const TextView text = characters;
+  const uint32_t width =
+      text.width <= builder->width ? builder->width : width_for(text.combined_bits());
+  const bool has_room = text.length <= builder->capacity - builder->length;
+  if ((has_room && width <= builder->width) || grow_str_builder(builder, text.length, width)) {
+    text.copy_to(builder->data + builder->length * builder->width, builder->width);
+    builder->length += text.length;
   }
 }
 
-void StrBuilder::append_repeated(uint32_t character, size_t count) {
-  if (count != 0 && make_room(count, width_for(character))) {
-    store_character(data_, width_, length_, character);
-    repeat_in_place(data_ + length_ * width_, width_, count * width_);
-    length_ += count;
+Ref finish_str_builder(Thread& thread, const KrStrBuilder* builder) {
+  return builder->has_failed ? no_memory(thread) : str_from_view(thread, content_of(*builder));
+}
+
+void free_str_builder(KrStrBuilder* builder) {
+  if (builder->has_grown) {
+    free_memory(builder->data);
   }
-}
-
-void StrBuilder::append_integer(int64_t number) {
-  char digits[20];
-  const char* end = std::to_chars(std::begin(digits), std::end(digits), number).ptr;
-  append(TextView(digits, end - digits, 1));
-}
-
-void StrBuilder::append_hex(uint64_t number, int digits) {
-  for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) {
-    append_character("0123456789abcdef"[number >> shift & 15]);
-  }
-}
-
-void StrBuilder::append_escape(uint32_t character) {
-  const uint8_t width = width_for(character);
-  append_character('\\');
-  append_character("xuU"[width / 2]);
-  append_hex(character, 2 * width);
-}
-
-Status StrBuilder::append_repr(Thread& thread, Value value) {
-  if (value.is_small_int()) {
-    append_integer(value.small_int());
-  } else {
-    append(KR_TRY(repr_of(thread, value)));
-  }
-  return Ok;
-}
-
-Status StrBuilder::append_str(Thread& thread, Value value) {
-  if (value.is_small_int()) {
-    append_integer(value.small_int());
-  } else if (value.is_exact<Str>()) {
-    append(value);
-  } else {
-    append(KR_TRY(str_of(thread, value)));
-  }
-  return Ok;
-}
-
-Result<TextView> StrBuilder::view(Thread& thread) const {
-  if (failed_) {
-    return no_memory(thread);
-  }
-  return TextView(data_, length_, width_);
-}
-
-Ref StrBuilder::finish(Thread& thread) const {
-  return str_from_view(thread, KR_TRY(view(thread)));
-}
-
-Ref StrBuilder::finish_bytes(Thread& thread) const {
-  return make_bytes(thread, KR_TRY(view(thread)).bytes());
 }
 
 }  // namespace krait

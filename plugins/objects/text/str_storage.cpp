@@ -1,7 +1,8 @@
 // Making, joining and comparing strs.
+#include <krait/utf8.h>
+
 #include "memory/address_table.h"
 #include "text/str.h"
-#include "text/utf8.h"
 
 namespace krait {
 namespace {
@@ -22,13 +23,16 @@ KR_ALWAYS_INLINE void set_length(Str& str, size_t length) {
   store_character(str.data(), str.width, length, 0);
 }
 
+[[gnu::cold]] RefTo<Str> allocate_long(Thread& thread, size_t length, size_t payload) {
+  return length <= kLongestText ? allocate_plain<Str>(thread, payload) : no_memory(thread);
+}
+
 KR_ALWAYS_INLINE RefTo<Str> allocate_with_room(Thread& thread, size_t length, size_t room,
                                                uint32_t bits) {
-  if (length > kLongestText) [[unlikely]] {
-    return no_memory(thread);
-  }
   const uint8_t width = width_for(bits);
-  RefTo<Str> str = KR_TRY(allocate<Str>(thread, (room + 1) * width));
+  const size_t payload = (room + 1) * width;
+  RefTo<Str> str = KR_TRY(length < kLargePlainSize ? allocate<Str>(thread, payload)
+                                                   : allocate_long(thread, length, payload));
   str->width = width;
   str->is_ascii = bits < 0x80;
   set_length(*str, length);

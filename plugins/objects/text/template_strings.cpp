@@ -44,8 +44,8 @@ class TemplateParts {
   }
 
  private:
-  std::vector<Ref> strings_{Ref(""_name)};
-  std::vector<Ref> interpolations_;
+  RefVector strings_{Ref(""_name)};
+  RefVector interpolations_;
 };
 
 Ref construct_template(Thread& thread, Value /*cls*/, Arguments given) {

@@ -2,6 +2,7 @@
 // written for a view serves str, bytes and bytearray alike.
 #pragma once
 
+#include <krait/str_builder.h>
 #include <layouts/text.h>
 
 namespace krait {
@@ -15,10 +16,6 @@ constexpr bool is_surrogate(uint32_t character) {
   return (character & ~0x7FFU) == 0xD800;
 }
 
-constexpr uint8_t width_for(uint32_t character) {
-  return 1 + (character > 0xFF) + 2 * (character > 0xFFFF);
-}
-
 // Calls `body` with `data` as a pointer to units of the given width.
 template <class Body>
 KR_ALWAYS_INLINE auto with_units(const void* data, uint8_t width, Body body) {
@@ -29,25 +26,18 @@ KR_ALWAYS_INLINE auto with_units(const void* data, uint8_t width, Body body) {
                     : body(static_cast<const uint32_t*>(data));
 }
 
-KR_ALWAYS_INLINE void store_character(void* data, uint8_t width, size_t index, uint32_t character) {
-  if (width == 1) [[likely]] {
-    static_cast<uint8_t*>(data)[index] = character;
-  } else if (width == 2) {
-    static_cast<uint16_t*>(data)[index] = character;
-  } else {
-    static_cast<uint32_t*>(data)[index] = character;
-  }
-}
-
 // Unlike a str, a view may be wider than its characters need.
 struct TextView {
   TextView() = default;
   TextView(const void* data, size_t length, uint8_t width)
       : data(static_cast<const char*>(data)), length(length), width(width) {}
   TextView(const Str& str) : TextView(str.data(), str.length, str.width) {}
+  TextView(KrCharacters text) : TextView(text.data, text.length, text.width) {}
   // One character for each byte, as in Latin-1.
   explicit TextView(std::string_view bytes)
       : TextView(bytes.empty() ? "" : bytes.data(), bytes.size(), 1) {}
+
+  operator KrCharacters() const { return {data, length, width}; }
 
   bool empty() const { return length == 0; }
   std::string_view bytes() const { return {data, length * width}; }

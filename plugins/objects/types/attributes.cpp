@@ -64,11 +64,9 @@ Ref spec_attribute(Thread& thread, Value module, Value name) {
 
 Error raise_missing_from_module(Thread& thread, Value module, Value title, Value name) {
   constexpr const char* kHint = "(most likely due to a circular import)";
-  if (const Ref advise = KR_TRY(sys_attribute(thread, "_import_hint")); !advise.is_absent()) {
-    if (const Ref advice = KR_TRY(call(thread, advise, {module, title})); advice.is_str()) {
-      return raise(thread, AttributeError, "module '{}' has no attribute '{}' ({})", title, name,
-                   advice);
-    }
+  if (const Ref advice = KR_TRY(import_hint(thread, module, title, Absent)); advice.is_str()) {
+    return raise(thread, AttributeError, "module '{}' has no attribute '{}' ({})", title, name,
+                 advice);
   }
   if (KR_TRY(is_being_imported(thread, module))) {
     const Ref origin = KR_TRY(spec_attribute(thread, module, "origin"_name));

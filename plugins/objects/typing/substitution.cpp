@@ -20,7 +20,7 @@ Ref parameters_within(Thread& thread, Value argument) {
 
 // Replaces each `*tuple[a, b]` of a fixed length with `a, b`.
 Ref flatten(Thread& thread, Value given) {
-  std::vector<Ref> flat;
+  RefVector flat;
   for (const Value item : given.is_tuple() ? tuple_items(given) : Items(&given, 1)) {
     const Ref inner =
         item.is_type()
@@ -45,7 +45,7 @@ class Substitution {
   Ref apply_to_all(Value arguments) {
     KR_TRY(check_stack(thread_));
     const Ref items = KR_TRY(to_tuple(thread_, arguments));
-    std::vector<Ref> results;
+    RefVector results;
     for (const Value argument : tuple_items(items)) {
       const Ref result = KR_TRY(apply_to(argument));
       if (!KR_TRY(is_starred_variable(argument))) {
@@ -108,7 +108,7 @@ class Substitution {
 
 Ref collect_type_parameters(Thread& thread, Items arguments) {
   KR_TRY(check_stack(thread));
-  std::vector<Ref> found;
+  RefVector found;
   for (const Value argument : arguments) {
     Ref inner;
     if (argument.is_type()) {

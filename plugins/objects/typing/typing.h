@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model.h"
-#include "text/str_builder.h"
+#include "text/text_view.h"
 
 namespace krait {
 

@@ -29,7 +29,7 @@ Ref evaluate_constant(Thread& thread, ConstantEvaluator& self, int64_t format) {
 
 // A tuple of the parameters, with each TypeVarTuple starred.
 Ref with_tuples_unpacked(Thread& thread, Value parameters) {
-  std::vector<Ref> items;
+  RefVector items;
   for (const Value parameter : tuple_items(parameters)) {
     items.push_back(is_native<TypeVariableTuple>(parameter) ? KR_TRY(unpack(thread, parameter))
                                                             : Ref(parameter));

@@ -60,7 +60,7 @@ class UnionBuilder {
   }
 
   Thread& thread_;
-  std::vector<Ref> members_;
+  RefVector members_;
   Ref hashable_;
   Ref unhashable_;
 };

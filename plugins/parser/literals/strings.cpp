@@ -119,7 +119,7 @@ class Decoder {
     if (prefix_.is_bytes) {
       value_ += static_cast<char>(character);
     } else {
-      append_character(value_, character);
+      append_utf8(value_, character);
     }
   }
 

@@ -1,6 +1,8 @@
 // Classes of ASCII characters, and UTF-8.
 #pragma once
 
+#include <krait/utf8.h>
+
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -62,25 +64,13 @@ inline bool is_ascii(std::string_view bytes) {
 
 // Decodes one character of valid UTF-8, and moves past it.
 inline uint32_t take_character(const char*& cursor) {
-  uint32_t lead = static_cast<unsigned char>(*cursor++);
-  if (lead < 0x80) {
-    return lead;
+  if (is_ascii(*cursor)) {
+    return *cursor++;
   }
-  int trailing = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
-  uint32_t character = lead & (0x3f >> trailing);
-  for (; trailing > 0; --trailing) {
-    character = character << 6 | (*cursor++ & 0x3f);
-  }
-  return character;
-}
-
-inline void append_character(std::string& utf8, uint32_t character) {
-  constexpr unsigned char kLeads[] = {0, 0xc0, 0xe0, 0xf0};
-  int trailing = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  utf8 += static_cast<char>(kLeads[trailing] | character >> (6 * trailing));
-  while (trailing-- > 0) {
-    utf8 += static_cast<char>(0x80 | ((character >> (6 * trailing)) & 0x3f));
-  }
+  constexpr size_t kLongestSequence = 4;  // it reads no further than its own end
+  const Utf8Sequence sequence = read_utf8({cursor, kLongestSequence}, /*allow_surrogates=*/true);
+  cursor += sequence.size;
+  return sequence.character;
 }
 
 }  // namespace krait::parser

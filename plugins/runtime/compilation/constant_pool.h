@@ -33,9 +33,9 @@ class ConstantPool {
  private:
   Result<Fingerprint> fingerprint_of(Thread& thread, Value value);
 
-  std::vector<Ref> held_;
+  RefVector held_;
   compiler::Index<Fingerprint> fingerprints_;
-  std::vector<Ref> distinct_;  // numbered as their fingerprints
+  RefVector distinct_;  // numbered as their fingerprints
 };
 
 }  // namespace krait

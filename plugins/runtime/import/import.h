@@ -63,9 +63,6 @@ class ImportTimer {
   int64_t in_others_ = 0;
 };
 
-// Advice for the error that a module lacks a name; or None. `wanted` is the name, if it was to be
-// imported, and else Absent.
-Ref import_hint(Thread& thread, Value module, Value module_name, Value wanted);
 // Says so if a module that was not found is there as an extension for CPython. Else None.
 Ref foreign_module_hint(Thread& thread, Value name);
 

@@ -35,18 +35,28 @@ Status boot_with_hash_seed(PythonThread& thread) {
   return status;
 }
 
+// The name is a plugin's, such as "eval_switch" or a file; or else a backend's, such as "switch".
+const KrBackend* start_first_backend(Thread& thread, const char* name) {
+  const bool is_plugin = std::strchr(name, '/') != nullptr || runtime.host->load(name) != nullptr ||
+                         std::string_view(name).starts_with("eval_");
+  return is_plugin ? start_backend(thread, name) : load_backend(thread, name);
+}
+
 Status start(PythonThread& thread) {
   attach_thread(thread);
   KR_TRY(boot_with_hash_seed(thread));
   KR_TRY(intern_static_names(thread));
   world().most_int_digits = runtime.options.most_int_digits;
   world().collects_eagerly = runtime.options.collects_eagerly;
+  if (const std::optional<int64_t> megabytes = runtime.options.reference_megabytes) {
+    limit_reference_memory(*megabytes << 20);
+  }
   const Builder builtins(thread, world().builtins);
   define_evaluation(builtins);
   define_import(builtins);
   builtins.attribute("__debug__", runtime.options.optimize == 0);
   KR_TRY(start_sys(thread));
-  KR_TRY(start_backend(thread, runtime.launch->backend));
+  KR_TRY(start_first_backend(thread, runtime.launch->backend));
   return catch_signals(thread);
 }
 

@@ -74,8 +74,8 @@ bool is_clearing_up_after_daemons = false;
 bool has_lost_output = false;
 
 // Finalizers may print, so these outlast the others.
-std::vector<Ref> standard_streams() {
-  std::vector<Ref> streams;
+RefVector standard_streams() {
+  RefVector streams;
   for (const Value name : {"stdin"_name, "stdout"_name, "stderr"_name, "__stdin__"_name,
                            "__stdout__"_name, "__stderr__"_name}) {
     streams.emplace_back(find_name(runtime.sys, name));

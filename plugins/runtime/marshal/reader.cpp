@@ -265,7 +265,7 @@ class Reader {
   // A tuple of plain values is made last, when it is known to be flat. A list inside any other may
   // refer to the tuple, so that one is whole from then on, with None for the items to come.
   Ref read_tuple(size_t size, const char* container, size_t index = kNoIndex) {
-    std::vector<Ref>& first = plain_items_;
+    RefVector& first = plain_items_;
     while (first.size() < size && !is_container_next()) {
       first.push_back(KR_TRY(read(container)));
     }
@@ -368,8 +368,8 @@ class Reader {
   CodePolicy policy_;
   int depth_ = 0;
   Buffer chunk_;                // what the file gave last
-  std::vector<Ref> referable_;  // null while a value is being read
-  std::vector<Ref> plain_items_;
+  RefVector referable_;  // null while a value is being read
+  RefVector plain_items_;
 };
 
 }  // namespace

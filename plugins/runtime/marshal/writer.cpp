@@ -269,7 +269,7 @@ class Writer {
   uint8_t flag_ = 0;                   // for the next tag
   compiler::Index<uint64_t> indices_;  // numbered as `referable_`
   std::vector<Value> unfinished_;      // those that a reader can make only after their parts
-  std::vector<Ref> referable_;  // so that no other object comes to have one of their addresses
+  RefVector referable_;  // so that no other object comes to have one of their addresses
 };
 
 Ref dump_to_bytes(Thread& thread, Value value, std::optional<int64_t> version,

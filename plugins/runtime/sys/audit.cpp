@@ -6,7 +6,7 @@ namespace krait {
 namespace {
 
 // Not a list, which `gc.get_objects` would let a program empty. Never destroyed.
-std::vector<Ref>& audit_hooks = *new std::vector<Ref>;
+RefVector& audit_hooks = *new RefVector;
 
 Status raise_event(Thread& thread, Value event, Arguments arguments) {
   if (!event.is_str()) {

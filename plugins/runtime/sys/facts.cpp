@@ -7,15 +7,15 @@ namespace krait {
 namespace {
 
 struct Field {
-  const char* name;
+  std::string_view name;
   Ref value;
 };
 
 // The one instance of a new subclass of tuple, whose items have names.
-Ref make_record(Thread& thread, const char* name, std::initializer_list<Field> fields,
+Ref make_record(Thread& thread, const char* name, const std::vector<Field>& fields,
                 size_t unlisted = 0) {
   KR_TRY(Status(!is_raising(thread)));
-  std::vector<Ref> names;
+  RefVector names;
   std::vector<Value> values;
   for (const Field& field : fields) {
     names.push_back(KR_TRY(intern(thread, field.name)));
@@ -50,29 +50,12 @@ Ref describe_implementation(Thread& thread, Value version, Value hexadecimal) {
 }
 
 Ref describe_flags(Thread& thread, const Options& options) {
-  return make_record(thread, "sys.flags",
-                     {{"debug", integer(options.debug)},
-                      {"inspect", integer(options.inspects)},
-                      {"interactive", integer(options.is_interactive)},
-                      {"optimize", integer(options.optimize)},
-                      {"dont_write_bytecode", integer(options.writes_no_bytecode)},
-                      {"no_user_site", integer(options.skips_user_site)},
-                      {"no_site", integer(options.skips_site)},
-                      {"ignore_environment", integer(options.ignores_environment)},
-                      {"verbose", integer(options.verbose)},
-                      {"bytes_warning", integer(options.bytes_warning)},
-                      {"quiet", integer(options.is_quiet)},
-                      {"hash_randomization", integer(options.hash_seed != 0)},
-                      {"isolated", integer(options.is_isolated)},
-                      {"dev_mode", Value::from_bool(options.is_in_development_mode)},
-                      {"utf8_mode", integer(options.is_in_utf8_mode)},
-                      {"warn_default_encoding", integer(options.warns_of_default_encoding)},
-                      {"safe_path", Value::from_bool(options.has_safe_path)},
-                      {"int_max_str_digits", integer(world().most_int_digits)},
-                      {"gil", integer(1)},
-                      {"thread_inherit_context", integer(options.threads_inherit_context)},
-                      {"context_aware_warnings", integer(0)}},
-                     3);
+  constexpr size_t kUnlisted = 3;
+  std::vector<Field> fields;
+  for (const auto& [name, level, is_bool] : flags_of(options)) {
+    fields.push_back({name, is_bool ? Ref(Value::from_bool(level != 0)) : make_int(thread, level)});
+  }
+  return make_record(thread, "sys.flags", fields, kUnlisted);
 }
 
 // Krait compiles no machine code.

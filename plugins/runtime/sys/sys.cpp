@@ -226,8 +226,6 @@ void define_functions(const Builder& sys) {
                named<current_frames>);
   sys.function("_current_exceptions()", "Return the exception that each thread is handling.",
                named<current_exceptions>);
-  sys.function("_import_hint(module, module_name, wanted=None, /)",
-               "Return a likely reason why a module lacks a name; or None.", named<import_hint>);
   sys.function("getsizeof(object, default=<unrepresentable>)",
                "Return how many bytes an object takes, without what it refers to.", named<size_of>);
   sys.function("getallocatedblocks()", "Return how many blocks of memory objects hold.",

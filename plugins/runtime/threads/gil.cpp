@@ -72,6 +72,10 @@ bool holds_gil(const Thread& thread) {
   return gil.holder == &thread;
 }
 
+uint64_t count_turns() {
+  return gil.turns;
+}
+
 void yield_gil(Thread& thread) {
   std::unique_lock lock(gil.mutex);
   if (gil.waiting == 0 || gil.last_thread != nullptr) {
@@ -97,7 +101,9 @@ bool is_finalizing() {
 // A vanished thread may have held the mutex, or been waiting.
 void reset_gil() {
   Thread* const holder = gil.holder;
+  const uint64_t turns = gil.turns;
   new (&gil) Gil();
+  gil.turns = turns;
   gil.holder = holder;
 }
 

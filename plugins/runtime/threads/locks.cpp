@@ -26,7 +26,7 @@ Result<double> seconds_to_wait(Thread& thread, std::optional<bool> blocking,
   if (std::isnan(seconds)) {
     return raise(thread, ValueError, "Invalid value NaN (not a number)");
   }
-  if (seconds > kLongestTimeout) {
+  if (seconds > Deadline::kMostSeconds) {
     return raise(thread, OverflowError, "timeout value is too large");
   }
   if (!blocking.value_or(true) && seconds != kForever) {
@@ -181,7 +181,7 @@ void define_reentrant_lock(const ModuleBuilder& module) {
 }  // namespace
 
 void define_locks(const ModuleBuilder& module) {
-  module.attribute("TIMEOUT_MAX", kLongestTimeout);
+  module.attribute("TIMEOUT_MAX", std::floor(Deadline::kMostSeconds));
   define_plain_lock(module);
   define_reentrant_lock(module);
 }

@@ -2,18 +2,13 @@
 // it, and a signal interrupts a wait.
 #pragma once
 
-#include <semaphore.h>
-
-#include <cerrno>
-#include <cmath>
-#include <ctime>
+#include <krait/waiting.h>
 
 #include "threads/threads.h"
 
 namespace krait {
 
 inline constexpr double kForever = -1;
-inline constexpr double kLongestTimeout = 9223372036.0;
 
 class Semaphore {
  public:
@@ -32,40 +27,18 @@ class Semaphore {
       return raise(thread, PythonFinalizationError,
                    "cannot acquire lock at interpreter finalization");
     }
-    const timespec deadline = after(seconds == kForever ? kLongestTimeout : seconds);
-    while (seconds != 0) {
-      KR_TRY(poll_interrupts(thread));
-      release_gil(thread);
-      const int problem = sem_clockwait(&state_, CLOCK_MONOTONIC, &deadline) == 0 ? 0 : errno;
-      acquire_gil(thread);
-      if (problem != EINTR) {
-        return problem == 0;
-      }
-    }
-    return false;
+    return seconds != 0 ? wait_for(thread, state_, Deadline(seconds)) : false;
   }
 
   // Signals are left for later.
   void take_regardless(Thread& thread) {
-    if (sem_trywait(&state_) != 0) {
-      release_gil(thread);
-      while (sem_wait(&state_) != 0) {
-      }
-      acquire_gil(thread);
+    bool is_taken = sem_trywait(&state_) == 0;
+    while (!is_taken) {
+      is_taken = sleep_on(thread, state_, Deadline());
     }
   }
 
  private:
-  static timespec after(double seconds) {
-    constexpr int64_t kBillion = 1'000'000'000;
-    timespec now{};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    double whole = 0;
-    const int64_t nanoseconds = now.tv_nsec + std::llround(std::modf(seconds, &whole) * kBillion);
-    return {now.tv_sec + static_cast<int64_t>(whole) + nanoseconds / kBillion,
-            nanoseconds % kBillion};
-  }
-
   sem_t state_;
 };
 

@@ -237,7 +237,7 @@ Ref set_timer(Thread& thread, int which, double seconds, std::optional<double> i
   if (std::isnan(seconds) || std::isnan(interval.value_or(0))) {
     return raise(thread, ValueError, "Invalid value NaN (not a number)");
   }
-  if (std::max(seconds, interval.value_or(0)) > kLongestTimeout) {
+  if (std::max(seconds, interval.value_or(0)) > Deadline::kMostSeconds) {
     return raise(thread, OverflowError, "timestamp out of range for platform time_t");
   }
   const itimerval wanted{time_from(interval.value_or(0)), time_from(seconds)};

@@ -31,7 +31,7 @@ struct Handle : Object {
 
 int64_t stack_size = 0;
 int64_t running_count = 0;
-std::vector<Ref>& running_handles = *new std::vector<Ref>;
+RefVector& running_handles = *new RefVector;
 
 void mark_done(Handle& handle) {
   const Ref keep = handle;
@@ -51,7 +51,7 @@ struct Errand {
 
 Status perform(Thread& thread, const Errand& errand) {
   const Items positional = tuple_items(errand.arguments);
-  std::vector<Ref> values(positional.begin(), positional.end());
+  RefVector values(positional.begin(), positional.end());
   std::vector<Value> names;
   size_t cursor = 0;
   for (Value name, value; errand.keywords && dict_next(errand.keywords, &cursor, &name, &value);) {
@@ -171,8 +171,7 @@ Status join(Thread& thread, Handle& self, Value timeout) {
   if (is_finalizing()) {
     return raise(thread, PythonFinalizationError, "cannot join thread at interpreter shutdown");
   }
-  if (KR_TRY(
-          self.ended.take(thread, seconds >= 0 ? std::min(seconds, kLongestTimeout) : kForever))) {
+  if (KR_TRY(self.ended.take(thread, seconds >= 0 ? seconds : kForever))) {
     self.ended.give();  // for the next that joins
   }
   return Ok;

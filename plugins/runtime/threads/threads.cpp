@@ -109,6 +109,10 @@ KrThread* current_thread() {
   return world().thread;
 }
 
+uint64_t gil_turn() {
+  return own_thread != nullptr && holds_gil(*own_thread) ? count_turns() : 0;
+}
+
 KrThread* adopt_thread() {
   std::unique_ptr<PythonThread> made;
   try {

@@ -49,6 +49,8 @@ void clear_thread(PythonThread& thread);
 void detach_thread(PythonThread& thread);
 
 bool holds_gil(const Thread& thread);
+// How many times the GIL has been taken. The caller holds it.
+uint64_t count_turns();
 // Lets a thread that is waiting for the GIL have its turn.
 void yield_gil(Thread& thread);
 // From now on, any other thread that asks for the GIL waits for ever.

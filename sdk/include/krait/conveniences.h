@@ -2,6 +2,7 @@
 #pragma once
 
 #include <krait/errors.h>
+#include <krait/ref_vector.h>
 
 namespace krait {
 

@@ -13,9 +13,7 @@ Result<bool> is_initializing(Thread& thread, Value module) {
 Error raise_cannot_import(Thread& thread, Value module, Value module_name, Value name) {
   const Ref file = KR_TRY(find_attribute(thread, module, "__file__"_name));
   const Value title = module_name.is_str() ? module_name : "<unknown module name>"_name;
-  const Ref advise = KR_TRY(sys_attribute(thread, "_import_hint"));
-  const Ref advice =
-      advise.is_absent() ? advise : KR_TRY(call(thread, advise, {module, title, name}));
+  const Ref advice = KR_TRY(import_hint(thread, module, title, name));
   if (advice.is_str()) {
     raise(thread, ImportError, "cannot import name {!r} from {!r} ({})", name, title, advice);
   } else if (KR_TRY(is_initializing(thread, module))) {

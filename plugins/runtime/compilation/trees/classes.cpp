@@ -33,7 +33,7 @@ std::string signature_of(const AstLayout& layout) {
 
 Result<NodeClass> make_class(Thread& thread, const AstVariant& variant, Value base, Value doc) {
   const Ref members = KR_TRY(make_dict(thread));
-  std::vector<Ref> names;
+  RefVector names;
   for (const AstField& field : variant.fields) {
     names.push_back(KR_TRY(intern(thread, field.name)));
     if (field.is_optional && !field.is_list) {

@@ -210,7 +210,7 @@ Ref represent_field(Thread& thread, Value value, int depth) {
 
 Ref represent_fields(Thread& thread, Value node, int depth) {
   const Ref fields = KR_TRY(declared(thread, node, "_fields"_name));
-  std::vector<Ref> parts;
+  RefVector parts;
   for (const Value field : tuple_items(fields)) {
     const Ref value = KR_TRY(get_attribute(thread, node, KR_TRY(as_name(thread, field))));
     parts.push_back(KR_TRY(format(thread, parts.empty() ? "{}={}" : ", {}={}", field,

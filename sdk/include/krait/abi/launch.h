@@ -28,7 +28,7 @@ typedef struct KrLaunch {
   KrStringList original_arguments; /* the whole command line, for sys.orig_argv */
   const char* executable;          /* an absolute path */
 
-  const char* backend;         /* the plugin that offers "eval", as `KrHost.load` takes it */
+  const char* backend;         /* such as "switch"; or a plugin, as `KrHost.load` takes it */
   KrStringList module_folders; /* where native modules are, in the order to search */
   KrStringList x_options;      /* each -X option: NAME or NAME=VALUE */
   bool stats;                  /* whether the backend reports its specializations at exit */

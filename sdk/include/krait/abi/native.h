@@ -52,6 +52,19 @@ typedef struct KrCharacters {
   uint32_t width;
 } KrCharacters;
 
+/* A str that is being put together, under the GIL. Start with zeros; or with `data`, `capacity` and
+ * a `width` of 1, for storage of your own that is used until it is outgrown. While there is room, a
+ * character that fits `width` may be stored at `length` directly. Appending cannot fail: the
+ * builder remembers that memory ran out, and `finish_str_builder` raises. */
+typedef struct KrStrBuilder {
+  char* data;
+  size_t length; /* in characters, as `capacity` is */
+  size_t capacity;
+  uint32_t width;
+  bool has_grown; /* so `free_str_builder` is due */
+  bool has_failed;
+} KrStrBuilder;
+
 /* An int as a sign and a magnitude, least significant limb first. Zero has no limbs. */
 typedef struct KrLimbs {
   const uint64_t* data;
@@ -170,7 +183,8 @@ typedef struct KrFunctionSpec {
   KrFunctionRole role;
 } KrFunctionSpec;
 
-/* Receives the address of each reference that an object owns, and may replace it with null. */
+/* Receives the address of each reference that an object owns, and may replace it with null. The
+ * value there may be null or immediate. */
 typedef struct KrVisitor {
   void (*visit)(struct KrVisitor* visitor, KrValue* reference);
 } KrVisitor;

@@ -1,7 +1,8 @@
 /* What a plugin exports, and what the core offers it. Nothing here knows of Python.
  *
- * Tables and structs only grow at the end, and carry their size. A change that would break a user
- * is a new revision, offered beside the old one. */
+ * Tables and structs grow at the end, and carry their size. A break is a last resort: it takes a
+ * new revision, which replaces the old one, and a plugin that needs the old one is refused by name.
+ */
 #ifndef KRAIT_ABI_PLUGIN_H
 #define KRAIT_ABI_PLUGIN_H
 
@@ -68,7 +69,8 @@ typedef struct KrHost {
                       void* context);
 } KrHost;
 
-/* The descriptor: a plugin's one exported symbol, `krait_plugin`. */
+/* The descriptor: a plugin's one exported symbol, `krait_plugin`. It reaches at least to the end of
+ * `connect`. Any later member is optional, and is read only if `size` covers it. */
 struct KrPlugin {
   uint32_t abi_version; /* KR_ABI_VERSION */
   uint32_t size;        /* of this struct */

@@ -61,7 +61,7 @@ typedef enum KrKind {
 typedef struct KrType KrType;
 
 typedef struct KrObject {
-  uint32_t reference_count;
+  uint32_t reference_count; /* cannot wrap: see `note_reference_memory` */
   uint8_t kind;
   uint8_t flags; /* this and the next two bytes are the object model's own */
   uint8_t size_class;

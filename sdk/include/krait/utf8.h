@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <string>
 #include <string_view>
 
 namespace krait {
@@ -62,7 +63,7 @@ constexpr size_t utf8_size(uint32_t character) {
   return 1 + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
 }
 
-// Returns the end of what it wrote.
+// Returns the end of what it wrote. A surrogate is encoded like any other character.
 inline char* write_utf8(char* out, uint32_t character) {
   const size_t size = utf8_size(character);
   for (size_t i = size - 1; i > 0; --i) {
@@ -71,6 +72,11 @@ inline char* write_utf8(char* out, uint32_t character) {
   }
   out[0] = static_cast<char>(size == 1 ? character : (0xF00U >> size | character));
   return out + size;
+}
+
+inline void append_utf8(std::string& text, uint32_t character) {
+  char bytes[4];
+  text.append(bytes, write_utf8(bytes, character));
 }
 
 }  // namespace krait

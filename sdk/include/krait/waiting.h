@@ -1,7 +1,8 @@
-// When to stop waiting. Signals may cut a wait short, so it is a time and not a length.
+// Waiting without the GIL: timeouts, deadlines and semaphores.
 #pragma once
 
 #include <krait/system.h>
+#include <semaphore.h>
 #include <sys/time.h>
 
 #include <chrono>
@@ -10,6 +11,7 @@
 
 namespace krait {
 
+// When to stop waiting. Signals may cut a wait short, so it is a time and not a length.
 class Deadline {
  public:
   // What a count of nanoseconds holds, which is Python's bound on a timeout.
@@ -39,6 +41,14 @@ class Deadline {
     return end_ ? &storage : nullptr;
   }
 
+  // By CLOCK_MONOTONIC, which `steady_clock` reads. For ever is some centuries after its start.
+  timespec time() const {
+    const double end = std::min(end_.value_or(kMostSeconds), kMostSeconds);
+    const auto whole = static_cast<int64_t>(end);
+    const auto nanoseconds = static_cast<int64_t>(std::ceil((end - whole) * 1e9));
+    return {whole + nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
+  }
+
  private:
   static double now() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
@@ -62,6 +72,25 @@ inline Result<double> to_timeout(Thread& thread, Value value, double limit) {
     return raise(thread, OverflowError, "timeout is too large");
   }
   return timeout;
+}
+
+// One wait without the GIL, which a signal ends. False, with the reason in errno, if it did not get
+// the semaphore.
+inline bool sleep_on(Thread& thread, sem_t& semaphore, const Deadline& deadline) {
+  const timespec end = deadline.time();
+  return without_gil(thread, [&] { return sem_clockwait(&semaphore, CLOCK_MONOTONIC, &end); }) == 0;
+}
+
+// False if the time runs out. Signal handlers run meanwhile, and may raise. To keep the GIL when
+// there is no need to wait, call `sem_trywait` first.
+inline Result<bool> wait_for(Thread& thread, sem_t& semaphore, const Deadline& deadline) {
+  do {
+    KR_TRY(poll_interrupts(thread));
+    if (sleep_on(thread, semaphore, deadline)) {
+      return true;
+    }
+  } while (errno == EINTR);
+  return errno == ETIMEDOUT ? Result<bool>(false) : os_error(thread);
 }
 
 }  // namespace krait

@@ -1,4 +1,4 @@
-#include <semantics/options.h>
+#include <semantics/stress.h>
 
 namespace krait::semantics {
 namespace {
@@ -15,19 +15,10 @@ uint32_t next_stretch() {
 
 }  // namespace
 
-Result<std::string> x_option(Thread& thread, Value name) {
-  const Ref options = KR_TRY(sys_attribute(thread, "_xoptions"));
-  const Ref value = options.is_dict() ? KR_TRY(dict_get(thread, options, name)) : Ref(Absent);
-  if (value.is_absent()) {
-    return std::string();
-  }
-  const Ref text = KR_TRY(str_of(thread, value));
-  return std::string(KR_TRY(str_text(thread, text)));
-}
-
 // The runtime has checked the list, and no mode's name is part of another's.
-Result<bool> is_stressed(Thread& thread, std::string_view mode) {
-  return KR_TRY(x_option(thread, "stress"_name)).find(mode) != std::string::npos;
+bool is_stressed(std::string_view mode) {
+  const char* modes = find_x_option("stress");
+  return modes != nullptr && std::string_view(modes).find(mode) != std::string_view::npos;
 }
 
 void swap_now_and_then(Thread& thread) {
