@@ -24,3 +24,4 @@ add_dependencies(krait_sdk krait_ast_header)
 target_include_directories(krait_sdk INTERFACE "$<BUILD_INTERFACE:${CMAKE_BINARY_DIR}/generated>")
 
 add_subdirectory(kit)
+add_subdirectory(private)

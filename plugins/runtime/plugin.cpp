@@ -2,7 +2,6 @@
 #include <layouts/id.h>
 #include <layouts/provide.h>
 
-#include "compilation/compile.h"
 #include "lifecycle/lifecycle.h"
 #include "runtime.h"
 
@@ -19,13 +18,8 @@ const KrRuntimeService runtime_table{
 const KrLaunchService launch_table{KR_LAUNCH_SERVICE, launch, start_embedded, finish_embedded};
 
 const KrService* const provided[] = {&runtime_table.service, &launch_table.service};
-const KrRequirement required[] = {
-    require_objects(),
-    require_execution(),
-    require_internals(),
-    {KR_PARSER_SERVICE, "parser", reinterpret_cast<const void**>(&stages.parser)},
-    {KR_SYMTABLE_SERVICE, "symtable", reinterpret_cast<const void**>(&stages.symtable)},
-    {KR_CODEGEN_SERVICE, "codegen", reinterpret_cast<const void**>(&stages.codegen)}};
+const KrRequirement required[] = {require_objects(), require_execution(), require_internals(),
+                                  require_compiler()};
 
 }  // namespace
 }  // namespace krait

@@ -4,6 +4,8 @@
 #include <krait/abi/launch.h>
 #include <krait/module.h>
 #include <layouts/allocation.h>
+#include <services/compiler.h>
+#include <support/system_text.h>
 
 #include <span>
 #include <string>
@@ -58,19 +60,6 @@ inline bool provides(const KrPlugin& plugin, std::string_view id) {
 inline Value globals_of(Value module) {
   return module.as<Module>().attributes;
 }
-
-// Paths and arguments are bytes. Those that are not UTF-8 survive the round trip through a str.
-inline Ref str_from_system(Thread& thread, std::string_view bytes) {
-  return decode_bytes(thread, bytes, "utf-8", "surrogateescape");
-}
-
-inline Result<std::string> system_string(Thread& thread, Value str) {
-  const Ref bytes = KR_TRY(encode_str(thread, str, "utf-8", "surrogateescape"));
-  return std::string(bytes_data(bytes));
-}
-
-// Unlike `str_text`, it lets lone surrogates through, as `make_str` does.
-Result<std::string> lossless_text(Thread& thread, Value str);
 
 // "0x7f...", for a repr.
 std::string address_text(Value object);

@@ -1,2 +1,2 @@
 krait_add_own_plugin(symtable)
-target_link_libraries(symtable PRIVATE krait::compiler_support)
+target_link_libraries(symtable PRIVATE krait::private)

@@ -27,7 +27,7 @@ add_custom_target(own_library DEPENDS "${copied}")
 add_custom_command(
   OUTPUT "${boot_file}"
   COMMAND krait --eval switch -I -S "${boot_compiler}" "${boot_file}"
-  DEPENDS "${copied}" "${boot_compiler}" parser symtable codegen
+  DEPENDS "${copied}" "${boot_compiler}" compiler parser symtable codegen
   COMMENT "Compiling the boot modules"
   VERBATIM)
 add_custom_target(boot_modules ALL DEPENDS "${boot_file}")

@@ -1,4 +1,4 @@
-krait_add_unit_test(eval_quicken runtime objects parser symtable codegen eval_switch eval_quicken)
+krait_add_unit_test(eval_quicken runtime objects compiler parser symtable codegen eval_switch eval_quicken)
 target_link_libraries(eval_quicken_test PRIVATE GTest::gmock)
 
 get_target_property(definitions eval_quicken COMPILE_DEFINITIONS)

@@ -6,7 +6,8 @@ import subprocess
 
 from support import BUILD, FIXTURES, LauncherTest
 
-PIPELINE = ["parser", "symtable", "codegen", "objects", "runtime", "eval_switch", "eval_quicken"]
+STAGES = ["parser", "symtable", "codegen"]
+PIPELINE = [*STAGES, "compiler", "syntax", "objects", "runtime", "eval_switch", "eval_quicken"]
 
 
 def output_of(*command):
@@ -47,6 +48,12 @@ class DamagedPlugins(LauncherTest):
         (self.plugins / "eval_quicken.so").unlink()
         self.assert_prints(self.krait("--eval", "switch", "-c", "print(6 * 7)"), "42\n")
         self.assert_fails(self.krait("-c", "pass"), 2, "eval_quicken.so", "backends are: switch")
+
+    def test_syntax_is_loaded_at_its_first_need(self):
+        (self.plugins / "syntax.so").unlink()
+        self.assert_prints(self.krait("-c", "print(eval(compile('6 * 7', '', 'eval')))"), "42\n")
+        for source in ("import _ast", "import _tokenize", "compile('', '', 'exec', 1024)"):
+            self.assert_fails(self.krait("-c", source), 1, "ImportError: syntax.so", "missing")
 
     def test_missing(self):
         (self.plugins / "parser.so").unlink()

@@ -1,1 +1,1 @@
-krait_add_unit_test(runtime runtime objects parser symtable codegen eval_switch)
+krait_add_unit_test(runtime runtime objects compiler parser symtable codegen eval_switch)

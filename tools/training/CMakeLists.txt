@@ -1,6 +1,6 @@
 # Profile-guided optimization. Each plugin below is built twice. Its first copy counts what it does
 # while Krait runs train.py, and the counts guide the compiler in the second.
-set(guided objects runtime eval_switch module__json module__pickle module__sre)
+set(guided objects runtime compiler syntax eval_switch module__json module__pickle module__sre)
 
 set(counts "${CMAKE_CURRENT_BINARY_DIR}/counts")
 set(counting_plugins "${CMAKE_CURRENT_BINARY_DIR}/plugins")

@@ -6,9 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "compilation/compile.h"
 #include "files.h"
-#include "marshal/format.h"
 
 namespace krait {
 namespace {
@@ -64,10 +62,11 @@ int identify_owner(dl_phdr_info* object, size_t /*size*/, void* context) {
   return 1;
 }
 
-// A stage that wraps another depends on both, so every loaded one counts.
+// A stage that wraps another depends on both, so every loaded one counts. Their host does too,
+// since it folds constants.
 void identify_if_stage(const KrPlugin* plugin, const char* /*file*/, void* context) {
   if (provides(*plugin, "parser") || provides(*plugin, "symtable") ||
-      provides(*plugin, "codegen")) {
+      provides(*plugin, "codegen") || provides(*plugin, "compiler")) {
     static_cast<Search*>(context)->address = reinterpret_cast<uintptr_t>(plugin);
     dl_iterate_phdr(identify_owner, context);
   }
@@ -132,7 +131,7 @@ Ref compile_from_library(Thread& thread, const BootModule& module) {
     return Error{};
   }
   const Ref filename = KR_TRY(format(thread, "<frozen {}>", module.source_name));
-  return compile_source(thread, {*text, true, filename});
+  return compile_source(thread, {*text, true, filename}, {});
 }
 
 }  // namespace
@@ -148,8 +147,7 @@ const BootModule* find_boot_module(std::string_view name) {
 
 Ref code_of(Thread& thread, const BootModule& module) {
   const std::string_view compiled = find_compiled(module.name);
-  Ref code =
-      compiled.empty() ? Ref() : marshal::load(thread, compiled, {}, marshal::CodePolicy::kTrust);
+  Ref code = compiled.empty() ? Ref() : unmarshal(thread, compiled, /*is_trusted=*/true);
   take_exception(thread);
   return code.is<Code>() ? code : compile_from_library(thread, module);
 }

@@ -1,7 +1,6 @@
 // The module `_imp`: what `importlib` asks of the runtime.
 #include "import/boot_modules.h"
 #include "import/import.h"
-#include "marshal/format.h"
 #include "threads/semaphore.h"
 
 namespace krait {
@@ -81,7 +80,7 @@ Ref frozen_code(Thread& thread, ModuleName name, Value data) {
   if (data.is_absent_or_none()) {
     return code_of(thread, *KR_TRY(require_boot_module(thread, name)));
   }
-  Ref code = marshal::load(thread, KR_TRY(Buffer::of(thread, data)).bytes());
+  Ref code = unmarshal(thread, KR_TRY(Buffer::of(thread, data)).bytes(), /*is_trusted=*/false);
   if (code.is<Code>()) {
     return code;
   }

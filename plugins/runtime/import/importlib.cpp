@@ -1,5 +1,4 @@
 // With the library, `importlib` finds and loads modules, and the native importer only asks it.
-#include "compilation/compile.h"
 #include "import/boot_modules.h"
 #include "import/import.h"
 
@@ -66,7 +65,7 @@ Status start_importlib(Thread& thread) {
   KR_TRY(dict_set(thread, runtime.modules, name, module));
   KR_TRY(dict_set(thread, globals, "__origname__"_name, "importlib._bootstrap"_name));
   const Ref code = KR_TRY(code_of(thread, *find_boot_module("_frozen_importlib")));
-  KR_TRY(evaluate(thread, code, globals, globals));
+  KR_TRY(evaluate(thread, code, globals, globals, {}));
   KR_TRY(call_method(thread, "_install"_name, {module, runtime.sys_module, imp}));
   runtime.importlib = Ref(module).leak();
   KR_TRY(ask_importlib(thread, "_install_external_importers"_name, {}));

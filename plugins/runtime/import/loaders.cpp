@@ -1,7 +1,6 @@
 // Without the library: finding a module's file, and filling a module from it.
 #include <filesystem>
 
-#include "compilation/compile.h"
 #include "files.h"
 #include "import/import.h"
 
@@ -75,8 +74,8 @@ Status run_source_module(Thread& thread, Value module, std::string_view name,
     raise_from_errno(thread, errno, filename);
     return Error{};
   }
-  const Ref code = KR_TRY(compile_source(thread, {*text, true, filename}));
-  KR_TRY(evaluate(thread, code, globals, globals));
+  const Ref code = KR_TRY(compile_source(thread, {*text, true, filename}, {}));
+  KR_TRY(evaluate(thread, code, globals, globals, {}));
   return Ok;
 }
 

@@ -5,10 +5,10 @@
 #include <cstdio>
 
 #include "backends/backends.h"
-#include "compilation/compile.h"
 #include "import/import.h"
 #include "lifecycle/lifecycle.h"
 #include "reports/reports.h"
+#include "reports/source_lines.h"
 #include "sys/sys.h"
 #include "threads/threads.h"
 
@@ -51,8 +51,8 @@ Status start(PythonThread& thread) {
   if (const std::optional<int64_t> megabytes = runtime.options.reference_megabytes) {
     limit_reference_memory(*megabytes << 20);
   }
+  KR_TRY(start_compiler(thread, {show_warning, line_of_file}));
   const Builder builtins(thread, world().builtins);
-  define_evaluation(builtins);
   define_import(builtins);
   builtins.attribute("__debug__", runtime.options.optimize == 0);
   KR_TRY(start_sys(thread));

@@ -3,7 +3,6 @@
 
 #include <filesystem>
 
-#include "compilation/compile.h"
 #include "files.h"
 #include "import/import.h"
 #include "lifecycle/lifecycle.h"
@@ -116,10 +115,10 @@ Status run_through_library(Thread& thread, Value name, bool sets_first_argument)
 }
 
 Status run_text(Thread& thread, Value main, const Source& source) {
-  const Ref code = KR_TRY(compile_source(thread, source));
+  const Ref code = KR_TRY(compile_source(thread, source, {}));
   const Ref globals = globals_of(main);
   KR_TRY(raise_audit_event(thread, "exec"_name, {code}));
-  if (evaluate(thread, code, globals, globals)) {
+  if (evaluate(thread, code, globals, globals, {})) {
     return Ok;
   }
   if (runtime.importlib && source.filename == "<string>"_name && !is_raising(thread, SystemExit)) {

@@ -1,7 +1,6 @@
 // The interactive prompt. The library has the line editor; without it, a plain loop serves.
 #include <unistd.h>
 
-#include "compilation/compile.h"
 #include "lifecycle/lifecycle.h"
 #include "reports/reports.h"
 
@@ -43,7 +42,7 @@ Result<bool> run_statement(Thread& thread, Value globals) {
                                                 {KR_MODE_SINGLE})
                                : compile_so_far(thread, source));
   }
-  KR_TRY(evaluate(thread, code, globals, globals));
+  KR_TRY(evaluate(thread, code, globals, globals, {}));
   return true;
 }
 
