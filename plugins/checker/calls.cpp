@@ -37,6 +37,13 @@ Status warn_of_leak(Thread& thread, const std::string& title, Value type) {
 }
 
 Ref judge(Thread& thread, const std::string& title, Ref result, const Verdict& verdict) {
+  if (verdict.service_without_gil != nullptr) {
+    return complain(thread, "{}() called {} without the GIL", title, verdict.service_without_gil);
+  }
+  if (verdict.counted_without_gil) {
+    return complain(thread, "{}() retained or released a '{}' object without the GIL", title,
+                    type_name(verdict.counted_without_gil));
+  }
   if (!result && !is_raising(thread)) {
     return complain(thread, "{}() returned null, but raised no exception", title);
   }
@@ -87,7 +94,8 @@ constexpr std::array<KrNativeBody, kMostFunctions> list_stubs(std::index_sequenc
 
 constexpr auto kStubs = list_stubs(std::make_index_sequence<kMostFunctions>());
 
-// The last writable segment of the shared object that holds the code: its .data and .bss.
+// The last writable segment of the shared object that holds the code, less what only the loader
+// writes: its .data and .bss.
 Words find_statics(KrNativeBody body) {
   struct Search {
     uintptr_t address;
@@ -101,6 +109,8 @@ Words find_statics(KrNativeBody body) {
       holds_address = holds_address || address - start < segment.p_memsz;
       if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0) {
         found = {reinterpret_cast<const uintptr_t*>(start), segment.p_memsz / sizeof(uintptr_t)};
+      } else if (segment.p_type == PT_GNU_RELRO && found.data() == reinterpret_cast<void*>(start)) {
+        found = found.subspan(std::min(found.size(), segment.p_memsz / sizeof(uintptr_t)));
       }
     }
     return holds_address ? 1 : 0;

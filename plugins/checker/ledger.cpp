@@ -24,10 +24,6 @@ bool take_unaccounted(Value value) {
   return true;
 }
 
-bool looks_like_pointer(uintptr_t word) {
-  return word % sizeof(void*) == 0 && word >> 32 != 0 && word >> 47 == 0;
-}
-
 Words data_of(KrObject* object, const NativeType& layer) {
   return {static_cast<const uintptr_t*>(instance_data(*object, layer.type)),
           layer.data_size / sizeof(uintptr_t)};
@@ -72,6 +68,7 @@ Ledger::Account* Ledger::open_account(Value value) {
   for (const NativeType& layer : native_types) {
     if (has_type(value, layer.type)) {
       instances_.push_back({value.object(), layer});
+      suspects_.add(layer.traverse == nullptr ? data_of(value.object(), layer) : Words());
     }
   }
   return &accounts_[value.bits];
@@ -97,7 +94,27 @@ void Ledger::start_stretch() {
       for_each_holding(instance.object, instance.layer, [&](Value held) { lend(held); });
     }
   }
+  suspects_.add(statics_);
   tally(-1);
+}
+
+void Ledger::step_aside() {
+  end_stretch();
+  counts_when_aside_.clear();
+  for (const KrObject* object : watched_) {
+    counts_when_aside_.push_back(object->reference_count);
+  }
+}
+
+void Ledger::step_back(bool was_alone) {
+  for (size_t i = 0; was_alone && i < counts_when_aside_.size(); ++i) {
+    const Value object = *watched_[i];
+    if (const int64_t change = int64_t{watched_[i]->reference_count} - counts_when_aside_[i]) {
+      accounts_[object.bits].surplus += change;
+      verdict_.counted_without_gil = type_of(object);
+    }
+  }
+  start_stretch();
 }
 
 void Ledger::tally(int sign) {
@@ -107,6 +124,7 @@ void Ledger::tally(int sign) {
   for (auto& [address, account] : accounts_) {
     account.surplus += sign * int64_t{reinterpret_cast<KrObject*>(address)->reference_count};
   }
+  suspects_.tally(sign);
   tally_holding(thread_.exception, sign);
   tally_words(statics_, sign);
   for (const auto& [object, layer] : instances_) {
@@ -130,6 +148,7 @@ void Ledger::tally_holding(Value value, int sign) {
 [[gnu::no_sanitize_address]] void Ledger::tally_words(Words words, int sign) {
   for (const uintptr_t* next = words.data(); next != words.data() + words.size(); ++next) {
     const uintptr_t word = *next;
+    data_changes_ += sign * word * reinterpret_cast<uintptr_t>(next);
     if (!looks_like_pointer(word)) {
       continue;
     }
@@ -141,33 +160,42 @@ void Ledger::tally_holding(Value value, int sign) {
   }
 }
 
-void Ledger::settle(KrObject& object, Verdict& verdict) {
+void Ledger::settle(KrObject& object) {
   auto [surplus, mentions] = accounts_[Value(object).bits];
   for (; surplus < std::min<int64_t>(mentions, 0); ++surplus) {
     if (!take_unaccounted(object)) {
       ++object.reference_count;
-      verdict.overspent = type_of(object);
+      verdict_.overspent = type_of(object);
     }
   }
   for (; surplus > std::max<int64_t>(mentions, 0); --surplus) {
     unaccounted.emplace_back(object);
-    verdict.leaked = type_of(object);
+    verdict_.leaked = type_of(object);
   }
 }
 
+// Data that has changed in any way may have handed its own reference over, as a stack does.
+bool Ledger::is_borrowed_from_data(Value result) const {
+  return !is_full_ && unknown_changes_ == 0 && data_changes_ == 0 && result.is_heap() &&
+         !accounts_.contains(result.bits) && suspects_.has_same_count(result.bits);
+}
+
 Verdict Ledger::close(Value result) {
+  if (is_borrowed_from_data(result)) {
+    kr_retain(result);
+    verdict_.overspent = type_of(result);
+  }
   tally_holding(result, 1);
-  Verdict verdict;
   if (!is_full_ && unknown_changes_ == 0) {
     for (KrObject* object : watched_) {
-      settle(*object, verdict);
+      settle(*object);
     }
   }
   for (KrObject* object : watched_) {
     object->reference_count -= kGuard - 1;
     kr_release(Value(*object));
   }
-  return verdict;
+  return std::move(verdict_);
 }
 
 }  // namespace krait::checker

@@ -14,9 +14,9 @@
 #include <unordered_map>
 #include <vector>
 
-namespace krait::checker {
+#include "suspects.h"
 
-using Words = std::span<const uintptr_t>;
+namespace krait::checker {
 
 // A type that a checked module has made.
 struct NativeType {
@@ -27,10 +27,12 @@ struct NativeType {
 
 inline std::vector<NativeType>& native_types = *new std::vector<NativeType>;
 
-// The classes of what was mishandled; null where nothing was.
+// Each is null where nothing was wrong.
 struct Verdict {
-  Ref leaked;
+  Ref leaked;  // this and the next two are the classes of what was mishandled
   Ref overspent;
+  Ref counted_without_gil;
+  const char* service_without_gil = nullptr;
 };
 
 class Ledger {
@@ -44,6 +46,15 @@ class Ledger {
 
   void start_stretch();
   void end_stretch() { tally(1); }
+
+  // The module gives up the GIL, or has it back. If `was_alone`, no other thread has had it since,
+  // so any change to a count is the module's.
+  void step_aside();
+  void step_back(bool was_alone);
+  void note_service_without_gil(const char* name) { verdict_.service_without_gil = name; }
+
+  // A service has moved references in a way that the ledger cannot follow.
+  void stop_counting() { is_full_ = true; }
 
   // Ends the call, whose result is owned. References that were released too often are made good.
   Verdict close(Value result);
@@ -59,7 +70,8 @@ class Ledger {
   };
 
   Account* open_account(Value value);
-  void settle(KrObject& object, Verdict& verdict);
+  void settle(KrObject& object);
+  bool is_borrowed_from_data(Value result) const;
   void tally(int sign);
   void tally_holding(Value value, int sign);
   void tally_words(Words words, int sign);
@@ -72,6 +84,10 @@ class Ledger {
   // Not zero if pointers to anything else have changed. Then the module may have references where
   // the ledger cannot look, or may have freed something that held some.
   uint64_t unknown_changes_ = 0;
+  uint64_t data_changes_ = 0;  // likewise, if any word of the statics or untraversed data has
+  Suspects suspects_;
+  std::vector<uint32_t> counts_when_aside_;  // of `watched_`
+  Verdict verdict_;
   bool is_full_ = false;
 };
 

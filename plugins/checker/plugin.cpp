@@ -3,6 +3,7 @@
 #include <layouts/checker.h>
 
 #include "calls.h"
+#include "gil.h"
 
 namespace krait::checker {
 namespace {
@@ -10,7 +11,9 @@ namespace {
 // The time that the module spends in a service, which lies between two stretches.
 class Pause {
  public:
-  Pause() : ledger_(std::exchange(running_ledger, nullptr)) {
+  explicit Pause(const char* service) {
+    insist_on_gil(service);
+    ledger_ = std::exchange(running_ledger, nullptr);
     if (ledger_ != nullptr) {
       ledger_->end_stretch();
     }
@@ -21,6 +24,12 @@ class Pause {
       ledger_->start_stretch();
     }
     running_ledger = ledger_;
+  }
+
+  void stop_counting() const {
+    if (ledger_ != nullptr) {
+      ledger_->stop_counting();
+    }
   }
 
   // `Declared` is the result's C++ type, which says who owns it.
@@ -44,14 +53,14 @@ class Pause {
   Ledger* ledger_;
 };
 
-template <auto& kTable, auto kEntry, class Declared>
+template <auto& kTable, auto kEntry, class Declared, detail::Literal kName>
 struct Relay;
 
 template <auto& kTable, class Table, class R, class... Parameters,
-          R (*Table::*kEntry)(Parameters...), class Declared>
-struct Relay<kTable, kEntry, Declared> {
+          R (*Table::*kEntry)(Parameters...), class Declared, detail::Literal kName>
+struct Relay<kTable, kEntry, Declared, kName> {
   static R entry(Parameters... arguments) {
-    const Pause pause;
+    const Pause pause(kName.text);
     if constexpr (std::is_void_v<R>) {
       (kTable->*kEntry)(arguments...);
     } else {
@@ -63,7 +72,7 @@ struct Relay<kTable, kEntry, Declared> {
 };
 
 KrValue make_checked_type(KrThread* thread, const KrTypeSpec* spec) {
-  const Pause pause;
+  const Pause pause("make_type");
   const Value type = make_type(*thread, spec);
   if (type) {
     native_types.push_back({type, spec->data_size, spec->traverse});
@@ -72,7 +81,7 @@ KrValue make_checked_type(KrThread* thread, const KrTypeSpec* spec) {
 }
 
 bool next_entry(KrValue dict, size_t* cursor, KrValue* key, KrValue* value) {
-  const Pause pause;
+  const Pause pause("dict_next");
   const bool has_one = dict_next(dict, cursor, key, value);
   if (has_one) {
     pause.note_result<Value>(*key);
@@ -81,31 +90,15 @@ bool next_entry(KrValue dict, size_t* cursor, KrValue* key, KrValue* value) {
   return has_one;
 }
 
-// Other threads change counts while this one is without the GIL, so all that time is one pause.
-thread_local std::vector<Ledger*> waiting_ledgers;
-
-void step_aside(KrThread* thread) {
-  if (running_ledger != nullptr) {
-    running_ledger->end_stretch();
-  }
-  waiting_ledgers.push_back(std::exchange(running_ledger, nullptr));
-  release_gil(*thread);
-}
-
-void step_back(KrThread* thread) {
-  acquire_gil(*thread);
-  if (!waiting_ledgers.empty()) {
-    running_ledger = waiting_ledgers.back();
-    waiting_ledgers.pop_back();
-  }
-  if (running_ledger != nullptr) {
-    running_ledger->start_stretch();
-  }
+char* resize_checked_bytes(KrThread* thread, KrValue* bytes, size_t size) {
+  const Pause pause("resize_bytes");
+  pause.stop_counting();
+  return resize_bytes(*thread, bytes, size);
 }
 
 constexpr KrObjectsService kObjects = [] {
 #define KR_FUNCTION(result, name, parameters, arguments) \
-  Relay<objects_service, &KrObjectsService::name, result>::entry,
+  Relay<objects_service, &KrObjectsService::name, result, #name>::entry,
   KrObjectsService table{
       KR_OBJECTS_SERVICE,
 #include <krait/abi/objects.def>
@@ -113,8 +106,9 @@ constexpr KrObjectsService kObjects = [] {
 #undef KR_FUNCTION
   table.make_type = make_checked_type;
   table.dict_next = next_entry;
+  table.resize_bytes = resize_checked_bytes;
   table.define_function = [](KrThread* thread, KrValue owner, const KrFunctionSpec* spec) {
-    const Pause pause;
+    const Pause pause("define_function");
     return define_checked_function(thread, owner, spec);
   };
   return table;
@@ -122,7 +116,7 @@ constexpr KrObjectsService kObjects = [] {
 
 constexpr KrRuntimeService kRuntime = [] {
 #define KR_FUNCTION(result, name, parameters, arguments) \
-  Relay<runtime_service, &KrRuntimeService::name, result>::entry,
+  Relay<runtime_service, &KrRuntimeService::name, result, #name>::entry,
   KrRuntimeService table{
       KR_RUNTIME_SERVICE,
 #include <krait/abi/runtime.def>

@@ -13,6 +13,12 @@ for turn in range(30):
     assert nap(pop()) is thing
     assert isinstance(swallow(lambda: 1 / 0), ZeroDivisionError)
     swallow(lambda: box.put(None))
+    assert recall() == (thing,)
+    crate = Crate()
+    crate.put([turn])
+    assert crate.get() == crate.hand_over() == [turn]
+    assert call_while_napping(lambda: push(thing))
+    shorten()
 forget()
 print("sound")
 """
@@ -52,6 +58,24 @@ class Checked(InstalledTest):
     def test_the_object_survives_a_release_too_many(self):
         program = "x = [1]\nfor _ in range(9): swallow(lambda: release_argument(x))\nprint(x)"
         self.assert_prints(self.check(program), "[1]\n")
+
+    def test_a_borrowed_field_or_static_is_returned(self):
+        for preparation, culprit in [
+            ("one = Box(); one.put([7]); get = one.get_borrowed", "Box.get_borrowed"),
+            ("one = Crate(); one.put([7]); get = one.get_borrowed", "Crate.get_borrowed"),
+            ("one = Crate(); one.put(x := [7]); get = one.get_borrowed", "Crate.get_borrowed"),
+            ("remember(7); get = recall_borrowed", "recall_borrowed"),
+        ]:
+            with self.subTest(preparation):
+                result = self.check(f"{preparation}\nfor _ in range(9): swallow(get)\nget()")
+                self.assert_fails(result, 1, f"SystemError: careless.{culprit}()", "only borrowed")
+
+    def test_use_without_the_gil(self):
+        result = self.check("call_without_gil(lambda: [1])")
+        self.assert_fails(result, 1, "careless.call_without_gil() called call without the GIL")
+        result = self.check("release_without_gil([])")
+        self.assert_fails(result, 1, "release_without_gil() retained or released a 'list' object")
+        self.assert_fails(self.check("ask_from_own_thread(1)"), 0, "is_callable without the GIL")
 
     def test_result_against_error_state(self):
         self.assert_fails(
