@@ -15,3 +15,9 @@ foreach(subject bad_modules binding checked installation manual packaging swappi
   set_tests_properties(sdk/${subject} PROPERTIES FIXTURES_REQUIRED installed
                        ENVIRONMENT "${settings}")
 endforeach()
+
+# Verbose, so that it says why if it cannot run.
+add_test(NAME sdk/released COMMAND Python3::Interpreter -B -m unittest -v test_released
+         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+set_tests_properties(sdk/released PROPERTIES FIXTURES_REQUIRED installed ENVIRONMENT "${settings}"
+                     SKIP_REGULAR_EXPRESSION "the released SDK comes from git")

@@ -31,8 +31,8 @@ class InstalledTest(LauncherTest):
         return self.krait(*options, "-c", source, PYTHONPATH=str(FIXTURES))
 
 
-def build_project(source, folder):
-    flags = "-Wall -Wextra -Wno-missing-field-initializers -Werror"
+def build_project(source, folder, more_flags=""):
+    flags = f"-Wall -Wextra -Wno-missing-field-initializers -Werror {more_flags}"
     settings = [f"-DCMAKE_PREFIX_PATH={PREFIX}", f"-DCMAKE_C_FLAGS={flags}"]
     run("cmake", "-G", "Ninja", "-S", source, "-B", folder, *settings, f"-DCMAKE_CXX_FLAGS={flags}")
     run("cmake", "--build", folder, "--parallel", str(os.cpu_count()))
