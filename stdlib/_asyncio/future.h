@@ -24,7 +24,7 @@ struct Future : ObjectWithDict {
   Ref origin;         // in debug mode, the stack that made it
   Ref first_waiter;   // a future that awaits it
   Ref other_waiters;  // a set of any others
-  std::vector<Callback> callbacks;
+  std::vector<Callback, ReferenceAllocator<Callback>> callbacks;
   State state = kPending;
   bool has_failed = false;
   bool is_failure_unseen = false;

@@ -53,7 +53,7 @@ Ref unpack_ancillary(Thread& thread, msghdr& message) {
 
 Result<int64_t> send_message(Thread& thread, Socket& self, Value given, Value ancillary,
                              std::optional<int> flags, Value destination) {
-  std::vector<Buffer> buffers;
+  std::vector<Buffer, ReferenceAllocator<Buffer>> buffers;
   std::vector<iovec> parts;
   KR_TRY(for_each(thread, given, [&](Value item) -> Status {
     const Buffer& buffer = buffers.emplace_back(KR_TRY(Buffer::of(thread, item)));
@@ -112,7 +112,7 @@ Ref receive_message(Thread& thread, Socket& self, int64_t size, std::optional<in
 
 Ref receive_message_into(Thread& thread, Socket& self, Value given,
                          std::optional<int> ancillary_size, std::optional<int> flags) {
-  std::vector<Buffer> buffers;
+  std::vector<Buffer, ReferenceAllocator<Buffer>> buffers;
   std::vector<iovec> parts;
   KR_TRY(for_each(thread, given, [&](Value item) -> Status {
     const Buffer& buffer = buffers.emplace_back(KR_TRY(Buffer::of(thread, item)));

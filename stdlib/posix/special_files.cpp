@@ -20,7 +20,7 @@ Result<int64_t> transfer_vector(Thread& thread, int file, Value given, int64_t o
       KR_TRY(find_special_method(thread, given, "__getitem__"_name)).is_absent()) {
     return raise(thread, TypeError, "buffers must be a sequence, not {!t}", given);
   }
-  std::vector<Buffer> buffers;
+  std::vector<Buffer, ReferenceAllocator<Buffer>> buffers;
   std::vector<iovec> parts;
   KR_TRY(for_each(thread, given, [&](Value item) -> Status {
     const Buffer& buffer = buffers.emplace_back(KR_TRY(Buffer::of(thread, item)));

@@ -85,7 +85,7 @@ class Blueprint {
                     .location_table = parts_[kLocationTable],
                     .exception_table = parts_[kExceptionTable],
                     .first_line = static_cast<int32_t>(number(kFirstLine))};
-    const std::vector<Ref> names = KR_TRY(interned(kNames));
+    const RefVector names = KR_TRY(interned(kNames));
     parts.names = KR_TRY(make_tuple(thread_, names));
     parts.variable_names = KR_TRY(make_tuple(thread_, variables_));
     parts.variable_kinds = KR_TRY(make_bytes(thread_, kinds_));
@@ -119,8 +119,8 @@ class Blueprint {
     return Ok;
   }
 
-  Result<std::vector<Ref>> interned(Part part) const {
-    std::vector<Ref> names;
+  Result<RefVector> interned(Part part) const {
+    RefVector names;
     for (const Value name : tuple_items(parts_[part])) {
       if (!name.is_str()) {
         return raise(thread_, TypeError, "name tuples must contain only strings, not '{!t}'", name);
@@ -139,7 +139,7 @@ class Blueprint {
         kinds_[i] |= original->variable_kinds[i] & KR_VARIABLE_HIDDEN;
       }
     }
-    const std::vector<Ref> cells = KR_TRY(interned(kCells));
+    const RefVector cells = KR_TRY(interned(kCells));
     for (const Ref& name : cells) {
       const size_t index =
           std::find(variables_.begin(), variables_.end(), name) - variables_.begin();
@@ -149,7 +149,7 @@ class Blueprint {
       }
       kinds_[index] |= KR_VARIABLE_CELL;
     }
-    const std::vector<Ref> free_variables = KR_TRY(interned(kFreeVariables));
+    const RefVector free_variables = KR_TRY(interned(kFreeVariables));
     variables_.insert(variables_.end(), free_variables.begin(), free_variables.end());
     kinds_.append(free_variables.size(), static_cast<char>(KR_VARIABLE_FREE));
     return Ok;
@@ -157,7 +157,7 @@ class Blueprint {
 
   Thread& thread_;
   Ref parts_[kPartCount];
-  std::vector<Ref> variables_;
+  RefVector variables_;
   std::string kinds_;
 };
 

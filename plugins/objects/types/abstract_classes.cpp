@@ -223,7 +223,7 @@ Ref check_instance(Thread& thread, Value cls, Value instance) {
 
 Ref dump(Thread& thread, Value cls) {
   const RefTo<AbstractData> data = KR_TRY(data_of(thread, cls));
-  std::vector<Ref> parts;
+  RefVector parts;
   for (const Ref& set : {data->registered, data->accepted, data->refused}) {
     parts.push_back(KR_TRY(call_method(thread, "copy"_name, {set})));
   }

@@ -148,7 +148,7 @@ Status check_class_arguments(Thread& thread, Arguments arguments) {
 
 // Replaces each base that is no class with its `__mro_entries__`. Gives `given` if there is none.
 Ref resolve_bases(Thread& thread, Value given) {
-  std::vector<Ref> bases;
+  RefVector bases;
   bool has_changed = false;
   for (const Value base : given.as<Tuple>().items()) {
     const Ref method =

@@ -9,7 +9,7 @@ namespace {
 struct Additions {
   bool dict = false;
   bool weak_references = false;
-  std::vector<Ref> slots;
+  RefVector slots;
 };
 
 // The compiler's rule for `__private` names.

@@ -11,8 +11,10 @@ struct ExitFunction {
   Ref keywords;
 };
 
+using ExitFunctions = std::vector<ExitFunction, ReferenceAllocator<ExitFunction>>;
+
 // Never destroyed, since the objects in it must not be released once the runtime has ended.
-std::vector<ExitFunction>& exit_functions = *new std::vector<ExitFunction>;
+ExitFunctions& exit_functions = *new ExitFunctions;
 
 Ref add(Thread& thread, Value function, Arguments arguments) {
   if (!is_callable(function)) {
@@ -65,7 +67,7 @@ void run_on_request(Thread& thread) {
 }  // namespace
 
 void run_exit_functions(Thread& thread) {
-  for (std::vector<ExitFunction> left = exit_functions; !left.empty(); left.pop_back()) {
+  for (ExitFunctions left = exit_functions; !left.empty(); left.pop_back()) {
     const auto& [function, arguments, keywords] = left.back();
     const Items all = tuple_items(arguments);
     const size_t named = keywords ? tuple_items(keywords).size() : 0;

@@ -37,8 +37,9 @@ Status boot_with_hash_seed(PythonThread& thread) {
 
 // The name is a plugin's, such as "eval_switch" or a file; or else a backend's, such as "switch".
 const KrBackend* start_first_backend(Thread& thread, const char* name) {
-  const bool is_plugin = std::strchr(name, '/') != nullptr || runtime.host->load(name) != nullptr ||
-                         std::string_view(name).starts_with("eval_");
+  const bool is_plugin = std::strchr(name, '/') != nullptr ||
+                         std::string_view(name).starts_with("eval_") ||
+                         runtime.host->load(name) != nullptr;
   return is_plugin ? start_backend(thread, name) : load_backend(thread, name);
 }
 

@@ -18,8 +18,8 @@ class Interpreter {
     std::vector<std::string> arguments{""};  // sys.argv
     std::string flags;                       // the letters of the launcher's options, such as "I"
     std::vector<std::string> x_options;
-    std::string backend = "quicken";  // as `--eval` takes it, or a plugin's name
-    std::string prefix;               // where Krait is; by default, where libkrait is
+    std::string backend = "eval_quicken";  // a plugin, or a backend as `--eval` takes it
+    std::string prefix;                    // where Krait is; by default, where libkrait is
   };
 
   Interpreter() : Interpreter(Options()) {}
