@@ -35,6 +35,7 @@ template <class T>
 Ref construct(Thread& thread, Value cls, Value function, const Arguments& iterables) {
   const bool is_strict = KR_TRY(read_strict<T>(thread, cls, iterables));
   RefVector each;
+  each.reserve(iterables.size());
   for (const Value iterable : iterables) {
     each.push_back(KR_TRY(get_iterator(thread, iterable)));
   }

@@ -10,6 +10,15 @@ TextView content_of(const KrStrBuilder& builder) {
   return builder.length != 0 ? TextView(builder.data, builder.length, builder.width) : TextView();
 }
 
+[[gnu::noinline]] void append_converting(KrStrBuilder* builder, TextView text) {
+  const uint32_t width =
+      text.width <= builder->width ? builder->width : width_for(text.combined_bits());
+  if (grow_str_builder(builder, text.length, width)) {
+    text.copy_to(builder->data + builder->length * builder->width, builder->width);
+    builder->length += text.length;
+  }
+}
+
 }  // namespace
 
 bool grow_str_builder(KrStrBuilder* builder, size_t count, uint32_t width) {
@@ -51,14 +60,13 @@ void str_builder_append_text(KrStrBuilder* builder, std::string_view text) {
 }
 
 void str_builder_append_characters(KrStrBuilder* builder, KrCharacters characters) {
-  const TextView text = characters;
-  const uint32_t width =
-      text.width <= builder->width ? builder->width : width_for(text.combined_bits());
-  const bool has_room = text.length <= builder->capacity - builder->length;
-  if ((has_room && width <= builder->width) || grow_str_builder(builder, text.length, width)) {
-    text.copy_to(builder->data + builder->length * builder->width, builder->width);
-    builder->length += text.length;
+  if (characters.width != builder->width || characters.length > builder->capacity - builder->length)
+      [[unlikely]] {
+    return append_converting(builder, characters);
   }
+  char* const end = builder->data + builder->length * builder->width;
+  builder->length += characters.length;
+  std::memcpy(end, characters.data, characters.length * characters.width);
 }
 
 Ref finish_str_builder(Thread& thread, const KrStrBuilder* builder) {
