@@ -2,20 +2,27 @@
 
 #include <link.h>
 
-#include <array>
-#include <deque>
+#include <algorithm>
+#include <cstring>
+#include <memory>
 #include <string>
 
 namespace krait::checker {
 namespace {
 
+// The data of the closure that stands in for a module's function.
 struct CheckedFunction {
-  KrNativeBody body;
-  std::string title;  // "module.function", or "module.Class.method"
+  ~CheckedFunction() {
+    if (spec.destroy != nullptr) {
+      spec.destroy(spec.data);
+    }
+  }
+
+  KrClosureSpec spec;       // the module's own
+  KrNativeBody plain_body;  // in place of its body, if the function is no closure
+  std::string title;        // "module.function", or "module.Class.method"
   Words statics;
 };
-
-std::deque<CheckedFunction>& functions = *new std::deque<CheckedFunction>;
 
 // Takes the place of the pending exception, if there is one, which becomes its cause.
 Error complain(Thread& thread, const char* pattern, const auto&... fields) {
@@ -60,17 +67,20 @@ Ref judge(Thread& thread, const std::string& title, Ref result, const Verdict& v
   return result;
 }
 
-[[gnu::noinline]] KrValue call_checked(KrThread* thread, const KrValue* values, size_t count,
-                                       KrValue keywords, size_t number) {
-  const CheckedFunction& function = functions[number];
-  Ledger ledger(*thread, function.statics);
+KrValue call_checked(KrThread* thread, const KrValue* values, size_t count, KrValue keywords,
+                     const KrClosure* closure) {
+  const auto& function = *static_cast<CheckedFunction*>(closure->data);
+  const KrClosure own{function.spec.data};
+  Ledger ledger(*thread, function.statics, function.spec);
   const size_t named = Value(keywords) ? tuple_items(keywords).size() : 0;
   for (const Value argument : Items(values, count + named)) {
     ledger.lend(argument);
   }
   Ledger* const outer = std::exchange(running_ledger, &ledger);
   ledger.start_stretch();
-  const Value result = function.body(thread, values, count, keywords);
+  const Value result = function.plain_body != nullptr
+                           ? function.plain_body(thread, values, count, keywords)
+                           : function.spec.body(thread, values, count, keywords, &own);
   ledger.end_stretch();
   running_ledger = nullptr;
   const Verdict verdict = ledger.close(result);
@@ -79,28 +89,13 @@ Ref judge(Thread& thread, const std::string& title, Ref result, const Verdict& v
   return judged;
 }
 
-// A body is told nothing of itself, so each function needs a stub of its own.
-constexpr size_t kMostFunctions = 2048;
-
-template <size_t kNumber>
-KrValue stub(KrThread* thread, const KrValue* values, size_t count, KrValue keywords) {
-  return call_checked(thread, values, count, keywords, kNumber);
-}
-
-template <size_t... kNumbers>
-constexpr std::array<KrNativeBody, kMostFunctions> list_stubs(std::index_sequence<kNumbers...>) {
-  return {stub<kNumbers>...};
-}
-
-constexpr auto kStubs = list_stubs(std::make_index_sequence<kMostFunctions>());
-
 // The last writable segment of the shared object that holds the code, less what only the loader
 // writes: its .data and .bss.
-Words find_statics(KrNativeBody body) {
+Words find_statics(uintptr_t code) {
   struct Search {
     uintptr_t address;
     Words found;
-  } search{reinterpret_cast<uintptr_t>(body)};
+  } search{code};
   const auto visit = [](dl_phdr_info* object, size_t /*size*/, void* context) {
     auto& [address, found] = *static_cast<Search*>(context);
     bool holds_address = false;
@@ -118,26 +113,66 @@ Words find_statics(KrNativeBody body) {
   return dl_iterate_phdr(visit, &search) != 0 ? search.found : Words();
 }
 
-Status define(Thread& thread, Value owner, KrFunctionSpec spec) {
+Result<std::string> title_of(Thread& thread, Value owner, std::string_view signature) {
+  KR_TRY(intern_static_names(thread));
+  const std::string name(signature.substr(0, signature.find('(')));
+  if (owner.is_none()) {
+    return name;
+  }
   const Ref prefix = KR_TRY(owner.is_type() ? make_str(thread, type_name(owner))
                                             : get_attribute(thread, owner, "__name__"_name));
-  const std::string_view signature = spec.signature;
-  const Ref title =
-      KR_TRY(format(thread, "{}.{}", prefix, signature.substr(0, signature.find('('))));
-  if (functions.size() == kMostFunctions) {
-    return raise(thread, SystemError, "-X checked has room for {} functions, and {} is one more",
-                 kMostFunctions, title);
+  return std::string(KR_TRY(str_text(thread, KR_TRY(format(thread, "{}.{}", prefix, name)))));
+}
+
+void traverse_checked(void* data, KrVisitor* visitor) {
+  const KrClosureSpec& spec = static_cast<CheckedFunction*>(data)->spec;
+  if (spec.traverse != nullptr) {
+    spec.traverse(spec.data, visitor);
   }
-  functions.push_back(
-      {spec.body, std::string(KR_TRY(str_text(thread, title))), find_statics(spec.body)});
-  spec.body = kStubs[functions.size() - 1];
-  return define_function(thread, owner, &spec);
+}
+
+KrValue list_checked_overloads(KrThread* thread, void* data) {
+  const KrClosureSpec& spec = static_cast<CheckedFunction*>(data)->spec;
+  return spec.list_overloads != nullptr ? Value(spec.list_overloads(thread, spec.data)) : None;
 }
 
 }  // namespace
 
-bool define_checked_function(KrThread* thread, KrValue owner, const KrFunctionSpec* spec) {
-  return intern_static_names(*thread).ok() && define(*thread, owner, *spec).ok();
+KrClosureSpec at_full_size(const KrClosureSpec* given) {
+  KrClosureSpec spec{};
+  std::memcpy(&spec, given, std::min<size_t>(given->size & -sizeof(void*), sizeof spec));
+  spec.size = sizeof spec;
+  return spec;
+}
+
+Result<KrClosureSpec> stand_in_for(Thread& thread, Value owner, const KrClosureSpec& spec,
+                                   KrNativeBody plain_body) {
+  std::unique_ptr<CheckedFunction> function(new CheckedFunction{spec, plain_body});
+  if (spec.signature == nullptr || (spec.body == nullptr && plain_body == nullptr)) {
+    return raise(thread, SystemError, "a KrClosureSpec needs its size, a signature and a body");
+  }
+  function->title = KR_TRY(title_of(thread, owner, spec.signature));
+  function->statics = find_statics(plain_body != nullptr ? reinterpret_cast<uintptr_t>(plain_body)
+                                                         : reinterpret_cast<uintptr_t>(spec.body));
+  return KrClosureSpec{.size = sizeof(KrClosureSpec),
+                       .role = spec.role,
+                       .signature = spec.signature,
+                       .doc = spec.doc,
+                       .body = call_checked,
+                       .data = function.release(),
+                       .traverse = traverse_checked,
+                       .destroy = [](void* data) { delete static_cast<CheckedFunction*>(data); },
+                       .list_overloads = list_checked_overloads};
+}
+
+const KrClosureSpec* spec_behind(const KrClosureSpec* spec) {
+  if (spec == nullptr || spec->body != call_checked) {
+    return spec;
+  }
+  auto& function = *static_cast<CheckedFunction*>(spec->data);
+  function.spec.signature = spec->signature;  // the module's own strings may be gone
+  function.spec.doc = spec->doc;
+  return function.plain_body == nullptr ? &function.spec : nullptr;
 }
 
 }  // namespace krait::checker

@@ -8,7 +8,12 @@ namespace krait::checker {
 // The ledger of the call whose own code this thread is running; or null.
 inline thread_local Ledger* running_ledger = nullptr;
 
-// `define_function`, with a body that checks each call of the real one.
-bool define_checked_function(KrThread* thread, KrValue owner, const KrFunctionSpec* spec);
+// The members that lie past the given size are null.
+KrClosureSpec at_full_size(const KrClosureSpec* given);
+// A closure that checks each call of the module's own, or of `plain_body`. It takes over the data.
+Result<KrClosureSpec> stand_in_for(Thread& thread, Value owner, const KrClosureSpec& spec,
+                                   KrNativeBody plain_body = nullptr);
+// What `closure_spec` would give without the checker.
+const KrClosureSpec* spec_behind(const KrClosureSpec* spec);
 
 }  // namespace krait::checker

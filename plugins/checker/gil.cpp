@@ -8,8 +8,9 @@
 namespace krait::checker {
 namespace {
 
-constexpr std::string_view kAllowedWithoutGil[] = {"adopt_thread",  "find_x_option", "gil_turn",
-                                                   "is_finalizing", "option_level",  "post_error"};
+constexpr std::string_view kAllowedWithoutGil[] = {"adopt_thread", "drop_value",    "find_x_option",
+                                                   "gil_turn",     "is_finalizing", "option_level",
+                                                   "post_error"};
 
 // Other threads change counts while this one is without the GIL, so all that time is one pause.
 struct Absence {

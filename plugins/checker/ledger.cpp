@@ -29,9 +29,8 @@ Words data_of(KrObject* object, const NativeType& layer) {
           layer.data_size / sizeof(uintptr_t)};
 }
 
-// A new instance is all zeros, which is not yet what a C++ container expects.
-template <class Action>
-void for_each_holding(KrObject* object, const NativeType& layer, Action action) {
+template <class Holder, class Action>
+void visit_with(void (*traverse)(Holder*, KrVisitor*), Holder* holder, Action action) {
   struct Adapter : KrVisitor {
     Action* action;
   };
@@ -39,14 +38,25 @@ void for_each_holding(KrObject* object, const NativeType& layer, Action action) 
                     (*static_cast<Adapter*>(self)->action)(Value(*reference));
                   }},
                   &action};
+  if (traverse != nullptr) {
+    is_ledger_looking = true;
+    traverse(holder, &adapter);
+    is_ledger_looking = false;
+  }
+}
+
+// A new instance is all zeros, which is not yet what a C++ container expects.
+template <class Action>
+void for_each_holding(KrObject* object, const NativeType& layer, Action action) {
   if (std::ranges::any_of(data_of(object, layer), [](uintptr_t word) { return word != 0; })) {
-    layer.traverse(object, &adapter);
+    visit_with(layer.traverse, object, action);
   }
 }
 
 }  // namespace
 
-Ledger::Ledger(Thread& thread, Words statics) : thread_(thread), statics_(statics) {
+Ledger::Ledger(Thread& thread, Words statics, const KrClosureSpec& closure)
+    : thread_(thread), statics_(statics), closure_(closure) {
   const size_t count = std::min(unaccounted.size(), kMostUnaccountedWatched);
   for (const Value value : std::span(unaccounted).last(count)) {
     lend(value);
@@ -86,9 +96,14 @@ void Ledger::give(Value value) {
   }
 }
 
+void Ledger::take_holdings(const KrClosureSpec& closure) {
+  visit_with(closure.traverse, closure.data, [&](Value held) { tally_holding(held, 1); });
+}
+
 // The module can reach, and so release, whatever its instances hold. The list grows on the way.
 void Ledger::start_stretch() {
   lend(thread_.exception);
+  visit_with(closure_.traverse, closure_.data, [&](Value held) { lend(held); });
   for (size_t i = 0; i < instances_.size() && !is_full_; ++i) {
     if (const Instance instance = instances_[i]; instance.layer.traverse != nullptr) {
       for_each_holding(instance.object, instance.layer, [&](Value held) { lend(held); });
@@ -127,6 +142,7 @@ void Ledger::tally(int sign) {
   suspects_.tally(sign);
   tally_holding(thread_.exception, sign);
   tally_words(statics_, sign);
+  visit_with(closure_.traverse, closure_.data, [&](Value held) { tally_holding(held, sign); });
   for (const auto& [object, layer] : instances_) {
     if (layer.traverse != nullptr) {
       for_each_holding(object, layer, [&](Value held) { tally_holding(held, sign); });

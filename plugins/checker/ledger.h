@@ -27,6 +27,9 @@ struct NativeType {
 
 inline std::vector<NativeType>& native_types = *new std::vector<NativeType>;
 
+// Whether it is a ledger that runs a module's `traverse`, and not the collector.
+inline bool is_ledger_looking = false;
+
 // Each is null where nothing was wrong.
 struct Verdict {
   Ref leaked;  // this and the next two are the classes of what was mishandled
@@ -37,12 +40,14 @@ struct Verdict {
 
 class Ledger {
  public:
-  // `statics` is the module's writable data.
-  Ledger(Thread& thread, Words statics);
+  // `statics` is the module's writable data, and `closure` describes the function's own.
+  Ledger(Thread& thread, Words statics, const KrClosureSpec& closure);
 
   // The module is given a borrowed reference, or an owned one. Call these between stretches.
   void lend(Value value);
   void give(Value value);
+  // The module gives up the references in a new closure's data.
+  void take_holdings(const KrClosureSpec& closure);
 
   void start_stretch();
   void end_stretch() { tally(1); }
@@ -78,6 +83,7 @@ class Ledger {
 
   Thread& thread_;
   const Words statics_;
+  const KrClosureSpec& closure_;
   std::unordered_map<uintptr_t, Account> accounts_;
   std::vector<KrObject*> watched_;   // in the order in which they came
   std::vector<Instance> instances_;  // those of them that are of native types

@@ -49,6 +49,15 @@ class Pause {
     }
   }
 
+  // The references in a new closure's data are no longer the module's to account for.
+  KrClosureSpec take_data(const KrClosureSpec* given) const {
+    const KrClosureSpec spec = at_full_size(given);
+    if (ledger_ != nullptr) {
+      ledger_->take_holdings(spec);
+    }
+    return spec;
+  }
+
  private:
   Ledger* ledger_;
 };
@@ -71,13 +80,49 @@ struct Relay<kTable, kEntry, Declared, kName> {
   }
 };
 
+// The list keeps even a heap type for good.
+void remember_type(Value type, const KrTypeSpec& spec) {
+  if (type) {
+    const bool has_traverse = spec.size >= offsetof(KrTypeSpec, destroy);
+    kr_retain(type);
+    native_types.push_back({type, spec.data_size, has_traverse ? spec.traverse : nullptr});
+  }
+}
+
 KrValue make_checked_type(KrThread* thread, const KrTypeSpec* spec) {
   const Pause pause("make_type");
   const Value type = make_type(*thread, spec);
-  if (type) {
-    native_types.push_back({type, spec->data_size, spec->traverse});
-  }
+  remember_type(type, *spec);
   return type;
+}
+
+KrValue make_checked_heap_type(KrThread* thread, const KrTypeSpec* spec) {
+  const Pause pause("make_heap_type");
+  Ref type = make_heap_type(*thread, spec);
+  remember_type(type, *spec);
+  pause.note_result<Ref>(type);
+  return type.leak();
+}
+
+bool define_checked_function(KrThread* thread, KrValue owner, const KrFunctionSpec* spec) {
+  const Pause pause("define_function");
+  const KrClosureSpec bare{sizeof bare, spec->role, spec->signature, spec->doc};
+  Result<KrClosureSpec> checked = stand_in_for(*thread, owner, bare, spec->body);
+  return checked.ok() && define_closure(*thread, owner, &checked.value()).ok();
+}
+
+bool define_checked_closure(KrThread* thread, KrValue owner, const KrClosureSpec* given) {
+  const Pause pause("define_closure");
+  Result<KrClosureSpec> checked = stand_in_for(*thread, owner, pause.take_data(given));
+  return checked.ok() && define_closure(*thread, owner, &checked.value()).ok();
+}
+
+KrValue make_checked_closure(KrThread* thread, KrValue owner, const KrClosureSpec* given) {
+  const Pause pause("make_closure");
+  Result<KrClosureSpec> checked = stand_in_for(*thread, owner, pause.take_data(given));
+  Ref closure = checked.ok() ? make_closure(*thread, owner, &checked.value()) : Ref();
+  pause.note_result<Ref>(closure);
+  return closure.leak();
 }
 
 bool next_entry(KrValue dict, size_t* cursor, KrValue* key, KrValue* value) {
@@ -107,10 +152,16 @@ constexpr KrObjectsService kObjects = [] {
   table.make_type = make_checked_type;
   table.dict_next = next_entry;
   table.resize_bytes = resize_checked_bytes;
-  table.define_function = [](KrThread* thread, KrValue owner, const KrFunctionSpec* spec) {
-    const Pause pause("define_function");
-    return define_checked_function(thread, owner, spec);
+  table.make_heap_type = make_checked_heap_type;
+  table.define_function = define_checked_function;
+  table.define_closure = define_checked_closure;
+  table.make_closure = make_checked_closure;
+  table.visit_kept_value = [](KrVisitor* visitor, KrValue value) {
+    if (!is_ledger_looking) {
+      visit_kept_value(visitor, value);
+    }
   };
+  table.closure_spec = [](KrValue value) { return spec_behind(closure_spec(value)); };
   return table;
 }();
 

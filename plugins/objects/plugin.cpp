@@ -64,21 +64,8 @@ void shut_down_objects(ThreadState& thread) {
 #endif
 }
 
-void list_object_model_modules(std::vector<std::string>& names) {
-  for (const auto* known = ObjectModelModule::first; known != nullptr; known = known->next) {
-    names.emplace_back(known->name);
-  }
-}
-
-Ref make_object_model_module(Thread& thread, std::string_view name) {
-  for (const auto* known = ObjectModelModule::first; known != nullptr; known = known->next) {
-    if (name == known->name) {
-      Ref module = KR_TRY(make_module(thread, KR_TRY(intern(thread, name))));
-      known->define(Builder(thread, module));
-      return is_raising(thread) ? Error{} : std::move(module);
-    }
-  }
-  return Absent;
+const BuiltinModule* object_model_modules() {
+  return BuiltinModule::first;
 }
 
 namespace {

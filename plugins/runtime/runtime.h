@@ -30,24 +30,6 @@ struct Runtime {
 // Never destroyed, since daemon threads outlive the static objects.
 inline Runtime& runtime = *new Runtime;
 
-// A module that is the runtime's own face. Each links itself into a list when the plugin is loaded:
-//
-//   KR_RUNTIME_MODULE(atexit, module) { module.function(...); }
-struct RuntimeModule {
-  RuntimeModule(const char* name, void (*define)(const ModuleBuilder&))
-      : name(name), define(define), next(std::exchange(first, this)) {}
-
-  static inline const RuntimeModule* first = nullptr;
-  const char* name;
-  void (*define)(const ModuleBuilder&);
-  const RuntimeModule* next;
-};
-
-#define KR_RUNTIME_MODULE(name, builder)                                 \
-  static void define_module_##name(const ModuleBuilder&);                \
-  static const RuntimeModule module_##name(#name, define_module_##name); \
-  static void define_module_##name(const ModuleBuilder& builder)
-
 inline std::span<const char* const> strings_of(KrStringList list) {
   return {list.items, list.count};
 }

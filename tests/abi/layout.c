@@ -268,7 +268,21 @@ AT(KrFunctionSpec, role, 24);
 SIZE(KrVisitor, 8);
 AT(KrVisitor, visit, 0);
 
-SIZE(KrTypeSpec, 88);
+SIZE(KrClosure, 8);
+AT(KrClosure, data, 0);
+
+SIZE(KrClosureSpec, 64);
+AT(KrClosureSpec, size, 0);
+AT(KrClosureSpec, role, 4);
+AT(KrClosureSpec, signature, 8);
+AT(KrClosureSpec, doc, 16);
+AT(KrClosureSpec, body, 24);
+AT(KrClosureSpec, data, 32);
+AT(KrClosureSpec, traverse, 40);
+AT(KrClosureSpec, destroy, 48);
+AT(KrClosureSpec, list_overloads, 56);
+
+SIZE(KrTypeSpec, 112);
 AT(KrTypeSpec, size, 0);
 AT(KrTypeSpec, traits, 4);
 AT(KrTypeSpec, name, 8);
@@ -281,6 +295,9 @@ AT(KrTypeSpec, lend_buffer, 56);
 AT(KrTypeSpec, return_buffer, 64);
 AT(KrTypeSpec, lend_view, 72);
 AT(KrTypeSpec, return_view, 80);
+AT(KrTypeSpec, bases, 88);
+AT(KrTypeSpec, metaclass, 96);
+AT(KrTypeSpec, clear, 104);
 
 SIZE(KrModuleService, 24);
 AT(KrModuleService, service, 0);
@@ -332,7 +349,7 @@ AT(KrPlugin, required, 48);
 AT(KrPlugin, required_count, 56);
 AT(KrPlugin, connect, 64);
 
-SIZE(KrObjectsService, 784);
+SIZE(KrObjectsService, 824);
 AT(KrObjectsService, builtin_exception, 16);
 AT(KrObjectsService, make_generic_alias, 704);
 AT(KrObjectsService, acquire_view, 712);
@@ -346,7 +363,7 @@ AT(KrExecutionService, push_frame, 16);
 AT(KrExecutionService, make_template, 200);
 AT(KrExecutionService, add_strs, 208);
 
-SIZE(KrRuntimeService, 200);
+SIZE(KrRuntimeService, 216);
 AT(KrRuntimeService, service, 0);
 AT(KrRuntimeService, run_frame, 16);
 AT(KrRuntimeService, handle_interrupts, 24);

@@ -26,6 +26,7 @@ class Functions(Checks):
     def test_description(self):
         self.assertEqual(bound.add.__doc__, "Return the sum.")
         self.assertEqual(str(inspect.signature(bound.add)), "(a, b=7)")
+        self.assertEqual(str(inspect.signature(Samples)), "()")
 
     def test_conversions(self):
         self.assertEqual(bound.echo_unsigned(2**64 - 1), 2**64 - 1)

@@ -142,7 +142,8 @@ struct LoadMegamorphic {
     const Place& place = places.find(type, ip->constant, Access::kLoad);
     ip->places->offer(type, place);
     if (place.kind == Place::kNativeProperty) {
-      return self.finish_or_raise(call_body(place.value.as<NativeProperty>().getter->body, {owner}),
+      const Native& getter = *place.value.as<NativeProperty>().getter;
+      return self.finish_or_raise(Ref::adopt(getter.call(calling_out(), Items{owner}.data(), 1)),
                                   owner);
     }
     const Outcome outcome = place.kind == Place::kProperty ? call_getter(self, place.value)

@@ -13,7 +13,7 @@ KR_ALWAYS_INLINE Outcome finish_call(auto self, Value callable, Items arguments,
 }
 
 KR_ALWAYS_INLINE Value call_directly(const Native& native, Items arguments) {
-  return native.body(&calling_out(), arguments.data(), arguments.size(), Value());
+  return native.call(calling_out(), arguments.data(), arguments.size());
 }
 
 bool suits(const Native& native, size_t count) {
@@ -306,7 +306,7 @@ Choice choose_class(Type& type) {
   }
   const Value method = find_in_type(type, "__init__"_name);
   const Native* initializer =
-      method && method.is_exact<NativeMethod>() ? method.as<NativeMethod>().native : nullptr;
+      method && method.is_exact<NativeMethod>() ? &*method.as<NativeMethod>().native : nullptr;
   if (type.has(kPlainInit) || initializer == nullptr || !suits(*initializer, ip->index + 1) ||
       !is_subtype(type, initializer->owner)) {
     return choose<CallConstructor>();

@@ -227,7 +227,7 @@ RefTo<MemoryView> make_memory_view(Thread& thread, Value object, uint32_t reques
   }
   // A native type's `__buffer__` passes on another object's memory, and the view is of that object.
   const Type& type = class_of(object);
-  if (!type.has(kHeapType) && !lends_natively(type)) {
+  if (!type.is_written_in_python() && !lends_natively(type)) {
     return derive_view(thread, *KR_TRY(ask_for_view(thread, object, request)));
   }
   return view_of_native(thread, KR_TRY(owner_for(thread, object, request)), request);

@@ -88,7 +88,7 @@ Ref call_native(Thread& thread, Native& native, const Arguments& arguments) {
       native.takes_directly(arguments.size()) && (!arguments.keywords || native.forwards_keywords);
   Ref result =
       is_direct
-          ? Ref::adopt(native.body(&thread, arguments.data(), arguments.size(), arguments.keywords))
+          ? Ref::adopt(native.call(thread, arguments.data(), arguments.size(), arguments.keywords))
           : match_and_call(thread, native, arguments);
   if (result.is_absent() && native.may_return_absent) [[unlikely]] {
     return raise_for_absent(thread, native, arguments);

@@ -7,18 +7,33 @@ namespace krait {
 
 // Works out from the signature which calls need no matching.
 Status study_signature(Thread& thread, Native& native);
+// Frees what matching calls has made of it.
+void forget_signature(Native& native);
 // Matches the arguments with the signature, and calls the body. The result may be Absent.
 Ref match_and_call(Thread& thread, Native& native, Arguments arguments);
 // The first argument of a method has been checked.
 Ref call_native(Thread& thread, Native& native, const Arguments& arguments);
 // Checks the first argument of a method, a class method or `__new__`.
 Status check_receiver(Thread& thread, const Native& native, Items arguments);
+// The object that stands for the definition in its owner's dict. It is no setter.
+Ref wrap_native(Thread& thread, Native& native);
+// Whether it is a closure in a class that may drop it, so that no table may borrow it.
+bool may_leave_its_owner(const Native& native);
 // `setter` may be null.
 Ref make_native_property(Thread& thread, Value owner, Native* getter, Native* setter);
 // `__text_signature__`.
 Ref text_signature_of(Thread& thread, const Native& native);
 // "list.append", or "len".
 std::string qualified_name_of(const Native& native);
+
+// A plugin's spec at this Krait's size. The members that lie past its own `size` are null.
+template <class Spec>
+Spec read_sized(const Spec* given) {
+  Spec spec{};
+  std::memcpy(&spec, given, std::min<size_t>(given->size & -sizeof(void*), sizeof spec));
+  spec.size = sizeof spec;
+  return spec;
+}
 
 // Room for the values of a call. Few calls have so many that it must be allocated.
 class CallValues {

@@ -146,7 +146,7 @@ class Matcher {
     }
     KR_TRY(check_required());
     const Ref keywords = unmatched_.empty() ? Ref() : KR_TRY(make_tuple(thread_, unmatched_));
-    return Ref::adopt(native_.body(&thread_, values_.data(), count, keywords));
+    return Ref::adopt(native_.call(thread_, values_.data(), count, keywords));
   }
 
  private:
@@ -242,12 +242,16 @@ Status study_signature(Thread& thread, Native& native) {
   return Ok;
 }
 
+void forget_signature(Native& native) {
+  delete std::exchange(native.parsed, nullptr);
+}
+
 Ref match_and_call(Thread& thread, Native& native, Arguments arguments) {
   if (native.parsed == nullptr) {
     native.parsed = new Parameters(parse(native.signature));
   }
   if (KrValue values[Parameters::kMost]; match_plain_call(*native.parsed, arguments, values)) {
-    return Ref::adopt(native.body(&thread, values, native.parsed->count, Value()));
+    return Ref::adopt(native.call(thread, values, native.parsed->count));
   }
   return Matcher(thread, native, arguments).call();
 }

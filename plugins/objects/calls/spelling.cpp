@@ -86,11 +86,11 @@ Ref suggest(Thread& thread, Value list, std::string_view given) {
   return nearest != nullptr ? list_items(list)[nearest - candidates.data()] : None;
 }
 
-const ObjectModelModule suggestions_module("_suggestions", [](const Builder& module) {
+KR_BUILTIN_MODULE(_suggestions, module) {
   module.function("_generate_suggestions(candidates, item, /)",
                   "Return the candidate that item is most likely a misspelling of, or None.",
                   named<suggest>);
-});
+}
 
 }  // namespace
 

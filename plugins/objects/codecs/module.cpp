@@ -201,13 +201,13 @@ void define_escape_codecs(const Builder& module) {
                   });
 }
 
-const ObjectModelModule codecs_module("_codecs", [](const Builder& module) {
+KR_BUILTIN_MODULE(_codecs, module) {
   define_codec_registry(module);
   define_error_handlers(module);
   define_unicode_codecs(module);
   define_single_byte_codecs(module);
   define_escape_codecs(module);
-});
+}
 
 }  // namespace
 }  // namespace krait

@@ -1,6 +1,4 @@
 // Native functions, methods and properties.
-#include <deque>
-
 #include "calls/natives.h"
 #include "containers/common.h"
 #include "types/hierarchy.h"
@@ -22,7 +20,12 @@ struct ClassMethodDescriptor : NativeMethod {};
 struct OwnedProperty : NativeProperty {
   Ref owner;
 
-  void traverse(Visitor& visit) { visit(owner); }
+  void traverse(Visitor& visit) {
+    getter.traverse(visit);
+    setter.traverse(visit);
+    visit(owner);
+  }
+  void clear_references() { owner.reset(); }
 };
 
 // A special method that has a docstring of its own counts as an ordinary method.
@@ -34,12 +37,14 @@ bool is_operator(const Native& native) {
 Ref make_native_function(Thread& thread, Native& native, Value self) {
   Type& type = is_operator(native) ? builtin<MethodWrapper>() : builtin<NativeFunction>();
   RefTo<NativeFunction> function = KR_TRY(allocate_builtin<NativeFunction>(thread, type));
-  function->native = &native;
+  function->native.reset(native);
   function->self = self;
   return function;
 }
 
-Ref wrap(Thread& thread, Native& native) {
+}  // namespace
+
+Ref wrap_native(Thread& thread, Native& native) {
   if (!native.owner.is_type() || native.name == "__new__"_name) {
     return make_native_function(thread, native, {});
   }
@@ -58,9 +63,11 @@ Ref wrap(Thread& thread, Native& native) {
   Type& plain = is_operator(native) ? lay_out_type<SlotWrapper>() : builtin<NativeMethod>();
   Type& type = native.role == KR_ROLE_CLASS_METHOD ? lay_out_type<ClassMethodDescriptor>() : plain;
   RefTo<NativeMethod> method = KR_TRY(allocate_builtin<NativeMethod>(thread, type));
-  method->native = &native;
+  method->native.reset(native);
   return method;
 }
+
+namespace {
 
 Status set_property(Thread& thread, NativeProperty& self, Value instance, Value value) {
   KR_TRY(check_receiver(thread, *self.getter, {instance}));
@@ -69,7 +76,7 @@ Status set_property(Thread& thread, NativeProperty& self, Value instance, Value 
                  self.getter->name, type_name(self.getter->owner));
   }
   const Value values[] = {instance, value};
-  KR_TRY(Ref::adopt(self.setter->body(&thread, values, 2, Value())));
+  KR_TRY(Ref::adopt(self.setter->call(thread, values, 2)));
   return Ok;
 }
 
@@ -79,7 +86,7 @@ Ref get_through(Thread& thread, T& self, Value instance, Value owner) {
 }
 
 // The members that describe a native definition, which each of its wrappers has.
-template <class T, Native* T::*kNative>
+template <class T, NativePointer T::*kNative>
 void define_description(const TypeBuilder& type) {
   type.property("__name__", nullptr, [](T& self) { return (self.*kNative)->name; });
   type.property("__qualname__", nullptr, [](Thread& thread, T& self) {
@@ -206,18 +213,14 @@ void define_properties(Thread& thread) {
   type.property("__objclass__", nullptr, [](OwnedProperty& self) { return self.owner; });
 }
 
-// Definitions are never freed, so that callers may hold plain pointers to them.
-Native& keep_definition(const KrFunctionSpec& spec) {
-  static auto* const definitions = new std::deque<Native>;
-  return definitions->emplace_back(Native{spec});
-}
-
 }  // namespace
 
 Ref make_native_property(Thread& thread, Value owner, Native* getter, Native* setter) {
   RefTo<OwnedProperty> property = KR_TRY(allocate<OwnedProperty>(thread));
-  property->getter = getter;
-  property->setter = setter;
+  property->getter.reset(*getter);
+  if (setter != nullptr) {
+    property->setter.reset(*setter);
+  }
   property->owner = owner;
   return property;
 }
@@ -243,37 +246,8 @@ Ref bind_native(Thread& thread, Value descriptor, Value instance, Value owner) {
   }
   KR_TRY(check_receiver(thread, native, {receiver}));
   KR_TRY(check_stack(thread));  // a getter may ask another object of its kind
-  return is_property ? Ref::adopt(native.body(&thread, &receiver, 1, Value()))
+  return is_property ? Ref::adopt(native.call(thread, &receiver, 1))
                      : make_native_function(thread, native, receiver);
-}
-
-Status define_function(Thread& thread, Value owner, const KrFunctionSpec* spec) {
-  const std::string_view signature = spec->signature;
-  Native& native = keep_definition(*spec);
-  native.name = KR_TRY(intern(thread, signature.substr(0, signature.find('(')))).leak();
-  native.may_return_absent =
-      native.name == "__next__"_name || native.name == "__getattribute__"_name;
-  const bool is_module = owner.is<Module>();
-  const Value attributes = is_module ? owner.as<Module>().attributes : owner.as<Type>().attributes;
-  native.owner = Ref(is_module ? or_none(find_name(attributes, "__name__"_name)) : owner).leak();
-
-  if (spec->role == KR_ROLE_SETTER) {
-    const Value property = find_name(attributes, native.name);
-    if (!property.is<NativeProperty>()) {
-      return raise(thread, SystemError, "the setter of '{}' has no getter", native.name);
-    }
-    property.as<NativeProperty>().setter = &native;
-    return Ok;
-  }
-  if (spec->role != KR_ROLE_GETTER) {
-    KR_TRY(study_signature(thread, native));
-  }
-  const Ref wrapper = KR_TRY(wrap(thread, native));
-  if (is_module) {
-    return dict_set(thread, attributes, native.name, wrapper);
-  }
-  KR_TRY(store_in_type(thread, owner.as<Type>(), native.name, wrapper));
-  return Ok;
 }
 
 KR_AT_BOOT(thread) {

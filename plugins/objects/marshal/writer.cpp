@@ -282,7 +282,7 @@ Ref dump(Thread& thread, Value value, int64_t version, bool allows_code) {
   return make_bytes(thread, writer.bytes.view());
 }
 
-const ObjectModelModule marshal_module("marshal", [](const Builder& module) {
+KR_BUILTIN_MODULE(marshal, module) {
   module.attribute("version", kVersion);
   module.function("dumps(value, version=5, /, *, allow_code=True)",
                   "Return the bytes that stand for a value.", named<dump_to_bytes>);
@@ -301,6 +301,6 @@ const ObjectModelModule marshal_module("marshal", [](const Builder& module) {
                     KR_TRY(audit(thread, {"marshal.load"_name}));
                     return load(thread, {}, file, policy_for(allows_code));
                   });
-});
+}
 
 }  // namespace krait::marshal

@@ -42,6 +42,21 @@ bool finalize_before_destruction(KrObject& object) {
   return --object.reference_count != 0;
 }
 
+void disarm_destructors() {
+  constexpr auto kDoNothing = +[](KrObject* /*object*/) {};
+  Type* pending = &builtin<Object>();
+  pending->next_pending = nullptr;
+  pending->destroy = kDoNothing;
+  while (const Type* type = pending) {
+    pending = type->next_pending;
+    for (const SubclassLink* link = type->subclasses; link != nullptr; link = link->next) {
+      if (std::exchange(link->subclass->destroy, kDoNothing) != kDoNothing) {
+        link->subclass->next_pending = std::exchange(pending, link->subclass);
+      }
+    }
+  }
+}
+
 void postpone_destruction(KrObject& object) {
   GcLink& link = GcLink::of(object);
   link.next = std::exchange(postponed_objects, &link);

@@ -124,7 +124,7 @@ void define_debugging(const Builder& module) {
                   named<statistics>);
 }
 
-void define(const Builder& module) {
+KR_BUILTIN_MODULE(gc, module) {
   define_debugging(module);
   module.function("freeze()", "Exempt all present objects from collection.", named<freeze_objects>);
   module.function("unfreeze()", "Undo freeze().", named<unfreeze_objects>);
@@ -155,8 +155,6 @@ void define(const Builder& module) {
   module.function("is_finalized(obj, /)", "Return whether the object's finalizer has run.",
                   [](Value object) { return has_flag(object, kFinalized); });
 }
-
-const ObjectModelModule gc_module("gc", define);
 
 }  // namespace
 

@@ -100,15 +100,27 @@ void traverse_object(KrObject& object, Visitor& visit) {
   }
 }
 
+void drop_reference(KrVisitor* /*visitor*/, KrValue* reference) {
+  replace(*reference, {});
+}
+
+void visit_kept_value(KrVisitor* visitor, Value value) {
+  if (visitor->visit != drop_reference && value.is_heap()) {
+    visitor->visit(visitor, &value);
+  }
+}
+
 void clear_object(KrObject& object) {
-  Visitor drop{{[](KrVisitor* /*visitor*/, KrValue* reference) { replace(*reference, {}); }}};
+  Visitor drop{{drop_reference}};
   Type& type = heap_type_of(object);
   if (type.has_shape && object.inline_capacity != 0) {
     InlineValues(object).count() = 0;
   }
   for_each_field(object, type, [&](KrValue& field) { drop(field); });
   for (const NativeLayer& layer : type.layers) {
-    if (layer.traverse != nullptr) {
+    if (layer.clear != nullptr) {
+      layer.clear(&object);
+    } else if (layer.traverse != nullptr) {
       layer.traverse(&object, &drop);
     }
   }

@@ -159,6 +159,8 @@ void destroy_subclass_instance(KrObject* object);
 // Visits, or drops, all the references of any tracked object.
 void traverse_object(KrObject& object, Visitor& visit);
 void clear_object(KrObject& object);
+// What the visitor that clears an object does.
+void drop_reference(KrVisitor* visitor, KrValue* reference);
 
 template <class T>
 constexpr Layout layout_of() {

@@ -141,7 +141,7 @@ Status remove_if_dead(Thread& thread, Dict& dict, Value key) {
   return Ok;
 }
 
-void define_module(const Builder& module) {
+KR_BUILTIN_MODULE(_weakref, module) {
   module.attribute("ref", Value(builtin<WeakReference>()));
   module.attribute("ReferenceType", Value(builtin<WeakReference>()));
   define_weak_proxies(module);
@@ -154,8 +154,6 @@ void define_module(const Builder& module) {
       "getweakrefs(object, /)", "Return the weak references to the object.",
       [](Thread& thread, Value object) { return make_list(thread, references_to(object)); });
 }
-
-const ObjectModelModule weakref_module("_weakref", define_module);
 
 }  // namespace
 

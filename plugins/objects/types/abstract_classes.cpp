@@ -231,7 +231,7 @@ Ref dump(Thread& thread, Value cls) {
   return make_tuple(thread, parts);
 }
 
-const ObjectModelModule abc_module("_abc", [](const Builder& module) {
+KR_BUILTIN_MODULE(_abc, module) {
   module.function("get_cache_token()", "Return a number that changes with each registration.",
                   [] { return registration_count; });
   module.function("_abc_init(self, /)", "Prepare a new abstract class.", named<initialize>);
@@ -254,7 +254,7 @@ const ObjectModelModule abc_module("_abc", [](const Builder& module) {
                     KR_TRY(clear(thread, data->accepted));
                     return clear(thread, data->refused);
                   });
-});
+}
 
 }  // namespace
 

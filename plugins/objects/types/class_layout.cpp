@@ -149,8 +149,8 @@ KR_AT_BOOT(thread) {
   // They apply to any object, and the holder never becomes a type that programs can see.
   for (const Value name : {"__dict__"_name, "__weakref__"_name}) {
     const Value descriptor = find_name(builtin<SharedDescriptors>().attributes, name);
-    for (Native* native :
-         {descriptor.as<NativeProperty>().getter, descriptor.as<NativeProperty>().setter}) {
+    const auto& property = descriptor.as<NativeProperty>();
+    for (Native* native : std::initializer_list<Native*>{property.getter, property.setter}) {
       if (native != nullptr) {
         native->owner = builtin<Object>();
       }

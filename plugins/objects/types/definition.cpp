@@ -1,5 +1,6 @@
 // Making built-in and native types.
 #include "buffers/buffers.h"
+#include "calls/natives.h"
 #include "model.h"
 #include "types/hierarchy.h"
 #include "types/instance_attributes.h"
@@ -54,6 +55,100 @@ void adopt_lending(Layout& layout, const KrTypeSpec& spec) {
     layout.lend_view = spec.lend_view;
     layout.return_view = lends_views ? spec.return_view : nullptr;
   }
+}
+
+Status check_size(Thread& thread, const KrTypeSpec& spec) {
+  if (spec.size < offsetof(KrTypeSpec, traverse)) {
+    return raise(thread, SystemError, "the size of a KrTypeSpec cannot be {}", spec.size);
+  }
+  return Ok;
+}
+
+// A tuple that is not empty.
+Ref bases_in(Thread& thread, const KrTypeSpec& spec) {
+  const Value bases = spec.bases;
+  if (!bases) {
+    return make_tuple(thread, {Value(spec.base) ? Value(spec.base) : builtin<Object>()});
+  }
+  if (!bases.is_tuple() || tuple_items(bases).empty() || Value(spec.base)) {
+    return raise(thread, SystemError, "{} needs either a base or a tuple of bases", spec.name);
+  }
+  return make_tuple(thread, tuple_items(bases));
+}
+
+// It has its ancestry, and its base's layout.
+RefTo<Type> start_type(Thread& thread, const KrTypeSpec& spec, bool is_heap) {
+  const Ref bases = KR_TRY(bases_in(thread, spec));
+  const Items items = tuple_items(bases);
+  Type& base = Value(spec.bases) ? *KR_TRY(best_base(thread, items)) : items[0].as<Type>();
+  for (const Value each : is_heap || !Value(spec.bases) ? Items() : items) {
+    if (each.as<Type>().has(kHeapType)) {
+      return raise(thread, TypeError, "the immutable type {} cannot have the mutable base {}",
+                   spec.name, type_name(each));
+    }
+  }
+  const Value wanted = Value(spec.metaclass) ? Value(spec.metaclass) : builtin<Type>();
+  if (!wanted.is_type() || !is_subtype(wanted, builtin<Type>())) {
+    return raise(thread, TypeError, "the metaclass of {} must be a subclass of type", spec.name);
+  }
+  const Value metaclass = KR_TRY(winning_metaclass(thread, wanted, items));
+  Ref attributes = KR_TRY(make_dict(thread));
+  RefTo<Type> type = is_heap || metaclass != builtin<Type>()
+                         ? KR_TRY(allocate_as<Type>(thread, metaclass))
+                         : RefTo<Type>(awaken(thread, *new Type()));
+  type->version = ++world().last_version;
+  type->attributes = std::move(attributes);
+  type->bases = bases;
+  if (is_heap) {
+    type->flags = kHeapType | kNativeHeapType | kTrackedInstances;
+  } else {
+    type->header.reference_count = kImmortalCount;
+  }
+  inherit_layout(*type, base);
+  return type;
+}
+
+// As a class does, it keeps its names and its docstring in objects of its own.
+Status copy_description(Thread& thread, Type& type, const KrTypeSpec& spec) {
+  const char* dot = std::strrchr(spec.name, '.');
+  type.name = KR_TRY(intern(thread, dot != nullptr ? dot + 1 : spec.name));
+  type.qualified_name = type.name;
+  type.display_name = KR_TRY(str_text(thread, type.name)).data();
+  const Ref module =
+      KR_TRY(dot != nullptr ? make_str(thread, {spec.name, dot}) : Ref("builtins"_name));
+  KR_TRY(dict_set(thread, type.attributes, "__module__"_name, module));
+  const Ref doc = spec.doc != nullptr ? KR_TRY(make_str(thread, spec.doc)) : Ref(None);
+  return dict_set(thread, type.attributes, "__doc__"_name, doc);
+}
+
+Ref make_from_spec(Thread& thread, const KrTypeSpec& spec, bool is_heap) {
+  const RefTo<Type> made = KR_TRY(start_type(thread, spec, is_heap));
+  Type& type = *made;
+  type.instance_size += round_up_to_word(spec.data_size);
+  type.layers.push_back({spec.traverse, spec.destroy, spec.clear});
+  type.flags |= spec.traits & (kHeapType - 1);
+  if (spec.traverse != nullptr) {
+    type.flags |= kTrackedInstances;
+  }
+  if (type.has(KR_TYPE_HAS_DICT)) {
+    if (type.has_shape) {
+      return raise(thread, TypeError, "{} asks for a __dict__, which its base has", spec.name);
+    }
+    type.flags |= kTrackedInstances;
+    type.dict_offset = type.data_offset;
+    type.slot_offsets.push_back(type.dict_offset);
+  }
+  adopt_lending(type.layout, spec);
+  if (is_heap) {
+    KR_TRY(copy_description(thread, type, spec));
+    KR_TRY(finish(thread, type));
+  } else {
+    describe_type(thread, type, spec.name, spec.doc, 0, type.base);
+  }
+  if (type.has(KR_TYPE_HAS_DICT)) {
+    define_dict_property({thread, type});
+  }
+  return is_raising(thread) ? Ref() : Ref(type);
 }
 
 }  // namespace
@@ -119,26 +214,13 @@ void publish(const TypeBuilder& type) {
 }
 
 Value make_type(Thread& thread, const KrTypeSpec* given) {
-  KrTypeSpec spec{};  // an older plugin's is shorter, but none ends before `lend_view`
-  std::memcpy(&spec, given,
-              std::clamp<size_t>(given->size, offsetof(KrTypeSpec, lend_view), sizeof spec));
-  Type& base = Value(spec.base) ? Value(spec.base).as<Type>() : builtin<Object>();
-  Type& type = make_permanent_type(thread, base);
-  type.instance_size += round_up_to_word(spec.data_size);
-  type.layers.push_back({spec.traverse, spec.destroy});
-  if (spec.traverse != nullptr) {
-    type.flags |= kTrackedInstances;
-  }
-  adopt_lending(type.layout, spec);
-  const TypeBuilder builder =
-      describe_type(thread, type, spec.name, spec.doc, spec.traits & (kHeapType - 1), &base);
-  if (type.has(KR_TYPE_HAS_DICT)) {
-    type.flags |= kTrackedInstances;
-    type.dict_offset = type.data_offset;
-    type.slot_offsets.push_back(type.dict_offset);
-    define_dict_property(builder);
-  }
-  return is_raising(thread) ? Value() : Value(type);
+  return check_size(thread, *given).ok() ? make_from_spec(thread, read_sized(given), false).leak()
+                                         : Value();
+}
+
+Ref make_heap_type(Thread& thread, const KrTypeSpec* given) {
+  KR_TRY(check_size(thread, *given));
+  return make_from_spec(thread, read_sized(given), true);
 }
 
 Status define_attribute(Thread& thread, Value owner, const char* name, Value value) {

@@ -26,18 +26,6 @@ struct BootStep {
   static const BootStep boot_step(run_at_boot); \
   static void run_at_boot(Thread& thread)
 
-// A module that is the object model's own face, such as `gc`. `define` runs at its import.
-struct ObjectModelModule {
-  using Define = void (*)(const Builder& module);
-  ObjectModelModule(const char* name, Define define)
-      : name(name), define(define), next(std::exchange(first, this)) {}
-
-  static inline ObjectModelModule* first = nullptr;
-  const char* name;
-  Define define;
-  ObjectModelModule* next;
-};
-
 // Gives T's type what it needs for its instances to be made and destroyed.
 template <class T>
 Type& lay_out_type() {

@@ -214,7 +214,7 @@ void Type::clear_references() {
 
 Type& native_base(Type& type) {
   Type* base = &type;
-  while (base->has(kHeapType) || !adds_layout(*base)) {
+  while (base->is_written_in_python() || !adds_layout(*base)) {
     base = base->base;
   }
   return *base;

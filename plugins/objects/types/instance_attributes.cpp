@@ -28,7 +28,7 @@ int inline_index(KrObject& instance, Value name) {
 
 bool has_native_dict(const Type& type) {
   const Type* native = &type;
-  while (native->has(kHeapType)) {
+  while (native->is_written_in_python()) {
     native = native->base;
   }
   return native->dict_offset != 0;

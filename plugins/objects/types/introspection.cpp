@@ -77,7 +77,7 @@ Ref class_signature(Thread& thread, Type& type) {
     return "()"_name;
   }
   for (const Value name : {"__new__"_name, "__init__"_name}) {
-    const Value method = type.has(kHeapType) ? Value() : find_name(type.attributes, name);
+    const Value method = type.is_written_in_python() ? Value() : find_name(type.attributes, name);
     if (!method.is<NativeFunction>() && !method.is<NativeMethod>()) {
       continue;
     }
@@ -85,8 +85,8 @@ Ref class_signature(Thread& thread, Type& type) {
         (method.is<NativeMethod>() ? method.as<NativeMethod>().native
                                    : method.as<NativeFunction>().native)
             ->signature;
-    std::string_view rest = signature.substr(signature.find(',') + 2);
-    rest.remove_prefix(rest.starts_with("/") ? rest.find_first_not_of("/, ") : 0);
+    std::string_view rest = signature.substr(signature.find_first_of(",)"));
+    rest.remove_prefix(rest.find_first_not_of("/, "));
     if (!rest.starts_with("*args")) {
       return format(thread, "({}", rest);
     }

@@ -1,4 +1,5 @@
 // Keeps each type's table of special methods in step with its dict and its ancestors' dicts.
+#include "calls/natives.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
@@ -71,6 +72,23 @@ constexpr KrNativeBody kDispatchers[] = {
 #undef KR_SPECIAL
 };
 
+// The table has no room for a closure's data, so this stands in it.
+template <Special kSpecial>
+KrValue pass_to_closure(KrThread* thread, const KrValue* values, size_t count, KrValue keywords) {
+  const Type& type = class_of(values[0]);
+  if (type.special(kSpecial) != pass_to_closure<kSpecial>) [[unlikely]] {  // the class has changed
+    return dispatch<kSpecial>(thread, values, count, keywords);
+  }
+  return type.special_closures[static_cast<size_t>(kSpecial)]->call(*thread, values, count,
+                                                                    keywords);
+}
+
+constexpr KrNativeBody kPassers[] = {
+#define KR_SPECIAL(name, ...) pass_to_closure<Special::name>,
+#include <layouts/specials.def>
+#undef KR_SPECIAL
+};
+
 // The native definition, if its body can stand in the table without any check of its arguments.
 const Native* directly_callable(Type& type, Value method, size_t argument_count) {
   if (!method.is_exact<NativeMethod>()) {
@@ -81,12 +99,18 @@ const Native* directly_callable(Type& type, Value method, size_t argument_count)
                                         : native.forwards_keywords && native.takes_directly(1) &&
                                               native.takes_directly(UINT32_MAX);
   const bool is_method = native.role != KR_ROLE_CLASS_METHOD;
-  return fits && is_method && is_subtype(type, native.owner) ? &native : nullptr;
+  const bool stays = !may_leave_its_owner(native);
+  return fits && is_method && stays && is_subtype(type, native.owner) ? &native : nullptr;
 }
 
 void install(Type& type, size_t index, Value method) {
   const Native* native = directly_callable(type, method, kFacts[index].argument_count);
   type.specials[index] = native != nullptr ? native->body : kDispatchers[index];
+  if (native != nullptr && native->keeper) {
+    type.special_closures.resize(kSpecialCount);
+    type.special_closures[index] = native;
+    type.specials[index] = kPassers[index];
+  }
   if (index >= static_cast<size_t>(Special::Add)) {
     const uint64_t bit = sequence_operator_bit(static_cast<Special>(index));
     const bool is_sequence = native != nullptr && native->role == KR_ROLE_SEQUENCE_OPERATOR;
@@ -113,7 +137,7 @@ Native* find_constructor(Type& type) {
   Type& base = native_base(type);
   const Value method = find_in_type(base, "__new__"_name);
   const bool is_own = &base == &builtin<Object>() || !inherits_from_object(base, Special::New);
-  return is_own && method.is<NativeFunction>() ? method.as<NativeFunction>().native : nullptr;
+  return is_own && method.is<NativeFunction>() ? &*method.as<NativeFunction>().native : nullptr;
 }
 
 bool inherits_from(Type& ancestor, Type& type, Value name) {
@@ -153,6 +177,7 @@ void refresh_own(Type& type) {
   Items sources = type.mro.as<Tuple>().items();
   if (only_extends_base(type, sources)) {
     std::copy_n(type.base->specials, kSpecialCount, type.specials);
+    type.special_closures = type.base->special_closures;
     type.sequence_operators = type.base->sequence_operators;
     sources = sources.first(1);
   } else {

@@ -179,13 +179,13 @@ Ref make_parameter(Thread& thread, Value name, Value bound = {}, Value constrain
   return parameter;
 }
 
-const ObjectModelModule typing_module("_typing", [](const Builder& module) {
+KR_BUILTIN_MODULE(_typing, module) {
   publish_type_parameters(module);
   module.attribute("TypeAliasType", Value(builtin<TypeAlias>()));
   module.attribute("Generic", generic_class(module.thread()));
   module.attribute("Union", union_type());
   module.function("_idfunc(x, /)", "Return x.", [](Value value) { return value; });
-});
+}
 
 }  // namespace
 

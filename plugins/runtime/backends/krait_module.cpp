@@ -48,9 +48,15 @@ Ref operations(Thread& thread, Code& code) {
   return describe != nullptr ? Ref::adopt(describe(&thread, &code)) : Ref(None);
 }
 
+Ref overloads_of(Thread& thread, Value function) {
+  const KrClosureSpec* spec = closure_spec(function);
+  const bool knows = spec != nullptr && spec->list_overloads != nullptr;
+  return knows ? Ref::adopt(spec->list_overloads(&thread, spec->data)) : Ref(None);
+}
+
 }  // namespace
 
-KR_RUNTIME_MODULE(_krait, module) {
+KR_BUILTIN_MODULE(_krait, module) {
   module.function("backends()", "Return the names of the backends.", named<list_backends>);
   module.function("current_backend()", "Return the name of the backend for unpinned code.",
                   [] { return world().backend->name; });
@@ -68,6 +74,9 @@ KR_RUNTIME_MODULE(_krait, module) {
                   named<gather_statistics>);
   module.function("operations(code, /)", "Return what its backend has made of the code, or None.",
                   named<operations>);
+  module.function("overloads(function, /)",
+                  "Return (annotated signature, doc) for each overload of a binding, or None.",
+                  named<overloads_of>);
 #ifdef KRAIT_SANITIZE
   module.function(
       "fail_allocation(n, /)",

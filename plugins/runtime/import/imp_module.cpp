@@ -119,7 +119,7 @@ Ref hash_source(Thread& thread, int64_t key, Buffer source) {
 
 }  // namespace
 
-KR_RUNTIME_MODULE(_imp, module) {
+KR_BUILTIN_MODULE(_imp, module) {
   module.attribute("pyc_magic_number_token", compiler_token());
   module.attribute("check_hash_based_pycs", "default");
   module.function("acquire_lock()", "Take the lock that guards the finders.",

@@ -44,20 +44,28 @@ void list_plugins(const char* folder, std::vector<std::string>& names) {
   }
 }
 
-const RuntimeModule* find_runtime_module(std::string_view name) {
-  const RuntimeModule* own = RuntimeModule::first;
-  while (own != nullptr && name != own->name) {
-    own = own->next;
-  }
-  return own;
+const std::vector<const BuiltinModule*>& builtin_modules() {
+  static const auto all = [] {
+    std::vector<const BuiltinModule*> found;
+    for (const BuiltinModule* next : {object_model_modules(), BuiltinModule::first}) {
+      for (; next != nullptr; next = next->next) {
+        found.push_back(next);
+      }
+    }
+    return found;
+  }();
+  return all;
+}
+
+// Null if the module lives in neither `objects` nor `runtime`.
+const BuiltinModule* find_builtin(std::string_view name) {
+  const auto found = std::ranges::find(builtin_modules(), name, &BuiltinModule::name);
+  return found != builtin_modules().end() ? *found : nullptr;
 }
 
 Ref initialize(Thread& thread, Value name, std::string_view text) {
-  if (Ref own = KR_TRY(make_object_model_module(thread, text)); !own.is_absent()) {
-    return own;
-  }
   Ref module = KR_TRY(make_module(thread, name));
-  if (const RuntimeModule* own = find_runtime_module(text)) {
+  if (const BuiltinModule* own = find_builtin(text)) {
     own->define(ModuleBuilder(thread, module));
     return is_raising(thread) ? Error{} : std::move(module);
   }
@@ -94,8 +102,7 @@ Ref instantiate(Thread& thread, Value name, Value origin, Initialize initialize)
 const std::vector<std::string>& native_module_names() {
   static const std::vector<std::string> names = [] {
     std::vector<std::string> all{"builtins", "sys"};
-    list_object_model_modules(all);
-    for (const RuntimeModule* own = RuntimeModule::first; own != nullptr; own = own->next) {
+    for (const BuiltinModule* own : builtin_modules()) {
       all.emplace_back(own->name);
     }
     for (const char* folder : strings_of(runtime.launch->module_folders)) {
@@ -112,9 +119,7 @@ bool is_native_module(std::string_view name) {
   if (!std::ranges::binary_search(native_module_names(), name, std::less<>())) {
     return false;
   }
-  std::vector<std::string> own{"builtins", "sys"};
-  list_object_model_modules(own);
-  return std::ranges::find(own, name) != own.end() || find_runtime_module(name) != nullptr ||
+  return name == "builtins" || name == "sys" || find_builtin(name) != nullptr ||
          !find_plugin(name).empty();
 }
 

@@ -16,15 +16,15 @@ void define_by(const ModuleBuilder& module, Definition SyntaxService::*define) {
 
 }  // namespace
 
-KR_RUNTIME_MODULE(_ast, module) {
+KR_BUILTIN_MODULE(_ast, module) {
   define_by(module, &SyntaxService::define_ast);
 }
 
-KR_RUNTIME_MODULE(_symtable, module) {
+KR_BUILTIN_MODULE(_symtable, module) {
   define_by(module, &SyntaxService::define_symtable);
 }
 
-KR_RUNTIME_MODULE(_tokenize, module) {
+KR_BUILTIN_MODULE(_tokenize, module) {
   define_by(module, &SyntaxService::define_tokenize);
 }
 

@@ -78,7 +78,7 @@ void run_exit_functions(Thread& thread) {
   clear();
 }
 
-KR_RUNTIME_MODULE(atexit, module) {
+KR_BUILTIN_MODULE(atexit, module) {
   module.function("register(func, /, *args, **kwargs)",
                   "Have func called with these arguments at exit, and return it.", named<add>);
   module.function("unregister(func, /)", "Forget every registration of func.", named<remove>);

@@ -96,6 +96,9 @@ int shut_down(PythonThread& thread, int status) {
     report_statistics(thread);
   }
   shut_down_objects(thread);
+  if (runtime.has_foreign_code) {
+    disarm_destructors();
+  }
   release_gil(thread);
   return has_flushed ? status : kFlushFailedStatus;
 }

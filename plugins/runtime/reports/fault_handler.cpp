@@ -222,7 +222,7 @@ Status dump_later(Thread& thread, double seconds, std::optional<bool> repeats, V
 
 }  // namespace
 
-KR_RUNTIME_MODULE(faulthandler, module) {
+KR_BUILTIN_MODULE(faulthandler, module) {
   module.function("enable(file=None, all_threads=True, c_stack=True)",
                   "Show the tracebacks if the process crashes.", named<enable>);
   module.function("disable()", "Undo enable(), and return whether it was in force.",

@@ -295,7 +295,7 @@ Status warn(Thread& thread, Value category, Value message) {
   return issue_from_caller(thread, {message, category}, 1);
 }
 
-KR_RUNTIME_MODULE(_warnings, module) {
+KR_BUILTIN_MODULE(_warnings, module) {
   module.attribute("_warnings_context", make_context_variable(module.thread()));
   module.attribute("filters", defaults.filters);
   module.attribute("_onceregistry", defaults.once_registry);

@@ -206,7 +206,7 @@ void define_token(const ModuleBuilder& module) {
 
 }  // namespace
 
-KR_RUNTIME_MODULE(_contextvars, module) {
+KR_BUILTIN_MODULE(_contextvars, module) {
   define_context(module);
   define_variable(module);
   define_token(module);

@@ -346,7 +346,7 @@ void die_of_interrupt() {
   _exit(128 + SIGINT);
 }
 
-KR_RUNTIME_MODULE(_signal, module) {
+KR_BUILTIN_MODULE(_signal, module) {
   define_numbers(module);
   define_exception_class(module, timer_error, "signal.ItimerError", "A timer cannot be set.",
                          {builtin_exception(OSError)});

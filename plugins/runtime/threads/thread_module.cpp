@@ -269,7 +269,7 @@ void abandon_other_handles() {
   }
 }
 
-KR_RUNTIME_MODULE(_thread, module) {
+KR_BUILTIN_MODULE(_thread, module) {
   define_locks(module);
   define_thread_local(module);
   define_handle(module);

@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <memory>
 
 #include "tracing/tracing.h"
@@ -51,6 +52,22 @@ Stack find_stack() {
 uintptr_t find_stack_limit() {
   const auto [top, size] = find_stack();
   return top - (std::min(size, kLargestStack) - std::min(kStackReserve, size / 2));
+}
+
+// What threads without the GIL have dropped. It takes no lock, which a fork could leave held.
+struct DroppedValue {
+  Value value;
+  DroppedValue* next;
+};
+
+std::atomic<DroppedValue*> dropped_values = nullptr;
+
+void release_dropped_values() {
+  for (DroppedValue* next = dropped_values.exchange(nullptr); next != nullptr;) {
+    const std::unique_ptr<DroppedValue> dropped(next);
+    next = dropped->next;
+    kr_release(dropped->value);
+  }
 }
 
 void become_only_thread() {
@@ -151,6 +168,20 @@ void disown_thread(Thread& given) {
   }
 }
 
+void keep_value(Value value) {
+  kr_retain(value);
+}
+
+void drop_value(Value value) {
+  if (own_thread != nullptr && holds_gil(*own_thread)) {
+    kr_release(value);
+  } else if (auto* dropped = new (std::nothrow) DroppedValue{value, dropped_values.load()}) {
+    while (!dropped_values.compare_exchange_weak(dropped->next, dropped)) {
+    }
+    interrupt(*threads.main, kValuesDropped);
+  }
+}
+
 void post_error(Value type, const char* message) {
   if (own_thread != nullptr) {
     own_thread->posted_type = type;
@@ -167,6 +198,9 @@ Status handle_interrupts(Thread& thread) {
     return raise(thread, self.posted_type, "{}", self.posted_message);
   }
   const uint32_t reasons = __atomic_exchange_n(&thread.interrupts, 0, __ATOMIC_RELAXED);
+  if ((reasons & kValuesDropped) != 0) {
+    release_dropped_values();
+  }
   if ((reasons & kCollectionDue) != 0) {
     collect_garbage(thread, false);
   }

@@ -30,52 +30,100 @@ struct ParameterList {};
 template <class Body, class R, class... Parameters>
 ParameterList<Parameters...> parameters_of(R (Body::*)(Parameters...) const);
 
-// The KrNativeBody for `Body`. It converts one argument at each level of `step`.
+// Every binding, here and in extension.h, is called through these three functions. Each level of
+// `step` converts one argument, which then lives until the result has been converted too. What
+// differs is in the Binding, which has:
+//
+//   Slot<kIndex, P>                           where the argument for a parameter of type P lies
+//   load<kIndex, P>(thread, given, slot)      fills that in, and returns a Status
+//   get<kIndex, P>(slot)                      passes it on
+//   finish(thread, given, arguments...)       calls the C++ function, and converts its result
+template <size_t kIndex, class Binding, class... Done>
+KR_ALWAYS_INLINE Ref step(Binding& binding, Thread& thread, const Arguments& given,
+                          ParameterList<> /*remaining*/, Done&&... done) {
+  return binding.finish(thread, given, std::forward<Done>(done)...);
+}
+
+template <size_t kIndex, class Binding, class Next, class... Rest, class... Done>
+KR_ALWAYS_INLINE Ref step(Binding& binding, Thread& thread, const Arguments& given,
+                          ParameterList<Next, Rest...> /*remaining*/, Done&&... done) {
+  constexpr ParameterList<Rest...> kRest;
+  if constexpr (std::is_same_v<Next, Thread&>) {
+    return step<kIndex>(binding, thread, given, kRest, std::forward<Done>(done)..., thread);
+  } else if constexpr (std::is_same_v<std::remove_cvref_t<Next>, Arguments>) {
+    const size_t named = given.size() < kIndex ? given.size() : kIndex;
+    return step<kIndex>(binding, thread, given, kRest, std::forward<Done>(done)...,
+                        Arguments(given.from(named), given.keywords));
+  } else {
+    typename Binding::template Slot<kIndex, Next> slot{};
+    KR_TRY(binding.template load<kIndex, Next>(thread, given, slot));
+    return step<kIndex + 1>(binding, thread, given, kRest, std::forward<Done>(done)...,
+                            Binding::template get<kIndex, Next>(slot));
+  }
+}
+
+template <class Parameters, class Binding>
+KR_ALWAYS_INLINE KrValue enter(Binding& binding, Thread& thread, const Arguments& given) noexcept {
+  try {
+    return step<0>(binding, thread, given, Parameters{}).leak();
+  } catch (...) {
+    raise_cpp_exception(thread);
+  }
+  return Value();
+}
+
+// For a receiver whose type the caller has checked.
+template <class Reference>
+struct CheckedSelf {
+  using Stored = Value;
+  KR_ALWAYS_INLINE static Reference get(Value self) {
+    return self.as<std::remove_reference_t<Reference>>();
+  }
+};
+
+// The binding of a `Body` that has no state, whose parameters each have a Converter.
 template <class Body, bool kSelfIsChecked>
 struct Thunk {
+  template <size_t kIndex, class P>
+  static constexpr bool kIsSelf = kIndex == 0 && kSelfIsChecked&& std::is_reference_v<P>;
+  template <size_t kIndex, class P>
+  using ConverterAt = std::conditional_t<kIsSelf<kIndex, P>, CheckedSelf<P>, Converter<P>>;
+  template <size_t kIndex, class P>
+  using Slot = typename ConverterAt<kIndex, P>::Stored;
+
   static inline const char* signature = nullptr;
 
   static KrValue entry(KrThread* thread, const KrValue* values, size_t count,
                        KrValue keywords) noexcept {
-    try {
-      using Parameters = decltype(parameters_of(&Body::operator()));
-      return step<0>(*thread, Arguments(values, count, keywords), Parameters{}).leak();
-    } catch (...) {
-      raise_cpp_exception(*thread);
-    }
-    return Value();
+    Thunk thunk;
+    return enter<decltype(parameters_of(&Body::operator()))>(thunk, *thread,
+                                                             Arguments(values, count, keywords));
   }
 
-  template <size_t kIndex, class... Done>
-  KR_ALWAYS_INLINE static Ref step(Thread& thread, const Arguments& /*given*/,
-                                   ParameterList<> /*remaining*/, Done&&... done) {
+  template <size_t kIndex, class P>
+  KR_ALWAYS_INLINE static Status load(Thread& thread, const Arguments& given,
+                                      Slot<kIndex, P>& slot) {
+    if constexpr (kIsSelf<kIndex, P>) {
+      slot = given[0];
+      return Ok;
+    } else {
+      const Value value = kIndex < given.size() ? given[kIndex] : Absent;
+      return Converter<P>::load(thread, value, slot, Parameter{&signature, kIndex});
+    }
+  }
+
+  template <size_t kIndex, class P>
+  KR_ALWAYS_INLINE static decltype(auto) get(Slot<kIndex, P>& slot) {
+    return ConverterAt<kIndex, P>::get(slot);
+  }
+
+  template <class... Done>
+  KR_ALWAYS_INLINE static Ref finish(Thread& thread, const Arguments& /*given*/, Done&&... done) {
     if constexpr (std::is_void_v<decltype(Body{}(std::forward<Done>(done)...))>) {
       Body{}(std::forward<Done>(done)...);
       return Ref::adopt(None);
     } else {
       return to_python(thread, Body{}(std::forward<Done>(done)...));
-    }
-  }
-
-  template <size_t kIndex, class Next, class... Rest, class... Done>
-  KR_ALWAYS_INLINE static Ref step(Thread& thread, const Arguments& given,
-                                   ParameterList<Next, Rest...> /*remaining*/, Done&&... done) {
-    constexpr ParameterList<Rest...> kRest;
-    if constexpr (std::is_same_v<Next, Thread&>) {
-      return step<kIndex>(thread, given, kRest, thread);
-    } else if constexpr (std::is_same_v<Next, Arguments>) {
-      const size_t named = given.size() < kIndex ? given.size() : kIndex;
-      return step<kIndex>(thread, given, kRest, std::forward<Done>(done)...,
-                          Arguments(given.from(named), given.keywords));
-    } else if constexpr (kIndex == 0 && kSelfIsChecked && std::is_reference_v<Next>) {
-      return step<1>(thread, given, kRest, std::forward<Done>(done)...,
-                     given[0].as<std::remove_reference_t<Next>>());
-    } else {
-      typename Converter<Next>::Stored stored{};
-      const Value value = kIndex < given.size() ? given[kIndex] : Absent;
-      KR_TRY(Converter<Next>::load(thread, value, stored, Parameter{&signature, kIndex}));
-      return step<kIndex + 1>(thread, given, kRest, std::forward<Done>(done)...,
-                              Converter<Next>::get(stored));
     }
   }
 };
@@ -229,13 +277,27 @@ constexpr bool holds(KrComparison comparison, const T& left, const T& right) {
   }
 }
 
+// Says how the collector sees into a C++ type that is not itself a Value: see extension/holdings.h.
+template <class T>
+struct Holdings;
+
 // A layout that owns references lists them for the cycle collector:
 //
 //   void traverse(Visitor& visit) { visit(function, iterator); }
 struct Visitor : KrVisitor {
   template <class... References>
   void operator()(References&... references) {
-    ((kr_is_heap(references) ? visit(this, &references) : void()), ...);
+    (meet(references), ...);
+  }
+
+ private:
+  template <class T>
+  KR_ALWAYS_INLINE void meet(T& reference) {
+    if constexpr (!std::is_base_of_v<KrValue, T>) {
+      Holdings<std::remove_const_t<T>>::traverse(reference, *this);
+    } else if (kr_is_heap(reference)) {
+      visit(this, &reference);
+    }
   }
 };
 

@@ -61,8 +61,9 @@ constexpr void describe_lending(Spec& spec) {
   }
 }
 
-// The native type whose instances are laid out as T. It uses T's `traverse(Visitor&)`, if there is
-// one, and what `describe_lending` lists. `Base` is the layout of its base class, and owns nothing.
+// The native type whose instances are laid out as T. It uses T's `traverse(Visitor&)` and
+// `clear_cycles()`, if it has them, and what `describe_lending` lists. `Base` is the layout of its
+// base class, and owns nothing.
 template <std::derived_from<Object> T, class Base = Object>
 KrTypeSpec describe_native_type(const char* name, const char* doc, uint32_t traits) {
   static_assert(std::derived_from<T, Base> && std::is_trivially_destructible_v<Base>);
@@ -81,6 +82,9 @@ KrTypeSpec describe_native_type(const char* name, const char* doc, uint32_t trai
     spec.traverse = [](KrObject* self, KrVisitor* visitor) {
       static_cast<T*>(self)->traverse(*static_cast<Visitor*>(visitor));
     };
+  }
+  if constexpr (requires { &T::clear_cycles; }) {
+    spec.clear = [](KrObject* self) { static_cast<T*>(self)->clear_cycles(); };
   }
   describe_lending<T>(spec);
   return spec;

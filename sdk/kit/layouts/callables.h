@@ -92,9 +92,23 @@ struct Method : KrMethod {
   void traverse(Visitor& visit) { visit(function, self); }
 };
 
-// A native function's definition. It is never freed.
-struct Native : KrFunctionSpec {
-  // With no keywords and a count in this range, `body` can be called as it is.
+// Calls a KrClosureBody, or a KrNativeBody, which never looks at the register of a fifth argument.
+// So no caller need ask which it has.
+#ifdef __clang__
+[[clang::no_sanitize("function")]]
+#endif
+KR_ALWAYS_INLINE Value
+call_either_body(KrNativeBody body, Thread& thread, const KrValue* values, size_t count,
+                 Value keywords, const KrClosure& closure) {
+  const auto full = reinterpret_cast<KrClosureBody>(reinterpret_cast<void (*)()>(body));
+  return full(&thread, values, count, keywords, &closure);
+}
+
+// A native function's definition. Its memory is never freed. That of a dead closure is reused, but
+// only for another with the same role, `takes_directly` and `may_return_absent`. So a cache that
+// finds the same address in a live function may rely on those, and must read the rest anew.
+struct Native : KrClosure, KrFunctionSpec {
+  // With no keywords and a count in this range, `call` needs no matching.
   uint32_t fewest_direct;
   uint32_t most_direct;
   bool forwards_keywords;  // keywords need no matching either
@@ -102,32 +116,77 @@ struct Native : KrFunctionSpec {
   Value name;
   Value owner;                      // the type, or the module's name
   const struct Parameters* parsed;  // made by the first call that needs it
+  // Null unless this is a closure. It owns all of the above, and each wrapper has a count on it.
+  Value keeper;
 
   bool takes_directly(size_t count) const { return count >= fewest_direct && count <= most_direct; }
+
+  // The result is owned. Only the `body` of a definition with no `keeper` can be called bare.
+  KR_ALWAYS_INLINE Value call(Thread& thread, const KrValue* values, size_t count,
+                              Value keywords = {}) const {
+    return call_either_body(body, thread, values, count, keywords, *this);
+  }
+};
+
+// A wrapper's pointer to its definition, which keeps a closure alive. The collector leaves it
+// whole.
+class NativePointer {
+ public:
+  NativePointer() = default;
+  NativePointer(const NativePointer&) = delete;
+  KR_ALWAYS_INLINE ~NativePointer() { release(native_); }
+
+  KR_ALWAYS_INLINE void reset(Native& native) {
+    kr_retain(native.keeper);
+    release(std::exchange(native_, &native));
+  }
+  KR_ALWAYS_INLINE operator Native*() const { return native_; }
+  KR_ALWAYS_INLINE Native* operator->() const { return native_; }
+
+  void traverse(Visitor& visit) const {
+    Value keeper = native_ != nullptr ? native_->keeper : Value();
+    visit(keeper);
+  }
+
+ private:
+  KR_ALWAYS_INLINE static void release(const Native* native) {
+    if (native != nullptr && native->keeper) [[unlikely]] {
+      kr_release(native->keeper);
+    }
+  }
+
+  Native* native_ = nullptr;
 };
 
 // `len`, or `[].append`.
 struct NativeFunction : Object {
   static constexpr uint8_t kKind = kNativeFunctionKind;
 
-  Native* native = nullptr;
+  NativePointer native;
   Ref self;  // null unless bound
 
-  void traverse(Visitor& visit) { visit(self); }
+  void traverse(Visitor& visit) {
+    native.traverse(visit);
+    visit(self);
+  }
+  void clear_references() { self.reset(); }
 };
 
 // `list.append`.
 struct NativeMethod : Object {
   static constexpr uint8_t kKind = kNativeMethodKind;
 
-  Native* native = nullptr;
+  NativePointer native;
+
+  void traverse(Visitor& visit) const { native.traverse(visit); }
+  void clear_references() {}
 };
 
 struct NativeProperty : Object {
   static constexpr uint8_t kKind = kNativePropertyKind;
 
-  Native* getter = nullptr;
-  Native* setter = nullptr;
+  NativePointer getter;
+  NativePointer setter;  // may be null
 };
 
 // One of `__slots__`, or a field of a built-in type.

@@ -10,7 +10,8 @@ enum Interrupt : uint32_t {
   kSignalPending = 1 << 1,
   kGilWanted = 1 << 2,
   kErrorPosted = 1 << 3,
-  kStopWanted = 1 << 4  // the program has ended, and this is a daemon thread
+  kStopWanted = 1 << 4,  // the program has ended, and this is a daemon thread
+  kValuesDropped = 1 << 5
 };
 
 enum FrameFlag : uint32_t {

@@ -1,6 +1,7 @@
 // The state and the functions that `objects` shares with `runtime` and `eval_quicken`.
 #pragma once
 
+#include <layouts/builtin_modules.h>
 #include <layouts/dict.h>
 #include <layouts/exceptions.h>
 #include <layouts/frames.h>

@@ -39,7 +39,8 @@ enum TypeFlag : uint32_t {
   kUnionableInstances = 1 << 15,  // they may be members of a `typing.Union`
   kNativeNew = 1 << 16,           // `__new__` is the type's `constructor`
   kPlainClass = 1 << 17,          // instances cannot claim another `__class__`
-  kPlainInstanceCheck = 1 << 18   // of a metaclass: `__instancecheck__` is type's
+  kPlainInstanceCheck = 1 << 18,  // of a metaclass: `__instancecheck__` is type's
+  kNativeHeapType = 1 << 19       // from `make_heap_type`
 };
 
 // What the object model knows of a built-in struct. Any of the functions may be null.
@@ -64,6 +65,7 @@ struct Layout {
 struct NativeLayer {
   void (*traverse)(KrObject* object, KrVisitor* visitor);
   void (*destroy)(KrObject* object);
+  void (*clear)(KrObject* object);
 };
 
 // The attribute names that instances of one class have used. It only grows, and the type gets a
@@ -182,8 +184,11 @@ struct Type : KrType {
   Type* next_pending = nullptr;        // a worklist that needs no memory, for use in a collection
   std::vector<uint32_t> slot_offsets;  // of `__slots__`, the bases' included
   std::vector<NativeLayer> layers;
+  // Empty, or for each Special the closure that its entry in `specials` passes on to, if it does.
+  std::vector<const struct Native*> special_closures;
 
   bool has(uint32_t flag) const { return (flags & flag) != 0; }
+  bool is_written_in_python() const { return has(kHeapType) && !has(kNativeHeapType); }
   KrNativeBody special(Special which) const { return specials[static_cast<size_t>(which)]; }
 
   void traverse(Visitor& visit) { visit(attributes, bases, mro); }

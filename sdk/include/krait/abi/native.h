@@ -189,6 +189,36 @@ typedef struct KrVisitor {
   void (*visit)(struct KrVisitor* visitor, KrValue* reference);
 } KrVisitor;
 
+/* What the body of a closure is told of itself. Only Krait allocates it. */
+typedef struct KrClosure {
+  void* data;
+} KrClosure;
+
+/* As KrNativeBody. `closure` and its data last until the body returns. */
+typedef KrValue (*KrClosureBody)(KrThread* thread, const KrValue* values, size_t count,
+                                 KrValue keywords, const KrClosure* closure);
+
+/* A native function that carries data, and is freed when nothing refers to it. The first members
+ * are as in KrFunctionSpec, but the strings are copied. One that lies past `size` counts as null.
+ */
+typedef struct KrClosureSpec {
+  uint32_t size;
+  KrFunctionRole role;
+  const char* signature;
+  const char* doc;
+  KrClosureBody body;
+  void* data;
+
+  /* All optional. `traverse` lists the references in the data, and the collector breaks a cycle by
+   * nulling them. `destroy` is called once, with the GIL, and must leave a pending exception as it
+   * is: when the function is freed, or at once if it could not be made. */
+  void (*traverse)(void* data, KrVisitor* visitor);
+  void (*destroy)(void* data);
+  /* For stubs: a new list that has a tuple for each overload, of its signature with annotations
+   * and its docstring or None. Null with an exception. */
+  KrValue (*list_overloads)(KrThread* thread, void* data);
+} KrClosureSpec;
+
 typedef enum KrTypeTrait {
   KR_TYPE_SUBCLASSABLE = 1 << 0,
   KR_TYPE_WEAKLY_REFERABLE = 1 << 1,
@@ -200,12 +230,12 @@ typedef enum KrTypeTrait {
 } KrTypeTrait;
 
 /* A native type. Its methods, `__new__`, `__del__` and the operators included, are added by name
- * with `define_function`; without a `__new__` Python code cannot instantiate it. From `lend_view`
- * on, a member that lies past `size` counts as null. */
+ * with `define_function`; without a `__new__` Python code cannot instantiate it. The spec must
+ * reach to `data_size`, and a member that lies past `size` counts as null. */
 typedef struct KrTypeSpec {
   uint32_t size;
   uint32_t traits;  /* KrTypeTrait */
-  const char* name; /* "module.Name"; lives as long as the process */
+  const char* name; /* "module.Name". For `make_type`, it and `doc` last as long as the process */
   const char* doc;
   KrValue base;     /* a native type, or null for `object` */
   size_t data_size; /* zeroed bytes, after the base's: see `instance_data` */
@@ -226,6 +256,16 @@ typedef struct KrTypeSpec {
   /* Called once for each `lend_view` that succeeded, with the GIL. It cannot fail, and must leave
    * a pending exception as it is. */
   void (*return_view)(KrObject* self, void* receipt);
+
+  /* In place of `base`, a tuple of subclassable types. The layout of one of them must contain those
+   * of all the others, as for a `class` statement, and that one counts as the base. */
+  KrValue bases;
+  /* A subclass of `type`. The most derived of it and the bases' metaclasses is used. Its data
+   * starts as zeros, and neither its `__new__` nor its `__init__` is called. */
+  KrValue metaclass;
+  /* With this, the collector breaks a cycle by calling it, and nulls nothing that `traverse`
+   * visits. It releases the references that it can do without. `destroy` is still called later. */
+  void (*clear)(KrObject* self);
 } KrTypeSpec;
 
 /* The service "module", which makes a plugin importable. */
