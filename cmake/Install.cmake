@@ -12,12 +12,21 @@ install(CODE [[
   endif()
 ]])
 
-install(TARGETS krait krait_core krait_sdk EXPORT Krait RUNTIME DESTINATION bin
+install(TARGETS krait krait_core krait_sdk krait_kit EXPORT Krait RUNTIME DESTINATION bin
         LIBRARY DESTINATION lib)
 install(TARGETS krait-inspect RUNTIME DESTINATION bin)
 install(DIRECTORY "${CMAKE_BINARY_DIR}/lib/krait" DESTINATION lib)
 install(DIRECTORY sdk/include/krait "${CMAKE_BINARY_DIR}/generated/krait" DESTINATION include)
+install(DIRECTORY sdk/kit/layouts sdk/kit/semantics "${CMAKE_BINARY_DIR}/generated/layouts"
+        DESTINATION include/krait-kit)
 install(DIRECTORY docs sdk/examples DESTINATION share/krait)
+
+# The programs of `krait -m krait.conformance`. Those about native modules say nothing of a backend.
+install(DIRECTORY tests/language/ DESTINATION share/krait/conformance PATTERN modules EXCLUDE
+        PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
+file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/share/krait")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tests/language"
+     "${CMAKE_BINARY_DIR}/share/krait/conformance" SYMBOLIC)
 
 if(TARGET own_library)
   install(DIRECTORY "${CMAKE_BINARY_DIR}/lib/python3.14" DESTINATION lib

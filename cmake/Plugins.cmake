@@ -15,9 +15,13 @@ function(krait_add_folders)
   endforeach()
 endfunction()
 
-# Builds the sources under `folder` into `destination`/`name`.so, which exports one symbol.
+# Builds the other arguments, or else the sources under `folder`, into `destination`/`name`.so, which
+# exports one symbol.
 function(krait_add_shared_object target name folder destination)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  set(sources ${ARGN})
+  if(NOT sources)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  endif()
   add_library(${target} MODULE ${sources})
   set_property(GLOBAL APPEND PROPERTY KRAIT_PLUGINS ${target})
   target_include_directories(${target} PRIVATE "${folder}")
@@ -43,6 +47,13 @@ function(krait_add_semantics target)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   target_sources(${target} PRIVATE ${sources})
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/sdk/kit")
+endfunction()
+
+# As in sdk/cmake/KraitConfig.cmake, but for a backend of Krait's own.
+function(krait_add_backend name)
+  krait_add_shared_object(${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}" "${KRAIT_PLUGIN_DIR}" ${ARGN})
+  target_link_libraries(${name} PRIVATE krait::kit)
+  krait_add_semantics(${name})
 endfunction()
 
 # A native Python module, from the folder of its name.

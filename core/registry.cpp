@@ -106,8 +106,9 @@ void Registry::check_layouts(const Plan& plan) const {
       if (!first) {
         first = plugin;
       } else if (layout != first->descriptor().layout_id) {
-        throw LoadError(plugin->path(), "its layout id differs from that of " + first->path() +
-                                            "; build both from the same source");
+        throw LoadError(plugin->path(),
+                        "its layout id differs from that of " + first->path() +
+                            "; it was built for another release, so build it again with this one");
       }
     }
   }

@@ -1,7 +1,10 @@
 // `-X checked`. A module reaches the services through pointers that the core fills in, so it can be
 // checked as it is: this points them at tables that tell the ledger of each call.
 #include <layouts/checker.h>
+#include <layouts/id.h>
+#include <layouts/internals.h>
 
+#include "backends.h"
 #include "calls.h"
 #include "gil.h"
 
@@ -188,9 +191,10 @@ void watch(const KrPlugin* plugin) {
   }
 }
 
-const CheckerService service{KR_CHECKER_SERVICE, watch};
+const CheckerService service{KR_CHECKER_SERVICE, watch, watch_backends};
 const KrService* const provided[] = {&service.service};
-const KrRequirement required[] = {require_objects(), require_runtime()};
+const KrRequirement required[] = {require_objects(), require_execution(), require_internals(),
+                                  require_runtime()};
 
 }  // namespace
 }  // namespace krait::checker
@@ -199,6 +203,7 @@ KR_EXPORT const KrPlugin krait_plugin{.abi_version = KR_ABI_VERSION,
                                       .size = sizeof(KrPlugin),
                                       .name = "checker",
                                       .version = KRAIT_VERSION,
+                                      .layout_id = KRAIT_LAYOUT_ID,
                                       .provided = krait::checker::provided,
                                       .provided_count = std::size(krait::checker::provided),
                                       .required = krait::checker::required,

@@ -13,7 +13,11 @@
 #include <layouts/allocation.h>
 #include <semantics/semantics.h>
 
+#include <cassert>
 #include <memory>
+#include <unordered_set>
+
+#include "machine/state.h"
 
 namespace krait::quicken {
 
@@ -38,16 +42,33 @@ inline constexpr Form kAnyJump = kJumpIfTrue | kJumpIfFalse;
 inline constexpr Form kAnyResult = kToLocal | kDiscard;
 
 using Slot = uint16_t;
-using Handler = void (*)();
-
-struct PlaceList;
 
 // All that the hot path reads. Specializing rewrites the handler and the cache.
 struct Operation {
-  struct General {
-    uint32_t argument;  // the instruction's
-    uint32_t patience;  // executions before the next attempt to specialize
-  };
+  // Three words:  [ the constant, if the form has one | the cache | the link, if there is one ]
+  // The link is where the operation jumps to, or which variables it unpacks into.
+  using Room = std::array<uint64_t, 3>;
+
+  static constexpr size_t cache_start(Form form) { return (form & kAnyConstant) != 0 ? 1 : 0; }
+  static constexpr size_t cache_room(Form form, bool has_link) {
+    return sizeof(Room) - (cache_start(form) + (has_link ? 1 : 0)) * sizeof(uint64_t);
+  }
+
+  KR_ALWAYS_INLINE Value constant() const { return Value::from_bits(room.front()); }
+  KR_ALWAYS_INLINE Operation* target() const { return reinterpret_cast<Operation*>(room.back()); }
+  KR_ALWAYS_INLINE const Slot* variables() const { return reinterpret_cast<Slot*>(room.back()); }
+  void set_constant(Value constant) { room.front() = constant.bits; }
+  void set_link(const void* link) { room.back() = reinterpret_cast<uintptr_t>(link); }
+
+  // Its type is that of the present specialization. A handler gives the form that it was made for.
+  template <class Cache>
+  KR_ALWAYS_INLINE Cache& cache(Form known_form) {
+    return *reinterpret_cast<Cache*>(&room[cache_start(known_form)]);
+  }
+  template <class Cache>
+  Cache& cache() {
+    return cache<Cache>(form);
+  }
 
   Handler handler;
   Slot result;
@@ -55,26 +76,9 @@ struct Operation {
   Slot b;
   Slot c;
   uint32_t position;  // of the portable instruction
-  uint16_t index;     // an argument, or part of the cache
+  uint16_t argument;  // its low bits, which are all of a count, a variable or an operator
   Form form;
-  union {
-    KrValue constant;
-    Operation* callee;  // the first operation of the function that was called last
-  };
-  union {
-    uint64_t version;  // of the type or the dict that the cache is about
-    uint32_t key;      // as in ProvenFields
-    General general;   // for an operation that takes any operands
-  };
-  union {
-    Operation* target;
-    KrValue cached;  // borrowed from whatever `version` guards
-    KrValue* place;  // in a dict
-    const Native* native;
-    const Slot* variables;  // that an unpacking assigns
-    PlaceList* places;
-    semantics::Meaning meaning;
-  };
+  Room room;
 };
 
 // An entry of the portable stack whose value is still in a variable, or is a constant.
@@ -106,6 +110,8 @@ struct Site {
   bool has_result : 1;   // one result, which goes where the operation's form says
   bool is_boundary : 1;  // before it runs, the frame is as it would be before its instruction
   bool was_specialized : 1 = false;
+  bool has_feedback : 1 = false;
+  bool is_back_edge : 1 = false;
 };
 
 // What a variable held before `f_locals` changed it: see machine/displacement.h.
@@ -119,6 +125,17 @@ struct Displacement {
 
 struct Probe;
 
+// The terms on which the chosen backend has lent frames of one code object to this one.
+struct Loan {
+  const KrBackend* lender = nullptr;
+  uint32_t turns_left = 0;  // before a frame goes back; zero for never
+};
+
+enum class Observing : uint8_t { kNothing, kTurns, kOperands };  // see machine/observer.h
+
+// The names that a module's source binds. They are only advice, so they are not kept alive.
+using BoundNames = std::unordered_set<uint64_t>;
+
 struct Translation : KrCodeExtra {
   // An operation at which the frame may be entered in portable form.
   struct Entry {
@@ -130,9 +147,22 @@ struct Translation : KrCodeExtra {
   Operation* entry_at(uint32_t position);
   Site& site_of(const Operation& operation) { return sites[&operation - operations.data()]; }
 
+  // A new T, for a cache that needs more room. Null if memory runs out.
+  template <class T>
+  T* attach() {
+    try {
+      return static_cast<T*>(attachments.emplace_back(std::make_shared<T>()).get());
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+  }
+
   Code* code = nullptr;
+  bool is_made = false;  // until then, there is only `bound_names`
+  Observing observing = Observing::kNothing;
   bool is_trapped = false;  // this and the next are explained in hand_over.cpp
   const Thread* trapped_for = nullptr;
+  Loan loan;
   std::vector<Operation> operations;  // empty if the frame has too many slots to name
   std::vector<Site> sites;
   std::shared_ptr<Probe[]> probes;  // one for each operation; or null
@@ -140,12 +170,13 @@ struct Translation : KrCodeExtra {
   std::vector<Displacement> displacements;
   std::vector<Entry> entries;
   std::vector<std::vector<Slot>> unpacked_variables;
-  std::vector<std::shared_ptr<PlaceList>> place_lists;
+  std::vector<std::shared_ptr<void>> attachments;
+  std::shared_ptr<BoundNames> bound_names;  // for `-X globals=indexed`; shared by a whole module
 };
 
 extern const KrBackend backend;
 
-// Null if the code has not been translated.
+// Null if this backend keeps nothing with the code yet.
 KR_ALWAYS_INLINE Translation* find_translation(const KrCode& code) {
   KrCodeExtra* extra = code.extras;
   while (extra != nullptr && extra->owner != &backend)
@@ -155,7 +186,18 @@ KR_ALWAYS_INLINE Translation* find_translation(const KrCode& code) {
   return static_cast<Translation*>(extra);
 }
 
-// Translates the code, and leaves the result with it.
-Translation& translate(Code& code);
+// The code's translation, which starts as a blank one.
+Translation& ensure_translation(Code& code);
+// Fills in a blank one. If this throws std::bad_alloc, it is still blank.
+void translate(Translation& translation);
+
+// Only code that is open is entered without a look at which backend is chosen for it. GCC would
+// guess that two pointers differ, and compile all that follows for size.
+KR_ALWAYS_INLINE bool is_open(const KrCode& code) {
+  return __builtin_expect(static_cast<const Code&>(code).entrance.owner == &backend, true);
+}
+KR_ALWAYS_INLINE Operation* first_operation(const Code& open_code) {
+  return static_cast<Operation*>(open_code.entrance.word);
+}
 
 }  // namespace krait::quicken

@@ -13,42 +13,50 @@
 namespace krait::quicken {
 namespace {
 
-KR_ALWAYS_INLINE void receive(KrEvent event) {
+KR_ALWAYS_INLINE void receive(Machine& machine, KrEvent event) {
   if (event.kind == KR_EVENT_START) {
-    return start_running(event.value);
+    KrFrame& arrived = *machine.thread->frame;
+    if ((arrived.flags & kCalledInline) != 0 && arrived.caller->backend != &backend) [[unlikely]] {
+      arrived.flags &= ~kCalledInline;
+    }
+    return start_running(machine, event.value);
   }
-  switch_to_waiting(thread->frame);
-  if (current_code().first_operation == nullptr) [[unlikely]] {
-    reconsider_resumed_frame();
+  switch_to_waiting(machine, machine.thread->frame);
+  if (!is_open(machine.code())) [[unlikely]] {
+    reconsider_resumed_frame(machine);
   }
   if (event.kind == KR_EVENT_RAISED) {
-    deliver_exception();
-  } else if (event.kind == KR_EVENT_RETURNED && thread->is_traced) {
-    hand_over_with_result(event.value);
+    deliver_exception(machine);
+  } else if (event.kind == KR_EVENT_RETURNED && machine.thread->is_traced) {
+    hand_over_with_result(machine, event.value);
   } else if (event.kind == KR_EVENT_RETURNED) {
-    deliver_quickly(event.value);
+    deliver_quickly(machine, event.value);
   } else {
-    store_result(event.value);
-    ip = ip->target;
+    machine.store_result(event.value);
+    machine.ip = machine.ip->target();
   }
 }
 
-// An outer `run` may be waiting in a native call, so the machine's state is put back afterwards.
-KrEvent run(KrThread* given, KrEvent event) {
-  Operation* const outer_ip = ip;
-  KrFrame* const outer_frame = frame;
-  ThreadState* const outer_thread = thread;
-  thread = &state_of(*given);
-  receive(event);
-  const KrEvent outcome = run_operations();
-  ip = outer_ip;
-  frame = outer_frame;
-  thread = outer_thread;
-  return outcome;
+// Pinned registers are the caller's, which may be an outer `run` that is waiting in a native call,
+// so they are put back afterwards.
+KrEvent run(KrThread* thread, KrEvent event) {
+  Machine machine{};
+  Operation* const outer_ip = machine.ip;
+  KrFrame* const outer_frame = machine.frame;
+  ThreadState* const outer_thread = machine.thread;
+  machine.thread = &state_of(*thread);
+  receive(machine, event);
+  while (machine.ip != &halt) {
+    machine.frame = thread->frame;
+    machine.ip = machine.ip->handler(KR_STATE_OF(machine));
+  }
+  machine.ip = outer_ip;
+  machine.frame = outer_frame;
+  machine.thread = outer_thread;
+  return last_event;
 }
 
 bool start(KrThread* given) {
-  world().before_variable_write = note_displacement;
   return intern_static_names(*given).ok() && read_settings(*given).ok();
 }
 
@@ -64,7 +72,8 @@ const KrBackend backend{.service = KR_EVAL_SERVICE,
                         .run = run,
                         .reconsider = reconsider,
                         .statistics = detail::Exported<statistics>::entry,
-                        .describe = detail::Exported<describe>::entry};
+                        .describe = detail::Exported<describe>::entry,
+                        .before_variable_write = note_displacement};
 
 }  // namespace krait::quicken
 

@@ -5,6 +5,8 @@
 
 #include <semantics/semantics.h>
 
+#include <cassert>
+
 #include "tracer.h"
 
 namespace krait {
@@ -32,6 +34,8 @@ class Interpreter {
   KR_ALWAYS_INLINE KrEvent run(KrEvent event) {
     Flow flow = event.kind == KR_EVENT_START ? start(event.value) : resume(event);
     while (true) {
+      assert(now_.depth() <= frame_.code->stack_size);
+      assert(is_raising(thread_) == (flow.kind == Flow::kRaise || flow.kind == Flow::kReraise));
       uint32_t next = 0;
       switch (flow.kind) {
         case Flow::kNext:

@@ -10,9 +10,10 @@ namespace krait {
 namespace {
 
 KrInstructionHook stress_hook = nullptr;
+const KrBackend* partner = nullptr;  // the one that was running when this one started
 
 bool swap_backends(KrThread* thread, KrFrame* /*frame*/) {
-  semantics::swap_now_and_then(*thread);
+  semantics::swap_now_and_then(*thread, partner);
   return true;
 }
 
@@ -23,6 +24,7 @@ bool start_interpreter(KrThread* thread) {
 Status start(Thread& thread) {
   KR_TRY(intern_static_names(thread));
   stress_hook = semantics::is_stressed("swap") ? swap_backends : nullptr;
+  partner = thread.frame != nullptr ? backend_for(thread.frame) : nullptr;
   return Ok;
 }
 
@@ -33,7 +35,10 @@ KrEvent run(KrThread* thread, KrEvent event) {
 const KrInterpreterService interpreter{KR_INTERPRETER_SERVICE, start_interpreter, interpret,
                                        reconsider_frames};
 
-const KrService* const provided[] = {&switch_backend.service, &interpreter.service};
+const KrFallbackService fallback{KR_FALLBACK_SERVICE, &switch_backend};
+
+const KrService* const provided[] = {&switch_backend.service, &interpreter.service,
+                                     &fallback.service};
 const KrRequirement required[] = {require_objects(), require_execution(), require_runtime()};
 
 }  // namespace

@@ -135,6 +135,7 @@ Options read_options(const KrLaunch& launch) {
                                   "' for stress, which takes collect, guards, specialize and swap");
     }
     options.collects_eagerly = options.collects_eagerly || mode == "collect";
+    options.swaps_backends = options.swaps_backends || mode == "swap";
   }
 
   options.warnings = split(variable("PYTHONWARNINGS"), ',');

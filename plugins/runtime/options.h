@@ -34,6 +34,7 @@ struct Options {
   bool checks_modules = false;                 // -X checked
   bool collects_eagerly = false;               // -X stress=collect
   std::optional<int64_t> reference_megabytes;  // -X reference_memory
+  bool swaps_backends = false;                 // -X stress=swap
   std::optional<int64_t> hash_seed;
   int64_t import_timing = 0;  // 2 also lists the modules that were loaded already
   int debug = 0;

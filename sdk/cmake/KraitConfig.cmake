@@ -1,6 +1,7 @@
 # `find_package(Krait)` gives the functions below, and these targets:
 #
 #   krait::sdk       the headers
+#   krait::kit       those of the backend kit too, which tie a plugin to this release
 #   krait::core      libkrait, for a program that embeds Krait
 #   krait::launcher  the `krait` command
 include("${CMAKE_CURRENT_LIST_DIR}/KraitTargets.cmake")
@@ -17,6 +18,14 @@ function(krait_add_plugin name)
   if(PROJECT_VERSION)
     target_compile_definitions(${name} PRIVATE KRAIT_VERSION="${PROJECT_VERSION}")
   endif()
+endfunction()
+
+# krait_add_backend(NAME SOURCE...) builds NAME.so on the backend kit. What each instruction means
+# is compiled into it, so that it can be optimized as a whole.
+function(krait_add_backend name)
+  file(GLOB semantics "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../include/krait-kit/semantics/*.cpp")
+  krait_add_plugin(${name} ${ARGN} ${semantics})
+  target_link_libraries(${name} PRIVATE krait::kit)
 endfunction()
 
 # krait_add_module(NAME SOURCE...) builds a module that `import NAME` finds on sys.path.

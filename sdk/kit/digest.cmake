@@ -1,7 +1,6 @@
-# Writes OUTPUT, a header with a digest of the layout headers.
-file(GLOB headers "${CMAKE_CURRENT_LIST_DIR}/layouts/*")
-foreach(header IN LISTS headers)
-  file(SHA256 "${header}" digest)
+# Writes OUTPUT, a header with a digest of the files in INPUTS.
+foreach(input IN LISTS INPUTS)
+  file(SHA256 "${input}" digest)
   string(APPEND digests "${digest}")
 endforeach()
 string(SHA256 digest "${digests}")

@@ -33,7 +33,7 @@ SIZE(KrEvent, 16);
 AT(KrEvent, value, 0);
 AT(KrEvent, kind, 8);
 
-SIZE(KrBackend, 64);
+SIZE(KrBackend, 72);
 AT(KrBackend, service, 0);
 AT(KrBackend, name, 16);
 AT(KrBackend, start, 24);
@@ -41,6 +41,11 @@ AT(KrBackend, run, 32);
 AT(KrBackend, reconsider, 40);
 AT(KrBackend, statistics, 48);
 AT(KrBackend, describe, 56);
+AT(KrBackend, before_variable_write, 64);
+
+SIZE(KrFallbackService, 24);
+AT(KrFallbackService, service, 0);
+AT(KrFallbackService, backend, 16);
 
 SIZE(KrInterpreterService, 40);
 AT(KrInterpreterService, service, 0);
@@ -363,7 +368,7 @@ AT(KrExecutionService, push_frame, 16);
 AT(KrExecutionService, make_template, 200);
 AT(KrExecutionService, add_strs, 208);
 
-SIZE(KrRuntimeService, 216);
+SIZE(KrRuntimeService, 224);
 AT(KrRuntimeService, service, 0);
 AT(KrRuntimeService, run_frame, 16);
 AT(KrRuntimeService, handle_interrupts, 24);
@@ -388,6 +393,9 @@ AT(KrRuntimeService, find_x_option, 168);
 AT(KrRuntimeService, option_level, 176);
 AT(KrRuntimeService, import_hint, 184);
 AT(KrRuntimeService, gil_turn, 192);
+AT(KrRuntimeService, keep_value, 200);
+AT(KrRuntimeService, drop_value, 208);
+AT(KrRuntimeService, fallback_backend, 216);
 
 SIZE(KrSymbol, 24);
 AT(KrSymbol, name, 0);

@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 
-HANDLER = re.compile(r"quicken::(handle<|adapt\(|generic\(|trap\(|probe\()")
+HANDLER = re.compile(r"quicken::(handle<|interpose<|adapt\(|.*::generic\()")
 
 objdump, plugin = sys.argv[1:]
 listing = subprocess.check_output([objdump, "--disassemble", "--demangle", plugin], text=True)

@@ -9,7 +9,7 @@ set(settings "BUILD_DIR=${CMAKE_BINARY_DIR}" "PYTHONPATH=${PROJECT_SOURCE_DIR}/t
 add_test(NAME sdk/install COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/installed.py")
 set_tests_properties(sdk/install PROPERTIES FIXTURES_SETUP installed ENVIRONMENT "${settings}")
 
-foreach(subject bad_modules binding checked installation manual packaging swapping)
+foreach(subject backend_kit bad_modules binding checked installation manual packaging swapping)
   add_test(NAME sdk/${subject} COMMAND Python3::Interpreter -B -m unittest test_${subject}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(sdk/${subject} PROPERTIES FIXTURES_REQUIRED installed

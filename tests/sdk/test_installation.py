@@ -29,7 +29,7 @@ class Installation(InstalledTest):
         self.assertIn("│ 42", run(PREFIX / "bin/krait-inspect", "step", self.folder / "a.py"))
 
     def test_the_examples(self):
-        self.assertIn("0 tests failed out of 5", run("ctest", "--test-dir", EXAMPLES))
+        self.assertIn("0 tests failed out of 6", run("ctest", "--test-dir", EXAMPLES))
 
     def test_pkg_config(self):
         variables = os.environ | {"PKG_CONFIG_PATH": str(PREFIX / "lib/pkgconfig")}

@@ -16,7 +16,7 @@ class Tutorials(unittest.TestCase):
     def test_their_code_is_the_examples_own(self):
         files = [path for path in (SHARE / "examples").rglob("*") if path.is_file()]
         examples = [squeezed(path.read_text()) for path in files]
-        for page in ("modules", "backends", "embedding"):
+        for page in ("modules", "backends", "kit", "embedding"):
             text = (SHARE / f"docs/{page}.md").read_text()
             blocks = re.findall(r"^```(?:c|cpp|cmake)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
             self.assertGreater(len(blocks), 2)

@@ -1,19 +1,23 @@
 // How a specialization becomes handlers.
 //
-// A specialization is a struct with a name, the forms that it tells apart, and a `run`:
+// A specialization is a struct with a name, the forms that it tells apart, what it remembers about
+// its site, if anything, and a `run`:
 //
-//   struct Negate {
-//     static constexpr const char* kName = "UNARY_NEGATIVE_INT";
+//   struct LoadClassValue {
+//     static constexpr const char* kName = "LOAD_ATTR_NONDESCRIPTOR";
 //     static constexpr Form kForms = kToLocal;
-//     KR_OPERATION run(auto self) {
-//       if (!fits(self.a())) return kDeclined;
-//       return self.finish(...);
+//     struct Cache { uint64_t version; Value attribute; };
+//     KR_OPERATION run(auto& self, const Cache& cache) {
+//       if (!has_version(self.a(), cache.version)) return kDeclined;
+//       return self.finish(retained(cache.attribute));
 //     }
 //   };
 //
 // `run` is compiled once for each form, so it never tests where an operand is. It checks its guards
 // before it changes anything: if it declines, the portable instruction runs in its place.
 // Or it names another definition as `Otherwise`, which keeps what is rare out of its own handlers.
+// Once other code has run, the site may have been specialized anew, and the cache is not to be
+// read.
 #pragma once
 
 #include <bit>
@@ -26,30 +30,30 @@ namespace krait::quicken {
 
 enum Outcome : bool { kDeclined, kDone };
 
-// The operands and the result of the current operation, whose form is `kForm`.
+// The machine at an operation whose form is `kForm`.
 template <Form kForm>
-struct Operands {
+struct MachineAt : Machine {
   static constexpr bool has(Form bits) { return (kForm & bits) != 0; }
 
   // Borrowed.
-  KR_ALWAYS_INLINE static Value a() { return has(kConstantA) ? Value(ip->constant) : slot(ip->a); }
-  KR_ALWAYS_INLINE static Value b() { return has(kConstantB) ? Value(ip->constant) : slot(ip->b); }
-  KR_ALWAYS_INLINE static Value c() { return has(kConstantC) ? Value(ip->constant) : slot(ip->c); }
+  KR_ALWAYS_INLINE Value a() const { return has(kConstantA) ? ip->constant() : slot(ip->a); }
+  KR_ALWAYS_INLINE Value b() const { return has(kConstantB) ? ip->constant() : slot(ip->b); }
+  KR_ALWAYS_INLINE Value c() const { return has(kConstantC) ? ip->constant() : slot(ip->c); }
 
   // Owned, so these operands need no `release`.
-  KR_ALWAYS_INLINE static Value take_a() { return has(kOwnedA) ? a() : retained(a()); }
-  KR_ALWAYS_INLINE static Value take_b() { return has(kOwnedB) ? b() : retained(b()); }
-  KR_ALWAYS_INLINE static Value take_c() { return has(kOwnedC) ? c() : retained(c()); }
+  KR_ALWAYS_INLINE Value take_a() const { return has(kOwnedA) ? a() : retained(a()); }
+  KR_ALWAYS_INLINE Value take_b() const { return has(kOwnedB) ? b() : retained(b()); }
+  KR_ALWAYS_INLINE Value take_c() const { return has(kOwnedC) ? c() : retained(c()); }
 
   // Consumes the operands. Give None for one that has been taken.
-  KR_ALWAYS_INLINE static void release(Value a, Value b = None, Value c = None) {
+  KR_ALWAYS_INLINE void release(Value a, Value b = None, Value c = None) const {
     drop(has(kOwnedC) ? c : None);
     drop(has(kOwnedB) ? b : None);
     drop(has(kOwnedA) ? a : None);
   }
 
   // Stores an owned result, and then consumes the operands.
-  KR_ALWAYS_INLINE static void store(Value result, Value a = None, Value b = None, Value c = None) {
+  KR_ALWAYS_INLINE void store(Value result, Value a = None, Value b = None, Value c = None) const {
     Value displaced = result;
     if constexpr (!has(kDiscard)) {
       displaced = std::exchange(slot(ip->result), result);
@@ -63,20 +67,21 @@ struct Operands {
     }
   }
 
-  KR_OPERATION finish(Value result, Value a = None, Value b = None, Value c = None) {
+  KR_ALWAYS_INLINE Outcome finish(Value result, Value a = None, Value b = None, Value c = None) {
     store(result, a, b, c);
     ++ip;
     return kDone;
   }
 
   // Likewise, for a result that is null if there was an exception.
-  KR_OPERATION finish_or_raise(Ref result, Value a = None, Value b = None, Value c = None) {
+  KR_ALWAYS_INLINE Outcome finish_or_raise(Ref result, Value a = None, Value b = None,
+                                           Value c = None) {
     const Value owned = result.leak();
     return owned ? finish(owned, a, b, c) : fail(a, b, c);
   }
 
   // Ends a test: with a jump, or with a bool.
-  KR_OPERATION decide(bool truth, Value a = None, Value b = None) {
+  KR_ALWAYS_INLINE Outcome decide(bool truth, Value a = None, Value b = None) {
     if constexpr (has(kAnyJump)) {
       release(a, b);
       jump_if(truth == has(kJumpIfTrue));
@@ -87,44 +92,70 @@ struct Operands {
   }
 
   // Ends an operation that has no result.
-  KR_OPERATION proceed(Value a = None, Value b = None, Value c = None) {
+  KR_ALWAYS_INLINE Outcome proceed(Value a = None, Value b = None, Value c = None) {
     release(a, b, c);
     ++ip;
     return kDone;
   }
 
-  KR_OPERATION fail(Value a = None, Value b = None, Value c = None) {
+  KR_ALWAYS_INLINE Outcome fail(Value a = None, Value b = None, Value c = None) {
     release(a, b, c);
-    raise_here();
+    aside(raise_here);
     return kDone;
   }
 };
 
-KR_ALWAYS_INLINE void continue_at_ip() {
-#ifdef KRAIT_TAIL_CALLS
-  ip->handler();
-#endif
-}
-
 // The handler of an operation that is not specialized, and where one that declines goes.
-void adapt();
-// The handler of an operation that never is.
-void generic();
+KR_CONVENTION Operation* adapt(KR_STATE_PARAMETERS);
 // The handler that an operation has in its site's present state.
 Handler handler_of(const Operation& operation, const Site& site);
-// Gives the operation that handler; or the trap or the probe that stands before it.
+// Gives the operation that handler; or the trap, the probe or the observer that stands before it.
 void refresh_handler(Translation& translation, Operation& operation);
+void refresh_handlers(Translation& translation);
+
+// A handler that stands before another: the one that `kStep` returns, for what is then the current
+// operation.
+template <Handler (*kStep)(Machine&)>
+[[gnu::noinline]] KR_CONVENTION Operation* interpose(KR_STATE_PARAMETERS) {
+  Machine machine{{KR_STATE_RECEIVED}};
+  Handler next = nullptr;
+  {
+    Machine copy = machine;  // whose life ends before the jump
+    next = kStep(copy);
+    machine = copy;
+  }
+  KR_GO_TO(next, machine);
+}
+
+template <class Definition>
+concept HasCache = requires {
+  typename Definition::Cache;
+};
+
+template <class Definition, Form kForm>
+KR_ALWAYS_INLINE Outcome run_definition(MachineAt<kForm>& self) {
+  if constexpr (HasCache<Definition>) {
+    using Cache = typename Definition::Cache;
+    static_assert(sizeof(Cache) <= Operation::cache_room(kForm, (kForm & kAnyJump) != 0));
+    return Definition::run(self, self.ip->template cache<Cache>(kForm));
+  } else {
+    return Definition::run(self);
+  }
+}
 
 // Each handler ends in a jump of its own to the next, which the processor predicts separately.
 template <class Definition, Form kForm>
-[[gnu::noinline]] void handle() {
-  if (Definition::run(Operands<kForm>()) == kDone) [[likely]] {
-    return continue_at_ip();
+[[gnu::noinline]] KR_CONVENTION Operation* handle(KR_STATE_PARAMETERS) {
+  MachineAt<kForm> self{{{KR_STATE_RECEIVED}}};
+  assert(self.frame == self.thread->frame && !is_raising(*self.thread));
+  if (run_definition<Definition>(self) == kDone) [[likely]] {
+    KR_GO_ON(self);
   }
   if constexpr (requires { typename Definition::Otherwise; }) {
-    return handle<typename Definition::Otherwise, kForm>();
+    KR_GO_TO((handle<typename Definition::Otherwise, kForm>), self);
+  } else {
+    KR_GO_TO(adapt, self);
   }
-  return adapt();
 }
 
 constexpr bool is_possible(Form form) {
@@ -147,85 +178,6 @@ Handler handler_for(Form form) {
     return (form & kBit) != 0 ? handler_for<Definition, kChosen | kBit, kLeft - kBit>(form)
                               : handler_for<Definition, kChosen, kLeft - kBit>(form);
   }
-}
-
-struct Tally {
-  uint64_t applied = 0;
-  uint64_t missed = 0;
-  uint64_t undone = 0;
-};
-
-template <class Definition>
-inline Tally tally_of;
-
-struct Specialization {
-  const char* name;
-  Handler (*handler_for)(Form form);
-  Tally* tally;
-  // Optional. After a miss, makes the cache suit these operands as well; false if it cannot.
-  bool (*widen)(const Site& site);
-};
-
-template <class Definition>
-inline constexpr Specialization kSpecialization = [] {
-  Specialization result{Definition::kName, handler_for<Definition>, &tally_of<Definition>};
-  if constexpr (requires { &Definition::widen; }) {
-    result.widen = Definition::widen;
-  }
-  return result;
-}();
-
-// A site that cannot be specialized gets an operation that takes any operands. It declines from
-// time to time, so that the site tries again.
-KR_ALWAYS_INLINE bool has_patience() {
-  if (ip->general.patience == 0) [[unlikely]] {
-    return false;
-  }
-  --ip->general.patience;
-  return true;
-}
-
-// The result of looking at the current operation's operands: a specialization, whose cache has been
-// filled in, or the reason why there is none.
-struct Choice {
-  const Specialization* specialization;
-  const char* failure;
-};
-
-template <class Definition>
-Choice choose() {
-  return {&kSpecialization<Definition>, nullptr};
-}
-
-inline Choice give_up(const char* reason) {
-  return {nullptr, reason};
-}
-
-// The operands, for code that chooses.
-inline Value operand_a() {
-  return (ip->form & kConstantA) != 0 ? Value(ip->constant) : slot(ip->a);
-}
-inline Value operand_b() {
-  return (ip->form & kConstantB) != 0 ? Value(ip->constant) : slot(ip->b);
-}
-inline Value operand_c() {
-  return (ip->form & kConstantC) != 0 ? Value(ip->constant) : slot(ip->c);
-}
-
-KR_ALWAYS_INLINE bool has_cached_type(Value value) {
-  return is_object(value) && heap_type_of(*value.object()).version == ip->version;
-}
-
-// Whether this site has now been specialized for two types, not just for two versions of one.
-inline bool sees_several_types(Site& site, const Type& type) {
-  const auto digest = static_cast<uint16_t>(reinterpret_cast<uintptr_t>(&type) >> 7 | 1 << 15);
-  const uint16_t before = std::exchange(site.last_type, digest);
-  return before != 0 && before != digest;
-}
-
-// Calls a special method's body, which a type's table holds. It may return Absent.
-KR_ALWAYS_INLINE Ref call_body(KrNativeBody body, std::initializer_list<Value> arguments) {
-  return Ref::adopt(body(&calling_out(), arguments.begin(), arguments.size(), Value()));
 }
 
 }  // namespace krait::quicken

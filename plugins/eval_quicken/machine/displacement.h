@@ -2,28 +2,28 @@
 //
 // The stack must keep the old value, but the operations would read the new one. So the old value is
 // noted, and as soon as the operation in progress ends, the frame is made portable with that value
-// and lent to `eval_switch`.
+// and lent to the fallback.
 #pragma once
 
 #include "machine/machine.h"
 
 namespace krait::quicken {
 
-// See World::before_variable_write.
-void note_displacement(const KrFrame& written, uint32_t variable);
+// See `before_variable_write` in KrBackend.
+void note_displacement(const KrFrame* written, uint32_t variable);
 
 // What the current frame's deferred entries see in this variable.
-inline Value deferred_value(const Translation& translation, Slot variable) {
+inline Value deferred_value(Machine& machine, const Translation& translation, Slot variable) {
   for (const Displacement& each : translation.displacements) {
-    if (each.frame == frame && each.variable == variable) {
+    if (each.frame == machine.frame && each.variable == variable) {
       return each.value;
     }
   }
-  return slot(variable);
+  return machine.slot(variable);
 }
 
 // Whether it happened to the current frame, during the operation before the current one.
-bool was_just_displaced(const Translation& translation);
-void forget_displacements(Translation& translation);
+bool was_just_displaced(Machine& machine, const Translation& translation);
+void forget_displacements(Machine& machine, Translation& translation);
 
 }  // namespace krait::quicken

@@ -11,132 +11,153 @@ namespace {
 
 // Most code runs only a few times, and is not worth the time and the memory of a translation. A
 // frame that comes in the middle of its code has been going round a loop.
-bool is_cold(Code& code) {
-  return frame->position == 0 && code.cold_runs++ < settings.warm_up &&
-         code.pinned_backend == nullptr && can_lend();
+bool is_cold(Machine& machine, const Code& code) {
+  return machine.frame->position == 0 && code.heat < settings.warm_up &&
+         code.pinned_backend == nullptr && !code.wants_feedback() &&
+         fallback_backend(*machine.thread) != nullptr;
 }
 
-// Null if the frame is to be lent, for as many back edges as its `backend_word` then says.
-Operation* find_entry(Code& code) {
-  frame->backend_word = settings.warm_up;
+// Null if the frame is to be lent on, for as many back edges as its `backend_word` then says.
+Operation* find_entry(Machine& machine, Loan loan) {
+  Code& code = machine.code();
+  machine.frame->backend_word = settings.warm_up;
   try {
-    Translation* known = find_translation(code);
-    if (known == nullptr && settings.indexes_globals && code.cold_runs == 0) {
-      note_bound_names();
+    if (settings.indexes_globals) {
+      note_bound_names(code);
     }
-    if (known == nullptr && is_cold(code)) {
+    const Translation* known = find_translation(code);
+    const bool is_too_early = (known == nullptr || !known->is_made) && is_cold(machine, code);
+    if (machine.frame->position == 0) {
+      code.add_heat();
+    }
+    if (is_too_early) {
       return nullptr;
     }
-    Translation& translation = known != nullptr ? *known : translate(code);
-    open_to_calls(translation);
-    frame->backend_word = translation.operations.empty() ? 0 : 1;
-    return translation.entry_at(frame->position);
+    Translation& translation = ensure_translation(code);
+    if (!translation.is_made) {
+      translate(translation);
+    }
+    take_on(translation, loan);
+    machine.frame->backend_word = translation.operations.empty() ? 0 : 1;
+    return translation.entry_at(machine.frame->position);
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
 }
 
-// False if the frame has gone to another backend.
-[[gnu::noinline]] bool enter_or_pass_on(Value previous) {
-  if (should_leave()) {
-    pass_on(previous);
-    return false;
+// Stops, if the frame is to go to another backend.
+[[gnu::noinline]] void enter_or_pass_on(Machine& machine, Value previous) {
+  const KrBackend* const chosen = chosen_backend(machine.code());
+  const bool is_lent = chosen != &backend && machine.frame->backend == &backend;
+  if (machine.thread->is_traced || (chosen != &backend && !is_lent)) {
+    return pass_on(machine, previous);
   }
-  ip = find_entry(current_code());
-  if (ip == nullptr) {
-    lend(previous);
-    return false;
+  machine.ip = find_entry(machine, is_lent ? Loan{chosen, machine.frame->backend_word} : Loan{});
+  if (machine.ip == nullptr) {
+    lend(machine, previous);
   }
-  return true;
 }
 
-void deliver_to_operator(Value value) {
-  const Value left = operand_a();
-  const Value right = operand_b();
-  const bool jumps = (ip->form & kAnyJump) != 0;
+void deliver_to_operator(Machine& machine, Value value) {
+  const Value left = machine.operand_a();
+  const Value right = machine.operand_b();
+  const bool jumps = (machine.ip->form & kAnyJump) != 0;
   Ref result = Ref::adopt(value);
   if (result == NotImplemented) {
-    const Translation& translation = *find_translation(*frame->code);
+    const Translation& translation = machine.translation();
     result = resume_refused_operator(
-        (ip->form & kConstantA) != 0 ? left : deferred_value(translation, ip->a),
-        (ip->form & kConstantB) != 0 ? right : deferred_value(translation, ip->b));
+        machine,
+        (machine.ip->form & kConstantA) != 0 ? left
+                                             : deferred_value(machine, translation, machine.ip->a),
+        (machine.ip->form & kConstantB) != 0 ? right
+                                             : deferred_value(machine, translation, machine.ip->b));
   }
-  const Site& site = current_site();
+  const Site& site = machine.site();
   if (result && !result.is_bool() && site.opcode == KR_COMPARE_OP && wants_bool(site.argument)) {
-    Result<bool> truth = is_true(*thread, result);
+    Result<bool> truth = is_true(*machine.thread, result);
     result = truth.ok() ? Value::from_bool(truth.value()) : Value();
   }
   if (!result) {
-    return deliver_exception();
+    return deliver_exception(machine);
   }
   if (!jumps) {
-    store_result(result.leak());
+    machine.store_result(result.leak());
   }
-  release_operands(left, right);
-  jump_if(jumps && (result == True) == ((ip->form & kJumpIfTrue) != 0));
+  machine.release_operands(left, right);
+  machine.jump_if(jumps && (result == True) == ((machine.ip->form & kJumpIfTrue) != 0));
+}
+
+KR_CONVENTION Operation* stay_halted(KR_STATE_PARAMETERS) {
+  const State state{KR_STATE_RECEIVED};
+  return state.ip;
 }
 
 }  // namespace
 
-Operation halt{[] {}};
+Operation halt{stay_halted};
 
-void start_running(Value previous) {
-  frame = thread->frame;
-  ip = static_cast<Operation*>(current_code().first_operation);
-  const bool is_ready = ip != nullptr && frame->position == 0 && !thread->is_traced;
-  if (!is_ready && !enter_or_pass_on(previous)) [[unlikely]] {
-    return;
-  }
-  frame->backend = &backend;
-  if (is_interrupted(*thread)) [[unlikely]] {
-    serve_interrupts();
-  }
-}
-
-void wait_for_pushed_frame(Waiting reason) {
-  wait_here(reason);
-  thread->frame->flags |= kCalledInline;
-  start_running();
-}
-
-void deliver(Value value) {
-  if (frame->backend_word == kForResult) {
-    store_result(value);
-  } else if (frame->backend_word == kForEffect) {
-    drop(value);
-  } else if (frame->backend_word == kForOperator) {
-    return deliver_to_operator(value);
-  } else if (value.is_none()) {
-    store_result(slot(ip->a));
+void start_running(Machine& machine, Value previous) {
+  machine.frame = machine.thread->frame;
+  if (is_open(machine.code()) && machine.frame->position == 0 && !machine.thread->is_traced)
+      [[likely]] {
+    machine.ip = first_operation(machine.code());
   } else {
-    raise(*thread, TypeError, "__init__() should return None, not '{!t}'", Ref::adopt(value));
-    return deliver_exception();
+    enter_or_pass_on(machine, previous);
+    if (machine.ip == &halt) {
+      return;
+    }
   }
-  ++ip;
-}
-
-void release_kept_operands() {
-  if (frame->backend_word == kForInitializer) {
-    drop(slot(ip->a));
-  } else if (frame->backend_word == kForOperator) {
-    release_operands(operand_a(), operand_b());
+  machine.frame->backend = &backend;
+  if (is_interrupted(*machine.thread)) [[unlikely]] {
+    serve_interrupts(machine);
   }
 }
 
-void deliver_exception() {
-  release_kept_operands();
-  raise_here();
+void wait_for_pushed_frame(Machine& machine, Waiting reason) {
+  wait_here(machine, reason);
+  machine.thread->frame->flags |= kCalledInline;
+  start_running(machine);
 }
 
-void return_from_frame(Value result) {
-  frame->position = ip->position;
-  frame->stack_depth = 0;
-  if ((frame->flags & kCalledInline) == 0) {
-    return stop(KR_EVENT_RETURNED, result);
+void deliver(Machine& machine, Value value) {
+  if (machine.frame->backend_word == kForResult) {
+    machine.store_result(value);
+  } else if (machine.frame->backend_word == kForEffect) {
+    machine.drop(value);
+  } else if (machine.frame->backend_word == kForOperator) {
+    return deliver_to_operator(machine, value);
+  } else if (value.is_none()) {
+    machine.store_result(machine.slot(machine.ip->a));
+  } else {
+    raise(*machine.thread, TypeError, "__init__() should return None, not '{!t}'",
+          Ref::adopt(value));
+    return deliver_exception(machine);
   }
-  leave_frame(*thread, frame, KR_EVENT_RETURNED);
-  switch_to_waiting(thread->frame);
-  deliver(result);
+  ++machine.ip;
+}
+
+void release_kept_operands(Machine& machine) {
+  if (machine.frame->backend_word == kForInitializer) {
+    machine.drop(machine.slot(machine.ip->a));
+  } else if (machine.frame->backend_word == kForOperator) {
+    machine.release_operands(machine.operand_a(), machine.operand_b());
+  }
+}
+
+void deliver_exception(Machine& machine) {
+  release_kept_operands(machine);
+  raise_here(machine);
+}
+
+void return_from_frame(Machine& machine, Value result) {
+  machine.frame->position = machine.ip->position;
+  machine.frame->stack_depth = 0;
+  if ((machine.frame->flags & kCalledInline) == 0) {
+    return machine.stop(KR_EVENT_RETURNED, result);
+  }
+  leave_frame(*machine.thread, machine.frame, KR_EVENT_RETURNED);
+  switch_to_waiting(machine, machine.thread->frame);
+  deliver(machine, result);
 }
 
 }  // namespace krait::quicken

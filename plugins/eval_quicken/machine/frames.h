@@ -1,7 +1,7 @@
 // Calls and returns that stay inside the backend: a callee's operations simply come next.
 #pragma once
 
-#include "machine/dispatch.h"
+#include "machine/specialization.h"
 
 namespace krait::quicken {
 
@@ -14,42 +14,49 @@ enum Waiting : uint32_t {
 };
 
 // Gives a frame that has just become the current one the value that it was waiting for.
-void deliver(Value value);
+void deliver(Machine& machine, Value value);
 // Likewise, but it has been waiting for a callee that raised.
-void deliver_exception();
+void deliver_exception(Machine& machine);
 // Releases what the current frame kept while it waited.
-void release_kept_operands();
+void release_kept_operands(Machine& machine);
 // Takes on `thread->frame`, which is in portable form; or stops, to pass it to another backend.
 // `previous` is as in KR_EVENT_START.
-void start_running(Value previous = {});
+void start_running(Machine& machine, Value previous = {});
 // The current operation has pushed that frame, and consumed its operands.
-void wait_for_pushed_frame(Waiting reason);
+void wait_for_pushed_frame(Machine& machine, Waiting reason);
 // Ends the current frame in any case that the quick path of RETURN_VALUE leaves.
-void return_from_frame(Value result);
+void return_from_frame(Machine& machine, Value result);
 
-KR_ALWAYS_INLINE void deliver_quickly(Value value) {
-  if (frame->backend_word != kForResult) [[unlikely]] {
-    return deliver(value);
+KR_ALWAYS_INLINE void deliver_quickly(Machine& machine, Value value) {
+  if (machine.frame->backend_word != kForResult) [[unlikely]] {
+    return machine.aside(deliver, value);
   }
-  store_result(value);
-  ++ip;
+  machine.store_result(value);
+  ++machine.ip;
 }
 
-KR_ALWAYS_INLINE void wait_here(Waiting reason) {
-  frame->position = ip->position;
-  frame->backend_state = ip;
-  frame->backend_word = reason;
+KR_ALWAYS_INLINE void wait_here(Machine& machine, Waiting reason) {
+  machine.frame->position = machine.ip->position;
+  machine.frame->backend_state = machine.ip;
+  machine.frame->backend_word = reason;
 }
 
-KR_ALWAYS_INLINE void switch_to_waiting(KrFrame* waiting) {
-  frame = waiting;
-  ip = static_cast<Operation*>(waiting->backend_state);
+KR_ALWAYS_INLINE void switch_to_waiting(Machine& machine, KrFrame* waiting) {
+  machine.frame = waiting;
+  machine.ip = static_cast<Operation*>(waiting->backend_state);
 }
+
+// Part of a call site's cache. It is only ever compared, so it may dangle.
+struct LastCallee {
+  Operation* first_operation = nullptr;
+};
 
 // A Python function that is about to be called. Nothing changes until `enter`, and no Python code
 // may run in between.
 class Callee {
  public:
+  KR_ALWAYS_INLINE explicit Callee(Machine& machine) : machine_(machine) {}
+
   // False if the call needs the general path. The caller is to fill in every parameter.
   KR_ALWAYS_INLINE bool prepare_for_any_call(Value function) {
     return find(function) && has_room();
@@ -79,11 +86,11 @@ class Callee {
 
   // All that follows a call waits for the callee's first operation, which is several loads away.
   // With the site's last callee in its place, the processor goes on while it checks the guess.
-  KR_ALWAYS_INLINE void expect_last_callee() {
-    if (first_ != ip->callee) [[unlikely]] {
-      ip->callee = first_;
+  KR_ALWAYS_INLINE void expect(LastCallee& last) {
+    if (first_ != last.first_operation) [[unlikely]] {
+      last.first_operation = first_;
     }
-    first_ = *static_cast<Operation* volatile*>(&ip->callee);
+    first_ = *static_cast<Operation* volatile*>(&last.first_operation);
   }
 
   // Where the caller puts the arguments, as owned values.
@@ -99,7 +106,7 @@ class Callee {
     for (size_t i = count + kFrameSlack; i < code_->variable_count; ++i) {
       callee.slots[i] = Value();
     }
-    callee.caller = frame;
+    callee.caller = machine_.frame;
     callee.backend = &backend;
     callee.function = Value(*function_);
     callee.code = code_;
@@ -109,11 +116,12 @@ class Callee {
     callee.position = 0;
     callee.stack_depth = 0;
     callee.flags = kCalledInline;
-    wait_here(reason);
-    thread->frame_top = reinterpret_cast<KrValue*>(&callee) + code_->frame_words;
-    --thread->calls_left;
-    thread->frame = frame = &callee;
-    ip = first_;
+    wait_here(machine_, reason);
+    machine_.thread->frame_top = reinterpret_cast<KrValue*>(&callee) + code_->frame_words;
+    --machine_.thread->calls_left;
+    machine_.thread->frame = &callee;
+    machine_.frame = &callee;
+    machine_.ip = first_;
     return kDone;
   }
 
@@ -123,17 +131,18 @@ class Callee {
   KR_ALWAYS_INLINE bool find(Value function) {
     function_ = &function.as<Function>();
     code_ = &function_->code.as<Code>();
-    first_ = static_cast<Operation*>(code_->first_operation);
-    top_ = thread->frame_top;
-    return first_ != nullptr;
+    first_ = first_operation(*code_);
+    top_ = machine_.thread->frame_top;
+    return is_open(*code_);
   }
 
   // An interrupt is served on the general path, so that recursion polls as loops do.
   KR_ALWAYS_INLINE bool has_room() const {
-    return top_ + code_->frame_words <= thread->frame_limit && thread->calls_left > 0 &&
-           !is_interrupted(*thread);
+    return top_ + code_->frame_words <= machine_.thread->frame_limit &&
+           machine_.thread->calls_left > 0 && !is_interrupted(*machine_.thread);
   }
 
+  Machine& machine_;
   Function* function_ = nullptr;
   Code* code_ = nullptr;
   Operation* first_ = nullptr;

@@ -8,6 +8,7 @@
 
 #include "machine/displacement.h"
 #include "machine/frames.h"
+#include "machine/observer.h"
 
 namespace krait::quicken {
 namespace {
@@ -15,15 +16,20 @@ namespace {
 // Never destroyed, since code objects may be freed as the process exits.
 std::unordered_set<Code*>& open_codes = *new std::unordered_set<Code*>;
 
-// It is loaded at the first need. Null if that fails.
-const KrBackend* reference_backend() {
-  static const KrBackend* const loaded = [] {
-    Ref pending = take_exception(*thread);
-    const KrBackend* found = load_backend(*thread, "switch");
-    restore_exception(*thread, std::move(pending));
-    return found;
-  }();
-  return loaded;
+// Whether frames of this code may run here, unless their thread is traced.
+bool is_welcome(const Translation& translation) {
+  const KrBackend* const chosen = chosen_backend(*translation.code);
+  return chosen == &backend || chosen == translation.loan.lender;
+}
+
+// A lender is to see each call, and so is whoever counts them for feedback.
+void open_if_possible(Translation& translation) {
+  Code& code = *translation.code;
+  if (!is_open(code) && chosen_backend(code) == &backend && !code.wants_feedback() &&
+      !translation.operations.empty()) {
+    open_codes.insert(&code);
+    code.entrance = {&backend, translation.operations.data()};
+  }
 }
 
 bool is_call(KrOpcode opcode) {
@@ -31,138 +37,143 @@ bool is_call(KrOpcode opcode) {
 }
 
 // Whether the last operation was a call whose result it dropped, such as `breakpoint()`.
-bool has_just_discarded(Translation& translation) {
-  return ip != translation.operations.data() && ip[-1].position == frame->position &&
-         (ip[-1].form & kDiscard) != 0 && is_call(translation.site_of(ip[-1]).opcode);
+bool has_just_discarded(Machine& machine, Translation& translation) {
+  return machine.ip != translation.operations.data() &&
+         machine.ip[-1].position == machine.frame->position &&
+         (machine.ip[-1].form & kDiscard) != 0 &&
+         is_call(translation.site_of(machine.ip[-1]).opcode);
 }
 
 // The result of the current operation, which has ended, as its instruction alone would push it. An
 // absorbed store then runs again, to no effect, and an absorbed POP_TOP drops a None.
-Value recover_result() {
-  if ((ip->form & kToLocal) != 0) {
-    return Ref(slot(ip->result)).leak();
+Value recover_result(Machine& machine) {
+  if ((machine.ip->form & kToLocal) != 0) {
+    return Ref(machine.slot(machine.ip->result)).leak();
   }
-  return (ip->form & kDiscard) != 0 ? None : Value(slot(ip->result));
+  return (machine.ip->form & kDiscard) != 0 ? None : Value(machine.slot(machine.ip->result));
 }
 
 // Leaves just after the instruction of the operation before the current one, which does not jump.
-void leave_after_previous_operation() {
-  --ip;
-  const Site& site = current_site();
-  const Value result = site.has_result ? recover_result() : Value();
-  make_portable(site.floor);
-  KrValue* const results = frame->slots + frame->code->variable_count + site.floor;
+void leave_after_previous_operation(Machine& machine) {
+  machine.ip = machine.ip - 1;
+  const Site& site = machine.site();
+  const Value result = site.has_result ? recover_result(machine) : Value();
+  make_portable(machine, site.floor);
+  KrValue* const results = machine.frame->slots + machine.frame->code->variable_count + site.floor;
   if (site.has_result) {
     results[0] = result;
-  } else if (site.opcode == KR_UNPACK_SEQUENCE && (ip->form & kToLocal) != 0) {
+  } else if (site.opcode == KR_UNPACK_SEQUENCE && (machine.ip->form & kToLocal) != 0) {
     for (size_t i = 0; i < site.argument; ++i) {
-      results[i] = Ref(slot(ip->variables[site.argument - 1 - i])).leak();
+      results[i] = Ref(machine.slot(machine.ip->variables()[site.argument - 1 - i])).leak();
     }
   }
-  frame->stack_depth += pushed_by(site.opcode, site.argument);
-  frame->position = Instruction{site.opcode, site.argument, ip->position}.next();
-  frame->backend_word = 1;
-  lend(Value::from_small_int(ip->position));
-}
-
-[[gnu::noinline]] Handler spring_trap() {
-  Translation& translation = *find_translation(*frame->code);
-  const Site& site = translation.site_of(*ip);
-  // A debugger expects to stop on the line of a call, even if the operation dropped its result.
-  if (was_just_displaced(translation) || (thread->is_traced && has_just_discarded(translation))) {
-    leave_after_previous_operation();
-    return ip->handler;
-  }
-  forget_displacements(translation);  // by an interrupt's handler, before the operands were named
-  if (should_leave()) {
-    if (!site.is_boundary) {
-      return handler_of(*ip, site);
-    }
-    const Value previous = Value::from_small_int(frame->position);
-    make_portable(site.depth);
-    pass_on(previous);
-    return ip->handler;
-  }
-  const Thread* const traced = translation.trapped_for;
-  if (!translation.displacements.empty() ||
-      (traced != nullptr && (traced != thread || thread->is_in_tracer))) {
-    return handler_of(*ip, site);
-  }
-  translation.trapped_for = nullptr;
-  set_trapped(translation, false);
-  return ip->handler;
+  machine.frame->stack_depth += pushed_by(site.opcode, site.argument);
+  machine.frame->position = Instruction{site.opcode, site.argument, machine.ip->position}.next();
+  machine.frame->backend_word = 1;
+  lend(machine, Value::from_small_int(machine.ip->position));
 }
 
 // Where an instruction starts, if it has EXTENDED_ARG prefixes. A cache unit is never one.
-uint32_t with_prefixes(uint32_t position) {
-  while (position > 0 && frame->code->bytecode[2 * position - 2] == KR_EXTENDED_ARG) {
+uint32_t with_prefixes(const KrCode& code, uint32_t position) {
+  while (position > 0 && code.bytecode[2 * position - 2] == KR_EXTENDED_ARG) {
     --position;
   }
   return position;
 }
 
-void hand_to(const KrBackend* owner, Value previous) {
-  frame->backend = owner;
-  frame->position = with_prefixes(frame->position);
-  stop(KR_EVENT_START, previous);
+void hand_to(Machine& machine, const KrBackend* owner, Value previous) {
+  machine.frame->backend = owner;
+  machine.frame->position = with_prefixes(*machine.frame->code, machine.frame->position);
+  machine.stop(KR_EVENT_START, previous);
 }
 
 }  // namespace
 
 void set_trapped(Translation& translation, bool is_trapped) {
   if (std::exchange(translation.is_trapped, is_trapped) != is_trapped) {
-    for (Operation& operation : translation.operations) {
-      refresh_handler(translation, operation);
-    }
+    refresh_handlers(translation);
   }
 }
 
-void trap() {
-  spring_trap()();
-}
-
-bool can_lend() {
-  return reference_backend() != nullptr;
+Handler spring_trap(Machine& machine) {
+  Translation& translation = machine.translation();
+  const Site& site = translation.site_of(*machine.ip);
+  // A debugger expects to stop on the line of a call, even if the operation dropped its result.
+  if (was_just_displaced(machine, translation) ||
+      (machine.thread->is_traced && has_just_discarded(machine, translation))) {
+    leave_after_previous_operation(machine);
+    return machine.ip->handler;
+  }
+  // Any that are left were made by an interrupt's handler, before the operands were named.
+  forget_displacements(machine, translation);
+  if (machine.thread->is_traced || !is_welcome(translation)) {
+    if (!site.is_boundary) {
+      return handler_of(*machine.ip, site);
+    }
+    const Value previous = Value::from_small_int(machine.frame->position);
+    make_portable(machine, site.depth);
+    pass_on(machine, previous);
+    return machine.ip->handler;
+  }
+  const Thread* const traced = translation.trapped_for;
+  if (!translation.displacements.empty() ||
+      (traced != nullptr && (traced != machine.thread || machine.thread->is_in_tracer))) {
+    return handler_of(*machine.ip, site);
+  }
+  translation.trapped_for = nullptr;
+  set_trapped(translation, false);
+  return machine.ip->handler;
 }
 
 // A traced frame comes back at the first back edge after tracing has ended.
-void pass_on(Value previous) {
-  frame->backend_word = thread->is_traced ? 1 : 0;
-  return thread->is_traced ? lend(previous) : hand_to(nullptr, previous);
+void pass_on(Machine& machine, Value previous) {
+  machine.frame->backend_word = machine.thread->is_traced ? 1 : 0;
+  return machine.thread->is_traced ? lend(machine, previous) : hand_to(machine, nullptr, previous);
 }
 
-void lend(Value previous) {
-  if (const KrBackend* borrower = reference_backend()) {
-    return hand_to(borrower, previous);
+void lend(Machine& machine, Value previous) {
+  if (const KrBackend* borrower = fallback_backend(*machine.thread)) {
+    return hand_to(machine, borrower, previous);
   }
-  raise(*thread, SystemError, "this needs the backend 'switch', which cannot be loaded");
-  semantics::Activation(*thread, *frame, size_t{frame->stack_depth}).drop(frame->stack_depth);
-  frame->stack_depth = 0;
-  stop(KR_EVENT_RAISED);
+  raise(*machine.thread, SystemError, "this needs the fallback backend, which cannot be loaded");
+  const size_t depth = std::exchange(machine.frame->stack_depth, 0);
+  semantics::Activation(*machine.thread, *machine.frame, depth).drop(depth);
+  machine.stop(KR_EVENT_RAISED);
+}
+
+// The back edge of a `for` loop stands for its header already.
+void return_loan(Machine& machine) {
+  const Site& site = machine.site();
+  make_portable(machine, site.depth);
+  if (site.opcode == KR_JUMP_BACKWARD) {
+    machine.frame->position =
+        Instruction{site.opcode, site.argument, machine.ip->position}.target();
+  }
+  pass_on(machine);
 }
 
 // If the portable instruction simply pushes the result, the frame can leave right after it.
-void hand_over_with_result(Value result) {
-  const Site& site = current_site();
-  if (frame->backend_word != kForResult || site.opcode == KR_SEND) {
-    return deliver(result);
+void hand_over_with_result(Machine& machine, Value result) {
+  const Site& site = machine.site();
+  if (machine.frame->backend_word != kForResult || site.opcode == KR_SEND) {
+    return deliver(machine, result);
   }
-  make_portable(site.floor);
-  slot(frame->code->variable_count + frame->stack_depth++) = result;
-  frame->position = Instruction{site.opcode, site.argument, ip->position}.next();
-  pass_on(Value::from_small_int(ip->position));
+  make_portable(machine, site.floor);
+  machine.slot(machine.frame->code->variable_count + machine.frame->stack_depth++) = result;
+  machine.frame->position = Instruction{site.opcode, site.argument, machine.ip->position}.next();
+  pass_on(machine, Value::from_small_int(machine.ip->position));
 }
 
-void open_to_calls(Translation& translation) {
-  Code& code = *translation.code;
-  if (code.first_operation == nullptr && !translation.operations.empty()) {
-    open_codes.insert(&code);
-    code.first_operation = translation.operations.data();
-  }
+void take_on(Translation& translation, Loan loan) {
+  translation.loan = loan;
+  update_observing(translation);
+  open_if_possible(translation);
 }
 
 void close_to_calls(Code& code) {
-  code.first_operation = nullptr;
+  if (is_open(code)) {
+    code.entrance = {};
+  }
   open_codes.erase(&code);
 }
 
@@ -174,18 +185,18 @@ void reconsider(KrThread* given) {
   }
   for (const KrFrame* each = given->frame; each != nullptr; each = each->caller) {
     Translation* translation = each->backend == &backend ? find_translation(*each->code) : nullptr;
-    if (translation != nullptr && (given->is_traced || chosen_backend(*each->code) != &backend)) {
+    if (translation != nullptr && (given->is_traced || !is_welcome(*translation))) {
       translation->trapped_for = given->is_traced ? given : translation->trapped_for;
       set_trapped(*translation, true);
     }
   }
 }
 
-void reconsider_resumed_frame() {
-  Translation& translation = *find_translation(*frame->code);
-  if (chosen_backend(*frame->code) == &backend) {
-    open_to_calls(translation);
-  } else {
+void reconsider_resumed_frame(Machine& machine) {
+  Translation& translation = machine.translation();
+  if (chosen_backend(*machine.frame->code) == &backend) {
+    take_on(translation, {});
+  } else if (!is_welcome(translation)) {
     set_trapped(translation, true);
   }
 }

@@ -14,113 +14,126 @@ using semantics::Flow;
 
 // Writes each deferred entry of the stack below `last` to its slot. Those from `first` on become
 // owned references, and the others are only there to be looked at.
-void settle(const Translation& translation, const Site& site, size_t first, size_t last) {
-  const size_t bottom = frame->code->variable_count;
+void settle(Machine& machine, const Translation& translation, const Site& site, size_t first,
+            size_t last) {
+  const size_t bottom = machine.frame->code->variable_count;
   for (const Deferred& entry :
        std::span(translation.deferred).subspan(site.first_deferred, site.deferred_count)) {
     if (entry.slot < bottom + last) {
-      slot(entry.slot) =
-          entry.is_constant ? entry.constant : deferred_value(translation, entry.variable);
-      kr_retain(entry.slot >= bottom + first ? slot(entry.slot) : Value());
+      machine.slot(entry.slot) =
+          entry.is_constant ? entry.constant : deferred_value(machine, translation, entry.variable);
+      kr_retain(entry.slot >= bottom + first ? machine.slot(entry.slot) : Value());
     }
   }
 }
 
 // Passes the exception up through the frames that wait in this backend, to the first handler.
 // The current frame is in portable form.
-void unwind(uint32_t depth, bool adds_traceback) {
+void unwind(Machine& machine, uint32_t depth, bool adds_traceback) {
   while (true) {
-    if (thread->is_traced && adds_traceback) [[unlikely]] {
-      frame->stack_depth = depth;
-      return pass_on();
+    if (machine.thread->is_traced && adds_traceback) [[unlikely]] {
+      machine.frame->stack_depth = depth;
+      return pass_on(machine);
     }
     if (adds_traceback) {
-      add_traceback(*thread, frame);
+      add_traceback(*machine.thread, machine.frame);
     }
-    Activation now(*thread, *frame, depth);
-    if (const std::optional<uint32_t> handler = semantics::unwind(now, ip->position)) {
-      ip = find_translation(*frame->code)->entry_at(*handler);
+    Activation now(*machine.thread, *machine.frame, depth);
+    if (const std::optional<uint32_t> handler = semantics::unwind(now, machine.ip->position)) {
+      machine.ip = machine.translation().entry_at(*handler);
       return;
     }
-    frame->stack_depth = 0;
-    if ((frame->flags & kCalledInline) == 0) {
-      return stop(KR_EVENT_RAISED);
+    machine.frame->stack_depth = 0;
+    if ((machine.frame->flags & kCalledInline) == 0) {
+      return machine.stop(KR_EVENT_RAISED);
     }
-    leave_frame(*thread, frame, KR_EVENT_RAISED);
-    switch_to_waiting(thread->frame);
-    release_kept_operands();
-    depth = current_site().floor;
-    make_portable(depth);
+    leave_frame(*machine.thread, machine.frame, KR_EVENT_RAISED);
+    switch_to_waiting(machine, machine.thread->frame);
+    release_kept_operands(machine);
+    depth = machine.site().floor;
+    make_portable(machine, depth);
     adds_traceback = true;
   }
 }
 
-void raise_at_depth(uint32_t depth) {
-  make_portable(depth);
-  unwind(depth, true);
+void raise_at_depth(Machine& machine, uint32_t depth) {
+  make_portable(machine, depth);
+  unwind(machine, depth, true);
 }
 
 // Does the part of the operation that came from the instructions after its own.
-void complete(Activation& now, const Site& site) {
-  if ((ip->form & kAnyJump) != 0) {
-    return jump_if((now.peek() == True) == ((ip->form & kJumpIfTrue) != 0));
+void complete(Machine& machine, Activation& now, const Site& site) {
+  if ((machine.ip->form & kAnyJump) != 0) {
+    return machine.jump_if((now.peek() == True) == ((machine.ip->form & kJumpIfTrue) != 0));
   }
   if (site.has_result) {
-    store_result(now.pop().leak());
-  } else if (site.opcode == KR_UNPACK_SEQUENCE && (ip->form & kToLocal) != 0) {
-    for (const Slot variable : std::span(ip->variables, site.argument)) {
-      overwrite(slot(variable), now.pop().leak());
+    machine.store_result(now.pop().leak());
+  } else if (site.opcode == KR_UNPACK_SEQUENCE && (machine.ip->form & kToLocal) != 0) {
+    for (const Slot variable : std::span(machine.ip->variables(), site.argument)) {
+      machine.overwrite(machine.slot(variable), now.pop().leak());
     }
   }
   // FOR_ITER and SEND are turned around: they jump for as long as the iterator goes on.
-  jump_if(has_trait(site.opcode, KR_JUMPS_FORWARD));
+  machine.jump_if(has_trait(site.opcode, KR_JUMPS_FORWARD));
 }
 
 }  // namespace
 
-void make_portable(uint32_t depth) {
-  calling_out();
-  Translation& translation = *find_translation(*frame->code);
-  settle(translation, current_site(), 0, depth);
-  forget_displacements(translation);
-  frame->stack_depth = depth;
+Items portable_operands(Machine& machine) {
+  const Site& site = machine.site();
+  settle(machine, machine.translation(), site, site.depth, site.depth);
+  const size_t count = popped_by(site.opcode, site.argument);
+  return {machine.slots_from(machine.frame->code->variable_count + site.depth - count), count};
 }
 
-void run_generically() {
-  Translation& translation = *find_translation(*frame->code);
-  const Site& site = translation.site_of(*ip);
+void make_portable(Machine& machine, uint32_t depth) {
+  assert(depth <= machine.frame->code->stack_size);
+  machine.calling_out();
+  Translation& translation = machine.translation();
+  settle(machine, translation, machine.site(), 0, depth);
+  forget_displacements(machine, translation);
+  machine.frame->stack_depth = depth;
+}
+
+void run_generically(Machine& machine) {
+  Translation& translation = machine.translation();
+  const Site& site = translation.site_of(*machine.ip);
   if (site.deferred_count != 0) {
-    settle(translation, site, site.depth - popped_by(site.opcode, site.argument), site.depth);
+    settle(machine, translation, site, site.depth - popped_by(site.opcode, site.argument),
+           site.depth);
   }
 
-  Activation now(calling_out(), *frame, size_t{site.depth});
+  Activation now(machine.calling_out(), *machine.frame, size_t{site.depth});
   const Flow flow = semantics::execute(now, site.opcode, site.argument);
   if (flow.kind == Flow::kNext) {
-    return complete(now, site);
+    assert(now.depth() + popped_by(site.opcode, site.argument) ==
+           site.depth + pushed_by(site.opcode, site.argument));
+    return complete(machine, now, site);
   }
-  follow(flow, now.top);
+  follow(machine, flow, now.top);
 }
 
-void follow(Flow flow, const KrValue* top) {
+void follow(Machine& machine, Flow flow, const KrValue* top) {
   if (flow.kind == Flow::kJump) {
-    ++ip;
+    ++machine.ip;
   } else if (flow.kind == Flow::kCall) {
-    wait_for_pushed_frame(kForResult);
+    wait_for_pushed_frame(machine, kForResult);
   } else {
-    const Site& site = current_site();
+    const Site& site = machine.site();
     const uint32_t untouched = site.depth - popped_by(site.opcode, site.argument);
-    make_portable(untouched);
-    unwind(top - (frame->slots + frame->code->variable_count), flow.kind == Flow::kRaise);
+    make_portable(machine, untouched);
+    unwind(machine, top - (machine.frame->slots + machine.frame->code->variable_count),
+           flow.kind == Flow::kRaise);
   }
 }
 
-void raise_here() {
-  raise_at_depth(current_site().floor);
+void raise_here(Machine& machine) {
+  raise_at_depth(machine, machine.site().floor);
 }
 
-void serve_interrupts() {
-  if (!handle_interrupts(calling_out()).ok()) {
-    raise_at_depth(current_site().depth);
+void serve_interrupts(Machine& machine) {
+  if (!handle_interrupts(machine.calling_out()).ok()) {
+    raise_at_depth(machine, machine.site().depth);
   }
 }
 

@@ -15,7 +15,7 @@ class Description {
   Description(Thread& caller, Translation& translation)
       : caller_(caller), translation_(translation), code_(*translation.code) {}
 
-  Status add(Value table, const Operation& operation) {
+  Status add(Value table, Operation& operation) {
     const Site& site = translation_.site_of(operation);
     const Ref row = KR_TRY(
         add_row(caller_, table, "offset"_name, 2 * operation.position, "instruction"_name,
@@ -74,7 +74,7 @@ class Description {
   Ref operands(const Operation& operation, const Site& site) const {
     std::vector<Ref> all;
     const auto add_named = [&](Form bit, Slot slot) {
-      all.push_back((operation.form & bit) != 0 ? constant(operation.constant)
+      all.push_back((operation.form & bit) != 0 ? constant(operation.constant())
                                                 : Ref(register_at(slot)));
     };
     if (is_move(site)) {
@@ -107,7 +107,7 @@ class Description {
         adapts(site) && site.opcode == KR_UNPACK_SEQUENCE && (operation.form & kToLocal) != 0;
     std::vector<Value> all;
     for (size_t i = 0; i < result_count(operation, site); ++i) {
-      all.push_back(register_at(assigns ? operation.variables[i] : operation.result + i));
+      all.push_back(register_at(assigns ? operation.variables()[i] : operation.result + i));
     }
     return krait::make_tuple(caller_, Items(all));
   }
@@ -116,7 +116,8 @@ class Description {
     const bool is_loop = site.opcode == KR_FOR_ITER || site.opcode == KR_SEND;
     const bool jumps =
         is_jump(site) || (operation.form & kAnyJump) != 0 || (is_loop && adapts(site));
-    return jumps ? Value::from_small_int(operation.target - translation_.operations.data()) : None;
+    return jumps ? Value::from_small_int(operation.target() - translation_.operations.data())
+                 : None;
   }
 
   Ref names(const Probe::Operands& met) const {
@@ -129,12 +130,12 @@ class Description {
   }
 
   // A site that has failed runs its general operation for a while, and only then counts down.
-  Status add_adaptation(Value row, const Operation& operation, const Site& site) {
+  Status add_adaptation(Value row, Operation& operation, const Site& site) {
     const bool rests = site.failure != 0 && family_of(site.opcode).general != nullptr;
     KR_TRY(put(caller_, row, "is_specialized"_name, site.specialization != nullptr, "attempts"_name,
                site.attempts, "countdown"_name,
-               site.countdown + (rests ? operation.general.patience : 0), "failure"_name,
-               KR_TRY(text_or_none(reason_of(site)))));
+               site.countdown + (rests ? operation.cache<GeneralCache>().patience : 0),
+               "failure"_name, KR_TRY(text_or_none(reason_of(site)))));
     if (translation_.probes == nullptr) {
       return Ok;
     }
@@ -160,7 +161,7 @@ Ref describe(Thread& caller, KrCode* code) {
   }
   Ref table = KR_TRY(make_list(caller, {}));
   Description description(caller, *translation);
-  for (const Operation& operation : translation->operations) {
+  for (Operation& operation : translation->operations) {
     KR_TRY(description.add(table, operation));
   }
   return table;

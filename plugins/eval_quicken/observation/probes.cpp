@@ -38,45 +38,47 @@ Value name_of_callable(Value callable) {
   return callable.is_type() ? Value(callable.as<Type>().name) : class_name(callable);
 }
 
-Value place_of_name(Value name) {
-  if (find_name(globals(), name)) {
+Value place_of_name(Machine& machine, Value name) {
+  if (find_name(globals(machine), name)) {
     return "global"_name;
   }
-  return builtins().is_dict() && find_name(builtins(), name) ? "builtin"_name : "unbound"_name;
+  return builtins(machine).is_dict() && find_name(builtins(machine), name) ? "builtin"_name
+                                                                           : "unbound"_name;
 }
 
 // For the instructions that adapt. Their operands have not been touched yet.
-Probe::Operands look_at_operands(const Site& site) {
+Probe::Operands look_at_operands(Machine& machine) {
+  const Site& site = machine.site();
   switch (site.opcode) {
     case KR_BINARY_OP:
     case KR_COMPARE_OP:
-      return {class_name(operand_a()), class_name(operand_b())};
+      return {class_name(machine.operand_a()), class_name(machine.operand_b())};
     case KR_STORE_SUBSCR:
-      return {class_name(operand_b()), class_name(operand_c())};
+      return {class_name(machine.operand_b()), class_name(machine.operand_c())};
     case KR_LOAD_ATTR:
-      return describe_owner(operand_a());
+      return describe_owner(machine.operand_a());
     case KR_STORE_ATTR:
-      return describe_owner(operand_b());
+      return describe_owner(machine.operand_b());
     case KR_LOAD_SUPER_ATTR:
-      return describe_owner(slot(ip->a + 2));
+      return describe_owner(machine.slot(machine.ip->a + 2));
     case KR_CALL:
-      return {name_of_callable(slot(ip->a))};
+      return {name_of_callable(machine.slot(machine.ip->a))};
     case KR_LOAD_GLOBAL:
-      return {place_of_name(frame->code->names[site.argument >> 1])};
+      return {place_of_name(machine, machine.frame->code->names[site.argument >> 1])};
     case KR_LOAD_NAME:
     case KR_STORE_NAME:
     case KR_STORE_GLOBAL:
-      return {place_of_name(frame->code->names[site.argument])};
+      return {place_of_name(machine, machine.frame->code->names[site.argument])};
     default:
-      return {class_name(operand_a())};
+      return {class_name(machine.operand_a())};
   }
 }
 
-[[gnu::noinline]] Handler apply_stress(const Probe& own) {
+[[gnu::noinline]] Handler apply_stress(Machine& machine, const Probe& own) {
   constexpr uint32_t kOneFailureIn = 4;
   static std::minstd_rand random;
   if (settings.swaps_backends) {
-    semantics::swap_now_and_then(calling_out());
+    semantics::swap_now_and_then(machine.calling_out(), &backend);
   }
   const bool fails = settings.fails_guards && own.is_specialized && random() % kOneFailureIn == 0;
   return fails ? adapt : own.handler;
@@ -84,45 +86,43 @@ Probe::Operands look_at_operands(const Site& site) {
 
 }  // namespace
 
-void Probe::note_attempt(const Site& site) {
-  note_retry(site);
-  is_specialized = site.specialization != nullptr;
-  present = look_at_operands(site);
+void Probe::note_attempt(Machine& machine) {
+  note_retry(machine);
+  is_specialized = machine.site().specialization != nullptr;
+  present = look_at_operands(machine);
   if (!is_specialized) {
     unexpected = present;
   }
 }
 
-void Probe::note_miss(const Site& site) {
+void Probe::note_miss(Machine& machine) {
   if (is_specialized) {
     ++misses;
-    missed = site.specialization;
+    missed = machine.site().specialization;
     expected = present;
-    unexpected = look_at_operands(site);
+    unexpected = look_at_operands(machine);
   }
 }
 
 // The count can be zero for an operation that came here past its probe, from a trap.
-void Probe::note_retry(const Site& /*site*/) {
+void Probe::note_retry(Machine& /*machine*/) {
   runs -= runs != 0 ? 1 : 0;
   specialized_runs -= is_specialized && specialized_runs != 0 ? 1 : 0;
 }
 
-void probe() {
-  Probe& own = probe_of(*find_translation(*frame->code), *ip);
+Handler probe(Machine& machine) {
+  Probe& own = probe_of(machine.translation(), *machine.ip);
   ++own.runs;
   own.specialized_runs += own.is_specialized ? 1 : 0;
   if (settings.fails_guards || settings.swaps_backends) [[unlikely]] {
-    return apply_stress(own)();
+    return apply_stress(machine, own);
   }
-  return own.handler();
+  return own.handler;
 }
 
 void attach_probes(Translation& translation) {
   translation.probes = std::make_shared<Probe[]>(translation.operations.size() + 1);
-  for (Operation& operation : translation.operations) {
-    refresh_handler(translation, operation);
-  }
+  refresh_handlers(translation);
   if (settings.records_sites) {
     recorded.emplace_back(*translation.code);
   }

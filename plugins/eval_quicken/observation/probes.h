@@ -1,8 +1,8 @@
-// With `-X sites` or `-X stress`, every operation's handler is `probe`, which does its own work and
-// then goes on to the real one. So the real handlers are the same whether they are watched or not.
+// With `-X sites` or `-X stress`, `probe` stands before every operation's handler. So the real
+// handlers are the same whether they are watched or not.
 #pragma once
 
-#include "machine/dispatch.h"
+#include "machine/specialization.h"
 
 namespace krait::quicken {
 
@@ -13,10 +13,10 @@ struct Probe {
     Ref second;  // null if there is none
   };
 
-  void note_attempt(const Site& site);
-  void note_miss(const Site& site);
+  void note_attempt(Machine& machine);
+  void note_miss(Machine& machine);
   // The operation has done nothing, and is about to run again.
-  void note_retry(const Site& site);
+  void note_retry(Machine& machine);
 
   Handler handler = nullptr;
   uint64_t runs = 0;
@@ -29,7 +29,7 @@ struct Probe {
   Operands present;                        // at the last attempt
 };
 
-void probe();
+Handler probe(Machine& machine);
 void attach_probes(Translation& translation);
 
 inline Probe& probe_of(Translation& translation, const Operation& operation) {
@@ -37,9 +37,9 @@ inline Probe& probe_of(Translation& translation, const Operation& operation) {
 }
 
 // Tells the current operation's probe, if there is one.
-inline void tell_probe(void (Probe::*note)(const Site&), const Site& site) {
-  if (Translation& translation = *find_translation(*frame->code); translation.probes != nullptr) {
-    (probe_of(translation, *ip).*note)(site);
+inline void tell_probe(Machine& machine, void (Probe::*note)(Machine&)) {
+  if (Translation& translation = machine.translation(); translation.probes != nullptr) {
+    (probe_of(translation, *machine.ip).*note)(machine);
   }
 }
 

@@ -1,7 +1,7 @@
 // What `--stats` reports. Only the slow paths count, so it costs next to nothing, and is always on.
 #pragma once
 
-#include "machine/dispatch.h"
+#include "machine/specialization.h"
 
 namespace krait::quicken {
 

@@ -1,18 +1,32 @@
 // BINARY_OP, apart from subscripts, and UNARY_NEGATIVE.
-#include "operations/numbers.h"
+#include <layouts/arithmetic.h>
+
 #include "operations/operations.h"
 
 namespace krait::quicken {
 namespace {
 
+using namespace arithmetic;
+
 constexpr Form kImmediateForms = kConstantA | kConstantB | kToLocal;
 constexpr Form kObjectForms = kImmediateForms | kOwnedA | kOwnedB;
 
-template <class Operator>
+// "BINARY_OP_ADD_INT", and so on.
+template <detail::Literal kOperator, detail::Literal kOperands>
+constexpr auto kJoinedName = [] {
+  std::array<char, 32> name{};
+  char* next = name.data();
+  for (const std::string_view part : {"BINARY_OP_", kOperator.text, kOperands.text}) {
+    next = std::ranges::copy(part, next).out;
+  }
+  return name;
+}();
+
+template <class Operator, detail::Literal kLabel>
 struct OnInts {
-  static constexpr const char* kName = Operator::kNames[0];
+  static constexpr const char* kName = kJoinedName<kLabel, "_INT">.data();
   static constexpr Form kForms = kImmediateForms;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     Value result;
     if (!are_small_ints(self.a(), self.b()) || !Operator::ints(self.a(), self.b(), result)) {
       return kDeclined;
@@ -21,16 +35,16 @@ struct OnInts {
   }
 };
 
-KR_ALWAYS_INLINE Outcome finish_with_float(auto self, double number) {
+KR_ALWAYS_INLINE Outcome finish_with_float(auto& self, double number) {
   Value result;
   return kr_float_to_immediate(number, &result) ? self.finish(result) : kDeclined;
 }
 
-template <class Operator>
+template <class Operator, detail::Literal kLabel>
 struct OnFloats {
-  static constexpr const char* kName = Operator::kNames[1];
+  static constexpr const char* kName = kJoinedName<kLabel, "_FLOAT">.data();
   static constexpr Form kForms = kImmediateForms;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     if (!are_immediate_floats(self.a(), self.b())) {
       return kDeclined;
     }
@@ -40,13 +54,13 @@ struct OnFloats {
 };
 
 // Ints and floats in any mixture.
-template <class Operator>
+template <class Operator, detail::Literal kLabel>
 struct OnNumbers {
-  static constexpr const char* kName = Operator::kNames[2];
+  static constexpr const char* kName = kJoinedName<kLabel, "_NUMBER">.data();
   static constexpr Form kForms = kImmediateForms;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     if (are_small_ints(self.a(), self.b())) {
-      return OnInts<Operator>::run(self);
+      return OnInts<Operator, kLabel>::run(self);
     }
     double left = 0;
     double right = 0;
@@ -61,24 +75,25 @@ struct OnNumbers {
 struct AddStrs {
   static constexpr const char* kName = "BINARY_OP_ADD_UNICODE";
   static constexpr Form kForms = kObjectForms;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value left = self.a();
     const Value right = self.b();
     if (!is_exactly<Str>(left) || !is_exactly<Str>(right)) {
       return kDeclined;
     }
     const bool extends_variable =
-        self.has(kToLocal) && !self.has(kConstantA | kOwnedA) && ip->a == ip->result;
+        self.has(kToLocal) && !self.has(kConstantA | kOwnedA) && self.ip->a == self.ip->result;
     if (extends_variable && left != right) {
-      const Status status = append_to_str(calling_out(), static_cast<Ref&>(slot(ip->a)), right);
+      const Status status =
+          append_to_str(self.calling_out(), static_cast<Ref&>(self.slot(self.ip->a)), right);
       return status.ok() ? self.proceed(None, right) : self.fail(None, right);
     }
     if (is_long_str(left)) [[unlikely]] {
-      run_generically();
+      self.aside(run_generically);
       return kDone;
     }
     const KrNativeBody add = heap_type_of(*left.object()).special(Special::Add);
-    return self.finish_or_raise(call_body(add, {left, right}), left, right);
+    return self.finish_or_raise(call_body(self, add, {left, right}), left, right);
   }
 };
 
@@ -86,14 +101,18 @@ struct AddStrs {
 struct OnOneType {
   static constexpr const char* kName = "BINARY_OP_NATIVE";
   static constexpr Form kForms = kObjectForms;
-  KR_OPERATION run(auto self) {
+  struct Cache {
+    uint64_t version;
+    Special method;
+  };
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value left = self.a();
     const Value right = self.b();
     const Type& type = class_of(left);
-    if (type.version != ip->version || &class_of(right) != &type) {
+    if (type.version != cache.version || &class_of(right) != &type) {
       return kDeclined;
     }
-    Ref result = call_body(type.special(static_cast<Special>(ip->index)), {left, right});
+    Ref result = call_body(self, type.special(cache.method), {left, right});
     return result != NotImplemented ? self.finish_or_raise(std::move(result), left, right)
                                     : kDeclined;
   }
@@ -102,7 +121,7 @@ struct OnOneType {
 struct Negate {
   static constexpr const char* kName = "UNARY_NEGATIVE";
   static constexpr Form kForms = kToLocal;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value value = self.a();
     if (value.is_immediate_float()) {
       return finish_with_float(self, -value.immediate_float());
@@ -117,18 +136,18 @@ struct Negate {
 struct Invert {
   static constexpr const char* kName = "UNARY_INVERT";
   static constexpr Form kForms = kToLocal | kOwnedA;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value value = self.a();
     return value.is_small_int()
                ? self.finish(Value::from_small_int(~value.small_int()))
-               : self.finish_or_raise(unary_operation(calling_out(), KR_INVERT, value), value);
+               : self.finish_or_raise(unary_operation(self.calling_out(), KR_INVERT, value), value);
   }
 };
 
-Choice choose_by_type(const Site& site, Value left, Value right) {
+Choice choose_by_type(Machine& machine, const Site& site, Value left, Value right) {
   Type& type = class_of(left);
   if (type.has(kHeapType) || class_of(right).has(kHeapType)) {
-    return choose_operator_method(site);
+    return choose_operator_method(machine, site);
   }
   if (&type != &class_of(right)) {
     return give_up("operands of two types");
@@ -140,15 +159,13 @@ Choice choose_by_type(const Site& site, Value left, Value right) {
   if (type.special(method) == nullptr) {
     return give_up("the type has no such operator");
   }
-  ip->version = watched_version(type);
-  ip->index = static_cast<uint16_t>(method);
-  return choose<OnOneType>();
+  return choose<OnOneType>({watched_version(type), method});
 }
 
-template <class Operator>
-Choice choose_for(Site& site) {
-  const Value left = operand_a();
-  const Value right = operand_b();
+template <class Operator, detail::Literal kLabel>
+Choice choose_for(Machine& machine, Site& site) {
+  const Value left = machine.operand_a();
+  const Value right = machine.operand_b();
   Value result;
   const bool has_ints = are_small_ints(left, right);
   const bool suits_ints = has_ints && Operator::ints(left, right, result);
@@ -161,12 +178,14 @@ Choice choose_for(Site& site) {
       // A site that has been specialized before has met other numbers too.
       const bool is_mixed = suits_floats && !are_immediate_floats(left, right);
       if (is_mixed || site.was_specialized) {
-        return choose<OnNumbers<Operator>>();
+        return choose<OnNumbers<Operator, kLabel>>();
       }
-      return suits_floats ? choose<OnFloats<Operator>>() : choose<OnInts<Operator>>();
+      return suits_floats ? choose<OnFloats<Operator, kLabel>>()
+                          : choose<OnInts<Operator, kLabel>>();
     }
   }
-  return suits_ints ? choose<OnInts<Operator>>() : choose_by_type(site, left, right);
+  return suits_ints ? choose<OnInts<Operator, kLabel>>()
+                    : choose_by_type(machine, site, left, right);
 }
 
 }  // namespace
@@ -174,35 +193,36 @@ Choice choose_for(Site& site) {
 const Specialization kNegate = kSpecialization<Negate>;
 const Specialization kInvert = kSpecialization<Invert>;
 
-Choice choose_arithmetic(Site& site) {
+Choice choose_arithmetic(Machine& machine, Site& site) {
   switch (site.argument % KR_IN_PLACE) {
     case KR_ADD:
-      return operand_a().is_exact<Str>() && operand_b().is_exact<Str>() ? choose<AddStrs>()
-                                                                        : choose_for<Add>(site);
+      return machine.operand_a().is_exact<Str>() && machine.operand_b().is_exact<Str>()
+                 ? choose<AddStrs>()
+                 : choose_for<Add, "ADD">(machine, site);
     case KR_SUBTRACT:
-      return choose_for<Subtract>(site);
+      return choose_for<Subtract, "SUBTRACT">(machine, site);
     case KR_MULTIPLY:
-      return choose_for<Multiply>(site);
+      return choose_for<Multiply, "MULTIPLY">(machine, site);
     case KR_TRUE_DIVIDE:
-      return choose_for<TrueDivide>(site);
+      return choose_for<TrueDivide, "TRUE_DIVIDE">(machine, site);
     case KR_POWER:
-      return choose_for<Power>(site);
+      return choose_for<Power, "POWER">(machine, site);
     case KR_FLOOR_DIVIDE:
-      return choose_for<FloorDivide>(site);
+      return choose_for<FloorDivide, "FLOOR_DIVIDE">(machine, site);
     case KR_REMAINDER:
-      return choose_for<Remainder>(site);
+      return choose_for<Remainder, "REMAINDER">(machine, site);
     case KR_AND:
-      return choose_for<And>(site);
+      return choose_for<And, "AND">(machine, site);
     case KR_OR:
-      return choose_for<Or>(site);
+      return choose_for<Or, "OR">(machine, site);
     case KR_XOR:
-      return choose_for<Xor>(site);
+      return choose_for<Xor, "XOR">(machine, site);
     case KR_LEFT_SHIFT:
-      return choose_for<LeftShift>(site);
+      return choose_for<LeftShift, "LEFT_SHIFT">(machine, site);
     case KR_RIGHT_SHIFT:
-      return choose_for<RightShift>(site);
+      return choose_for<RightShift, "RIGHT_SHIFT">(machine, site);
     default:
-      return choose_by_type(site, operand_a(), operand_b());
+      return choose_by_type(machine, site, machine.operand_a(), machine.operand_b());
   }
 }
 

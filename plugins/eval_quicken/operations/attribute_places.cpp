@@ -1,121 +1,78 @@
 #include "operations/attribute_places.h"
 
+#include <unordered_map>
+
 namespace krait::quicken {
 namespace {
 
-Place elsewhere(const char* reason) {
-  return {.reason = reason};
-}
+// Each name has a run of marks: one for each inline value that it may be, and then one for a slot.
+class MarksByName {
+ public:
+  // Zero if there is none to be had.
+  uint32_t first_for(Value name) {
+    if (const auto found = entries_.find(name.bits); found != entries_.end()) {
+      return found->second.first_mark;
+    }
+    if (entries_.size() >= sweep_at_) {
+      std::erase_if(entries_, [](const auto& each) { return each.second.is_unused(); });
+      sweep_at_ = std::max(sweep_at_, 2 * entries_.size());
+    }
+    try {
+      return entries_.emplace(name.bits, Entry{name, new_marks(Shape::kMostNames + 1)})
+          .first->second.first_mark;
+    } catch (const std::bad_alloc&) {
+      return 0;
+    }
+  }
 
-Place at_offset(Place::Kind kind, size_t offset, size_t index = 0) {
-  const size_t word = offset / sizeof(Value);
-  if (word > UINT16_MAX) {
-    return elsewhere("a very large instance");
-  }
-  return {kind, static_cast<uint8_t>(index), static_cast<uint16_t>(word)};
-}
+ private:
+  struct Entry {
+    Ref name;  // so that no other name can come to have its address
+    uint32_t first_mark;
 
-Place place_of_data_descriptor(Type& type, Value descriptor, Access access) {
-  if (descriptor.is_exact<SlotDescriptor>()) {
-    const SlotDescriptor& slot = descriptor.as<SlotDescriptor>();
-    const bool is_plain = slot.owner && slot.owner.as<Type>().has(kHeapType) &&
-                          is_subtype(type, slot.owner) && type.layout.payload_size == nullptr;
-    return is_plain ? at_offset(Place::kSlot, slot.offset) : elsewhere("a built-in type's field");
-  }
-  if (descriptor.is_exact<Property>()) {
-    return {.kind = Place::kProperty, .value = descriptor};
-  }
-  if (access == Access::kLoad && descriptor.is_exact<NativeProperty>() &&
-      is_subtype(type, descriptor.as<NativeProperty>().getter->owner)) {
-    return {.kind = Place::kNativeProperty, .value = descriptor};
-  }
-  return elsewhere("a data descriptor");
-}
+    bool is_unused() const { return name.object()->reference_count == 1; }
+  };
 
-// Zero if the place has none. The low bits tell a slot from each inline value.
-uint32_t key_of(Value name, const Place& place) {
-  constexpr uint32_t kKindBits = 7;
-  static uint32_t last_number = 0;
-  uint32_t& number = name.as<Str>().number;
-  if (number == 0 && last_number < UINT32_MAX >> kKindBits) {
-    number = ++last_number;
-  }
+  std::unordered_map<uint64_t, Entry> entries_;
+  size_t sweep_at_ = 1024;
+};
+
+// Zero if the place has none.
+uint32_t mark_for(Value name, const Place& place) {
+  static auto& marks = *new MarksByName;  // never destroyed, since daemon threads outlive it
   const bool is_field = place.kind == Place::kInline || place.kind == Place::kSlot;
-  if (number == 0 || !is_field || place.word >= ProvenFields::kWords) {
-    return 0;
-  }
-  return number << kKindBits | (place.kind == Place::kSlot ? Shape::kMostNames : place.index);
-}
-
-uint32_t& proof_of(Type& type, Access access, size_t word) {
-  return (access == Access::kLoad ? type.proven.loads : type.proven.stores)[word];
+  const uint32_t first = is_field ? marks.first_for(name) : 0;
+  return first != 0 ? first + (place.kind == Place::kSlot ? Shape::kMostNames : place.index) : 0;
 }
 
 }  // namespace
 
-Place find_place(Type& type, Value name, Access access) {
-  if (!type.has(access == Access::kLoad ? kPlainGetAttribute : kPlainSetAttribute)) {
-    return elsewhere("the type overrides attribute access");
+template <Access kAccess>
+auto FieldCache<kAccess>::prove(Type& type, Value name, const Place& place)
+    -> std::optional<FieldCache> {
+  const FieldCache cache{mark_for(name, place), place.word, place.index};
+  if (cache.mark == 0 || place.word >= kWords) {
+    return std::nullopt;
   }
-  const Value in_type = find_in_type(type, name);
-  const Type* its_class = in_type ? &class_of(in_type) : nullptr;
-  if (in_type && (its_class->special(Special::Set) != nullptr ||
-                  its_class->special(Special::Delete) != nullptr)) {
-    return place_of_data_descriptor(type, in_type, access);
-  }
-
-  const int index = type.has_shape ? type.shape.index_of(name) : -1;
-  if (index < 0 && in_type && access == Access::kLoad) {
-    if (binds_as_method(in_type)) {
-      return {.kind = Place::kMethod, .value = in_type};
-    }
-    return its_class->special(Special::Get) == nullptr
-               ? Place{.kind = Place::kInClass, .value = in_type}
-               : elsewhere("a descriptor");
-  }
-  // It could become a data descriptor, which would win, and `type` would keep its version.
-  if (in_type && (its_class->has(kHeapType) || in_type.is<Module>())) {
-    return elsewhere("the class has an attribute of that name whose own class can change");
-  }
-  if (index >= 0) {
-    Place place = at_offset(Place::kInline, type.instance_size + index * sizeof(Value), index);
-    place.value = in_type;
-    return place;
-  }
-  return type.dict_offset != 0 ? Place{Place::kDict} : elsewhere("no such attribute");
+  cache.mark_in(type) = cache.mark;
+  return cache;
 }
 
-bool cache_field(Type& type, Value name, Access access, const Place& place) {
-  ip->key = key_of(name, place);
-  ip->c = place.word;
-  ip->index = place.index;
-  if (ip->key != 0) {
-    proof_of(type, access, place.word) = ip->key;
-  }
-  return ip->key != 0;
-}
-
-bool widen_field(Type& type, Value name, Access access) {
-  uint32_t& proof = proof_of(type, access, ip->c);
-  if (proof == ip->key) {
+template <Access kAccess>
+bool FieldCache<kAccess>::widen(Type& type, Value name) const {
+  if (mark_in(type) == mark) {
     return false;
   }
-  const Place place = find_place(type, name, access);
-  if (place.word != ip->c || key_of(name, place) != ip->key) {
+  const Place place = find_place(type, name, kAccess);
+  if (place.word != word || mark_for(name, place) != mark) {
     return false;
   }
-  proof = ip->key;
+  mark_in(type) = mark;
   return true;
 }
 
-PlaceList* PlaceList::create() {
-  try {
-    auto& lists = find_translation(*frame->code)->place_lists;
-    return lists.emplace_back(std::make_shared<PlaceList>()).get();
-  } catch (const std::bad_alloc&) {
-    return nullptr;
-  }
-}
+template struct FieldCache<Access::kLoad>;
+template struct FieldCache<Access::kStore>;
 
 void PlaceCache::refill(Entry& entry, Type& type, Value name, Access access) {
   entry.version = watched_version(type);

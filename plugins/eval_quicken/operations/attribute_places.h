@@ -1,43 +1,32 @@
-// Where the instances of a type keep an attribute. The answer holds for as long as the type keeps
-// its version.
+// Three caches of where instances keep an attribute, for ever more varied sites.
 #pragma once
 
-#include "machine/dispatch.h"
+#include "machine/specialization.h"
 
 namespace krait::quicken {
 
-struct Place {
-  enum Kind : uint8_t {
-    kElsewhere,  // only the general lookup will do
-    kInline,     // inline value number `index`, at `word`, if the instance has room for it
-    kSlot,       // at `word`
-    kDict,       // in the instance's dict, if anywhere
-    kMethod,     // these two are the type's `value`, unless the instance has a dict
-    kInClass,
-    kProperty,  // `value` is a property, written in Python or native
-    kNativeProperty
-  };
+// For all the types that keep the name in one word of their instances. Each such type is given the
+// same mark: the first half of its marks are for loads from each word, and the second for stores.
+template <Access kAccess>
+struct FieldCache {
+  static constexpr size_t kWords = Type::kMarkCount / 2;
 
-  Kind kind = kElsewhere;
-  uint8_t index = 0;
-  uint16_t word = 0;
-  // Borrowed from the type. For kInline, it is what an instance without the attribute falls back
-  // on.
-  Value value;
-  const char* reason = nullptr;  // for kElsewhere
+  // Empty if the place does not suit this cache.
+  static std::optional<FieldCache> prove(Type& type, Value name, const Place& place);
+  // Proves the field for another type, if that has it too.
+  bool widen(Type& type, Value name) const;
+
+  KR_ALWAYS_INLINE uint32_t& mark_in(Type& type) const {
+    return type.marks[(kAccess == Access::kLoad ? 0 : kWords) + word];
+  }
+  KR_ALWAYS_INLINE bool suits(Value instance) const {
+    return is_object(instance) && mark_in(heap_type_of(*instance.object())) == mark;
+  }
+
+  uint32_t mark;
+  uint16_t word;
+  uint8_t index;  // among the inline values
 };
-
-enum class Access { kLoad, kStore };
-
-Place find_place(Type& type, Value name, Access access);
-
-// ---- Three caches, for ever more varied sites ----
-
-// For all the types that keep the name in one word. Fills in the current operation's `key`, `c` and
-// `index`, and the type's ProvenFields. False if the place does not suit that.
-bool cache_field(Type& type, Value name, Access access, const Place& place);
-// Proves the current operation's field for another type, if that has it too.
-bool widen_field(Type& type, Value name, Access access);
 
 // The first few types of one site. A branch picks the entry, so its loads need not wait for the
 // type.
@@ -46,9 +35,6 @@ struct PlaceList {
     uint64_t version = 0;
     Place place;
   };
-
-  // A new list, which lives as long as the current code's translation. Null if memory runs out.
-  static PlaceList* create();
 
   KR_ALWAYS_INLINE const Place* find(const Type& type) const {
 #pragma GCC unroll 4
@@ -94,20 +80,5 @@ class PlaceCache {
 
   Entry entries_[kSize];
 };
-
-// ---- Instances ----
-
-KR_ALWAYS_INLINE Value& field(Value object, size_t word) {
-  return reinterpret_cast<Value*>(object.object())[word];
-}
-
-KR_ALWAYS_INLINE bool has_dict(Value instance) {
-  return is_object(instance) && (instance.object()->flags & kHasDict) != 0;
-}
-
-// Null if the instance has made no dict.
-KR_ALWAYS_INLINE Value dict_of(Value instance) {
-  return field_at(*instance.object(), heap_type_of(*instance.object()).dict_offset);
-}
 
 }  // namespace krait::quicken

@@ -2,7 +2,7 @@
 // null.
 #pragma once
 
-#include "machine/dispatch.h"
+#include "machine/specialization.h"
 
 namespace krait::quicken {
 
@@ -14,13 +14,13 @@ KR_ALWAYS_INLINE Value unless_descriptor(Value attribute) {
 }
 
 // Declines for a null attribute.
-KR_ALWAYS_INLINE Outcome finish_with(auto self, Value attribute, Value owner) {
+KR_ALWAYS_INLINE Outcome finish_with(auto& self, Value attribute, Value owner) {
   return attribute ? self.finish(retained(attribute), owner) : kDeclined;
 }
 
-KR_ALWAYS_INLINE Outcome finish_with_method(auto self, Value method) {
+KR_ALWAYS_INLINE Outcome finish_with_method(auto& self, Value method) {
   const Value receiver = self.take_a();
-  Value* const results = slots_from(ip->result);
+  Value* const results = self.slots_from(self.ip->result);
   ++method.object()->reference_count;
   results[0] = method;
   results[1] = receiver;

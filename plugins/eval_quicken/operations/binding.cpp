@@ -12,8 +12,10 @@ constexpr size_t kMostBits = 64;
 // until the last step that can fail has passed.
 class Binding {
  public:
-  KR_ALWAYS_INLINE Binding(const Function& function, KrValue* slots, Items values, Items keywords)
-      : function_(function),
+  KR_ALWAYS_INLINE Binding(Machine& machine, const Function& function, KrValue* slots, Items values,
+                           Items keywords)
+      : machine_(machine),
+        function_(function),
         code_(function.code.as<Code>()),
         slots_(static_cast<Value*>(slots)),
         named_count_(code_.argument_count + code_.keyword_only_count),
@@ -29,7 +31,7 @@ class Binding {
       retained(slots_[std::countr_zero(left)]);
     }
     for (Bits left = unmatched_; left != 0; left &= left - 1) {
-      drop(keyword_value(std::countr_zero(left)));  // the dict has it now
+      machine_.drop(keyword_value(std::countr_zero(left)));  // the dict has it now
     }
     return true;
   }
@@ -102,8 +104,8 @@ class Binding {
     }
     if (takes(KR_CODE_VARARGS)) {
       const Items rest = positional_.from(taken_count());
-      const Tuple* tuple =
-          rest.empty() ? &retained(world().empty_tuple).as<Tuple>() : move_into_tuple(rest);
+      const Tuple* tuple = rest.empty() ? &retained(world().empty_tuple).as<Tuple>()
+                                        : move_into_tuple(*machine_.thread, rest);
       if (tuple == nullptr) {
         return false;
       }
@@ -117,18 +119,19 @@ class Binding {
 
   // Null, with no exception, if memory runs out.
   KR_ALWAYS_INLINE Ref collect_keywords() const {
-    Dict* const made = allocate_quickly<Dict>();
+    Dict* const made = allocate_quickly<Dict>(*machine_.thread);
     Ref dict = Ref::adopt(made != nullptr ? Value(*made) : Value());
     for (Bits left = unmatched_; left != 0 && dict; left &= left - 1) {
       const size_t index = std::countr_zero(left);
-      if (!dict_set(*thread, dict, keywords_[index], keyword_value(index)).ok()) {
-        take_exception(*thread);
+      if (!dict_set(*machine_.thread, dict, keywords_[index], keyword_value(index)).ok()) {
+        take_exception(*machine_.thread);
         dict.reset();
       }
     }
     return dict;
   }
 
+  Machine& machine_;
   const Function& function_;
   const Code& code_;
   Value* slots_;
@@ -141,12 +144,13 @@ class Binding {
 
 }  // namespace
 
-Outcome bind_and_enter(Value function, Items values, Items keywords, Waiting reason) {
-  Callee callee;
+Outcome bind_and_enter(Machine& machine, Value function, Items values, Items keywords,
+                       Waiting reason) {
+  Callee callee(machine);
   if (!callee.prepare_for_any_call(function)) {
     return kDeclined;
   }
-  Binding binding(function.as<Function>(), callee.parameters(), values, keywords);
+  Binding binding(machine, function.as<Function>(), callee.parameters(), values, keywords);
   return binding.bind() ? callee.enter(binding.parameter_count(), reason) : kDeclined;
 }
 

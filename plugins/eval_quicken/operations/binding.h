@@ -7,6 +7,7 @@ namespace krait::quicken {
 
 // Enters the function, which takes over the references to itself and to the values. The last values
 // are those of the keywords. It declines any call that is wrong or unusual, and changes nothing.
-Outcome bind_and_enter(Value function, Items values, Items keywords, Waiting reason);
+Outcome bind_and_enter(Machine& machine, Value function, Items values, Items keywords,
+                       Waiting reason);
 
 }  // namespace krait::quicken

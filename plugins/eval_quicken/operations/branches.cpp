@@ -9,16 +9,16 @@ template <bool kPolls>
 struct Jump {
   static constexpr const char* kName = kPolls ? "JUMP_BACKWARD" : "JUMP";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto /*self*/) {
-    if (kPolls && is_interrupted(*thread)) {
+  KR_OPERATION run(auto& self) {
+    if (kPolls && is_interrupted(*self.thread)) {
       return kDeclined;
     }
-    ip = ip->target;
+    self.ip = self.ip->target();
     return kDone;
   }
 };
 
-KR_ALWAYS_INLINE Result<bool> truth_of_object(Value value) {
+KR_ALWAYS_INLINE Result<bool> truth_of_object(Machine& machine, Value value) {
   switch (value.object()->kind) {
     case KR_KIND_LIST:
       return value.as<List>().size != 0;
@@ -33,14 +33,14 @@ KR_ALWAYS_INLINE Result<bool> truth_of_object(Value value) {
       if (type.special(Special::Bool) == nullptr && type.special(Special::Len) == nullptr) {
         return true;
       }
-      return is_true(calling_out(), value);
+      return is_true(machine.calling_out(), value);
   }
 }
 
 struct TestTruth {
   static constexpr const char* kName = "TO_BOOL";
   static constexpr Form kForms = kOwnedA | kAnyJump;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value value = self.a();
     if (value == True) {
       return self.decide(true);
@@ -51,7 +51,8 @@ struct TestTruth {
     if (value.is_small_int()) {
       return self.decide(value != Value::from_small_int(0));
     }
-    Result<bool> truth = is_object(value) ? truth_of_object(value) : is_true(calling_out(), value);
+    Result<bool> truth =
+        is_object(value) ? truth_of_object(self, value) : is_true(self.calling_out(), value);
     return truth.ok() ? self.decide(truth.value(), value) : self.fail(value);
   }
 };
@@ -59,7 +60,7 @@ struct TestTruth {
 struct TestNone {
   static constexpr const char* kName = "IS_NONE";
   static constexpr Form kForms = kOwnedA | kAnyJump;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value value = self.a();
     return value.is_none() ? self.decide(true) : self.decide(false, value);
   }
@@ -69,14 +70,14 @@ struct TestNone {
 struct Not {
   static constexpr const char* kName = "UNARY_NOT";
   static constexpr Form kForms = kAnyJump;
-  KR_OPERATION run(auto self) { return self.decide(self.a() == False); }
+  KR_OPERATION run(auto& self) { return self.decide(self.a() == False); }
 };
 
 template <bool kWanted>
 struct Is {
   static constexpr const char* kName = "IS_OP";
   static constexpr Form kForms = kOwnedA | kOwnedB | kConstantB | kAnyJump;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value left = self.a();
     const Value right = self.b();
     return self.decide((left == right) == kWanted, left, right);
@@ -84,21 +85,22 @@ struct Is {
 };
 
 struct ContainsInAnything {
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value item = self.a();
     const Value container = self.b();
-    Result<bool> is_inside = ask(container, item);
-    return is_inside.ok() ? self.decide(is_inside.value() == (ip->index == 0), item, container)
-                          : self.fail(item, container);
+    Result<bool> is_inside = ask(self, container, item);
+    return is_inside.ok()
+               ? self.decide(is_inside.value() == (self.ip->argument == 0), item, container)
+               : self.fail(item, container);
   }
 
-  KR_ALWAYS_INLINE static Result<bool> ask(Value container, Value item) {
+  KR_ALWAYS_INLINE static Result<bool> ask(Machine& machine, Value container, Value item) {
     const KrNativeBody body = class_of(container).special(Special::Contains);
     if (body == nullptr) {
-      return contains(calling_out(), container, item);
+      return contains(machine.calling_out(), container, item);
     }
-    const Ref answer = KR_TRY(call_body(body, {container, item}));
-    return answer.is_bool() ? answer == True : is_true(*thread, answer);
+    const Ref answer = KR_TRY(call_body(machine, body, {container, item}));
+    return answer.is_bool() ? answer == True : is_true(*machine.thread, answer);
   }
 };
 
@@ -106,14 +108,14 @@ struct Contains {
   static constexpr const char* kName = "CONTAINS_OP";
   static constexpr Form kForms = kOwnedA | kOwnedB | kConstantA | kConstantB | kAnyJump;
   using Otherwise = ContainsInAnything;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value item = self.a();
     const Value dict = self.b();
     DictEntry* entry = nullptr;
     if (!is_exactly<Dict>(dict) || !find_quickly(dict.as<Dict>(), item, entry)) {
       return kDeclined;
     }
-    return self.decide((entry != nullptr) == (ip->index == 0), item, dict);
+    return self.decide((entry != nullptr) == (self.ip->argument == 0), item, dict);
   }
 };
 

@@ -13,15 +13,16 @@ template <bool kHasSelf, size_t kCount>
 struct CallExactly {
   static constexpr const char* kName = "CALL_PY_EXACT_ARGS";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto /*self*/) {
-    const CallSite call;
+  using Cache = LastCallee;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    const CallSite call(self);
     const Items arguments = call.arguments<kHasSelf, kCount>();
-    Callee callee;
+    Callee callee(self);
     if (!is_exactly<Function>(call.callable()) || call.has_self() != kHasSelf ||
         !callee.prepare(call.callable(), arguments.size())) {
       return kDeclined;
     }
-    callee.expect_last_callee();
+    callee.expect(cache);
     move_values(arguments, callee.parameters());
     return callee.enter(arguments.size());
   }
@@ -35,15 +36,16 @@ using CallMethod = CallExactly<true, kCount>;
 struct CallWithDefaults {
   static constexpr const char* kName = "CALL_PY_WITH_DEFAULTS";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto /*self*/) {
-    const CallSite call;
+  using Cache = LastCallee;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    const CallSite call(self);
     const Items arguments = call.arguments();
-    Callee callee;
+    Callee callee(self);
     if (!is_exactly<Function>(call.callable()) ||
         !callee.prepare_with_defaults(call.callable(), arguments.size())) {
       return kDeclined;
     }
-    callee.expect_last_callee();
+    callee.expect(cache);
     move_values(arguments, callee.parameters());
     return callee.enter(arguments.size());
   }
@@ -52,22 +54,27 @@ struct CallWithDefaults {
 struct CallBoundMethod {
   static constexpr const char* kName = "CALL_BOUND_METHOD";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    CallSite().unbind();
-    return CallWithDefaults::run(self);
+  using Cache = LastCallee;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    CallSite(self).unbind();
+    return CallWithDefaults::run(self, cache);
   }
 };
+
+// For a call that goes to a function of some class.
+struct MethodCache : MemberCache, LastCallee {};
 
 // An object whose `__call__` is written in Python.
 struct CallInstance {
   static constexpr const char* kName = "CALL_PY_INSTANCE";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
-    if (has_cached_type(call.callable()) && !call.has_self()) {
-      call.operands[1] = std::exchange(call.operands[0], retained(ip->cached));
+  using Cache = MethodCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    const CallSite call(self);
+    if (cache.suits(call.callable()) && !call.has_self()) {
+      call.operands[1] = std::exchange(call.operands[0], retained(cache.member));
     }
-    return CallWithDefaults::run(self);
+    return CallWithDefaults::run(self, cache);
   }
 };
 
@@ -82,10 +89,10 @@ KR_ALWAYS_INLINE Value find_initializer(Value callable) {
 }
 
 // Puts a new instance in the place of its class. False, with no exception, if there is no memory.
-KR_ALWAYS_INLINE bool replace_by_instance(Value& type) {
-  KrObject* const instance = allocate_subclass_instance(*thread, type.as<Type>(), 0);
+KR_ALWAYS_INLINE bool replace_by_instance(Machine& machine, Value& type) {
+  KrObject* const instance = allocate_subclass_instance(*machine.thread, type.as<Type>(), 0);
   if (instance == nullptr) {
-    take_exception(*thread);
+    take_exception(*machine.thread);
     return false;
   }
   --type.object()->reference_count;  // the instance has one too
@@ -96,18 +103,19 @@ KR_ALWAYS_INLINE bool replace_by_instance(Value& type) {
 struct Construct {
   static constexpr const char* kName = "CALL_ALLOC_AND_ENTER_INIT";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto /*self*/) {
-    const CallSite call;
+  using Cache = MethodCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    const CallSite call(self);
     const Value type = call.callable();
     const Items arguments = call.arguments();
-    Callee callee;
-    if (!type.is_type() || type.as<Type>().version != ip->version || !is_called_like_type(type) ||
-        !callee.prepare_with_defaults(ip->cached, arguments.size() + 1) ||
-        !replace_by_instance(call.operands[0])) {
+    Callee callee(self);
+    if (!type.is_type() || type.as<Type>().version != cache.version || !is_called_like_type(type) ||
+        !callee.prepare_with_defaults(cache.member, arguments.size() + 1) ||
+        !replace_by_instance(self, call.operands[0])) {
       return kDeclined;
     }
-    callee.expect_last_callee();
-    retained(ip->cached);
+    callee.expect(cache);
+    retained(cache.member);
     callee.parameters()[0] = retained(call.operands[0]);
     move_values(arguments, callee.parameters() + 1);
     return callee.enter(arguments.size() + 1, kForInitializer);
@@ -115,13 +123,13 @@ struct Construct {
 };
 
 // Any call. The values of `keywords`, which may be null, are the last of the operands.
-[[gnu::noinline]] void call_generally(Value keywords) {
-  const CallSite site;
+[[gnu::noinline]] void call_generally(Machine& machine, Value keywords) {
+  const CallSite site(machine);
   site.unbind();
   Value callable = site.callable();
   Waiting reason = kForResult;
   if (const Value initializer = site.has_self() ? Value() : find_initializer(callable);
-      initializer && replace_by_instance(site.operands[0])) {
+      initializer && replace_by_instance(machine, site.operands[0])) {
     site.operands[1] = retained(site.operands[0]);
     callable = retained(initializer);
     reason = kForInitializer;
@@ -129,45 +137,56 @@ struct Construct {
   const Items values = site.arguments();
   const Items names = keywords ? keywords.as<Tuple>().items() : Items();
   const bool is_python = is_exactly<Function>(callable);
-  if (is_python && bind_and_enter(callable, values, names, reason) == kDone) {
+  if (is_python && bind_and_enter(machine, callable, values, names, reason) == kDone) {
     return kr_release(keywords);  // one of the caller's constants
   }
   const Arguments arguments(values.data(), values.size() - names.size(), keywords);
   Value result;
   bool has_succeeded = false;
   if (is_python) {
-    has_succeeded = push_frame(calling_out(), callable, arguments) != nullptr;
+    has_succeeded = push_frame(machine.calling_out(), callable, arguments) != nullptr;
   } else {
-    result = call(calling_out(), callable, arguments).leak();
+    result = call(machine.calling_out(), callable, arguments).leak();
     has_succeeded = static_cast<bool>(result);
   }
   // A new frame refers to all of these, so no finalizer runs while it waits to start.
-  drop_if_any(keywords);
-  drop_all(values);
-  drop(callable);
+  machine.drop_if_any(keywords);
+  drop_all(machine, values);
+  machine.drop(callable);
   if (!has_succeeded) {
-    frame->backend_word = reason;
-    deliver_exception();
+    machine.frame->backend_word = reason;
+    deliver_exception(machine);
   } else if (is_python) {
-    wait_for_pushed_frame(reason);
+    wait_for_pushed_frame(machine, reason);
   } else {
-    store_result(result);
-    ++ip;
+    machine.store_result(result);
+    ++machine.ip;
   }
 }
 
-template <bool kIsForAWhile>
+KR_ALWAYS_INLINE Outcome call_anything(auto& self, LastCallee& last) {
+  if (CallWithDefaults::run(self, last) == kDeclined) {
+    self.aside(call_generally, Value());
+  }
+  return kDone;
+}
+
 struct CallGenerally {
   static constexpr const char* kName = "CALL_PY_GENERAL";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    if (kIsForAWhile ? !has_patience() : is_exactly<NativeFunction>(CallSite().callable())) {
-      return kDeclined;
-    }
-    if (CallWithDefaults::run(self) == kDeclined) {
-      call_generally({});
-    }
-    return kDone;
+  using Cache = LastCallee;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    return is_exactly<NativeFunction>(CallSite(self).callable()) ? kDeclined
+                                                                 : call_anything(self, cache);
+  }
+};
+
+struct AnyCall {
+  static constexpr const char* kName = "CALL";
+  static constexpr Form kForms = kAnyResult;
+  struct Cache : GeneralCache, LastCallee {};
+  KR_OPERATION run(auto& self, Cache& cache) {
+    return cache.has_patience() ? call_anything(self, cache) : kDeclined;
   }
 };
 
@@ -175,30 +194,32 @@ struct CallGenerally {
 struct CallWithKeywords {
   static constexpr const char* kName = "CALL_KW";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto /*self*/) {
-    call_generally(slot(ip->b - 1));
+  KR_OPERATION run(auto& self) {
+    self.aside(call_generally, self.slot(self.ip->b - 1));
     return kDone;
   }
 };
 
 template <class Definition>
-Choice choose_for_function(Value function, size_t count) {
+Choice choose_for_function(Value function, size_t count,
+                           const typename Definition::Cache& cache = {}) {
   const uint32_t parameters = function.as<Function>().code.as<Code>().plain_argument_count;
-  return parameters != Code::kNotPlain && count <= parameters ? choose<Definition>()
-                                                              : choose<CallGenerally<false>>();
+  return parameters != Code::kNotPlain && count <= parameters ? choose<Definition>(cache)
+                                                              : choose<CallGenerally>({});
 }
 
 }  // namespace
 
-const Specialization kAnyCall = kSpecialization<CallGenerally<true>>;
+const Specialization kAnyCall = kSpecialization<AnyCall>;
 const Specialization kCallWithKeywords = kSpecialization<CallWithKeywords>;
 
-Choice choose_call(Site& site) {
-  const CallSite call;
+Choice choose_call(Machine& machine, Site& site) {
+  const CallSite call(machine);
   const Value callable = call.callable();
   const size_t count = call.arguments().size();
   if (is_plain_function(callable, count) && !site.was_specialized) {
-    return call.has_self() ? choose_by_count<CallMethod>() : choose_by_count<CallFunction>();
+    return call.has_self() ? choose_by_count<CallMethod>(machine, {})
+                           : choose_by_count<CallFunction>(machine, {});
   }
   if (callable.is_exact<Function>()) {
     return choose_for_function<CallWithDefaults>(callable, count);
@@ -209,20 +230,17 @@ Choice choose_call(Site& site) {
                                          : give_up("a method of something other than a function");
   }
   if (const Value initializer = find_initializer(callable)) {
-    ip->version = watched_version(callable.as<Type>());
-    ip->cached = initializer;
+    const MethodCache cache{MemberCache::of(callable.as<Type>(), initializer)};
     return sees_several_types(site, callable.as<Type>())
-               ? choose<CallGenerally<false>>()
-               : choose_for_function<Construct>(initializer, count + 1);
+               ? choose<CallGenerally>({})
+               : choose_for_function<Construct>(initializer, count + 1, cache);
   }
   Type& type = class_of(callable);
   if (const Value method = find_in_type(type, "__call__"_name);
       method.is_exact<Function>() && !call.has_self()) {
-    ip->version = watched_version(type);
-    ip->cached = method;
-    return choose_for_function<CallInstance>(method, count + 1);
+    return choose_for_function<CallInstance>(method, count + 1, {MemberCache::of(type, method)});
   }
-  return choose_native_call(site);
+  return choose_native_call(machine, site);
 }
 
 }  // namespace krait::quicken

@@ -12,13 +12,13 @@ KR_ALWAYS_INLINE void move_values(Items source, KrValue* target) {
 }
 
 // Consumes the item. False, with an exception, if the list cannot grow.
-KR_ALWAYS_INLINE bool append_owned(List& list, Value item) {
+KR_ALWAYS_INLINE bool append_owned(Machine& machine, List& list, Value item) {
   if (list.size < list.capacity) [[likely]] {
     list.slots[list.size++] = item;
     return true;
   }
-  const bool has_grown = list_append(*thread, list, item).ok();
-  drop(item);
+  const bool has_grown = list_append(*machine.thread, list, item).ok();
+  machine.drop(item);
   return has_grown;
 }
 
@@ -34,21 +34,21 @@ KR_ALWAYS_INLINE bool find_quickly(const Dict& dict, Value key, DictEntry*& entr
 
 // A new T; or null, with no exception, for an operation that then declines.
 template <class T>
-KR_ALWAYS_INLINE T* allocate_quickly(size_t payload = 0) {
+KR_ALWAYS_INLINE T* allocate_quickly(Thread& thread, size_t payload = 0) {
   const size_t size = (Traversable<T> ? sizeof(GcLink) : 0) + sizeof(T) + payload;
   void* block = take_cached_block(size);
   if (block == nullptr && (block = allocate_memory(round_up_to_step(size))) == nullptr)
       [[unlikely]] {
     return nullptr;
   }
-  return &construct_builtin<T>(*thread, block, size, *world().types[T::kKind]);
+  return &construct_builtin<T>(thread, block, size, *world().types[T::kKind]);
 }
 
 // Likewise. Unless it fails, it consumes the items, of which there are some.
-KR_ALWAYS_INLINE Tuple* move_into_tuple(Items items) {
+KR_ALWAYS_INLINE Tuple* move_into_tuple(Thread& thread, Items items) {
   const size_t payload = items.size() * sizeof(Value);
-  Tuple* const tuple =
-      is_flat(items) ? allocate_quickly<FlatTuple>(payload) : allocate_quickly<Tuple>(payload);
+  Tuple* const tuple = is_flat(items) ? allocate_quickly<FlatTuple>(thread, payload)
+                                      : allocate_quickly<Tuple>(thread, payload);
   if (tuple != nullptr) {
     tuple->size = items.size();
     move_values(items, tuple->slots());

@@ -9,18 +9,19 @@ namespace {
 struct AnyBinaryOperation {
   static constexpr const char* kName = "BINARY_OP";
   static constexpr Form kForms = kConstantA | kConstantB | kOwnedA | kOwnedB | kToLocal;
-  KR_OPERATION run(auto self) {
-    if (!has_patience()) {
+  using Cache = GeneralCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    if (!cache.has_patience()) {
       return kDeclined;
     }
     const Value left = self.a();
     const Value right = self.b();
     if (is_long_str(left)) [[unlikely]] {
-      run_generically();
+      self.aside(run_generically);
       return kDone;
     }
-    const auto operation = static_cast<int>(ip->general.argument);
-    return self.finish_or_raise(binary_operation(calling_out(), operation, left, right), left,
+    const auto operation = static_cast<int>(cache.argument);
+    return self.finish_or_raise(binary_operation(self.calling_out(), operation, left, right), left,
                                 right);
   }
 };
@@ -28,17 +29,19 @@ struct AnyBinaryOperation {
 struct AnyComparison {
   static constexpr const char* kName = "COMPARE_OP";
   static constexpr Form kForms = kConstantB | kOwnedA | kOwnedB | kAnyJump;
-  KR_OPERATION run(auto self) {
-    if (!has_patience()) {
+  using Cache = GeneralCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    if (!cache.has_patience()) {
       return kDeclined;
     }
     const Value left = self.a();
     const Value right = self.b();
-    const KrComparison comparison = comparison_in(ip->general.argument);
-    if (!self.has(kAnyJump) && !wants_bool(ip->general.argument)) {
-      return self.finish_or_raise(compare(calling_out(), comparison, left, right), left, right);
+    const KrComparison comparison = comparison_in(cache.argument);
+    if (!self.has(kAnyJump) && !wants_bool(cache.argument)) {
+      return self.finish_or_raise(compare(self.calling_out(), comparison, left, right), left,
+                                  right);
     }
-    Result<bool> truth = compare_as_bool(calling_out(), comparison, left, right);
+    Result<bool> truth = compare_as_bool(self.calling_out(), comparison, left, right);
     return truth.ok() ? self.decide(truth.value(), left, right) : self.fail(left, right);
   }
 };
@@ -46,15 +49,17 @@ struct AnyComparison {
 struct AnyStoreSubscript {
   static constexpr const char* kName = "STORE_SUBSCR";
   static constexpr Form kForms = kOwnedA | kOwnedB | kOwnedC | kConstantA | kConstantC;
-  KR_OPERATION run(auto self) {
-    if (!has_patience()) {
+  using Cache = GeneralCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    if (!cache.has_patience()) {
       return kDeclined;
     }
     const Value value = self.a();
     const Value container = self.b();
     const Value key = self.c();
-    return set_item(calling_out(), container, key, value).ok() ? self.proceed(value, container, key)
-                                                               : self.fail(value, container, key);
+    return set_item(self.calling_out(), container, key, value).ok()
+               ? self.proceed(value, container, key)
+               : self.fail(value, container, key);
   }
 };
 

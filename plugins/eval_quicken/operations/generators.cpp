@@ -9,13 +9,13 @@ namespace krait::quicken {
 namespace {
 
 struct ReturnAnyGenerator {
-  KR_OPERATION run(auto self) {
-    wait_here(kForResult);  // the generator's copy of the frame goes on from here
-    const Value generator = make_generator(*thread, frame).leak();
+  KR_OPERATION run(auto& self) {
+    wait_here(self, kForResult);  // the generator's copy of the frame goes on from here
+    const Value generator = make_generator(*self.thread, self.frame).leak();
     if (!generator) {
       return self.fail();
     }
-    return_from_frame(generator);
+    self.aside(return_from_frame, generator);
     return kDone;
   }
 };
@@ -25,27 +25,30 @@ struct ReturnGenerator {
   static constexpr const char* kName = "RETURN_GENERATOR";
   static constexpr Form kForms = kDiscard;
   using Otherwise = ReturnAnyGenerator;
-  KR_OPERATION run(auto /*self*/) {
-    Resumable* const generator = frame->flags == kCalledInline ? allocate() : nullptr;
+  KR_OPERATION run(auto& self) {
+    Resumable* const generator = self.frame->flags == kCalledInline ? allocate(self) : nullptr;
     if (generator == nullptr) {
       return kDeclined;
     }
-    wait_here(kForResult);
-    generator->adopt(*frame);
-    thread->frame_top = reinterpret_cast<KrValue*>(frame);
-    ++thread->calls_left;
-    switch_to_waiting(thread->frame = frame->caller);
-    deliver_quickly(*generator);
+    wait_here(self, kForResult);
+    generator->adopt(*self.frame);
+    self.thread->frame_top = reinterpret_cast<KrValue*>(&*self.frame);
+    ++self.thread->calls_left;
+    self.thread->frame = self.frame->caller;
+    switch_to_waiting(self, self.thread->frame);
+    deliver_quickly(self, *generator);
     return kDone;
   }
 
-  KR_ALWAYS_INLINE static Resumable* allocate() {
-    const size_t size = current_code().frame_words * sizeof(Value);
-    if ((frame->code->flags & KR_CODE_COROUTINE) != 0) {
-      return thread->origin_depth == 0 ? allocate_quickly<Coroutine>(size) : nullptr;
+  KR_ALWAYS_INLINE static Resumable* allocate(Machine& machine) {
+    const size_t size = machine.code().frame_words * sizeof(Value);
+    if ((machine.frame->code->flags & KR_CODE_COROUTINE) != 0) {
+      return machine.thread->origin_depth == 0 ? allocate_quickly<Coroutine>(*machine.thread, size)
+                                               : nullptr;
     }
-    return (frame->code->flags & KR_CODE_ASYNC_GENERATOR) == 0 ? allocate_quickly<Generator>(size)
-                                                               : nullptr;
+    return (machine.frame->code->flags & KR_CODE_ASYNC_GENERATOR) == 0
+               ? allocate_quickly<Generator>(*machine.thread, size)
+               : nullptr;
   }
 };
 
@@ -54,7 +57,7 @@ struct Await {
   static constexpr const char* kName = "GET_AWAITABLE";
   static constexpr Form kForms = 0;
   using Otherwise = CallMeaning<true>;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value value = self.a();
     return is_exactly<Coroutine>(value) && value.as<Resumable>().state == Resumable::kCreated
                ? self.finish(value)
@@ -66,7 +69,7 @@ struct Delegate {
   static constexpr const char* kName = "GET_YIELD_FROM_ITER";
   static constexpr Form kForms = 0;
   using Otherwise = CallMeaning<true>;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     return is_exactly<Generator>(self.a()) ? self.finish(self.a()) : kDeclined;
   }
 };
@@ -74,51 +77,51 @@ struct Delegate {
 struct Yield {
   static constexpr const char* kName = "YIELD_VALUE";
   static constexpr Form kForms = kConstantA | kOwnedA | kDiscard;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value value = self.take_a();
-    wait_here(kForResult);
-    frame->stack_depth = ip->result - frame->code->variable_count;
-    if ((frame->flags & kCalledInline) == 0) {
-      stop(KR_EVENT_YIELDED, value);
+    wait_here(self, kForResult);
+    self.frame->stack_depth = self.ip->result - self.frame->code->variable_count;
+    if ((self.frame->flags & kCalledInline) == 0) {
+      self.stop(KR_EVENT_YIELDED, value);
       return kDone;
     }
-    Resumable::holding(*frame).suspend(*thread);
-    switch_to_waiting(thread->frame);
-    store_result(value);
-    ip = ip->target;
+    Resumable::holding(*self.frame).suspend(*self.thread);
+    switch_to_waiting(self, self.thread->frame);
+    self.store_result(value);
+    self.ip = self.ip->target();
     return kDone;
   }
 };
 
 // The general path has the errors for a generator that is running or has finished.
-KR_ALWAYS_INLINE bool can_resume(Resumable& generator, Value sent) {
+KR_ALWAYS_INLINE bool can_resume(Machine& machine, Resumable& generator, Value sent) {
   const bool is_waiting = generator.state == Resumable::kSuspended ||
                           (generator.state == Resumable::kCreated && sent.is_none());
   const KrFrame& own = generator.frame();
-  return is_waiting && own.backend == &backend &&
-         static_cast<const Code*>(own.code)->first_operation != nullptr && thread->calls_left > 0 &&
-         !is_interrupted(*thread);
+  return is_waiting && own.backend == &backend && is_open(*own.code) &&
+         machine.thread->calls_left > 0 && !is_interrupted(*machine.thread);
 }
 
-KR_ALWAYS_INLINE Outcome resume(Resumable& generator, Value sent, Waiting reason) {
-  wait_here(reason);
-  generator.enter(*thread);
-  switch_to_waiting(&generator.frame());
-  frame->flags |= kCalledInline;
-  store_result(sent);
-  ++ip;
+KR_ALWAYS_INLINE Outcome resume(Machine& machine, Resumable& generator, Value sent,
+                                Waiting reason) {
+  wait_here(machine, reason);
+  generator.enter(*machine.thread);
+  switch_to_waiting(machine, &generator.frame());
+  machine.frame->flags |= kCalledInline;
+  machine.store_result(sent);
+  ++machine.ip;
   return kDone;
 }
 
 struct NextInGenerator {
   static constexpr const char* kName = "FOR_ITER_GEN";
   static constexpr Form kForms = kToLocal;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value generator = self.a();
-    if (!is_exactly<Generator>(generator) || !can_resume(generator.as<Resumable>(), None)) {
+    if (!is_exactly<Generator>(generator) || !can_resume(self, generator.as<Resumable>(), None)) {
       return kDeclined;
     }
-    return resume(generator.as<Resumable>(), None, kForEffect);
+    return resume(self, generator.as<Resumable>(), None, kForEffect);
   }
 };
 
@@ -129,35 +132,36 @@ KR_ALWAYS_INLINE bool takes_sends(Value receiver) {
 struct Send {
   static constexpr const char* kName = "SEND_GEN";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value receiver = self.a();
-    const Value sent = slot(ip->result);
-    if (!takes_sends(receiver) || !can_resume(receiver.as<Resumable>(), sent)) {
+    const Value sent = self.slot(self.ip->result);
+    if (!takes_sends(receiver) || !can_resume(self, receiver.as<Resumable>(), sent)) {
       return kDeclined;
     }
-    return resume(receiver.as<Resumable>(), sent, kForResult);
+    return resume(self, receiver.as<Resumable>(), sent, kForResult);
   }
 };
 
 struct AnySend {
   static constexpr const char* kName = "SEND";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) {
+  using Cache = GeneralCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
     if (Send::run(self) == kDone) {
       return kDone;
     }
-    if (!has_patience()) {
+    if (!cache.has_patience()) {
       return kDeclined;
     }
-    const Value sent = slot(ip->result);
+    const Value sent = self.slot(self.ip->result);
     bool has_finished = false;
-    const Value result = send_value(calling_out(), self.a(), sent, &has_finished).leak();
-    drop(sent);
+    const Value result = send_value(self.calling_out(), self.a(), sent, &has_finished).leak();
+    self.drop(sent);
     if (!result) {
       return self.fail();
     }
     self.store(result);
-    jump_if(!has_finished);
+    self.jump_if(!has_finished);
     return kDone;
   }
 };
@@ -166,9 +170,9 @@ struct AnySend {
 struct EndSend {
   static constexpr const char* kName = "END_SEND";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    drop(self.a());
-    return self.finish(slot(ip->a + 1));
+  KR_OPERATION run(auto& self) {
+    self.drop(self.a());
+    return self.finish(self.slot(self.ip->a + 1));
   }
 };
 
@@ -185,8 +189,9 @@ Choice choose_generator_loop(Site& /*site*/) {
   return choose<NextInGenerator>();
 }
 
-Choice choose_send(Site& /*site*/) {
-  return takes_sends(operand_a()) ? choose<Send>() : give_up("neither a generator nor a coroutine");
+Choice choose_send(Machine& machine, Site& /*site*/) {
+  return takes_sends(machine.operand_a()) ? choose<Send>()
+                                          : give_up("neither a generator nor a coroutine");
 }
 
 }  // namespace krait::quicken

@@ -9,83 +9,87 @@ namespace krait::quicken {
 namespace {
 
 // At the top level of a module, LOAD_NAME and STORE_NAME reach the globals too.
-KR_ALWAYS_INLINE bool is_at_module_level() {
-  return Value(frame->locals) == Value(frame->globals);
+KR_ALWAYS_INLINE bool is_at_module_level(Machine& machine) {
+  return Value(machine.frame->locals) == Value(machine.frame->globals);
 }
 
+struct NameCache {
+  uint64_t version;  // of the globals
+  KrValue* place;    // in the dict that has the name
+};
+
 template <bool kIsName>
-KR_ALWAYS_INLINE bool has_cached_globals() {
-  return globals().version == ip->version && (!kIsName || is_at_module_level());
+KR_ALWAYS_INLINE bool has_cached_globals(Machine& machine, const NameCache& cache) {
+  return globals(machine).version == cache.version && (!kIsName || is_at_module_level(machine));
 }
 
 // Null if the frame's namespaces allow a cache.
-const char* find_obstacle(bool is_name) {
-  if (is_name && !is_at_module_level()) {
+const char* find_obstacle(Machine& machine, bool is_name) {
+  if (is_name && !is_at_module_level(machine)) {
     return "the namespace of a class or of exec()";
   }
-  return is_plain_namespace(frame->globals) ? nullptr : "globals that are no plain dict of names";
+  return is_plain_namespace(machine.frame->globals) ? nullptr
+                                                    : "globals that are no plain dict of names";
 }
 
-Value name_of(const Site& site) {
-  return frame->code->names[site.opcode == KR_LOAD_GLOBAL ? site.argument >> 1 : site.argument];
+Value current_name(Machine& machine) {
+  const Site& site = machine.site();
+  return machine.frame->code
+      ->names[site.opcode == KR_LOAD_GLOBAL ? site.argument >> 1 : site.argument];
 }
 
-// This and the next fill the operation's cache; or return false, and leave it as it was. So a site
-// follows a module that gains names, and no new name counts against its guess.
-template <bool kIsName>
-bool cache_global(const Site& site) {
-  const int64_t index =
-      find_obstacle(kIsName) == nullptr ? dict_index_of(globals(), name_of(site)) : -1;
-  if (index >= 0) {
-    ip->version = keys_version(globals());
-    ip->place = &globals().entries[index].value;
-  }
-  return index >= 0;
-}
-
-template <bool kIsName>
-bool cache_builtin(const Site& site) {
-  if (find_obstacle(kIsName) != nullptr || !is_plain_namespace(builtins()) ||
-      dict_index_of(globals(), name_of(site)) >= 0) {
-    return false;
-  }
-  Dict& dict = builtins().as<Dict>();
-  const int64_t index = dict_index_of(dict, name_of(site));
-  if (index >= 0) {
-    ip->version = keys_version(globals());
-    ip->constant.bits = keys_version(dict);
-    ip->place = &dict.entries[index].value;
-  }
-  return index >= 0;
-}
-
+// Each `widen` fills the cache; or returns false, and leaves it as it was. So a site follows a
+// module that gains names, and no new name counts against its guess.
 template <bool kIsName>
 struct LoadFromModule {
   static constexpr const char* kName = kIsName ? "LOAD_NAME_MODULE" : "LOAD_GLOBAL_MODULE";
   static constexpr Form kForms = kToLocal | kForCall;
-  static bool widen(const Site& site) { return cache_global<kIsName>(site); }
-  KR_OPERATION run(auto self) {
-    if (!has_cached_globals<kIsName>()) {
-      return kDeclined;
+  using Cache = NameCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    return has_cached_globals<kIsName>(self, cache) ? self.finish(retained(*cache.place))
+                                                    : kDeclined;
+  }
+
+  static bool widen(Machine& machine, Cache& cache) {
+    const int64_t index = find_obstacle(machine, kIsName) == nullptr
+                              ? dict_index_of(globals(machine), current_name(machine))
+                              : -1;
+    if (index >= 0) {
+      cache = {keys_version(globals(machine)), &globals(machine).entries[index].value};
     }
-    return self.finish(retained(*ip->place));
+    return index >= 0;
   }
 };
 
-// The globals' version shows that none has come to shadow the name. That of the builtins lies where
-// other operations have their constant.
+// The globals' version shows that none has come to shadow the name.
 template <bool kIsName>
 struct LoadBuiltin {
   static constexpr const char* kName = kIsName ? "LOAD_NAME_BUILTIN" : "LOAD_GLOBAL_BUILTIN";
   static constexpr Form kForms = kToLocal | kForCall;
-  static bool widen(const Site& site) { return cache_builtin<kIsName>(site); }
-  KR_OPERATION run(auto self) {
-    const Value dict = builtins();
-    if (!has_cached_globals<kIsName>() || !is_exactly<Dict>(dict) ||
-        dict.as<Dict>().version != ip->constant.bits) {
+  struct Cache : NameCache {
+    uint64_t builtins_version;
+  };
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const Value dict = builtins(self);
+    if (!has_cached_globals<kIsName>(self, cache) || !is_exactly<Dict>(dict) ||
+        dict.as<Dict>().version != cache.builtins_version) {
       return kDeclined;
     }
-    return self.finish(retained(*ip->place));
+    return self.finish(retained(*cache.place));
+  }
+
+  static bool widen(Machine& machine, Cache& cache) {
+    const Value dict = builtins(machine);
+    if (find_obstacle(machine, kIsName) != nullptr || !is_plain_namespace(dict) ||
+        dict_index_of(globals(machine), current_name(machine)) >= 0) {
+      return false;
+    }
+    const int64_t index = dict_index_of(dict.as<Dict>(), current_name(machine));
+    if (index >= 0) {
+      cache = {{keys_version(globals(machine)), &dict.as<Dict>().entries[index].value},
+               keys_version(dict.as<Dict>())};
+    }
+    return index >= 0;
   }
 };
 
@@ -93,51 +97,64 @@ template <bool kIsName>
 struct StoreInModule {
   static constexpr const char* kName = kIsName ? "STORE_NAME_MODULE" : "STORE_GLOBAL_MODULE";
   static constexpr Form kForms = kConstantA | kOwnedA;
-  static bool widen(const Site& site) { return cache_global<kIsName>(site); }
-  KR_OPERATION run(auto self) {
-    if (!has_cached_globals<kIsName>()) {
+  using Cache = NameCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    if (!has_cached_globals<kIsName>(self, cache)) {
       return kDeclined;
     }
-    drop(std::exchange(*ip->place, self.take_a()));
+    self.drop(std::exchange(*cache.place, self.take_a()));
     return self.proceed();
+  }
+
+  // The generic store tells the name's watchers, and after that it has none.
+  static bool widen(Machine& machine, Cache& cache) {
+    return !is_name_watched(globals(machine), current_name(machine)) &&
+           LoadFromModule<kIsName>::widen(machine, cache);
   }
 };
 
-template <bool kIsName>
-Choice choose_load(const Site& site) {
-  if (const char* obstacle = find_obstacle(kIsName)) {
-    return give_up(obstacle);
-  }
-  if (cache_global<kIsName>(site)) {
-    return choose<LoadFromModule<kIsName>>();
-  }
-  if (!is_plain_namespace(builtins())) {
-    return give_up("builtins that are no plain dict of names");
-  }
-  return cache_builtin<kIsName>(site) ? choose<LoadBuiltin<kIsName>>()
-                                      : give_up("an undefined name");
+template <class Definition>
+Choice choose_if_found(Machine& machine, const char* failure) {
+  typename Definition::Cache cache{};
+  return Definition::widen(machine, cache) ? choose<Definition>(cache) : give_up(failure);
 }
 
 template <bool kIsName>
-Choice choose_store(const Site& site) {
-  if (const char* obstacle = find_obstacle(kIsName)) {
+Choice choose_load(Machine& machine) {
+  if (const char* obstacle = find_obstacle(machine, kIsName)) {
     return give_up(obstacle);
   }
-  return cache_global<kIsName>(site) ? choose<StoreInModule<kIsName>>() : give_up("a new name");
+  if (NameCache cache{}; LoadFromModule<kIsName>::widen(machine, cache)) {
+    return choose<LoadFromModule<kIsName>>(cache);
+  }
+  return is_plain_namespace(builtins(machine))
+             ? choose_if_found<LoadBuiltin<kIsName>>(machine, "an undefined name")
+             : give_up("builtins that are no plain dict of names");
+}
+
+template <bool kIsName>
+Choice choose_store(Machine& machine) {
+  if (const char* obstacle = find_obstacle(machine, kIsName)) {
+    return give_up(obstacle);
+  }
+  const bool is_watched = is_name_watched(globals(machine), current_name(machine));
+  return choose_if_found<StoreInModule<kIsName>>(
+      machine, is_watched ? "a name that a backend watches" : "a new name");
 }
 
 }  // namespace
 
-Choice choose_load_global(Site& site) {
+Choice choose_load_global(Machine& machine, Site& site) {
   if (site.opcode == KR_LOAD_NAME) {
-    return choose_load<true>(site);
+    return choose_load<true>(machine);
   }
-  const bool is_indexed = settings.indexes_globals && find_obstacle(false) == nullptr;
-  return is_indexed ? choose_indexed_global(site, name_of(site)) : choose_load<false>(site);
+  const bool is_indexed = settings.indexes_globals && find_obstacle(machine, false) == nullptr;
+  return is_indexed ? choose_indexed_global(machine, current_name(machine))
+                    : choose_load<false>(machine);
 }
 
-Choice choose_store_global(Site& site) {
-  return site.opcode == KR_STORE_NAME ? choose_store<true>(site) : choose_store<false>(site);
+Choice choose_store_global(Machine& machine, Site& site) {
+  return site.opcode == KR_STORE_NAME ? choose_store<true>(machine) : choose_store<false>(machine);
 }
 
 }  // namespace krait::quicken

@@ -1,91 +1,48 @@
-// `-X globals=indexed`: Jeremy Hylton's "Accessing globals without dict lookup".
+// `-X globals=indexed`, after Jeremy Hylton's "Accessing globals without dict lookup".
 //
-// A dict's entries keep their index as keys come and go. So each function has an array that says,
-// for each of its code's names, where it found that among the globals, and another for the
-// builtins. A load checks no version. It does compare the entry's key, which tells it of a deleted
-// name, and of the rare rebuild in which a dict closes its holes.
+// A dict's entries keep their index as keys come and go. So each site remembers where it found its
+// name, among the globals or among the builtins, and a load checks no version. It does compare the
+// entry's key, which tells it of a deleted name, and of the rare rebuild in which a dict closes its
+// holes.
 //
-// A name that the module's source never binds is taken to be a built-in. Its load looks at one flag
-// of the globals, which is raised if such a name is put there after all.
-#include <unordered_set>
-
+// A name that the module's source never binds is taken to be a built-in. Its load does not look at
+// the globals: a watcher says if the name is put there after all.
 #include "operations/namespaces.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
 namespace {
 
-// Which names a module's source binds. All of its code objects share one set. It is only advice, so
-// the names are not kept alive.
-struct BoundNames : KrCodeExtra {
-  std::shared_ptr<std::unordered_set<uint64_t>> names;
+struct IndexCache {
+  // Null if the name is not where it was last found.
+  KR_ALWAYS_INLINE Value load_from(const Dict& dict) const {
+    const bool is_there = index < dict.used && dict.entries[index].key == name;
+    return is_there ? dict.entries[index].value : Value();
+  }
+
+  // The ordinary lookup.
+  Value look_up_in(const Dict& dict) {
+    const int64_t found = dict_index_of(dict, name);
+    index = static_cast<uint32_t>(found);
+    return found >= 0 ? dict.entries[found].value : Value();
+  }
+
+  Value name;
+  uint32_t index = UINT32_MAX;
 };
 
-const KrBackend kBoundNamesOwner{};
-
-const BoundNames* find_bound_names(const KrCode& code) {
-  const KrCodeExtra* extra = code.extras;
-  while (extra != nullptr && extra->owner != &kBoundNamesOwner) {
-    extra = extra->next;
-  }
-  return static_cast<const BoundNames*>(extra);
+KR_ALWAYS_INLINE bool has_plain_namespaces(Machine& machine) {
+  return is_plain_namespace(machine.frame->globals) && is_plain_namespace(builtins(machine));
 }
 
-enum Table { kGlobals, kBuiltins };
-
-// The function's two arrays are the even and the odd words of one bytes object. Each starts as -1.
-KR_ALWAYS_INLINE uint32_t* index_of_name(Table table) {
-  const Value indexes = current_function().global_indexes;
-  const size_t word = 2 * size_t{ip->general.argument} + table;
-  if (!indexes || word >= indexes.as<Bytes>().size / sizeof(uint32_t)) [[unlikely]] {
-    return nullptr;
-  }
-  return reinterpret_cast<uint32_t*>(indexes.as<Bytes>().data()) + word;
-}
-
-// Null if the name is not where the function last found it.
-KR_ALWAYS_INLINE Value load_by_index(Table table, const Dict& dict) {
-  const uint32_t* index = index_of_name(table);
-  const bool is_there =
-      index != nullptr && *index < dict.used && dict.entries[*index].key == Value(ip->constant);
-  return is_there ? dict.entries[*index].value : Value();
-}
-
-Value look_up_and_remember(Table table, const Dict& dict) {
-  const int64_t index = dict_index_of(dict, ip->constant);
-  if (index < 0) {
-    return {};
-  }
-  if (index_of_name(table) == nullptr) {
-    const size_t count = current_code().parts.names.as<Tuple>().size;
-    const std::string unknown(2 * count * sizeof(uint32_t), '\xff');
-    current_function().global_indexes = make_bytes(*thread, unknown);
-    take_exception(*thread);
-  }
-  if (uint32_t* place = index_of_name(table)) {
-    *place = index;
-  }
-  return dict.entries[index].value;
-}
-
-// The ordinary lookup, which also fills in the arrays. Null if the general path is needed.
-[[gnu::noinline]] Value look_up() {
-  if (!is_plain_namespace(frame->globals) || !is_plain_namespace(builtins())) {
-    return {};
-  }
-  if (const Value global = look_up_and_remember(kGlobals, globals())) {
-    return global;
-  }
-  Value(ip->constant).as<Str>().is_loaded_as_builtin = true;
-  if (globals().shadowing == Dict::kUnwatched) {
-    globals().shadowing = Dict::kClean;
-  }
-  return look_up_and_remember(kBuiltins, builtins().as<Dict>());
-}
-
-struct LookUp {
-  KR_OPERATION run(auto self) {
-    const Value value = look_up();
+struct LookUpGlobal {
+  using Cache = IndexCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    if (!has_plain_namespaces(self)) {
+      return kDeclined;
+    }
+    const Value global = cache.look_up_in(globals(self));
+    const Value value = global ? global : find_name(builtins(self), cache.name);
     return value ? self.finish(retained(value)) : kDeclined;
   }
 };
@@ -93,71 +50,96 @@ struct LookUp {
 struct LoadIndexed {
   static constexpr const char* kName = "LOAD_GLOBAL_INDEXED";
   static constexpr Form kForms = kToLocal | kForCall;
-  using Otherwise = LookUp;
-  KR_OPERATION run(auto self) {
-    const Value value = load_by_index(kGlobals, globals());
+  using Otherwise = LookUpGlobal;
+  using Cache = IndexCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const Value value =
+        globals(self).kind == KR_KIND_DICT ? cache.load_from(globals(self)) : Value();
     return value ? self.finish(retained(value)) : kDeclined;
   }
+};
+
+struct ShadowWatcher : Watcher {
+  void notice_change() noexcept override { clean_globals = nullptr; }
+
+  const Dict* clean_globals = nullptr;  // known to lack the name
+};
+
+struct BuiltinCache : IndexCache {
+  ShadowWatcher* watcher;
 };
 
 // A name that is a global after all counts as a miss, so that the site is specialized anew.
 struct LookUpBuiltin {
-  KR_OPERATION run(auto self) {
-    return find_name(globals(), ip->constant) ? kDeclined : LookUp::run(self);
-  }
-};
-
-// A function has an index among the builtins only if the globals lacked the name at that time.
-struct LoadBuiltin {
-  static constexpr const char* kName = "LOAD_BUILTIN";
-  static constexpr Form kForms = kToLocal | kForCall;
-  using Otherwise = LookUpBuiltin;
-  KR_OPERATION run(auto self) {
-    if (globals().shadowing != Dict::kClean || !is_exactly<Dict>(builtins())) {
+  using Cache = BuiltinCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    if (!has_plain_namespaces(self) || find_name(globals(self), cache.name) ||
+        !watch_name(globals(self), cache.name, *cache.watcher)) {
       return kDeclined;
     }
-    const Value value = load_by_index(kBuiltins, builtins().as<Dict>());
+    cache.watcher->clean_globals = &globals(self);
+    const Value dict = builtins(self);
+    const Value value = cache.look_up_in(dict.as<Dict>());
     return value ? self.finish(retained(value)) : kDeclined;
   }
 };
 
+struct LoadBuiltin {
+  static constexpr const char* kName = "LOAD_BUILTIN";
+  static constexpr Form kForms = kToLocal | kForCall;
+  using Otherwise = LookUpBuiltin;
+  using Cache = BuiltinCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const Value dict = builtins(self);
+    if (cache.watcher->clean_globals != &globals(self) || !is_exactly<Dict>(dict)) {
+      return kDeclined;
+    }
+    const Value value = cache.load_from(dict.as<Dict>());
+    return value ? self.finish(retained(value)) : kDeclined;
+  }
+};
+
+bool has_bound_names(const Code& code) {
+  const Translation* translation = find_translation(code);
+  return translation != nullptr && translation->bound_names != nullptr;
+}
+
 }  // namespace
 
-void note_bound_names() {
-  if ((frame->code->flags & KR_CODE_OPTIMIZED) != 0 || find_bound_names(*frame->code) != nullptr) {
+void note_bound_names(Code& module) {
+  if ((module.flags & KR_CODE_OPTIMIZED) != 0 || has_bound_names(module)) {
     return;
   }
-  const auto names = std::make_shared<std::unordered_set<uint64_t>>();
-  for (std::vector<Code*> pending{&current_code()}; !pending.empty();) {
+  const auto names = std::make_shared<BoundNames>();
+  for (std::vector<Code*> pending{&module}; !pending.empty();) {
     Code& code = *pending.back();
     pending.pop_back();
     for (uint32_t position = 0; position < code.unit_count;) {
       const Instruction instruction = decode_instruction(code.bytecode, position);
       const bool binds = instruction.opcode == KR_STORE_GLOBAL ||
-                         (instruction.opcode == KR_STORE_NAME && &code == frame->code);
+                         (instruction.opcode == KR_STORE_NAME && &code == &module);
       // The inner code has not been verified yet.
       if (binds && instruction.argument < code.parts.names.as<Tuple>().size) {
         names->insert(code.names[instruction.argument].bits);
       }
       position = instruction.next();
     }
-    const auto destroy = [](KrCodeExtra* self) { delete static_cast<BoundNames*>(self); };
-    code.extras = new BoundNames{{code.extras, &kBoundNamesOwner, destroy}, names};
+    ensure_translation(code).bound_names = names;
     for (const Value constant : code.parts.constants.as<Tuple>().items()) {
-      if (constant.is<Code>() && find_bound_names(constant.as<Code>()) == nullptr) {
+      if (constant.is<Code>() && !has_bound_names(constant.as<Code>())) {
         pending.push_back(&constant.as<Code>());
       }
     }
   }
 }
 
-Choice choose_indexed_global(Site& site, Value name) {
-  ip->constant = name;
-  ip->general.argument = site.argument >> 1;
-  const BoundNames* bound = find_bound_names(*frame->code);
-  const bool is_global =
-      (bound != nullptr && bound->names->contains(name.bits)) || find_name(globals(), name);
-  return is_global ? choose<LoadIndexed>() : choose<LoadBuiltin>();
+Choice choose_indexed_global(Machine& machine, Value name) {
+  const BoundNames* bound = machine.translation().bound_names.get();
+  if ((bound != nullptr && bound->contains(name.bits)) || find_name(globals(machine), name)) {
+    return choose<LoadIndexed>({name});
+  }
+  ShadowWatcher* const watcher = machine.translation().attach<ShadowWatcher>();
+  return watcher != nullptr ? choose<LoadBuiltin>({{name}, watcher}) : give_up("no memory");
 }
 
 }  // namespace krait::quicken

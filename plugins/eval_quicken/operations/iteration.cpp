@@ -10,9 +10,9 @@ namespace {
 constexpr uint8_t kAttemptsBeforeSettling = 4;
 
 struct AskForIterator {
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value iterable = self.a();
-    return self.finish_or_raise(get_iterator(calling_out(), iterable), iterable);
+    return self.finish_or_raise(get_iterator(self.calling_out(), iterable), iterable);
   }
 };
 
@@ -20,7 +20,7 @@ struct GetIterator {
   static constexpr const char* kName = "GET_ITER";
   static constexpr Form kForms = kOwnedA;
   using Otherwise = AskForIterator;
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     switch (is_object(self.a()) ? self.a().object()->kind : uint8_t{KR_KIND_OTHER}) {
       case KR_KIND_LIST:
         return over_sequence<ListIterator>(self);
@@ -34,8 +34,8 @@ struct GetIterator {
   }
 
   template <class Iterator>
-  KR_OPERATION over_sequence(auto self) {
-    Iterator* const iterator = allocate_quickly<Iterator>();
+  KR_OPERATION over_sequence(auto& self) {
+    Iterator* const iterator = allocate_quickly<Iterator>(*self.thread);
     if (iterator == nullptr) {
       return kDeclined;
     }
@@ -43,11 +43,12 @@ struct GetIterator {
     return self.finish(*iterator);
   }
 
-  KR_OPERATION over_range(auto self, const Range& range) {
+  KR_OPERATION over_range(auto& self, const Range& range) {
     const bool is_small =
         Value::from_bits(range.start.bits & range.stop.bits & range.step.bits & range.length.bits)
             .is_small_int();
-    RangeIterator* const iterator = is_small ? allocate_quickly<RangeIterator>() : nullptr;
+    RangeIterator* const iterator =
+        is_small ? allocate_quickly<RangeIterator>(*self.thread) : nullptr;
     if (iterator == nullptr) {
       return kDeclined;
     }
@@ -58,9 +59,9 @@ struct GetIterator {
   }
 };
 
-KR_ALWAYS_INLINE Outcome enter_body(auto self, Value item) {
+KR_ALWAYS_INLINE Outcome enter_body(auto& self, Value item) {
   self.store(item);
-  ip = ip->target;
+  self.ip = self.ip->target();
   return kDone;
 }
 
@@ -69,8 +70,8 @@ struct NextInSequence {
   static constexpr const char* kName =
       std::is_same_v<Sequence, List> ? "FOR_ITER_LIST" : "FOR_ITER_TUPLE";
   static constexpr Form kForms = kToLocal;
-  KR_OPERATION run(auto self) {
-    if (!is_exactly<Iterator>(self.a()) || is_interrupted(*thread)) {
+  KR_OPERATION run(auto& self) {
+    if (!is_exactly<Iterator>(self.a()) || is_interrupted(*self.thread)) {
       return kDeclined;
     }
     SequenceIterator& iterator = self.a().template as<Iterator>();
@@ -78,7 +79,7 @@ struct NextInSequence {
     if (sequence && iterator.index < sequence.as<Sequence>().size) [[likely]] {
       return enter_body(self, retained(sequence.as<Sequence>().items()[iterator.index++]));
     }
-    drop_if_any(iterator.sequence.leak());
+    self.drop_if_any(iterator.sequence.leak());
     return self.proceed();
   }
 };
@@ -86,8 +87,8 @@ struct NextInSequence {
 struct NextInRange {
   static constexpr const char* kName = "FOR_ITER_RANGE";
   static constexpr Form kForms = kToLocal;
-  KR_OPERATION run(auto self) {
-    if (!is_exactly<RangeIterator>(self.a()) || is_interrupted(*thread)) {
+  KR_OPERATION run(auto& self) {
+    if (!is_exactly<RangeIterator>(self.a()) || is_interrupted(*self.thread)) {
       return kDeclined;
     }
     RangeIterator& iterator = self.a().template as<RangeIterator>();
@@ -104,17 +105,19 @@ template <bool kIsForOneType>
 struct NextNatively {
   static constexpr const char* kName = kIsForOneType ? "FOR_ITER_NATIVE" : "FOR_ITER_POLYMORPHIC";
   static constexpr Form kForms = kToLocal;
-  KR_OPERATION run(auto self) {
+  using Cache = TypeCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value iterator = self.a();
     const KrNativeBody next = class_of(iterator).special(Special::Next);
-    if ((kIsForOneType ? !has_cached_type(iterator) : next == nullptr) || is_interrupted(*thread)) {
+    if ((kIsForOneType ? !cache.suits(iterator) : next == nullptr) ||
+        is_interrupted(*self.thread)) {
       return kDeclined;
     }
-    const Value item = call_body(next, {iterator}).leak();
+    const Value item = call_body(self, next, {iterator}).leak();
     if (item && !item.is_absent()) [[likely]] {
       return enter_body(self, item);
     }
-    return item || catch_exception(*thread, StopIteration) ? self.proceed() : self.fail();
+    return item || catch_exception(*self.thread, StopIteration) ? self.proceed() : self.fail();
   }
 };
 
@@ -122,46 +125,47 @@ struct NextNatively {
 struct NextPair {
   static constexpr const char* kName = "FOR_ITER_PAIR";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) {
+  using Cache = TypeCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value iterator = self.a();
-    if (!has_cached_type(iterator) || is_interrupted(*thread)) {
+    if (!cache.suits(iterator) || is_interrupted(*self.thread)) {
       return kDeclined;
     }
-    Value* const pair = slots_from(ip->result);
+    Value* const pair = self.slots_from(self.ip->result);
     Result<bool> has_pair =
-        class_of(iterator).layout.next_pair(calling_out(), *iterator.object(), pair);
+        class_of(iterator).layout.next_pair(self.calling_out(), *iterator.object(), pair);
     if (!has_pair.ok() || !has_pair.value()) {
       return has_pair.ok() ? self.proceed() : self.fail();
     }
-    ip = ip->target;
-    if ((ip->form & kToLocal) == 0) {
+    self.ip = self.ip->target();
+    if ((self.ip->form & kToLocal) == 0) {
       std::swap(pair[0], pair[1]);
     } else {
-      overwrite(slot(ip->variables[0]), pair[0]);
-      overwrite(slot(ip->variables[1]), pair[1]);
+      self.overwrite(self.slot(self.ip->variables()[0]), pair[0]);
+      self.overwrite(self.slot(self.ip->variables()[1]), pair[1]);
     }
     return self.proceed();
   }
 };
 
-bool unpacks_pairs() {
-  const Site& next = find_translation(*frame->code)->site_of(*ip->target);
-  return (ip->form & kToLocal) == 0 && next.opcode == KR_UNPACK_SEQUENCE && next.argument == 2 &&
-         next.is_boundary && ip->target->a == ip->result;
+bool unpacks_pairs(Machine& machine) {
+  const Site& next = machine.translation().site_of(*machine.ip->target());
+  return (machine.ip->form & kToLocal) == 0 && next.opcode == KR_UNPACK_SEQUENCE &&
+         next.argument == 2 && next.is_boundary && machine.ip->target()->a == machine.ip->result;
 }
 
 }  // namespace
 
 const Specialization kGetIterator = kSpecialization<GetIterator>;
 
-Choice choose_iteration(Site& site) {
-  const Value iterator = operand_a();
+Choice choose_iteration(Machine& machine, Site& site) {
+  const Value iterator = machine.operand_a();
   Type& type = class_of(iterator);
   if (type.special(Special::Next) == nullptr) {
     return give_up("no iterator");
   }
   if (site.attempts >= kAttemptsBeforeSettling) {
-    return choose<NextNatively<false>>();
+    return choose<NextNatively<false>>(TypeCache::of(type));
   }
   if (iterator.is_exact<ListIterator>()) {
     return choose<NextInSequence<ListIterator, List>>();
@@ -175,11 +179,10 @@ Choice choose_iteration(Site& site) {
   if (iterator.is_exact<Generator>()) {
     return choose_generator_loop(site);
   }
-  ip->version = watched_version(type);
-  if (type.layout.next_pair != nullptr && !type.has(kHeapType) && unpacks_pairs()) {
-    return choose<NextPair>();
+  if (type.layout.next_pair != nullptr && !type.has(kHeapType) && unpacks_pairs(machine)) {
+    return choose<NextPair>(TypeCache::of(type));
   }
-  return choose<NextNatively<true>>();
+  return choose<NextNatively<true>>(TypeCache::of(type));
 }
 
 }  // namespace krait::quicken

@@ -7,30 +7,27 @@
 namespace krait::quicken {
 namespace {
 
-Value name_at(uint32_t argument) {
-  return frame->code->names[argument >> 1];
-}
-
-// Null if the instance has no such attribute after all.
-KR_ALWAYS_INLINE Value read_inline(Value instance, size_t index, size_t word) {
-  return index < instance.object()->inline_capacity ? field(instance, word) : Value();
+Value name_at(Machine& machine, uint32_t argument) {
+  return machine.frame->code->names[argument >> 1];
 }
 
 template <bool kIsSlot>
 struct LoadField {
   static constexpr const char* kName = kIsSlot ? "LOAD_ATTR_SLOT" : "LOAD_ATTR_INSTANCE_VALUE";
   static constexpr Form kForms = kLoadForms;
-  KR_OPERATION run(auto self) {
+  using Cache = FieldCache<Access::kLoad>;
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value owner = self.a();
-    if (!is_object(owner) || heap_type_of(*owner.object()).proven.loads[ip->c] != ip->key) {
+    if (!cache.suits(owner)) {
       return kDeclined;
     }
-    return finish_with(self, kIsSlot ? field(owner, ip->c) : read_inline(owner, ip->index, ip->c),
-                       owner);
+    return finish_with(
+        self, kIsSlot ? word_of(owner, cache.word) : read_inline(owner, cache.index, cache.word),
+        owner);
   }
 
-  static bool widen(const Site& site) {
-    return widen_field(class_of(operand_a()), name_at(site.argument), Access::kLoad);
+  static bool widen(Machine& machine, const Cache& cache) {
+    return cache.widen(class_of(machine.operand_a()), name_at(machine, machine.site().argument));
   }
 };
 
@@ -38,41 +35,48 @@ struct LoadField {
 struct LoadWithHint {
   static constexpr const char* kName = "LOAD_ATTR_WITH_HINT";
   static constexpr Form kForms = kLoadForms;
-  KR_OPERATION run(auto self) {
+  struct Cache : TypeCache {
+    Value name;
+    uint32_t dict_word;
+    uint32_t entry;
+  };
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value owner = self.a();
-    const Value dict = has_cached_type(owner) ? field(owner, ip->c) : Value();
-    if (!dict || ip->index >= dict.as<Dict>().used) {
+    const Value dict = cache.suits(owner) ? word_of(owner, cache.dict_word) : Value();
+    if (!dict || cache.entry >= dict.as<Dict>().used) {
       return kDeclined;
     }
-    const DictEntry& entry = dict.as<Dict>().entries[ip->index];
-    return entry.key == Value(ip->constant) ? self.finish(retained(entry.value), owner) : kDeclined;
+    const DictEntry& entry = dict.as<Dict>().entries[cache.entry];
+    return entry.key == cache.name ? self.finish(retained(entry.value), owner) : kDeclined;
   }
 };
 
 struct LoadMethod {
   static constexpr const char* kName = "LOAD_ATTR_METHOD";
   static constexpr Form kForms = kOwnedA | kForCall;
-  KR_OPERATION run(auto self) {
+  using Cache = MemberCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value owner = self.a();
-    return has_cached_type(owner) && !has_dict(owner) ? finish_with_method(self, ip->cached)
-                                                      : kDeclined;
+    return cache.suits(owner) && !has_dict(owner) ? finish_with_method(self, cache.member)
+                                                  : kDeclined;
   }
 };
 
 struct LoadClassValue {
   static constexpr const char* kName = "LOAD_ATTR_NONDESCRIPTOR";
   static constexpr Form kForms = kLoadForms;
-  KR_OPERATION run(auto self) {
+  using Cache = MemberCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value owner = self.a();
-    return has_cached_type(owner) && !has_dict(owner)
-               ? finish_with(self, unless_descriptor(ip->cached), owner)
+    return cache.suits(owner) && !has_dict(owner)
+               ? finish_with(self, unless_descriptor(cache.member), owner)
                : kDeclined;
   }
 };
 
-KR_ALWAYS_INLINE Outcome call_getter(auto self, Value property) {
+KR_ALWAYS_INLINE Outcome call_getter(auto& self, Value property) {
   const Value getter = property.as<Property>().getter;
-  Callee callee;
+  Callee callee(self);
   if (self.has(kForCall) || !getter.is_exact<Function>() || !callee.prepare(getter, 1)) {
     return kDeclined;
   }
@@ -84,30 +88,31 @@ KR_ALWAYS_INLINE Outcome call_getter(auto self, Value property) {
 struct CallGetter {
   static constexpr const char* kName = "LOAD_ATTR_PROPERTY";
   static constexpr Form kForms = kOwnedA | kToLocal;
-  KR_OPERATION run(auto self) {
-    return has_cached_type(self.a()) ? call_getter(self, ip->cached) : kDeclined;
+  using Cache = MemberCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    return cache.suits(self.a()) ? call_getter(self, cache.member) : kDeclined;
   }
 };
 
-KR_ALWAYS_INLINE Outcome load_generally(auto self, Value name) {
+KR_ALWAYS_INLINE Outcome load_generally(auto& self, Value name) {
   const Value owner = self.a();
-  if constexpr (self.has(kForCall)) {
+  if (self.has(kForCall)) {
     bool is_unbound = false;
-    const Value method = load_method(calling_out(), owner, name, &is_unbound).leak();
+    const Value method = load_method(self.calling_out(), owner, name, &is_unbound).leak();
     if (is_unbound) {
       --method.object()->reference_count;  // the type has one too
       return finish_with_method(self, method);
     }
     return self.finish_or_raise(Ref::adopt(method), owner);
   }
-  return self.finish_or_raise(get_attribute(calling_out(), owner, name), owner);
+  return self.finish_or_raise(get_attribute(self.calling_out(), owner, name), owner);
 }
 
 // Declines unless the attribute is at hand without a call.
-KR_ALWAYS_INLINE Outcome load_from_place(auto self, const Place& place) {
+KR_ALWAYS_INLINE Outcome load_from_place(auto& self, const Place& place, Value name) {
   const Value owner = self.a();
   if (place.kind == Place::kSlot) {
-    return finish_with(self, field(owner, place.word), owner);
+    return finish_with(self, word_of(owner, place.word), owner);
   }
   if (place.kind == Place::kElsewhere || place.kind >= Place::kProperty) {
     return kDeclined;
@@ -117,8 +122,7 @@ KR_ALWAYS_INLINE Outcome load_from_place(auto self, const Place& place) {
     if (type.layout.payload_size != nullptr) {
       return kDeclined;
     }
-    const Value name = ip->constant;
-    const Dict& dict = field(owner, type.dict_offset / sizeof(Value)).template as<Dict>();
+    const Dict& dict = word_of(owner, type.dict_offset / sizeof(Value)).template as<Dict>();
     if (const DictEntry* entry = first_entry_with_hash(dict, name.as<Str>().hash)) {
       return entry->key == name ? finish_with(self, entry->value, owner) : kDeclined;
     }
@@ -133,22 +137,29 @@ KR_ALWAYS_INLINE Outcome load_from_place(auto self, const Place& place) {
   return place.value ? finish_with(self, unless_descriptor(place.value), owner) : kDeclined;
 }
 
+struct PlacesCache {
+  Value name;
+  PlaceList* own;
+};
+
 struct LoadMegamorphic {
   static inline constinit PlaceCache places;
 
-  KR_OPERATION run(auto self) {
+  using Cache = PlacesCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value owner = self.a();
     Type& type = class_of(owner);
-    const Place& place = places.find(type, ip->constant, Access::kLoad);
-    ip->places->offer(type, place);
+    const Place& place = places.find(type, cache.name, Access::kLoad);
+    cache.own->offer(type, place);
     if (place.kind == Place::kNativeProperty) {
       const Native& getter = *place.value.as<NativeProperty>().getter;
-      return self.finish_or_raise(Ref::adopt(getter.call(calling_out(), Items{owner}.data(), 1)),
-                                  owner);
+      return self.finish_or_raise(
+          Ref::adopt(getter.call(self.calling_out(), Items{owner}.data(), 1)), owner);
     }
-    const Outcome outcome = place.kind == Place::kProperty ? call_getter(self, place.value)
-                                                           : load_from_place(self, place);
-    return outcome == kDone ? kDone : load_generally(self, ip->constant);
+    const Outcome outcome = place.kind == Place::kProperty
+                                ? call_getter(self, place.value)
+                                : load_from_place(self, place, cache.name);
+    return outcome == kDone ? kDone : load_generally(self, cache.name);
   }
 };
 
@@ -156,87 +167,90 @@ struct LoadPolymorphic {
   static constexpr const char* kName = "LOAD_ATTR_POLYMORPHIC";
   static constexpr Form kForms = kLoadForms;
   using Otherwise = LoadMegamorphic;
-  KR_OPERATION run(auto self) {
-    const Place* place = ip->places->find(class_of(self.a()));
-    return place != nullptr ? load_from_place(self, *place) : kDeclined;
+  using Cache = PlacesCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const Place* place = cache.own->find(class_of(self.a()));
+    return place != nullptr ? load_from_place(self, *place, cache.name) : kDeclined;
   }
 };
 
 struct AnyLoad {
   static constexpr const char* kName = "LOAD_ATTR";
   static constexpr Form kForms = kLoadForms;
-  KR_OPERATION run(auto self) {
-    return has_patience() ? load_generally(self, name_at(ip->general.argument)) : kDeclined;
+  using Cache = GeneralCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    return cache.has_patience() ? load_generally(self, name_at(self, cache.argument)) : kDeclined;
   }
 };
 
-Choice choose_polymorphic() {
-  ip->places = PlaceList::create();
-  return ip->places != nullptr ? choose<LoadPolymorphic>() : give_up("no memory");
+Choice choose_polymorphic(Machine& machine, Value name) {
+  PlaceList* const places = machine.translation().attach<PlaceList>();
+  return places != nullptr ? choose<LoadPolymorphic>({name, places}) : give_up("no memory");
 }
 
-Choice choose_for_dict(Value owner, Value name) {
-  const Type& type = class_of(owner);
+Choice choose_for_dict(Machine& machine, Value owner, Value name) {
+  Type& type = class_of(owner);
   const Value dict = dict_of(owner);
   const int64_t index = dict ? dict_index_of(dict.as<Dict>(), name) : -1;
-  ip->index = static_cast<uint16_t>(index);
-  ip->c = static_cast<Slot>(type.dict_offset / sizeof(Value));
-  const bool can_hint = index == ip->index && dict.as<Dict>().entries[index].key == name &&
-                        type.layout.payload_size == nullptr &&
-                        ip->c * sizeof(Value) == type.dict_offset;
-  return can_hint ? choose<LoadWithHint>() : choose_polymorphic();
+  if (index < 0 || dict.as<Dict>().entries[index].key != name ||
+      type.layout.payload_size != nullptr) {
+    return choose_polymorphic(machine, name);
+  }
+  const auto dict_word = static_cast<uint32_t>(type.dict_offset / sizeof(Value));
+  return choose<LoadWithHint>({TypeCache::of(type), name, dict_word, static_cast<uint32_t>(index)});
+}
+
+template <bool kIsSlot>
+Choice choose_field(Machine& machine, Type& type, Value name, const Place& place) {
+  const auto cache = FieldCache<Access::kLoad>::prove(type, name, place);
+  return cache ? choose<LoadField<kIsSlot>>(*cache) : choose_polymorphic(machine, name);
 }
 
 }  // namespace
 
 const Specialization kAnyLoadAttribute = kSpecialization<AnyLoad>;
 
-Choice choose_load_attribute(Site& site) {
-  const Value owner = operand_a();
-  const Value name = name_at(site.argument);
-  const bool is_for_call = (ip->form & kForCall) != 0;
+Choice choose_load_attribute(Machine& machine, Site& site) {
+  const Value owner = machine.operand_a();
+  const Value name = name_at(machine, site.argument);
+  const bool is_for_call = (machine.ip->form & kForCall) != 0;
   if (owner.is_exact<Module>()) {
     return choose_for_module(owner, name);
   }
   if (owner.is_type()) {
-    return choose_for_class(owner.as<Type>(), name);
+    return choose_for_class(machine, owner.as<Type>(), name);
   }
   Type& type = class_of(owner);
   const Place place = find_place(type, name, Access::kLoad);
   if (place.kind == Place::kElsewhere) {
     return give_up(place.reason);
   }
-  ip->constant = name;
-  ip->version = watched_version(type);
-  ip->cached = place.value;
+  const auto member = MemberCache::of(type, place.value);
   // Only the guards of a method and the like fail for no better reason than a change in its class.
   const bool is_stable = !sees_several_types(site, type) && is_object(owner) &&
                          (!site.was_specialized || place.kind >= Place::kMethod);
   if (!is_stable) {
-    return choose_polymorphic();
+    return choose_polymorphic(machine, name);
   }
   switch (place.kind) {
     case Place::kSlot:
-      return cache_field(type, name, Access::kLoad, place) ? choose<LoadField<true>>()
-                                                           : choose_polymorphic();
+      return choose_field<true>(machine, type, name, place);
     case Place::kInline:
-      if (has_dict(owner)) {
-        return choose_for_dict(owner, name);
-      }
-      return cache_field(type, name, Access::kLoad, place) ? choose<LoadField<false>>()
-                                                           : choose_polymorphic();
+      return has_dict(owner) ? choose_for_dict(machine, owner, name)
+                             : choose_field<false>(machine, type, name, place);
     case Place::kDict:
-      return choose_for_dict(owner, name);
+      return choose_for_dict(machine, owner, name);
     case Place::kMethod:
-      return has_dict(owner) || !is_for_call ? choose_polymorphic() : choose<LoadMethod>();
+      return has_dict(owner) || !is_for_call ? choose_polymorphic(machine, name)
+                                             : choose<LoadMethod>(member);
     case Place::kInClass:
-      return has_dict(owner) ? choose_polymorphic() : choose<LoadClassValue>();
+      return has_dict(owner) ? choose_polymorphic(machine, name) : choose<LoadClassValue>(member);
     case Place::kProperty:
       return !is_for_call && is_plain_function(place.value.as<Property>().getter, 1)
-                 ? choose<CallGetter>()
+                 ? choose<CallGetter>(member)
                  : give_up("a property that is called, or has no plain getter");
     default:
-      return choose_polymorphic();
+      return choose_polymorphic(machine, name);
   }
 }
 

@@ -9,27 +9,37 @@ namespace {
 struct LoadFromModule {
   static constexpr const char* kName = "LOAD_ATTR_MODULE";
   static constexpr Form kForms = kLoadForms;
-  KR_OPERATION run(auto self) {
+  struct Cache {
+    uint64_t version;  // of the module's dict
+    const KrValue* place;
+  };
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value module = self.a();
     if (!is_exactly<Module>(module) ||
-        module.as<Module>().attributes.as<Dict>().version != ip->version) {
+        module.as<Module>().attributes.as<Dict>().version != cache.version) {
       return kDeclined;
     }
-    return self.finish(retained(*ip->place), module);
+    return self.finish(retained(*cache.place), module);
   }
 };
 
-// The version of the metaclass lies where other operations have their constant.
-KR_ALWAYS_INLINE bool is_cached_class(Value type) {
-  return is_object(type) && heap_type_of(*type.object()).version == ip->constant.bits &&
-         type.as<Type>().version == ip->version;
-}
+struct ClassCache {
+  TypeCache metaclass;
+  uint64_t version;
+  Value attribute;  // borrowed from the class
+
+  KR_ALWAYS_INLINE bool suits(Value type) const {
+    return metaclass.suits(type) && type.as<Type>().version == version;
+  }
+};
 
 struct LoadFromClass {
   static constexpr const char* kName = "LOAD_ATTR_CLASS";
   static constexpr Form kForms = kLoadForms;
-  KR_OPERATION run(auto self) {
-    return is_cached_class(self.a()) ? finish_with(self, unbound(ip->cached), self.a()) : kDeclined;
+  using Cache = ClassCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    return cache.suits(self.a()) ? finish_with(self, unbound(cache.attribute), self.a())
+                                 : kDeclined;
   }
 
   // What the attribute is when it is read from the class; null if that takes a call.
@@ -47,11 +57,12 @@ struct LoadFromClass {
 struct LoadClassMethod {
   static constexpr const char* kName = "LOAD_ATTR_CLASS_METHOD";
   static constexpr Form kForms = kOwnedA | kForCall;
-  KR_OPERATION run(auto self) {
-    if (!is_cached_class(self.a())) {
+  using Cache = ClassCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    if (!cache.suits(self.a())) {
       return kDeclined;
     }
-    const Value function = Value(ip->cached).as<ClassMethod>().function;
+    const Value function = cache.attribute.as<ClassMethod>().function;
     return function.is_exact<Function>() ? finish_with_method(self, function) : kDeclined;
   }
 };
@@ -60,34 +71,38 @@ struct LoadClassMethod {
 struct LoadSuperMethod {
   static constexpr const char* kName = "LOAD_SUPER_ATTR_METHOD";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) {
-    Value* const operands = slots_from(ip->a);
+  struct Cache {
+    Value start;  // the class, which is only compared
+    Value name;
+    PlaceList* places;
+  };
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    Value* const operands = self.slots_from(self.ip->a);
     const Value super = operands[0];
     const Value start = operands[1];
-    if (super != *world().types[kSuperKind] || start != Value(ip->constant)) {
+    if (super != *world().types[kSuperKind] || start != cache.start) {
       return kDeclined;
     }
-    const Place* known = ip->places->find(class_of(operands[2]));
-    const Value method = known != nullptr ? known->value : find_method();
+    const Place* known = cache.places->find(class_of(operands[2]));
+    const Value method = known != nullptr ? known->value : find_method(cache, operands[2]);
     if (!method) {
       return kDeclined;
     }
     operands[0] = retained(method);
     operands[1] = operands[2];
-    drop(super);
-    drop(start);
+    self.drop(super);
+    self.drop(start);
     return self.proceed();
   }
 
   // It is found only if the class is among the type's ancestors, which keeps that alive.
-  [[gnu::noinline]] static Value find_method() {
-    const Value self = slot(ip->a + 2);
-    const Value name = frame->code->names[ip->general.argument >> 2];
-    const Value method = self.is_type() ? Value() : find_after(class_of(self), ip->constant, name);
+  [[gnu::noinline]] static Value find_method(const Cache& cache, Value instance) {
+    const Value method =
+        instance.is_type() ? Value() : find_after(class_of(instance), cache.start, cache.name);
     if (!binds_as_method(method)) {
       return {};
     }
-    ip->places->offer(class_of(self), {.kind = Place::kMethod, .value = method});
+    cache.places->offer(class_of(instance), {.kind = Place::kMethod, .value = method});
     return method;
   }
 };
@@ -100,12 +115,10 @@ Choice choose_for_module(Value module, Value name) {
   if (index < 0 || find_in_type(class_of(module), name)) {
     return give_up("a module's attribute that is not in its dict");
   }
-  ip->version = keys_version(dict);
-  ip->place = &dict.entries[index].value;
-  return choose<LoadFromModule>();
+  return choose<LoadFromModule>({keys_version(dict), &dict.entries[index].value});
 }
 
-Choice choose_for_class(Type& type, Value name) {
+Choice choose_for_class(Machine& machine, Type& type, Value name) {
   Type& metaclass = class_of(type);
   if (metaclass.special(Special::GetAttribute) !=
       world().types[KR_KIND_TYPE]->special(Special::GetAttribute)) {
@@ -117,24 +130,25 @@ Choice choose_for_class(Type& type, Value name) {
                                       class_of(in_metaclass).has(kHeapType)))) {
     return give_up("an attribute of the metaclass");
   }
-  ip->constant.bits = watched_version(metaclass);
-  ip->version = watched_version(type);
-  ip->cached = attribute;
-  if (attribute.is_exact<ClassMethod>() && (ip->form & kForCall) != 0) {
-    return choose<LoadClassMethod>();
+  const ClassCache cache{TypeCache::of(metaclass), watched_version(type), attribute};
+  if (attribute.is_exact<ClassMethod>() && (machine.ip->form & kForCall) != 0) {
+    return choose<LoadClassMethod>(cache);
   }
-  return LoadFromClass::unbound(attribute) ? choose<LoadFromClass>() : give_up("a descriptor");
+  return LoadFromClass::unbound(attribute) ? choose<LoadFromClass>(cache) : give_up("a descriptor");
 }
 
-Choice choose_load_super_attribute(Site& site) {
-  if (slot(ip->a) != *world().types[kSuperKind] || (site.argument & 1) == 0 ||
-      slot(ip->a + 2).is_type()) {
+Choice choose_load_super_attribute(Machine& machine, Site& site) {
+  if (machine.slot(machine.ip->a) != *world().types[kSuperKind] || (site.argument & 1) == 0 ||
+      machine.slot(machine.ip->a + 2).is_type()) {
     return give_up("not a call of an instance's method");
   }
-  ip->constant = slot(ip->a + 1);
-  ip->places = PlaceList::create();
-  return ip->places != nullptr && LoadSuperMethod::find_method() ? choose<LoadSuperMethod>()
-                                                                 : give_up("not a plain method");
+  const LoadSuperMethod::Cache cache{machine.slot(machine.ip->a + 1),
+                                     machine.frame->code->names[site.argument >> 2],
+                                     machine.translation().attach<PlaceList>()};
+  return cache.places != nullptr &&
+                 LoadSuperMethod::find_method(cache, machine.slot(machine.ip->a + 2))
+             ? choose<LoadSuperMethod>(cache)
+             : give_up("not a plain method");
 }
 
 }  // namespace krait::quicken

@@ -5,16 +5,12 @@
 
 namespace krait::quicken {
 
-KR_ALWAYS_INLINE Function& current_function() {
-  return Value(frame->function).as<Function>();
+KR_ALWAYS_INLINE Dict& globals(Machine& machine) {
+  return Value(machine.frame->globals).as<Dict>();
 }
 
-KR_ALWAYS_INLINE Dict& globals() {
-  return Value(frame->globals).as<Dict>();
-}
-
-KR_ALWAYS_INLINE Value builtins() {
-  return current_function().builtins;
+KR_ALWAYS_INLINE Value builtins(Machine& machine) {
+  return Value(machine.frame->function).as<Function>().builtins;
 }
 
 inline bool is_plain_namespace(Value mapping) {

@@ -6,37 +6,48 @@
 namespace krait::quicken {
 namespace {
 
-KR_ALWAYS_INLINE Outcome finish_call(auto self, Value callable, Items arguments, Value result) {
-  drop_all(arguments);
-  drop(callable);
+KR_ALWAYS_INLINE Outcome finish_call(auto& self, Value callable, Items arguments, Value result) {
+  drop_all(self, arguments);
+  self.drop(callable);
   return result ? self.finish(result) : self.fail();
 }
 
-KR_ALWAYS_INLINE Value call_directly(const Native& native, Items arguments) {
-  return native.call(calling_out(), arguments.data(), arguments.size());
+KR_ALWAYS_INLINE Value call_directly(Machine& machine, const Native& native, Items arguments) {
+  return native.call(machine.calling_out(), arguments.data(), arguments.size());
 }
 
 bool suits(const Native& native, size_t count) {
   return native.takes_directly(count) && !native.may_return_absent;
 }
 
-// Whether the call is of the native function that the site has cached.
-KR_ALWAYS_INLINE bool is_cached_builtin(const CallSite& call) {
-  return is_exactly<NativeFunction>(call.callable()) &&
-         call.callable().as<NativeFunction>().native == ip->native && !call.has_self();
-}
+struct NativeCache {
+  // Whether the call is of this native, as a function.
+  KR_ALWAYS_INLINE bool is_called_by(const CallSite& call) const {
+    return is_exactly<NativeFunction>(call.callable()) &&
+           call.callable().as<NativeFunction>().native == native && !call.has_self();
+  }
+
+  const Native* native;
+};
+
+// For a callable that is never freed.
+struct CallableCache {
+  Value callable;
+};
 
 template <size_t kCount>
 struct CallBuiltin {
   static constexpr const char* kName = "CALL_BUILTIN_FAST";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
-    if (!is_cached_builtin(call)) {
+  using Cache = NativeCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
+    if (!cache.is_called_by(call)) {
       return kDeclined;
     }
     const Items arguments = call.arguments<false, kCount>();
-    return finish_call(self, call.callable(), arguments, call_directly(*ip->native, arguments));
+    return finish_call(self, call.callable(), arguments,
+                       call_directly(self, *cache.native, arguments));
   }
 };
 
@@ -45,13 +56,14 @@ template <size_t kCount>
 struct CallBoundBuiltin {
   static constexpr const char* kName = "CALL_BUILTIN_BOUND";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
-    if (!is_cached_builtin(call) || !call.callable().as<NativeFunction>().self) {
+  using Cache = NativeCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
+    if (!cache.is_called_by(call) || !call.callable().as<NativeFunction>().self) {
       return kDeclined;
     }
     call.operands[1] = call.callable().as<NativeFunction>().self;
-    const Value result = call_directly(*ip->native, call.arguments<true, kCount>());
+    const Value result = call_directly(self, *cache.native, call.arguments<true, kCount>());
     return finish_call(self, call.callable(), call.arguments<false, kCount>(), result);
   }
 };
@@ -60,35 +72,37 @@ template <size_t kCount>
 struct CallMethodDescriptor {
   static constexpr const char* kName = "CALL_METHOD_DESCRIPTOR";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
+  using Cache = NativeCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
     const Value method = call.callable();
-    if (!is_exactly<NativeMethod>(method) || method.as<NativeMethod>().native != ip->native ||
+    if (!is_exactly<NativeMethod>(method) || method.as<NativeMethod>().native != cache.native ||
         !call.has_self()) {
       return kDeclined;
     }
     const Value type = class_of(call.operands[1]);
-    if (type != ip->native->owner && !is_subtype(type, ip->native->owner)) {
+    if (type != cache.native->owner && !is_subtype(type, cache.native->owner)) {
       return kDeclined;
     }
     const Items arguments = call.arguments<true, kCount>();
-    return finish_call(self, method, arguments, call_directly(*ip->native, arguments));
+    return finish_call(self, method, arguments, call_directly(self, *cache.native, arguments));
   }
 };
 
 struct CallLen {
   static constexpr const char* kName = "CALL_LEN";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
-    if (!is_cached_builtin(call)) {
+  using Cache = NativeCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
+    if (!cache.is_called_by(call)) {
       return kDeclined;
     }
     const Items arguments = call.arguments<false, 1>();
-    return finish_call(self, call.callable(), arguments, length(arguments));
+    return finish_call(self, call.callable(), arguments, length(self, *cache.native, arguments));
   }
 
-  KR_ALWAYS_INLINE static Value length(Items arguments) {
+  KR_ALWAYS_INLINE static Value length(Machine& machine, const Native& len, Items arguments) {
     const Value container = arguments[0];
     if (is_exactly<List>(container)) {
       return Value::from_small_int(container.as<List>().size);
@@ -99,22 +113,23 @@ struct CallLen {
     if (is_exactly<Tuple>(container)) {
       return Value::from_small_int(container.as<Tuple>().size);
     }
-    return call_directly(*ip->native, arguments);
+    return call_directly(machine, len, arguments);
   }
 };
 
 struct CallIsInstance {
   static constexpr const char* kName = "CALL_ISINSTANCE";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
-    if (!is_cached_builtin(call)) {
+  using Cache = NativeCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
+    if (!cache.is_called_by(call)) {
       return kDeclined;
     }
     const Items arguments = call.arguments<false, 2>();
     const Value known = check_each(class_of(arguments[0]), arguments[1]);
     return finish_call(self, call.callable(), arguments,
-                       known ? known : call_directly(*ip->native, arguments));
+                       known ? known : call_directly(self, *cache.native, arguments));
   }
 
   // These are null if a hook has a say.
@@ -148,13 +163,14 @@ struct CallIsInstance {
 struct CallListAppend {
   static constexpr const char* kName = "CALL_LIST_APPEND";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
+  using Cache = CallableCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
     const Value list = call.operands[1];
-    if (call.callable() != Value(ip->cached) || !list.is<List>()) {
+    if (call.callable() != cache.callable || !list.is<List>()) {
       return kDeclined;
     }
-    const bool has_grown = append_owned(list.as<List>(), call.operands[2]);
+    const bool has_grown = append_owned(self, list.as<List>(), call.operands[2]);
     return finish_call(self, call.callable(), {call.operands + 1, 1}, has_grown ? None : Value());
   }
 };
@@ -163,9 +179,10 @@ struct CallListAppend {
 struct CallType {
   static constexpr const char* kName = "CALL_TYPE_1";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
-    if (call.callable() != Value(ip->cached) || call.has_self()) {
+  using Cache = CallableCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
+    if (call.callable() != cache.callable || call.has_self()) {
       return kDeclined;
     }
     const Items arguments = call.arguments<false, 1>();
@@ -177,16 +194,17 @@ struct CallType {
 struct CallRange {
   static constexpr const char* kName = "CALL_RANGE";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
-    const Value start = ip->index == 2 ? call.operands[2] : Value::from_small_int(0);
-    const Value stop = call.operands[1 + ip->index];
+  using Cache = CallableCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
+    const Value start = self.ip->argument == 2 ? call.operands[2] : Value::from_small_int(0);
+    const Value stop = call.operands[1 + self.ip->argument];
     const int64_t length = std::max<int64_t>(stop.small_int() - start.small_int(), 0);
-    if (call.callable() != Value(ip->cached) || call.has_self() || !start.is_small_int() ||
+    if (call.callable() != cache.callable || call.has_self() || !start.is_small_int() ||
         !stop.is_small_int() || !fits_small_int(length)) {
       return kDeclined;
     }
-    Range* const range = allocate_quickly<Range>();
+    Range* const range = allocate_quickly<Range>(*self.thread);
     if (range == nullptr) {
       return kDeclined;
     }
@@ -202,18 +220,21 @@ struct CallRange {
 struct CallConstructor {
   static constexpr const char* kName = "CALL_BUILTIN_CLASS";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
+  using Cache = CallableCache;
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
     const Value type = call.callable();
-    if (type != Value(ip->cached) || call.has_self()) {
+    if (type != cache.callable || call.has_self()) {
       return kDeclined;
     }
     call.operands[1] = type;
     const Items arguments = call.arguments<false, kAnyCount>();
-    Value result = call_directly(*type.as<Type>().constructor, call.arguments<true, kAnyCount>());
+    Value result =
+        call_directly(self, *type.as<Type>().constructor, call.arguments<true, kAnyCount>());
     // Even `str(x)` may give an instance of a subclass, whose `__init__` is then due.
     if (result && !class_of(result).has(kPlainInit)) {
-      result = initialize_instance(*thread, type.as<Type>(), Ref::adopt(result), arguments).leak();
+      result =
+          initialize_instance(*self.thread, type.as<Type>(), Ref::adopt(result), arguments).leak();
     }
     return finish_call(self, type, arguments, result);
   }
@@ -223,24 +244,28 @@ struct CallConstructor {
 struct CallConstructorAndInit {
   static constexpr const char* kName = "CALL_BUILTIN_CLASS_AND_INIT";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
+  struct Cache : CallableCache {
+    const Native* initializer;
+  };
+  KR_OPERATION run(auto& self, const Cache& cache) {
+    const CallSite call(self);
     const Value type = call.callable();
-    if (type != Value(ip->constant) || call.has_self()) {
+    if (type != cache.callable || call.has_self()) {
       return kDeclined;
     }
     call.operands[1] = type;
     const Items arguments = call.arguments<false, kAnyCount>();
     const Items with_first = call.arguments<true, kAnyCount>();
-    const Native& initializer = *ip->native;  // the site may change during the first call
-    Value result = call_directly(*type.as<Type>().constructor, with_first);
+    const Native& initializer = *cache.initializer;  // the site may change during the first call
+    Value result = call_directly(self, *type.as<Type>().constructor, with_first);
     if (result && Value(class_of(result)) == type) [[likely]] {
       call.operands[1] = result;
-      if (!Ref::adopt(call_directly(initializer, with_first))) {
-        drop(std::exchange(result, Value()));
+      if (!Ref::adopt(call_directly(self, initializer, with_first))) {
+        self.drop(std::exchange(result, Value()));
       }
     } else if (result) {
-      result = initialize_instance(*thread, type.as<Type>(), Ref::adopt(result), arguments).leak();
+      result =
+          initialize_instance(*self.thread, type.as<Type>(), Ref::adopt(result), arguments).leak();
     }
     return finish_call(self, type, arguments, result);
   }
@@ -250,88 +275,89 @@ struct CallConstructorAndInit {
 struct CallObject {
   static constexpr const char* kName = "CALL_NON_PY_GENERAL";
   static constexpr Form kForms = kAnyResult;
-  KR_OPERATION run(auto self) {
-    const CallSite call;
+  KR_OPERATION run(auto& self) {
+    const CallSite call(self);
     const Value callable = call.callable();
     if (is_exactly<Function>(callable) || is_exactly<Method>(callable)) {
       return kDeclined;
     }
     const Items arguments = call.arguments();
     return finish_call(self, callable, arguments,
-                       krait::call(calling_out(), callable, arguments).leak());
+                       krait::call(self.calling_out(), callable, arguments).leak());
   }
 };
 
-Choice choose_builtin(const NativeFunction& function) {
+Choice choose_builtin(Machine& machine, const NativeFunction& function) {
   const Native& native = *function.native;
-  ip->native = &native;
+  const NativeCache cache{&native};
   if (function.self) {
-    return suits(native, ip->index + 1) ? choose_by_count<CallBoundBuiltin>()
-                                        : choose<CallObject>();
+    return suits(native, machine.ip->argument + 1)
+               ? choose_by_count<CallBoundBuiltin>(machine, cache)
+               : choose<CallObject>();
   }
-  if (native.role != KR_ROLE_FUNCTION || !suits(native, ip->index)) {
+  if (native.role != KR_ROLE_FUNCTION || !suits(native, machine.ip->argument)) {
     return choose<CallObject>();
   }
   const bool is_builtin = native.owner == "builtins"_name;
   if (is_builtin && native.name == "len"_name) {
-    return choose<CallLen>();
+    return choose<CallLen>(cache);
   }
-  return is_builtin && native.name == "isinstance"_name ? choose<CallIsInstance>()
-                                                        : choose_by_count<CallBuiltin>();
+  return is_builtin && native.name == "isinstance"_name
+             ? choose<CallIsInstance>(cache)
+             : choose_by_count<CallBuiltin>(machine, cache);
 }
 
-Choice choose_method(const NativeMethod& method) {
+Choice choose_method(Machine& machine, const NativeMethod& method) {
   // A built-in type never changes, so it keeps the method alive.
-  ip->cached = find_in_type(*world().types[KR_KIND_LIST], "append"_name);
-  if (Value(method) == Value(ip->cached) && ip->index == 1) {
-    return choose<CallListAppend>();
+  const Value append = find_in_type(*world().types[KR_KIND_LIST], "append"_name);
+  if (Value(method) == append && machine.ip->argument == 1) {
+    return choose<CallListAppend>({append});
   }
-  ip->native = method.native;
-  const bool is_direct =
-      method.native->role != KR_ROLE_CLASS_METHOD && suits(*method.native, ip->index + 1);
-  return is_direct ? choose_by_count<CallMethodDescriptor>() : choose<CallObject>();
+  const bool is_direct = method.native->role != KR_ROLE_CLASS_METHOD &&
+                         suits(*method.native, machine.ip->argument + 1);
+  return is_direct ? choose_by_count<CallMethodDescriptor>(machine, {method.native})
+                   : choose<CallObject>();
 }
 
 // A type that is not written in Python is never freed or changed.
-Choice choose_class(Type& type) {
-  ip->cached = Value(type);
+Choice choose_class(Machine& machine, Type& type) {
+  const CallableCache cache{type};
   if (&type == world().types[KR_KIND_TYPE]) {
-    return ip->index == 1 ? choose<CallType>() : choose<CallObject>();
+    return machine.ip->argument == 1 ? choose<CallType>(cache) : choose<CallObject>();
   }
-  if (&type == world().types[KR_KIND_RANGE] && (ip->index == 1 || ip->index == 2)) {
-    return choose<CallRange>();
+  if (&type == world().types[KR_KIND_RANGE] &&
+      (machine.ip->argument == 1 || machine.ip->argument == 2)) {
+    return choose<CallRange>(cache);
   }
-  if (!type.has(kNativeNew) || !suits(*type.constructor, ip->index + 1)) {
+  if (!type.has(kNativeNew) || !suits(*type.constructor, machine.ip->argument + 1)) {
     return choose<CallObject>();
   }
   const Value method = find_in_type(type, "__init__"_name);
   const Native* initializer =
       method && method.is_exact<NativeMethod>() ? &*method.as<NativeMethod>().native : nullptr;
-  if (type.has(kPlainInit) || initializer == nullptr || !suits(*initializer, ip->index + 1) ||
-      !is_subtype(type, initializer->owner)) {
-    return choose<CallConstructor>();
+  if (type.has(kPlainInit) || initializer == nullptr ||
+      !suits(*initializer, machine.ip->argument + 1) || !is_subtype(type, initializer->owner)) {
+    return choose<CallConstructor>(cache);
   }
-  ip->constant = Value(type);
-  ip->native = initializer;
-  return choose<CallConstructorAndInit>();
+  return choose<CallConstructorAndInit>({cache, initializer});
 }
 
 }  // namespace
 
-Choice choose_native_call(Site& site) {
-  const CallSite call;
+Choice choose_native_call(Machine& machine, Site& site) {
+  const CallSite call(machine);
   const Value callable = call.callable();
   if (site.was_specialized) {
     return choose<CallObject>();
   }
   if (callable.is_exact<NativeFunction>() && !call.has_self()) {
-    return choose_builtin(callable.as<NativeFunction>());
+    return choose_builtin(machine, callable.as<NativeFunction>());
   }
   if (callable.is_exact<NativeMethod>() && call.has_self()) {
-    return choose_method(callable.as<NativeMethod>());
+    return choose_method(machine, callable.as<NativeMethod>());
   }
   if (callable.is_exact<Type>() && !callable.as<Type>().has(kHeapType) && !call.has_self()) {
-    return choose_class(callable.as<Type>());
+    return choose_class(machine, callable.as<Type>());
   }
   return choose<CallObject>();
 }

@@ -101,9 +101,9 @@ Recipe recipe_for(KrOpcode opcode, uint32_t argument, const KrCode& code) {
 Family family_of(KrOpcode opcode) {
   switch (opcode) {
     case KR_BINARY_OP:
-      return {[](Site& site) {
-                return site.argument == KR_SUBSCRIPT ? choose_subscript(site)
-                                                     : choose_arithmetic(site);
+      return {[](Machine& machine, Site& site) {
+                return site.argument == KR_SUBSCRIPT ? choose_subscript(machine, site)
+                                                     : choose_arithmetic(machine, site);
               },
               &kAnyBinaryOperation};
     case KR_STORE_SUBSCR:

@@ -1,7 +1,7 @@
 // What the families of operations offer to the translator and to the sites that adapt.
 #pragma once
 
-#include "machine/dispatch.h"
+#include "machine/specialization.h"
 
 namespace krait::quicken {
 
@@ -22,34 +22,34 @@ const Specialization& return_from(const KrCode& code);
 
 // ---- Operations that adapt ----
 
-// Looks at the current operation's operands, and fills in its cache. It runs no Python code.
-using Chooser = Choice (*)(Site& site);
+// Looks at the current operation's operands. It runs no Python code.
+using Chooser = Choice (*)(Machine& machine, Site& site);
 
-Choice choose_arithmetic(Site& site);
-Choice choose_subscript(Site& site);
-Choice choose_store_subscript(Site& site);
-Choice choose_slice(Site& site);
-Choice choose_comparison(Site& site);
-Choice choose_load_global(Site& site);
-Choice choose_indexed_global(Site& site, Value name);
-Choice choose_store_global(Site& site);
-Choice choose_load_attribute(Site& site);
+Choice choose_arithmetic(Machine& machine, Site& site);
+Choice choose_subscript(Machine& machine, Site& site);
+Choice choose_store_subscript(Machine& machine, Site& site);
+Choice choose_slice(Machine& machine, Site& site);
+Choice choose_comparison(Machine& machine, Site& site);
+Choice choose_load_global(Machine& machine, Site& site);
+Choice choose_indexed_global(Machine& machine, Value name);
+Choice choose_store_global(Machine& machine, Site& site);
+Choice choose_load_attribute(Machine& machine, Site& site);
 Choice choose_for_module(Value module, Value name);
-Choice choose_for_class(Type& type, Value name);
-Choice choose_load_super_attribute(Site& site);
-Choice choose_store_attribute(Site& site);
-Choice choose_call(Site& site);
-Choice choose_native_call(Site& site);
-Choice choose_unpacking(Site& site);
-Choice choose_iteration(Site& site);
+Choice choose_for_class(Machine& machine, Type& type, Value name);
+Choice choose_load_super_attribute(Machine& machine, Site& site);
+Choice choose_store_attribute(Machine& machine, Site& site);
+Choice choose_call(Machine& machine, Site& site);
+Choice choose_native_call(Machine& machine, Site& site);
+Choice choose_unpacking(Machine& machine, Site& site);
+Choice choose_iteration(Machine& machine, Site& site);
 Choice choose_generator_loop(Site& site);
-Choice choose_send(Site& site);
+Choice choose_send(Machine& machine, Site& site);
 
 // An operator whose left operand's class is written in Python.
-Choice choose_operator_method(const Site& site);
-Choice choose_comparison_method(const Site& site);
+Choice choose_operator_method(Machine& machine, const Site& site);
+Choice choose_comparison_method(Machine& machine, const Site& site);
 // Its method has given NotImplemented.
-Ref resume_refused_operator(Value left, Value right);
+Ref resume_refused_operator(Machine& machine, Value left, Value right);
 
 // Only the generic instruction knows when such a str need not be copied to be added to.
 KR_ALWAYS_INLINE bool is_long_str(Value value) {
@@ -76,8 +76,8 @@ constexpr KrComparison comparison_in(uint32_t argument) {
   return static_cast<KrComparison>(argument >> 5);
 }
 
-// Remembers which globals the source of the module that is starting binds.
-void note_bound_names();
+// Remembers which globals the source binds, if this code is a module's.
+void note_bound_names(Code& module);
 
 // How the translator is to lay out an instruction's operation.
 struct Recipe {

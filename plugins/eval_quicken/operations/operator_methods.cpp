@@ -13,9 +13,10 @@ KR_ALWAYS_INLINE bool left_goes_first(Value left, Value right) {
   return &other == &type || !other.has(kHeapType) || !is_subtype(other, type);
 }
 
-KR_ALWAYS_INLINE Outcome call_method_of_left(auto self, Value method) {
-  Callee callee;
-  if (!has_cached_type(self.a()) || !left_goes_first(self.a(), self.b()) ||
+KR_ALWAYS_INLINE Outcome call_method_of_left(auto& self, const MemberCache& cache) {
+  const Value method = cache.member;
+  Callee callee(self);
+  if (!cache.suits(self.a()) || !left_goes_first(self.a(), self.b()) ||
       !callee.prepare(method, 2)) {
     return kDeclined;
   }
@@ -28,14 +29,16 @@ KR_ALWAYS_INLINE Outcome call_method_of_left(auto self, Value method) {
 struct CallOperator {
   static constexpr const char* kName = "BINARY_OP_PYTHON";
   static constexpr Form kForms = kOwnedA | kOwnedB | kConstantB | kToLocal;
-  KR_OPERATION run(auto self) { return call_method_of_left(self, ip->cached); }
+  using Cache = MemberCache;
+  KR_OPERATION run(auto& self, const Cache& cache) { return call_method_of_left(self, cache); }
 };
 
-// Its target takes the place of a cache, so the method is where a constant would be.
+// Beside its cache and its target, it has no room for a constant.
 struct CallComparison {
   static constexpr const char* kName = "COMPARE_OP_PYTHON";
   static constexpr Form kForms = kOwnedA | kOwnedB | kAnyJump;
-  KR_OPERATION run(auto self) { return call_method_of_left(self, ip->constant); }
+  using Cache = MemberCache;
+  KR_OPERATION run(auto& self, const Cache& cache) { return call_method_of_left(self, cache); }
 };
 
 // Null unless it is a plain function.
@@ -52,31 +55,28 @@ Special first_method(const Type& type, uint32_t operation) {
 
 }  // namespace
 
-Choice choose_operator_method(const Site& site) {
-  Type& type = class_of(operand_a());
-  ip->version = watched_version(type);
-  ip->cached = find_method(type, first_method(type, site.argument));
-  return Value(ip->cached) ? choose<CallOperator>()
-                           : give_up("an operand's class is written in Python");
+Choice choose_operator_method(Machine& machine, const Site& site) {
+  Type& type = class_of(machine.operand_a());
+  const Value method = find_method(type, first_method(type, site.argument));
+  return method ? choose<CallOperator>(MemberCache::of(type, method))
+                : give_up("an operand's class is written in Python");
 }
 
-Choice choose_comparison_method(const Site& site) {
-  Type& type = class_of(operand_a());
+Choice choose_comparison_method(Machine& machine, const Site& site) {
+  Type& type = class_of(machine.operand_a());
   const Value method = find_method(type, Special::Lt + comparison_in(site.argument));
-  if (!method || (ip->form & kConstantB) != 0) {
+  if (!method || (machine.ip->form & kConstantB) != 0) {
     return give_up("operands that are neither numbers nor strs");
   }
-  ip->version = watched_version(type);
-  ip->constant = method;
-  return choose<CallComparison>();
+  return choose<CallComparison>(MemberCache::of(type, method));
 }
 
-Ref resume_refused_operator(Value left, Value right) {
-  const Site& site = current_site();
+Ref resume_refused_operator(Machine& machine, Value left, Value right) {
+  const Site& site = machine.site();
   if (site.opcode == KR_COMPARE_OP) {
-    return resume_comparison(*thread, comparison_in(site.argument), left, right);
+    return resume_comparison(*machine.thread, comparison_in(site.argument), left, right);
   }
-  return resume_operation(*thread, static_cast<int>(site.argument),
+  return resume_operation(*machine.thread, static_cast<int>(site.argument),
                           first_method(class_of(left), site.argument), left, right);
 }
 

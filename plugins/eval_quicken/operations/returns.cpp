@@ -7,23 +7,23 @@ namespace {
 
 // The end of a generator, or of a frame that something else knows of.
 struct ReturnGenerally {
-  KR_OPERATION run(auto self) {
+  KR_OPERATION run(auto& self) {
     const Value result = self.take_a();
-    if (frame->flags != (kCalledInline | kInGenerator)) {
-      return_from_frame(result);
+    if (self.frame->flags != (kCalledInline | kInGenerator)) {
+      self.aside(return_from_frame, result);
       return kDone;
     }
-    KrFrame& ended = *frame;
+    KrFrame& ended = *self.frame;
     Resumable& generator = Resumable::holding(ended);
-    generator.suspend(*thread);
+    generator.suspend(*self.thread);
     generator.state = Resumable::kFinished;
-    switch_to_waiting(thread->frame);
+    switch_to_waiting(self, self.thread->frame);
     for (size_t i = ended.code->variable_count; i-- > 0;) {
-      drop_if_any(ended.slots[i]);
+      self.drop_if_any(ended.slots[i]);
     }
-    drop(ended.function);
-    overwrite(generator.handled.exception, Value());
-    deliver_quickly(result);
+    self.drop(ended.function);
+    self.overwrite(generator.handled.exception, Value());
+    deliver_quickly(self, result);
     return kDone;
   }
 };
@@ -34,25 +34,26 @@ struct Return {
   static constexpr const char* kName = "RETURN_VALUE";
   static constexpr Form kForms = kConstantA | kOwnedA;
   using Otherwise = ReturnGenerally;
-  KR_OPERATION run(auto self) {
-    if (frame->flags != kCalledInline) [[unlikely]] {
+  KR_OPERATION run(auto& self) {
+    if (self.frame->flags != kCalledInline) [[unlikely]] {
       return kDeclined;
     }
-    const Value result =
-        self.has(kConstantA | kOwnedA) ? self.take_a() : std::exchange(slot(ip->a), Value());
-    KrFrame& ended = *frame;
-    switch_to_waiting(ended.caller);
-    thread->frame = frame;
-    ++thread->calls_left;
+    const Value result = self.has(kConstantA | kOwnedA)
+                             ? self.take_a()
+                             : std::exchange(self.slot(self.ip->a), Value());
+    KrFrame& ended = *self.frame;
+    switch_to_waiting(self, ended.caller);
+    self.thread->frame = self.frame;
+    ++self.thread->calls_left;
     const size_t count = kVariables != 0 ? kVariables : ended.code->variable_count;
 #pragma GCC unroll 4
     for (size_t left = count; left != 0; --left) {
-      drop_if_any(ended.slots[left - 1]);
+      self.drop_if_any(ended.slots[left - 1]);
     }
-    drop(ended.function);
+    self.drop(ended.function);
     // Finalizers push frames of their own, so this one's memory is given up last.
-    thread->frame_top = reinterpret_cast<KrValue*>(&ended);
-    deliver_quickly(result);
+    self.thread->frame_top = reinterpret_cast<KrValue*>(&ended);
+    deliver_quickly(self, result);
     return kDone;
   }
 };

@@ -8,52 +8,54 @@ namespace {
 
 constexpr Form kStoreForms = kConstantA | kOwnedA | kOwnedB;
 
-KR_ALWAYS_INLINE Outcome store_inline(auto self, Value owner, uint8_t index, size_t word) {
+KR_ALWAYS_INLINE Outcome store_inline(auto& self, Value owner, uint8_t index, size_t word) {
   const size_t capacity = owner.object()->inline_capacity;
   if (index >= capacity) {
     return kDeclined;
   }
-  if (const Value old = std::exchange(field(owner, word), self.take_a())) {
-    drop(old);
+  if (const Value old = std::exchange(word_of(owner, word), self.take_a())) {
+    self.drop(old);
   } else {
-    InlineValues(&field(owner, word - index), capacity).note_added(index);
+    InlineValues(&word_of(owner, word - index), capacity).note_added(index);
   }
   return self.proceed(None, owner);
 }
 
-KR_ALWAYS_INLINE Outcome store_in_slot(auto self, Value owner, size_t word) {
-  overwrite(field(owner, word), self.take_a());
+KR_ALWAYS_INLINE Outcome store_in_slot(auto& self, Value owner, size_t word) {
+  self.overwrite(word_of(owner, word), self.take_a());
   return self.proceed(None, owner);
 }
 
-KR_ALWAYS_INLINE Outcome store_generally(auto self, Value name) {
+KR_ALWAYS_INLINE Outcome store_generally(auto& self, Value name) {
   const Value value = self.a();
   const Value owner = self.b();
-  return set_attribute(calling_out(), owner, name, value).ok() ? self.proceed(value, owner)
-                                                               : self.fail(value, owner);
+  return set_attribute(self.calling_out(), owner, name, value).ok() ? self.proceed(value, owner)
+                                                                    : self.fail(value, owner);
 }
 
 template <bool kIsSlot>
 struct StoreField {
   static constexpr const char* kName = kIsSlot ? "STORE_ATTR_SLOT" : "STORE_ATTR_INSTANCE_VALUE";
   static constexpr Form kForms = kStoreForms;
-  KR_OPERATION run(auto self) {
+  using Cache = FieldCache<Access::kStore>;
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value owner = self.b();
-    if (!is_object(owner) || heap_type_of(*owner.object()).proven.stores[ip->c] != ip->key) {
+    if (!cache.suits(owner)) {
       return kDeclined;
     }
-    return kIsSlot ? store_in_slot(self, owner, ip->c)
-                   : store_inline(self, owner, ip->index, ip->c);
+    return kIsSlot ? store_in_slot(self, owner, cache.word)
+                   : store_inline(self, owner, cache.index, cache.word);
   }
 
-  static bool widen(const Site& site) {
-    return widen_field(class_of(operand_b()), frame->code->names[site.argument], Access::kStore);
+  static bool widen(Machine& machine, const Cache& cache) {
+    return cache.widen(class_of(machine.operand_b()),
+                       machine.frame->code->names[machine.site().argument]);
   }
 };
 
-KR_ALWAYS_INLINE Outcome call_setter(auto self, Value property) {
+KR_ALWAYS_INLINE Outcome call_setter(auto& self, Value property) {
   const Value setter = property.as<Property>().setter;
-  Callee callee;
+  Callee callee(self);
   if (!setter.is_exact<Function>() || !callee.prepare(setter, 2)) {
     return kDeclined;
   }
@@ -68,9 +70,12 @@ struct StorePolymorphic {
   static constexpr Form kForms = kStoreForms;
   static inline constinit PlaceCache places;
 
-  KR_OPERATION run(auto self) {
+  struct Cache {
+    Value name;
+  };
+  KR_OPERATION run(auto& self, const Cache& cache) {
     const Value owner = self.b();
-    const Value name = ip->cached;
+    const Value name = cache.name;
     const Place& place = places.find(class_of(owner), name, Access::kStore);
     if (place.kind == Place::kInline && place.index < owner.object()->inline_capacity) {
       return store_inline(self, owner, place.index, place.word);
@@ -85,7 +90,7 @@ struct StorePolymorphic {
       return store_generally(self, name);
     }
     const Value value = self.a();
-    return dict_set(calling_out(), Ref(dict_of(owner)), name, value).ok()
+    return dict_set(self.calling_out(), Ref(dict_of(owner)), name, value).ok()
                ? self.proceed(value, owner)
                : self.fail(value, owner);
   }
@@ -94,9 +99,10 @@ struct StorePolymorphic {
 struct AnyStore {
   static constexpr const char* kName = "STORE_ATTR";
   static constexpr Form kForms = kStoreForms;
-  KR_OPERATION run(auto self) {
-    return has_patience() ? store_generally(self, frame->code->names[ip->general.argument])
-                          : kDeclined;
+  using Cache = GeneralCache;
+  KR_OPERATION run(auto& self, Cache& cache) {
+    return cache.has_patience() ? store_generally(self, self.frame->code->names[cache.argument])
+                                : kDeclined;
   }
 };
 
@@ -104,9 +110,9 @@ struct AnyStore {
 
 const Specialization kAnyStoreAttribute = kSpecialization<AnyStore>;
 
-Choice choose_store_attribute(Site& site) {
-  const Value owner = operand_b();
-  const Value name = frame->code->names[site.argument];
+Choice choose_store_attribute(Machine& machine, Site& site) {
+  const Value owner = machine.operand_b();
+  const Value name = machine.frame->code->names[site.argument];
   Type& type = class_of(owner);
   const Place place = find_place(type, name, Access::kStore);
   if (place.kind == Place::kElsewhere) {
@@ -115,12 +121,14 @@ Choice choose_store_attribute(Site& site) {
   if (place.kind == Place::kDict && type.has_shape && !has_dict(owner)) {
     return give_up("a name that is new to the class's instances");
   }
-  ip->cached = name;
-  if (site.was_specialized || (place.kind != Place::kSlot && has_dict(owner)) ||
-      !cache_field(type, name, Access::kStore, place)) {
-    return choose<StorePolymorphic>();
+  const bool is_stable = !site.was_specialized && (place.kind == Place::kSlot || !has_dict(owner));
+  const auto cache =
+      is_stable ? FieldCache<Access::kStore>::prove(type, name, place) : std::nullopt;
+  if (!cache) {
+    return choose<StorePolymorphic>({name});
   }
-  return place.kind == Place::kSlot ? choose<StoreField<true>>() : choose<StoreField<false>>();
+  return place.kind == Place::kSlot ? choose<StoreField<true>>(*cache)
+                                    : choose<StoreField<false>>(*cache);
 }
 
 }  // namespace krait::quicken

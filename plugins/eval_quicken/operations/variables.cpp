@@ -6,16 +6,16 @@ namespace krait::quicken {
 namespace {
 
 // The constant may be the null of a call that has no `self`.
-KR_ALWAYS_INLINE Value retained_constant() {
-  kr_retain(ip->constant);
-  return ip->constant;
+KR_ALWAYS_INLINE Value retained_constant(Machine& machine) {
+  kr_retain(machine.ip->constant());
+  return machine.ip->constant();
 }
 
 struct Move {
   static constexpr const char* kName = "MOVE";
   static constexpr Form kForms = kConstantA | kOwnedA | kToLocal;
-  KR_OPERATION run(auto self) {
-    return self.finish(self.has(kConstantA) ? retained_constant() : self.take_a());
+  KR_OPERATION run(auto& self) {
+    return self.finish(self.has(kConstantA) ? retained_constant(self) : self.take_a());
   }
 };
 
@@ -23,10 +23,10 @@ struct Move {
 struct MoveTwo {
   static constexpr const char* kName = "MOVE_TWO";
   static constexpr Form kForms = kConstantA | kConstantB;
-  KR_OPERATION run(auto self) {
-    Value* const results = slots_from(ip->result);
-    results[0] = self.has(kConstantA) ? retained_constant() : self.take_a();
-    results[1] = self.has(kConstantB) ? retained_constant() : self.take_b();
+  KR_OPERATION run(auto& self) {
+    Value* const results = self.slots_from(self.ip->result);
+    results[0] = self.has(kConstantA) ? retained_constant(self) : self.take_a();
+    results[1] = self.has(kConstantB) ? retained_constant(self) : self.take_b();
     return self.proceed();
   }
 };
@@ -34,8 +34,8 @@ struct MoveTwo {
 struct Swap {
   static constexpr const char* kName = "SWAP";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) {
-    std::swap(slot(ip->a), slot(ip->b));
+  KR_OPERATION run(auto& self) {
+    std::swap(self.slot(self.ip->a), self.slot(self.ip->b));
     return self.proceed();
   }
 };
@@ -43,21 +43,21 @@ struct Swap {
 struct Drop {
   static constexpr const char* kName = "POP_TOP";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) {
-    drop_if_any(self.a());
+  KR_OPERATION run(auto& self) {
+    self.drop_if_any(self.a());
     return self.proceed();
   }
 };
 
-KR_ALWAYS_INLINE KrValue& cell_contents() {
-  return slot(ip->index).as<Cell>().value;
+KR_ALWAYS_INLINE KrValue& cell_contents(Machine& machine) {
+  return machine.slot(machine.ip->argument).as<Cell>().value;
 }
 
 struct LoadChecked {
   static constexpr const char* kName = "LOAD_FAST_CHECK";
   static constexpr Form kForms = kToLocal;
-  KR_OPERATION run(auto self) {
-    const Value value = slot(ip->index);
+  KR_OPERATION run(auto& self) {
+    const Value value = self.slot(self.ip->argument);
     return value ? self.finish(retained(value)) : kDeclined;
   }
 };
@@ -66,18 +66,20 @@ struct LoadChecked {
 struct LoadAndClear {
   static constexpr const char* kName = "LOAD_FAST_AND_CLEAR";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) { return self.finish(std::exchange(slot(ip->index), Value())); }
+  KR_OPERATION run(auto& self) {
+    return self.finish(std::exchange(self.slot(self.ip->argument), Value()));
+  }
 };
 
 struct MakeCell {
   static constexpr const char* kName = "MAKE_CELL";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) {
-    Cell* const cell = allocate_quickly<Cell>();
+  KR_OPERATION run(auto& self) {
+    Cell* const cell = allocate_quickly<Cell>(*self.thread);
     if (cell == nullptr) {
       return kDeclined;
     }
-    cell->value = std::exchange(slot(ip->index), *cell);
+    cell->value = std::exchange(self.slot(self.ip->argument), *cell);
     return self.proceed();
   }
 };
@@ -85,8 +87,8 @@ struct MakeCell {
 struct LoadCell {
   static constexpr const char* kName = "LOAD_DEREF";
   static constexpr Form kForms = kToLocal;
-  KR_OPERATION run(auto self) {
-    const Value value = cell_contents();
+  KR_OPERATION run(auto& self) {
+    const Value value = cell_contents(self);
     return value ? self.finish(retained(value)) : kDeclined;
   }
 };
@@ -94,8 +96,8 @@ struct LoadCell {
 struct StoreCell {
   static constexpr const char* kName = "STORE_DEREF";
   static constexpr Form kForms = kConstantA | kOwnedA;
-  KR_OPERATION run(auto self) {
-    overwrite(cell_contents(), self.take_a());
+  KR_OPERATION run(auto& self) {
+    self.overwrite(cell_contents(self), self.take_a());
     return self.proceed();
   }
 };
@@ -103,9 +105,10 @@ struct StoreCell {
 struct CopyFreeVariables {
   static constexpr const char* kName = "COPY_FREE_VARS";
   static constexpr Form kForms = 0;
-  KR_OPERATION run(auto self) {
-    Value* variable = slots_from(frame->code->variable_count - ip->index);
-    for (const Value cell : Value(frame->function).as<Function>().closure.as<Tuple>().items()) {
+  KR_OPERATION run(auto& self) {
+    Value* variable = self.slots_from(self.frame->code->variable_count - self.ip->argument);
+    for (const Value cell :
+         Value(self.frame->function).as<Function>().closure.as<Tuple>().items()) {
       *variable++ = retained(cell);
     }
     return self.proceed();

@@ -12,9 +12,14 @@ constexpr size_t kMostDeferred = 8;
 void read_from(Operation& operation, size_t which, const Deferred& entry) {
   if (entry.is_constant) {
     operation.form |= kConstantA << which;
-    operation.constant = entry.constant;
+    operation.set_constant(entry.constant);
   }
   *std::array{&operation.a, &operation.b, &operation.c}[which] = entry.variable;
+}
+
+// Such an operation only prepares for its site's instruction, or follows it up.
+bool is_auxiliary(const Specialization* kind) {
+  return kind == &kMove || kind == &kMoveTwo || kind == &kSwap || kind == &kJump;
 }
 
 }  // namespace
@@ -143,18 +148,20 @@ void Builder::append(Operation operation, const Specialization* fixed, size_t co
   if (known == listed.end()) {
     known = listed.insert(known, deferred_.begin(), deferred_.end());
   }
-  translation_.sites.push_back({.specialization = fixed,
-                                .argument = step_.argument,
-                                .first_deferred = static_cast<uint32_t>(known - listed.begin()),
-                                .countdown = settings.first_countdown,
-                                .depth = static_cast<uint16_t>(depth_),
-                                .floor = static_cast<uint16_t>(depth_ - consumed),
-                                .opcode = step_.opcode,
-                                .deferred_count = static_cast<uint8_t>(deferred_.size()),
-                                .has_result = has_result,
-                                .is_boundary = static_cast<int32_t>(depth_) == step_.depth &&
-                                               !step_.is_second_half &&
-                                               !std::exchange(has_begun_step_, true)});
+  translation_.sites.push_back(
+      {.specialization = fixed,
+       .argument = step_.argument,
+       .first_deferred = static_cast<uint32_t>(known - listed.begin()),
+       .countdown = settings.first_countdown,
+       .depth = static_cast<uint16_t>(depth_),
+       .floor = static_cast<uint16_t>(depth_ - consumed),
+       .opcode = step_.opcode,
+       .deferred_count = static_cast<uint8_t>(deferred_.size()),
+       .has_result = has_result,
+       .is_boundary = static_cast<int32_t>(depth_) == step_.depth && !step_.is_second_half &&
+                      !std::exchange(has_begun_step_, true),
+       .has_feedback =
+           !is_auxiliary(fixed) && feedback_source(step_.opcode).kind != FeedbackSource::kNone});
   operation.position = step_.position;
   operation.handler = handler_of(operation, translation_.sites.back());
   translation_.operations.push_back(operation);

@@ -4,6 +4,7 @@
 #include "machine/frames.h"
 #include "machine/hand_over.h"
 #include "observation/probes.h"
+#include "operations/meaning.h"
 #include "settings.h"
 #include "translator/builder.h"
 
@@ -44,7 +45,7 @@ class Translator {
     translation_.sites.shrink_to_fit();
     translation_.deferred.shrink_to_fit();
     for (const auto& [from, step] : jumps_) {
-      translation_.operations[from].target = &translation_.operations[operation_at_[step]];
+      translation_.operations[from].set_link(&translation_.operations[operation_at_[step]]);
     }
     for (const auto [position, step] : entries) {
       translation_.entries.push_back({position, operation_at_[step]});
@@ -146,14 +147,13 @@ class Translator {
     const size_t popped = popped_by(step.opcode, step.argument);
     const size_t pushed = pushed_by(step.opcode, step.argument);
     Operation operation{.result = builder_.slot_at(popped),
-                        .index = static_cast<uint16_t>(step.argument),
+                        .argument = static_cast<uint16_t>(step.argument),
                         .form = recipe.form};
     if (recipe.operands == Recipe::kInRow) {
       builder_.settle_top(popped);
       operation.a = builder_.slot_at(popped);
       operation.b = builder_.slot_at(0);
-      operation.general.argument = step.argument;
-      operation.meaning = semantics::meaning_of(step.opcode);
+      operation.cache<MeaningCache>() = {semantics::meaning_of(step.opcode), step.argument};
     } else {
       builder_.name_operands(operation, popped, recipe.constants);
     }
@@ -187,9 +187,14 @@ class Translator {
   // A `for` loop takes its next item at the back edge, which saves a jump each time around.
   void repeat_loop(uint32_t header) {
     if (steps_[header].opcode == KR_FOR_ITER && header < next_) {
+      builder_.stand_for(steps_[header]);
+      builder_.settle_below(0);
+      const size_t back_edge = builder_.next_index();
       iterate(header);
+      translation_.sites[back_edge].is_back_edge = true;
     } else {
       jump(kJumpBack, header);
+      translation_.sites.back().is_back_edge = true;
     }
   }
 
@@ -233,7 +238,7 @@ class Translator {
       variables.push_back(store->argument);
     }
     Operation operation{.result = builder_.slot_at(1),
-                        .index = static_cast<uint16_t>(step.argument)};
+                        .argument = static_cast<uint16_t>(step.argument)};
     const bool assigns = variables.size() == step.argument && !variables.empty();
     if (assigns) {
       for (const Slot variable : variables) {
@@ -241,8 +246,7 @@ class Translator {
       }
       next_ += variables.size();
       operation.form = kToLocal;
-      operation.variables =
-          translation_.unpacked_variables.emplace_back(std::move(variables)).data();
+      operation.set_link(translation_.unpacked_variables.emplace_back(std::move(variables)).data());
     }
     builder_.name_operands(operation, 1, 0);
     builder_.append(operation, nullptr, 1);
@@ -269,22 +273,30 @@ Operation* Translation::entry_at(uint32_t position) {
   return is_entry ? &operations[found->operation] : nullptr;
 }
 
-Translation& translate(Code& code) {
-  auto translation = std::make_unique<Translation>();
-  if (code.variable_count + code.stack_size < kMostSlots) {
-    Translator(*translation, code).translate();
+Translation& ensure_translation(Code& code) {
+  if (Translation* known = find_translation(code)) {
+    return *known;
   }
-  translation->code = &code;
-  if (settings.wants_probes()) {
-    attach_probes(*translation);
-  }
-  translation->owner = &backend;
-  translation->destroy = [](KrCodeExtra* extra) {
+  const auto destroy = [](KrCodeExtra* extra) {
     const std::unique_ptr<Translation> self(static_cast<Translation*>(extra));
     close_to_calls(*self->code);
   };
-  translation->next = std::exchange(code.extras, translation.get());
-  return *translation.release();
+  auto* blank = new Translation{{code.extras, &backend, destroy}, &code};
+  code.extras = blank;
+  return *blank;
+}
+
+void translate(Translation& translation) {
+  const Code& code = *translation.code;
+  Translation made = translation;
+  if (code.variable_count + code.stack_size < kMostSlots) {
+    Translator(made, code).translate();
+  }
+  if (settings.wants_probes()) {
+    attach_probes(made);
+  }
+  made.is_made = true;
+  translation = std::move(made);
 }
 
 }  // namespace krait::quicken

@@ -28,6 +28,9 @@ RemovedEntry remove_last_entry(Dict& dict);
 // class of a change made that way. Call it before any old value is released.
 void note_change_of_class_dict(Dict& dict);
 
+// Likewise for those who watch this key; or all of them, if it is null or no exact str.
+void notify_watchers_of_key(Dict& dict, Value key);
+
 Ref copy_dict(Thread& thread, Dict& dict);
 // The bytes that the entries and the indices take.
 size_t table_size(const Dict& dict);

@@ -95,16 +95,19 @@ KR_ALWAYS_INLINE Result<int64_t> find(Thread& thread, Dict& dict, Value key, int
   return find_by_comparing(thread, dict, key, hash);
 }
 
-// Only an interned name can be told from those that are loaded as built-ins.
-void note_new_global(Dict& globals, Value key) {
-  if (!key.is_exact<Str>() || !key.as<Str>().is_interned || key.as<Str>().is_loaded_as_builtin) {
-    globals.shadowing = Dict::kDirty;
+[[gnu::noinline]] void tell_observers(Dict& dict, Value key) {
+  if (dict.has_watchers) {
+    notify_watchers_of_key(dict, key);
+  }
+  if (dict.is_of_class) {
+    note_change_of_class_dict(dict);
   }
 }
 
-KR_ALWAYS_INLINE void note_change(Dict& dict) {
-  if (dict.is_of_class) [[unlikely]] {
-    note_change_of_class_dict(dict);
+// A null `key` stands for any.
+KR_ALWAYS_INLINE void note_change(Dict& dict, Value key) {
+  if (dict.is_observed()) [[unlikely]] {
+    tell_observers(dict, key);
   }
 }
 
@@ -131,7 +134,7 @@ Status copy_entries(Thread& thread, Dict& target, const Dict& source) {
   }
   target.size = source.size;
   target.has_only_str_keys = source.has_only_str_keys;
-  note_change(target);
+  note_change(target, {});
   return Ok;
 }
 
@@ -139,7 +142,7 @@ Status merge(Thread& thread, Dict& target, Dict& source) {
   if (&target == &source) {
     return Ok;
   }
-  if (target.size == 0 && target.shadowing == Dict::kUnwatched) {
+  if (target.size == 0) {
     return copy_entries(thread, target, source);
   }
   const uint32_t used = source.used;
@@ -157,6 +160,9 @@ Dict::~Dict() {
 
 // The dict is empty before the first release, since a finalizer may use it.
 void Dict::clear_references() {
+  if (has_watchers) [[unlikely]] {
+    notify_watchers_of_key(*this, {});
+  }
   if (entries == nullptr) {
     return;
   }
@@ -207,10 +213,7 @@ Status add_entry(Thread& thread, Dict& dict, Value key, int64_t hash, Value valu
   ++dict.size;
   dict.version = 0;
   dict.has_only_str_keys = dict.has_only_str_keys && key.is_exact<Str>();
-  if (dict.shadowing == Dict::kClean) [[unlikely]] {
-    note_new_global(dict, key);
-  }
-  note_change(dict);
+  note_change(dict, key);
   return Ok;
 }
 
@@ -222,7 +225,7 @@ Status store_entry(Thread& thread, Dict& dict, Value key, int64_t hash, Value va
     return add_entry(thread, dict, key, hash, held);
   }
   const Ref old = Ref::adopt(std::exchange(dict.entries[index].value, held.leak()));
-  note_change(dict);
+  note_change(dict, dict.entries[index].key);
   return Ok;
 }
 
@@ -237,7 +240,7 @@ RemovedEntry remove_entry(Dict& dict, size_t index) {
   dict.version = 0;
   RemovedEntry removed{Ref::adopt(std::exchange(entry.key, Value())),
                        Ref::adopt(std::exchange(entry.value, Value()))};
-  note_change(dict);
+  note_change(dict, removed.key);
   return removed;
 }
 

@@ -63,8 +63,10 @@ Status set(Thread& thread, LocalsProxy& self, Value key, Value value) {
     }
     KR_TRY(list_append(thread, object.former_values, place));
   }
-  if (changes_slot && !object.owns_frame && world().before_variable_write != nullptr) {
-    world().before_variable_write(*object.frame, index);
+  if (const KrBackend* owner = object.frame->backend; owner && changes_slot && !object.owns_frame) {
+    if (const auto warn_owner = optional_entry(*owner, &KrBackend::before_variable_write)) {
+      warn_owner(object.frame, index);
+    }
   }
   replace(place, value);
   return Ok;

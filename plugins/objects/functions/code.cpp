@@ -156,6 +156,9 @@ Code::~Code() {
     extras = extra->next;
     extra->destroy(extra);
   }
+  if (monitors != nullptr) {
+    monitors->destroy(monitors);
+  }
 }
 
 Ref make_code(Thread& thread, const KrCode& counts, const CodeParts& parts) {

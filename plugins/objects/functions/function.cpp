@@ -52,6 +52,7 @@ Status set_optional(Thread& thread, Function& self, Value value) {
     return raise(thread, TypeError, "{} must be set to a {} object", kName.text,
                  type_name(builtin_type(kKind)));
   }
+  notify_watchers(self.watchers);
   self.*kMember = value.is_absent_or_none() ? Value() : value;
   return Ok;
 }
@@ -136,6 +137,7 @@ Status set_code(Thread& thread, Function& self, Value code) {
   if (std::find(former.begin(), former.end(), self.code) == former.end()) {
     KR_TRY(list_append(thread, self.former_code, self.code));
   }
+  notify_watchers(self.watchers);
   self.code = code;
   return Ok;
 }
@@ -202,6 +204,7 @@ Ref make_function(Thread& thread, Value code, Value globals) {
 
 void set_function_attribute(Value function, uint32_t which, Value value) {
   Function& self = function.as<Function>();
+  notify_watchers(self.watchers);
   switch (which) {
     case kDefaults:  // a generic function's pass through variables, which a debugger can write
       self.defaults = value.is_tuple() ? value : Value();
@@ -219,6 +222,11 @@ void set_function_attribute(Value function, uint32_t which, Value value) {
       self.annotate = value;
       name_after_owner(value, self);
   }
+}
+
+void watch_function(Function& function, Watcher& watcher) {
+  watcher.leave();
+  watcher.join(function.watchers);
 }
 
 Ref evaluate_annotations(Thread& thread, Value function) {

@@ -185,7 +185,7 @@ KR_AT_BOOT(thread) {
   type.special("__reduce__(self, /)", named<reduce_template>);
   type.sequence_operator("__add__(self, value, /)", named<concatenate>);
   type.special("__iter__(self, /)", [](Thread& thread, Template& self) -> Ref {
-    return get_iterator(thread, KR_TRY(make_tuple(thread, parts_of(self))));
+    return get_iterator(thread, KR_TRY(krait::make_tuple(thread, parts_of(self))));
   });
   type.special("__repr__(self, /)", [](Thread& thread, Template& self) {
     return format(thread, "Template(strings={!r}, interpolations={!r})", self.strings,

@@ -93,7 +93,7 @@ void leave_bases(Type& type) {
 void join_bases(Type& type) {
   leave_bases(type);  // a metaclass's `mro` may have assigned them before the class was ready
   const Items bases = bases_of(type);
-  type.base_links.assign(bases.size(), {{&type}, {&type}});
+  type.base_links.assign(bases.size(), {{{}, &type}, {{}, &type}});
   for (size_t i = 0; i < bases.size(); ++i) {
     type.base_links[i].among_all.join(bases[i].as<Type>().subclasses);
   }
@@ -201,6 +201,7 @@ std::vector<Type*> subclasses_of(const Type& type) {
 }
 
 Type::~Type() {
+  notify_watchers(watchers);
   std::erase(classes_with_foreign_ancestors(), this);
   leave_bases(*this);
 }

@@ -34,6 +34,8 @@ void inherit_layout(Type& type, Type& base);
 
 // Gives the type and its watched subclasses new versions. Call it before releasing what they held.
 void invalidate(Type& type);
+// For this type alone, and without erasing its marks.
+void renew_version(Type& type);
 void clear_lookup_cache();
 
 // Interns the names of the special methods, and marks them as such.

@@ -1,6 +1,7 @@
 #include "types/instance_attributes.h"
 
 #include "model.h"
+#include "types/hierarchy.h"
 
 namespace krait {
 namespace {
@@ -21,7 +22,7 @@ int inline_index(KrObject& instance, Value name) {
     index = static_cast<int>(names.size());
     names.emplace_back(name);
     // Caches may rely on no instance having this name. Subclasses have shapes of their own.
-    type.version = ++world().last_version;
+    renew_version(type);
   }
   return index < instance.inline_capacity ? index : -1;
 }

@@ -76,7 +76,7 @@ Value find_after(Type& type, Value start, Value name) {
   return position == mro.end() ? Value() : find_among(mro.from(position - mro.begin() + 1), name);
 }
 
-void watch_type(Type& type) {
+void propagate_changes_to(Type& type) {
   Worklist pending;
   type.is_watched = true;
   pending.add(type);
@@ -91,6 +91,17 @@ void watch_type(Type& type) {
       }
     }
   }
+}
+
+void watch_class(Type& type, Watcher& watcher) {
+  watched_version(type);
+  watcher.leave();
+  watcher.join(type.watchers);
+}
+
+void renew_version(Type& type) {
+  type.version = ++world().last_version;
+  notify_watchers(type.watchers);
 }
 
 // Subclasses stop being watched until their next use, so a class attribute that keeps changing
@@ -108,8 +119,8 @@ void invalidate(Type& type) {
     add_if_watched(*foreign);
   }
   while (Type* const next = pending.take()) {
-    next->version = ++world().last_version;
-    next->proven = {};
+    renew_version(*next);
+    next->marks = {};
     while (SubclassLink* const link = next->watched_subclasses) {
       link->leave();
       add_if_watched(*link->subclass);

@@ -21,7 +21,9 @@ class Walk {
     reach(start, frame_, start);
   }
 
-  void follow_every_path() {
+  // `depths`, if there are any, get the stack's depth where each instruction starts.
+  void follow_every_path(int32_t* depths = nullptr) {
+    depths_ = depths;
     while (!pending_.empty()) {
       const int32_t label = pending_.back();
       pending_.pop_back();
@@ -56,6 +58,9 @@ class Walk {
         std::ranges::upper_bound(outline_.handlers, position, {}, &ExceptionHandler::end);
     while (true) {
       const Instruction instruction = decode_instruction(code_.bytecode, position);
+      if (depths_ != nullptr) {
+        depths_[position] = static_cast<int32_t>(frame_.stack.size());
+      }
       if (handler != outline_.handlers.end() && handler->start <= position) {
         apply_under(*handler, instruction);
         handler += instruction.next() == handler->end ? 1 : 0;
@@ -123,6 +128,7 @@ class Walk {
   std::vector<uint32_t> shared_variables_;
   std::vector<Label> labels_;
   std::vector<int32_t> pending_;
+  int32_t* depths_ = nullptr;
 };
 
 Error raise_fault(Thread& thread, const Code& code, const Fault& fault) {
@@ -151,6 +157,24 @@ Status verify_code(Thread& thread, Code& code) {
   }
   code.is_verified = true;
   return Ok;
+}
+
+const int32_t* stack_depths(Code& code) {
+  if (code.depths != nullptr) {
+    return code.depths.get();
+  }
+  try {
+    auto depths = std::make_unique<int32_t[]>(code.unit_count);
+    std::fill_n(depths.get(), code.unit_count, -1);
+    verifier::Walk walk(code, 0, verifier::AbstractFrame::at_start(code));
+    walk.follow_every_path(depths.get());
+    code.depths = std::move(depths);
+    return code.depths.get();
+  } catch (const verifier::Fault&) {
+    return nullptr;
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
 }
 
 bool can_go_on_at(const KrFrame& frame, uint32_t position, size_t depth) {

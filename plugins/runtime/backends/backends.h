@@ -8,20 +8,19 @@ namespace krait {
 // `load_backend`, for a plugin as `KrHost.load` takes it. The first one becomes the chosen one.
 const KrBackend* start_backend(Thread& thread, const std::string& plugin);
 
+struct StartedBackend {
+  const KrBackend* table;
+  // Its own; but "NAME-2", and so on, if that already stands for another backend.
+  std::string name;
+};
+
 // Oldest first.
-const std::vector<const KrBackend*>& started_backends();
+const std::vector<StartedBackend>& started_backends();
+std::string_view name_of(const KrBackend& backend);
 // The names of those, and of all on the plugin path. Sorted.
 std::vector<std::string> backend_names();
 
 void have_backends_reconsider(Thread& thread);
-
-// One of the optional entries, or null. A backend that is older than Krait has a shorter table.
-template <class Function>
-Function optional_entry(const KrBackend& backend, Function KrBackend::*entry) {
-  const auto* end = reinterpret_cast<const char*>(&(backend.*entry) + 1);
-  return end <= reinterpret_cast<const char*>(&backend) + backend.service.size ? backend.*entry
-                                                                               : nullptr;
-}
 
 // The tables of all backends, as one dict.
 Ref gather_statistics(Thread& thread);

@@ -59,9 +59,9 @@ Ref overloads_of(Thread& thread, Value function) {
 KR_BUILTIN_MODULE(_krait, module) {
   module.function("backends()", "Return the names of the backends.", named<list_backends>);
   module.function("current_backend()", "Return the name of the backend for unpinned code.",
-                  [] { return world().backend->name; });
+                  [] { return name_of(*world().backend); });
   module.function("backend_for(code, /)", "Return the name of the backend for this code.",
-                  [](Code& code) { return chosen_backend(code)->name; });
+                  [](Code& code) { return name_of(*chosen_backend(code)); });
   module.function("use_backend(name, /)", "Choose the backend for unpinned code.",
                   [](Thread& thread, SystemText name) { return choose(thread, name, nullptr); });
   module.function(

@@ -47,6 +47,23 @@ std::string lay_out(const std::vector<Column>& columns, size_t line_count) {
   return text;
 }
 
+// A table whose name another backend has used is known as "BACKEND.NAME".
+Status add_tables_of(Thread& thread, const StartedBackend& backend, Value tables) {
+  const auto statistics = optional_entry(*backend.table, &KrBackend::statistics);
+  if (statistics == nullptr) {
+    return Ok;
+  }
+  const Ref own = KR_TRY(make_dict(thread));
+  KR_TRY(dict_update(thread, own, KR_TRY(Ref::adopt(statistics(&thread)))));
+  size_t cursor = 0;
+  for (Value name, table; dict_next(own, &cursor, &name, &table);) {
+    const bool is_taken = !KR_TRY(dict_get(thread, tables, name)).is_absent();
+    const Ref key = is_taken ? KR_TRY(format(thread, "{}.{}", backend.name, name)) : Ref(name);
+    KR_TRY(dict_set(thread, tables, key, table));
+  }
+  return Ok;
+}
+
 Status write_tables(Thread& thread) {
   const Ref tables = KR_TRY(gather_statistics(thread));
   size_t cursor = 0;
@@ -64,10 +81,8 @@ Status write_tables(Thread& thread) {
 
 Ref gather_statistics(Thread& thread) {
   Ref tables = KR_TRY(make_dict(thread));
-  for (const KrBackend* backend : std::vector(started_backends())) {
-    if (const auto statistics = optional_entry(*backend, &KrBackend::statistics)) {
-      KR_TRY(dict_update(thread, tables, KR_TRY(Ref::adopt(statistics(&thread)))));
-    }
+  for (const StartedBackend& backend : std::vector(started_backends())) {
+    KR_TRY(add_tables_of(thread, backend, tables));
   }
   return tables;
 }

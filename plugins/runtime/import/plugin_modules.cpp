@@ -1,6 +1,5 @@
 // Initializing a module that is a plugin, and saying clearly why one cannot be used.
-#include <layouts/checker.h>
-
+#include "checking.h"
 #include "files.h"
 #include "import/import.h"
 #include "reports/reports.h"
@@ -9,7 +8,6 @@ namespace krait {
 namespace {
 
 constexpr KrService kModuleService = KR_MODULE_SERVICE;
-constexpr KrService kCheckerService = KR_CHECKER_SERVICE;
 
 // `cause` may be null.
 Error refuse(Thread& thread, Value module, const std::string& file, const std::string& reason,
@@ -36,16 +34,6 @@ bool is_kraits_own(const std::string& file) {
   return file.starts_with(std::string(runtime.launch->prefix) + "/lib/krait/modules/");
 }
 
-Status put_under_checker(Thread& thread, const std::string& file) {
-  const auto* checker = static_cast<const CheckerService*>(runtime.host->find_service(
-      runtime.host->provider_of(kCheckerService.id, "checker"), &kCheckerService));
-  if (checker == nullptr) {
-    return raise(thread, ImportError, "-X checked: {}", runtime.host->last_error());
-  }
-  checker->watch(runtime.host->load(file.c_str()));
-  return Ok;
-}
-
 // The SDK's wrapper lets no C++ exception out, but a plugin that is written without it may.
 bool run_initializer(Thread& thread, const KrModuleService& service, Value module) {
   try {
@@ -67,7 +55,7 @@ Status initialize_plugin(Thread& thread, Value module, const std::string& file) 
   }
   if (!is_kraits_own(file)) {
     runtime.has_foreign_code = true;
-    KR_TRY(runtime.options.checks_modules ? put_under_checker(thread, file) : Ok);
+    KR_TRY(runtime.options.checks_modules ? check_module(thread, file) : Ok);
   }
   if (run_initializer(thread, *service, module)) {
     return Ok;

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "backends/backends.h"
+#include "checking.h"
 #include "import/import.h"
 #include "lifecycle/lifecycle.h"
 #include "reports/reports.h"
@@ -58,6 +59,7 @@ Status start(PythonThread& thread) {
   builtins.attribute("__debug__", runtime.options.optimize == 0);
   KR_TRY(start_sys(thread));
   KR_TRY(start_first_backend(thread, runtime.launch->backend));
+  KR_TRY(runtime.options.checks_modules ? check_backends(thread) : Ok);
   return catch_signals(thread);
 }
 

@@ -72,22 +72,19 @@ struct Watch : KrCodeExtra {
   }
 };
 
-const KrBackend kWatchOwner{};
+void destroy_watch(KrCodeExtra* extra) {
+  const std::unique_ptr<Watch> watch(static_cast<Watch*>(extra));
+  for (size_t tool = 0; tool < kToolCount; ++tool) {
+    watch->set_events(tool, 0);
+  }
+}
 
 Watch& watch_of(KrCode& code) {
-  KrCodeExtra** link = &code.extras;
-  while (*link != nullptr && (*link)->owner != &kWatchOwner) {
-    link = &(*link)->next;
+  KrCodeExtra*& monitors = static_cast<Code&>(code).monitors;
+  if (monitors == nullptr) {
+    monitors = new Watch{{.destroy = destroy_watch}};
   }
-  if (*link == nullptr) {
-    *link = new Watch{{nullptr, &kWatchOwner, [](KrCodeExtra* self) {
-                         for (size_t tool = 0; tool < kToolCount; ++tool) {
-                           static_cast<Watch*>(self)->set_events(tool, 0);
-                         }
-                         delete static_cast<Watch*>(self);
-                       }}};
-  }
-  Watch& watch = *static_cast<Watch*>(*link);
+  Watch& watch = *static_cast<Watch*>(monitors);
   if (std::exchange(watch.restart, restarts) != restarts) {
     watch.disabled.clear();
   }

@@ -1,7 +1,10 @@
 // The layouts of code, functions and the descriptors that wrap them.
 #pragma once
 
+#include <layouts/feedback.h>
 #include <layouts/type.h>
+
+#include <memory>
 
 namespace krait {
 
@@ -20,6 +23,13 @@ struct CodeParts {
   int32_t first_line = 0;
 };
 
+// A word within a call's reach, which any backend can claim: for where its form of the code starts,
+// say. A claim replaces the one before, so a backend checks `owner` at each use.
+struct Entrance {
+  const KrBackend* owner = nullptr;
+  void* word = nullptr;
+};
+
 struct Code : KrCode {
   static constexpr uint8_t kKind = KR_KIND_CODE;
   static constexpr uint32_t kNotPlain = UINT32_MAX;
@@ -34,12 +44,18 @@ struct Code : KrCode {
   uint32_t plain_argument_count = kNotPlain;
   uint32_t frame_words = 0;
 
-  // These two are `eval_quicken`'s, and lie here to be within a call's reach.
-  uint32_t cold_runs = 0;
-  void* first_operation = nullptr;  // null unless the code is translated, and is that backend's
+  // How many calls, and turns of its loops, backends have counted. Any may add to it.
+  uint32_t heat = 0;
+  Entrance entrance;
+  std::unique_ptr<Feedback> feedback;  // null until it is first wanted
 
   const KrBackend* pinned_backend = nullptr;
   bool is_verified = false;  // or made by the compiler; otherwise its first call verifies it
+  std::unique_ptr<int32_t[]> depths;  // see `stack_depths`
+  KrCodeExtra* monitors = nullptr;    // what `sys.monitoring` keeps with this code
+
+  void add_heat() { heat += heat != UINT32_MAX ? 1 : 0; }
+  bool wants_feedback() const { return feedback != nullptr && feedback->is_wanted; }
 };
 
 struct Cell : KrCell {
@@ -54,6 +70,10 @@ struct Cell : KrCell {
 
 struct Function : Object {
   static constexpr uint8_t kKind = KR_KIND_FUNCTION;
+
+  Function() = default;
+  Function(const Function&) = delete;
+  ~Function() { notify_watchers(watchers); }
 
   Ref code;
   Ref former_code;  // a list of what `__code__` was, since running frames only borrow theirs
@@ -70,7 +90,7 @@ struct Function : Object {
   Ref annotations;
   Ref type_parameters;
   Ref attributes;
-  Ref global_indexes;  // bytes, for `-X globals=indexed`
+  Watcher* watchers = nullptr;
 
   void traverse(auto& visit) {
     visit(globals, builtins, defaults, keyword_defaults, closure, name, qualified_name, module_name,

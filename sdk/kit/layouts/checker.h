@@ -1,4 +1,5 @@
-// The service "checker", through which `runtime` puts a native module under `-X checked`.
+// The service "checker", through which `runtime` puts native modules and backends under `-X
+// checked`.
 #pragma once
 
 #include <krait/abi/plugin.h>
@@ -9,6 +10,9 @@ struct CheckerService {
   KrService service;
   // The plugin has been connected, and its module is about to be initialized.
   void (*watch)(const KrPlugin* plugin);
+  // From now on, every event of every backend is checked. With `swaps_backends`, frames are also
+  // made to leave the chosen backend now and then.
+  void (*watch_backends)(bool swaps_backends);
 };
 
 #define KR_CHECKER_SERVICE \

@@ -19,9 +19,6 @@ struct DictEntry {
 struct Dict : Object {
   static constexpr uint8_t kKind = KR_KIND_DICT;
 
-  // For `-X globals=indexed`: whether a name that is loaded as a built-in has since been added.
-  enum Shadowing : uint8_t { kUnwatched, kClean, kDirty };
-
   Dict() = default;
   Dict(const Dict&) = delete;
   ~Dict();
@@ -35,8 +32,11 @@ struct Dict : Object {
   uint32_t capacity = 0;
   uint8_t index_bits = 0;
   bool has_only_str_keys = true;  // exact ones, so a lookup of one runs no Python code
-  Shadowing shadowing = kUnwatched;
-  bool is_of_class = false;  // caches borrow its values: see `note_change_of_class_dict`
+  bool is_of_class = false;       // caches borrow its values: see `note_change_of_class_dict`
+  bool has_watchers = false;
+
+  // If so, a value is replaced only through `dict_set`; but see `is_name_watched`.
+  bool is_observed() const { return is_of_class || has_watchers; }
 
   uint32_t* slots() const {
     return reinterpret_cast<uint32_t*>(entries) - (size_t{1} << index_bits);

@@ -11,11 +11,14 @@ enum Interrupt : uint32_t {
   kGilWanted = 1 << 2,
   kErrorPosted = 1 << 3,
   kStopWanted = 1 << 4,  // the program has ended, and this is a daemon thread
-  kValuesDropped = 1 << 5
+  kValuesDropped = 1 << 5,
+  kRollCall = 1 << 6  // asks for nothing; that it is gone shows that the thread has polled
 };
 
 enum FrameFlag : uint32_t {
-  kCalledInline = 1 << 0,  // its caller waits inside the backend that pushed it
+  // Its caller's owner pushed it without leaving `run`, and so may return from it without the
+  // driver. Any other backend that looks at this must first clear it, as it takes the frame on.
+  kCalledInline = 1 << 0,
   kInGenerator = 1 << 1,
   kFirstInChunk = 1 << 2,
   kHasFrameObject = 1 << 3,

@@ -1,4 +1,5 @@
-// The state and the functions that `objects` shares with `runtime` and `eval_quicken`.
+// The state and the functions that `objects` shares with `runtime` and with the backends of the
+// kit.
 #pragma once
 
 #include <layouts/builtin_modules.h>
@@ -6,6 +7,7 @@
 #include <layouts/exceptions.h>
 #include <layouts/frames.h>
 #include <layouts/numbers.h>
+#include <layouts/places.h>
 #include <layouts/sequences.h>
 #include <layouts/text.h>
 
@@ -62,8 +64,9 @@ struct World {
   int64_t most_int_digits = 4300;     // that int and str convert; zero for no limit
   bool collects_eagerly;              // for `-X stress=collect`
   int64_t allocations_until_failure;  // for `_krait.fail_allocation`; zero for never
-  // `eval_quicken`'s, or null. It hears that `f_locals` is about to overwrite a variable's slot.
-  void (*before_variable_write)(const KrFrame& frame, uint32_t variable);
+  uint32_t last_mark;
+  // For `-X checked`, or null: it stands in for `drive`.
+  KrEvent (*checked_driver)(Thread& thread, KrEvent event);
   BlockCache caches[kSizeClassCount];
 };
 
@@ -105,6 +108,16 @@ inline World& world() {
 #include <layouts/internals.def>
 #undef KR_FUNCTION
 
+// Without these, the lookup of a vector's namespace would find `std::make_tuple` a better match.
+template <class T, class Allocator>
+Ref make_tuple(Thread& thread, std::vector<T, Allocator>& items) {
+  return make_tuple(thread, Items(items));
+}
+template <class T, class Allocator>
+Ref make_tuple(Thread& thread, const std::vector<T, Allocator>& items) {
+  return make_tuple(thread, Items(items));
+}
+
 // `backend_for`, inline.
 inline const KrBackend* chosen_backend(const KrCode& code) {
   const KrBackend* pinned = static_cast<const Code&>(code).pinned_backend;
@@ -134,9 +147,23 @@ inline uint64_t keys_version(Dict& dict) {
 // The version for a cache to keep. Only a type that is watched hears of changes to its ancestors.
 inline uint64_t watched_version(Type& type) {
   if (!type.is_watched) [[unlikely]] {
-    watch_type(type);
+    propagate_changes_to(type);
   }
   return type.version;
+}
+
+// The first of `count` numbers for Type::marks that nobody has had; or zero, if they have run out.
+inline uint32_t new_marks(uint32_t count) {
+  uint32_t& last = world().last_mark;
+  return count <= UINT32_MAX - last ? std::exchange(last, last + count) + 1 : 0;
+}
+
+// One of a backend's optional entries, or null. A backend that is older than Krait has fewer.
+template <class Function>
+Function optional_entry(const KrBackend& backend, Function KrBackend::*entry) {
+  const auto* end = reinterpret_cast<const char*>(&(backend.*entry) + 1);
+  return end <= reinterpret_cast<const char*>(&backend) + backend.service.size ? backend.*entry
+                                                                               : nullptr;
 }
 
 // Call this when something starts to listen for more trace events.

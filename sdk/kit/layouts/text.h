@@ -23,10 +23,8 @@ struct Str : Object {
   uint8_t width = 1;
   bool is_ascii = true;
   bool is_interned : 1 = false;
-  bool is_loaded_as_builtin : 1 = false;  // see Dict::Shadowing
-  bool has_utf8 : 1 = false;              // a side table holds the text in that form
-  uint8_t special = 0;  // for an interned name such as "__add__", its Special plus one
-  uint32_t number = 0;  // a short stand-in for an interned name, once a cache has needed one
+  bool has_utf8 : 1 = false;  // a side table holds the text in that form
+  uint8_t special = 0;        // for an interned name such as "__add__", its Special plus one
 
   void* data() { return this + 1; }
   const void* data() const { return this + 1; }

@@ -10,8 +10,10 @@
 
 #include <krait/bind.h>
 #include <layouts/kinds.h>
+#include <layouts/watcher.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 namespace krait {
@@ -97,41 +99,11 @@ struct Shape {
   }
 };
 
-// For each of an instance's first words, a key for the attribute that a cache has proved to be
-// plainly read from it, or written to it. A site that compares its own key with this suits every
-// class that keeps the attribute there, where a version would suit only one.
-struct ProvenFields {
-  static constexpr size_t kWords = 32;
-
-  uint32_t loads[kWords];
-  uint32_t stores[kWords];
-};
-
 struct Type;
 
 // Puts a class on one of the lists that a base keeps of its subclasses, the newest first.
-struct SubclassLink {
-  Type* subclass;
-  SubclassLink* next;
-  SubclassLink** place;  // what points to this link; null if it is on no list
-
-  void join(SubclassLink*& first) {
-    next = std::exchange(first, this);
-    place = &first;
-    if (next != nullptr) {
-      next->place = &next;
-    }
-  }
-
-  void leave() {
-    if (place != nullptr) {
-      *place = next;
-      if (next != nullptr) {
-        next->place = place;
-      }
-      place = nullptr;
-    }
-  }
+struct SubclassLink : Link<SubclassLink> {
+  Type* subclass = nullptr;
 };
 
 // What ties a class to one of its bases.
@@ -143,6 +115,7 @@ struct BaseLinks {
 // A built-in type starts as zeroed static memory, so zero must suit every member.
 struct Type : KrType {
   static constexpr uint8_t kKind = KR_KIND_TYPE;
+  static constexpr size_t kMarkCount = 64;
 
   Type() = default;
   Type(const Type&) = delete;
@@ -159,7 +132,12 @@ struct Type : KrType {
   bool has_shape = false;
   bool has_only_fields = false;  // its instances are `object`s, with slots and inline values
   bool is_watched = false;       // if so, then so are its bases
-  ProvenFields proven{};         // forgotten whenever this type or one of its bases changes
+  // Words that any backend can claim, by writing a number from `new_marks` that stands for
+  // something it has proved of this type. Types of which the same is true can have the same mark in
+  // the same word, so one comparison suits them all, where a version suits only one. Another
+  // backend may overwrite it. All are erased when this type or an ancestor changes, but not when
+  // `shape` grows.
+  std::array<uint32_t, kMarkCount> marks{};
   Layout layout{};
   Shape shape;
 
@@ -180,6 +158,7 @@ struct Type : KrType {
   Ref mro;
   SubclassLink* subclasses = nullptr;
   SubclassLink* watched_subclasses = nullptr;
+  Watcher* watchers = nullptr;
   std::vector<BaseLinks> base_links;   // one for each of `bases`, once the type has an MRO
   Type* next_pending = nullptr;        // a worklist that needs no memory, for use in a collection
   std::vector<uint32_t> slot_offsets;  // of `__slots__`, the bases' included

@@ -21,16 +21,19 @@ bool is_stressed(std::string_view mode) {
   return modes != nullptr && std::string_view(modes).find(mode) != std::string_view::npos;
 }
 
-void swap_now_and_then(Thread& thread) {
+void swap_now_and_then(Thread& thread, const KrBackend* partner) {
   static uint32_t left = next_stretch();
   if (--left != 0) {
     return;
   }
   left = next_stretch();
-  const bool is_on_switch = std::string_view(backend_for(thread.frame)->name) == "switch";
-  if (const KrBackend* other = load_backend(thread, is_on_switch ? "quicken" : "switch")) {
+  const KrBackend* other = fallback_backend(thread);
+  if (backend_for(thread.frame) == other) {
+    other = partner != nullptr ? partner : load_backend(thread, "quicken");
+  }
+  if (other != nullptr) {
     use_backend(other, nullptr);
-  } else {
+  } else if (is_raising(thread)) {
     report_unraisable(thread, "Exception ignored while swapping backends"_name);
   }
 }

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 Row = dict[str, Any]  # one operation, as `krait.operations` gives it
 
 LONGEST_CONSTANT = 60
+# The keys of a row that have a place in its line. Another backend's row need have none of them.
+LAID_OUT = {"offset", "operation", "operands", "results", "target", "failure"}
 
 
 class Line(NamedTuple):
@@ -59,36 +61,50 @@ def portable(code: CodeType) -> list[Line]:
 
 
 def _dataflow(row: Row, variables: list[str]) -> str:
-    def show(operand: int | tuple[object, ...]) -> str:
+    def show(operand: object) -> str:
         if isinstance(operand, tuple):
             return show_constant(operand[0]) if operand else "NULL"
+        if not isinstance(operand, int):
+            return str(operand)
         is_variable = operand < len(variables)
         return variables[operand] if is_variable else f"%{operand - len(variables)}"
 
-    parts = [", ".join(map(show, row["operands"]))]
-    if row["results"]:
+    parts = [", ".join(map(show, row.get("operands", ())))]
+    if row.get("results"):
         parts.append("-> " + ", ".join(map(show, row["results"])))
-    if row["target"] is not None:
+    if row.get("target") is not None:
         parts.append(f"may go to {row['target']}")
     return " ".join(filter(None, parts))
+
+
+def _subject(operation: str, instruction: dis.Instruction | None) -> str:
+    is_own = not operation.startswith(("MOVE", "JUMP", "SWAP", "FOR_ITER", "SEND"))
+    if instruction and is_own and instruction.argrepr and instruction.jump_target is None:
+        return f"({instruction.argrepr}) "
+    return ""
+
+
+def _remark(row: Row) -> str:
+    if row.get("failure"):
+        return f"not specialized: {row['failure']}"
+    if "operands" in row:
+        return ""
+    others = {key: value for key, value in row.items() if key not in LAID_OUT}
+    return ", ".join(f"{key}={show_constant(value)}" for key, value in others.items())
 
 
 def quickened(code: CodeType, rows: list[Row]) -> list[Line]:
     """Temporaries are named %0, %1 and so on."""
     instructions = {each.offset: each for each in dis.get_instructions(code)}
     variables = variable_names(code)
-    targets = {row["target"] for row in rows}
+    targets = {row.get("target") for row in rows}
     lines = []
     for index, row in enumerate(rows):
-        instruction = instructions[row["offset"]]
-        is_own = not row["operation"].startswith(("MOVE", "JUMP", "SWAP", "FOR_ITER", "SEND"))
-        has_subject = is_own and instruction.argrepr and instruction.jump_target is None
-        subject = f"({instruction.argrepr}) " if has_subject else ""
-        remark = f"not specialized: {row['failure']}" if row.get("failure") else ""
-        detail = subject + _dataflow(row, variables)
-        lines.append(
-            Line(index, instruction.line_number, row["operation"], detail, index in targets, remark)
-        )
+        instruction = instructions.get(row.get("offset", -1))
+        name = str(row.get("operation", instruction.opname if instruction else ""))
+        detail = _subject(name, instruction) + _dataflow(row, variables)
+        source_line = instruction.line_number if instruction else None
+        lines.append(Line(index, source_line, name, detail, index in targets, _remark(row)))
     return lines
 
 

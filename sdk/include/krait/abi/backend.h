@@ -12,9 +12,10 @@ typedef enum KrEventKind {
    * owner, or is null for the one that `backend_for` gives. `value` may be an int, the position of
    * the instruction that ran last. A `backend_word` other than zero makes it a loan: after that
    * many back edges, the owner should hand the frame over again, at the loop's header. Only the
-   * backend "switch" may be handed a frame while the thread has an exception.
+   * `fallback_backend` may be handed a frame while the thread has an exception.
    *
-   * To a backend: run it so. One that cannot start at this instruction lends it to "switch". */
+   * To a backend: run it so. One that cannot start at this instruction lends it to the fallback. A
+   * frame that names this backend is to be run although `backend_for` gives another. */
   KR_EVENT_START,
   /* From a backend: the frame returned `value`, and its stack is empty. To a backend: the
    * instruction at `position`, a call or a yield, has the result `value`. */
@@ -55,13 +56,29 @@ struct KrBackend {
    * with the same keys. Null, with an exception, on failure. */
   KrValue (*statistics)(KrThread* thread);
 
-  /* For `krait.operations()`: a new table of what the backend has made of this code, or None. Null,
-   * with an exception, on failure. */
+  /* For `krait.operations()`: a new table of what the backend has made of this code, or None. A row
+   * may have any keys: docs/backends.md lists those that `krait.disassemble` lays out. Null, with
+   * an exception, on failure. */
   KrValue (*describe)(KrThread* thread, KrCode* code);
+
+  /* `f_locals` is about to overwrite a variable of a frame that this backend owns. The old value
+   * stays alive for as long as the frame. It cannot fail, and must run no Python code. */
+  void (*before_variable_write)(const KrFrame* frame, uint32_t variable);
 };
 
 #define KR_EVAL_SERVICE \
   { "eval", 1, sizeof(KrBackend) }
+
+/* The service "fallback" names the backend that the others lend frames to. That one can start at
+ * any instruction, runs at least one before it hands a frame back, takes frames that are raising,
+ * and reports the events of traced threads. */
+typedef struct KrFallbackService {
+  KrService service;
+  const KrBackend* backend;
+} KrFallbackService;
+
+#define KR_FALLBACK_SERVICE \
+  { "fallback", 1, sizeof(KrFallbackService) }
 
 /* Called before each instruction. The frame is in portable form, with a true `position` and
  * `stack_depth`, and must stay as it is. False, with an exception, makes the instruction raise. */

@@ -17,6 +17,7 @@ from krait.inspector.terminal import Terminal
 
 BAR_WIDTH = 24
 MOST_DIFFERING_LINES = 20
+LAST_ERROR_LINES = 5
 
 # Every other backend is run once, as it comes.
 STRATEGIES = {"quicken": ["globals=versioned", "globals=indexed"]}
@@ -26,6 +27,11 @@ STRATEGIES = {"quicken": ["globals=versioned", "globals=indexed"]}
 class Outcome:
     status: int
     output: bytes
+    errors: bytes = field(compare=False)
+
+    @property
+    def ending(self) -> str:
+        return running.describe_ending(running.shell_status(self.status))
 
 
 @dataclass
@@ -34,7 +40,6 @@ class Contender:
     settings: list[str]
     seconds: list[float] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
-    errors: bytes = b""  # of the last run
 
 
 def list_contenders(further: list[str]) -> list[Contender]:
@@ -43,6 +48,9 @@ def list_contenders(further: list[str]) -> list[Contender]:
         check = subprocess.run(
             [running.LAUNCHER, f"--eval={backend}", "-c", ""], capture_output=True
         )
+        if check.returncode < 0:
+            ending = running.describe_ending(running.shell_status(check.returncode))
+            raise Failure(f"on {backend}, even an empty program {ending}")
         if check.returncode != 0:
             raise Failure(check.stderr.decode(errors="replace").partition("\n")[0])
     contenders = []
@@ -63,8 +71,7 @@ def run_once(contender: Contender, program: Program, options: Namespace) -> None
         start = time.perf_counter()
         result = subprocess.run(command, stdin=stdin, capture_output=True, env=environment)
     contender.seconds.append(time.perf_counter() - start)
-    contender.outcomes.append(Outcome(result.returncode, result.stdout))
-    contender.errors = result.stderr
+    contender.outcomes.append(Outcome(result.returncode, result.stdout, result.stderr))
 
 
 def show_progress(done: int, total: int, name: str) -> None:
@@ -89,7 +96,10 @@ def run_all(contenders: list[Contender], program: Program, options: Namespace) -
 
 
 def difference(expected: Outcome, actual: Outcome, name: str) -> list[str]:
-    lines = [] if actual.status == expected.status else [f"exit status {actual.status}"]
+    lines = []
+    if actual.status != expected.status:
+        lines.append(f"On {name}, the program {actual.ending}.")
+        lines += actual.errors.decode(errors="backslashreplace").splitlines()[-LAST_ERROR_LINES:]
     before, after = (
         each.output.decode(errors="backslashreplace").split("\n") for each in (expected, actual)
     )
@@ -108,8 +118,15 @@ def summarize(contender: Contender, reference: Contender) -> dict[str, Any]:
         "speedup": statistics.median(reference.seconds) / statistics.median(contender.seconds),
         "status": contender.outcomes[0].status,
         "agrees": odd is None,
+        "crashed": any(outcome.status < 0 for outcome in contender.outcomes),
         "difference": [] if odd is None else difference(expected, odd, contender.name),
     }
+
+
+def verdict(row: dict[str, Any]) -> tuple[str, str]:
+    if row["crashed"]:
+        return "CRASHED", "bad"
+    return ("agrees", "good") if row["agrees"] else ("DIFFERS", "bad")
 
 
 def show_table(terminal: Terminal, rows: list[dict[str, Any]]) -> None:
@@ -126,12 +143,13 @@ def show_table(terminal: Terminal, rows: list[dict[str, Any]]) -> None:
             "{median:7.3f} s  ± {spread:.3f} s".format_map(row),
             f"{extremes:>22} {row['speedup']:6.2f}×",
             paint("█" * max(round(BAR_WIDTH * row["median"] / slowest), 1), "kind", BAR_WIDTH),
-            paint("agrees", "good") if row["agrees"] else paint("DIFFERS", "bad"),
+            paint(*verdict(row)),
         )
     if not rows[0]["agrees"]:
         terminal.line(paint("The program's output varies from run to run on one backend.", "bad"))
-    for line in next((row["difference"] for row in rows if not row["agrees"]), []):
-        terminal.line(paint(line, {"-": "bad", "+": "good"}.get(line[:1], "")))
+    for row in rows:
+        for line in row["difference"]:
+            terminal.line(paint(line, {"-": "bad", "+": "good"}.get(line[:1], "")))
 
 
 def show(program: Program, options: Namespace, terminal: Terminal) -> int:
@@ -145,8 +163,8 @@ def show(program: Program, options: Namespace, terminal: Terminal) -> int:
         show_table(terminal, rows)
     if rows and rows[0]["status"] != 0:
         sys.stdout.flush()
-        print(f"On switch, the program ended with status {rows[0]['status']}:", file=sys.stderr)
-        sys.stderr.write(reference.errors.decode(errors="backslashreplace"))
+        print(f"On switch, the program {reference.outcomes[0].ending}:", file=sys.stderr)
+        sys.stderr.write(reference.outcomes[0].errors.decode(errors="backslashreplace"))
     if not is_complete:
         raise KeyboardInterrupt
-    return 0 if all(row["agrees"] for row in rows) else 1
+    return 0 if all(row["agrees"] and not row["crashed"] for row in rows) else 1

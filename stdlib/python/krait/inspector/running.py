@@ -30,6 +30,10 @@ def is_in_foreground() -> bool:
         return False
 
 
+def shell_status(returncode: int) -> int:
+    return returncode if returncode >= 0 else 128 - returncode
+
+
 def describe_ending(status: int) -> str:
     if status > 128 and status - 128 in signal.Signals:
         name = signal.Signals(status - 128).name
@@ -86,7 +90,7 @@ class Run:
                         meanwhile()
             for number, handler in former.items():
                 signal.signal(number, handler)
-        self.status = child.returncode if child.returncode >= 0 else 128 - child.returncode
+        self.status = shell_status(child.returncode)
         return self.status
 
     def result(self) -> Any:

@@ -4,11 +4,12 @@
 // flag says when a result needs more than 63 bits.
 #pragma once
 
+#include <krait/value.h>
+
+#include <algorithm>
 #include <cmath>
 
-#include "machine/machine.h"
-
-namespace krait::quicken {
+namespace krait::arithmetic {
 
 KR_ALWAYS_INLINE bool are_small_ints(Value left, Value right) {
   return (left.bits & right.bits & 1) != 0;
@@ -40,8 +41,6 @@ KR_ALWAYS_INLINE bool set_int(Value& result, int64_t number) {
 }
 
 struct Add {
-  static constexpr const char* kNames[] = {"BINARY_OP_ADD_INT", "BINARY_OP_ADD_FLOAT",
-                                           "BINARY_OP_ADD_NUMBER"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     int64_t sum = 0;
     const bool overflows = __builtin_add_overflow(word(left), word(right) - 1, &sum);
@@ -52,8 +51,6 @@ struct Add {
 };
 
 struct Subtract {
-  static constexpr const char* kNames[] = {"BINARY_OP_SUBTRACT_INT", "BINARY_OP_SUBTRACT_FLOAT",
-                                           "BINARY_OP_SUBTRACT_NUMBER"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     int64_t difference = 0;
     const bool overflows = __builtin_sub_overflow(word(left), word(right) - 1, &difference);
@@ -64,8 +61,6 @@ struct Subtract {
 };
 
 struct Multiply {
-  static constexpr const char* kNames[] = {"BINARY_OP_MULTIPLY_INT", "BINARY_OP_MULTIPLY_FLOAT",
-                                           "BINARY_OP_MULTIPLY_NUMBER"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     int64_t doubled = 0;
     const bool overflows = __builtin_mul_overflow(left.small_int(), word(right) - 1, &doubled);
@@ -77,8 +72,6 @@ struct Multiply {
 
 // Where Python raises, `floats` gives a NaN, which is never immediate.
 struct TrueDivide {
-  static constexpr const char* kNames[] = {
-      "BINARY_OP_TRUE_DIVIDE_INT", "BINARY_OP_TRUE_DIVIDE_FLOAT", "BINARY_OP_TRUE_DIVIDE_NUMBER"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     double dividend = 0;
     double divisor = 0;
@@ -89,8 +82,6 @@ struct TrueDivide {
 };
 
 struct Power {
-  static constexpr const char* kNames[] = {"BINARY_OP_POWER_INT", "BINARY_OP_POWER_FLOAT",
-                                           "BINARY_OP_POWER_NUMBER"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     int64_t power = 1;
     int64_t square = left.small_int();
@@ -118,7 +109,6 @@ KR_ALWAYS_INLINE bool are_narrow(int64_t dividend, int64_t divisor) {
 
 // Python rounds a quotient down, where C++ rounds it towards zero.
 struct FloorDivide {
-  static constexpr const char* kNames[] = {"BINARY_OP_FLOOR_DIVIDE_INT"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     const int64_t dividend = left.small_int();
     const int64_t divisor = right.small_int();
@@ -137,7 +127,6 @@ struct FloorDivide {
 };
 
 struct Remainder {
-  static constexpr const char* kNames[] = {"BINARY_OP_REMAINDER_INT"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     const int64_t divisor = right.small_int();
     if (divisor == 0) {
@@ -157,7 +146,6 @@ struct Remainder {
 };
 
 struct And {
-  static constexpr const char* kNames[] = {"BINARY_OP_AND_INT"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     result.bits = left.bits & right.bits;
     return true;
@@ -165,7 +153,6 @@ struct And {
 };
 
 struct Or {
-  static constexpr const char* kNames[] = {"BINARY_OP_OR_INT"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     result.bits = left.bits | right.bits;
     return true;
@@ -173,7 +160,6 @@ struct Or {
 };
 
 struct Xor {
-  static constexpr const char* kNames[] = {"BINARY_OP_XOR_INT"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     result.bits = (left.bits ^ right.bits) | 1;
     return true;
@@ -181,7 +167,6 @@ struct Xor {
 };
 
 struct LeftShift {
-  static constexpr const char* kNames[] = {"BINARY_OP_LEFT_SHIFT_INT"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     const auto distance = static_cast<uint64_t>(right.small_int());
     return distance < 62 &&
@@ -190,11 +175,10 @@ struct LeftShift {
 };
 
 struct RightShift {
-  static constexpr const char* kNames[] = {"BINARY_OP_RIGHT_SHIFT_INT"};
   KR_ALWAYS_INLINE static bool ints(Value left, Value right, Value& result) {
     result.bits = word(left) >> std::min<uint64_t>(right.small_int(), 63) | 1;
     return right.small_int() >= 0;
   }
 };
 
-}  // namespace krait::quicken
+}  // namespace krait::arithmetic

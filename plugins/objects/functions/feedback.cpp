@@ -1,0 +1,105 @@
+// Writing and reading the records of layouts/feedback.h. They refer weakly to what was seen, or
+// running some code would keep a class, or all that a closure holds, alive for as long as the code.
+#include "memory/weak_references.h"
+
+namespace krait {
+namespace {
+
+void note(Thread& thread, SeenObjects& seen, Value object) {
+  for (size_t i = 0; i < seen.count; ++i) {
+    if (seen_at(seen, i) == object) {
+      return;
+    }
+  }
+  Ref reference;
+  if (seen.count < SeenObjects::kMost) {
+    if (class_of(object).has(KR_TYPE_WEAKLY_REFERABLE)) {
+      const Type& type = *world().types[kWeakReferenceKind];
+      reference = make_weak_reference<WeakReference>(thread, type, object, None);
+      take_exception(thread);
+    } else if (object.is_exact<NativeMethod>()) {
+      reference = object;
+    }
+  }
+  if (reference) {
+    seen.references[seen.count++] = std::move(reference);
+  } else {
+    seen.has_more = true;
+  }
+}
+
+OperandFeedback::Form form_of(Value value) {
+  if (value.is_exact_int()) {
+    return value.is_heap() ? OperandFeedback::kBoxedInt : OperandFeedback::kSmallInt;
+  }
+  if (value.is_exact_float()) {
+    return value.is_heap() ? OperandFeedback::kBoxedFloat : OperandFeedback::kImmediateFloat;
+  }
+  return OperandFeedback::kNoNumber;
+}
+
+void note(Thread& thread, OperandFeedback& operand, Value value) {
+  operand.forms |= form_of(value);
+  note(thread, operand.classes, class_of(value));
+}
+
+void note(Thread& thread, CallFeedback& call, Value callable) {
+  const Value callee =
+      callable.is_exact<Method>() ? Value(callable.as<Method>().function) : callable;
+  note(thread, call.callees, callee);
+  if (callee.is_exact<Function>()) {
+    note(thread, call.codes, callee.as<Function>().code);
+  }
+}
+
+template <class Record>
+Record& record_at(Code& code, uint32_t position) {
+  return std::get<Record>(code.feedback->sites.try_emplace(position, Record()).first->second);
+}
+
+}  // namespace
+
+bool want_feedback(Code& code, bool is_wanted) {
+  if (code.feedback == nullptr) {
+    code.feedback.reset(new (std::nothrow) Feedback);
+    if (code.feedback == nullptr) {
+      return false;
+    }
+  }
+  code.feedback->is_wanted = is_wanted;
+  if (is_wanted) {
+    code.entrance = {};  // so that the next call takes the slow way, where a backend looks at this
+  }
+  return true;
+}
+
+void record_feedback(Thread& thread, Code& code, Instruction instruction, Items operands) {
+  const auto [kind, first] = feedback_source(instruction.opcode);
+  if (!code.wants_feedback()) {
+    return;
+  }
+  try {
+    if (kind == FeedbackSource::kOperator) {
+      auto& record = record_at<OperatorFeedback>(code, instruction.position);
+      note(thread, record.left, operands[first]);
+      note(thread, record.right, operands[first + 1]);
+    } else if (kind == FeedbackSource::kSubject) {
+      note(thread, record_at<SubjectFeedback>(code, instruction.position).subject, operands[first]);
+    } else if (kind == FeedbackSource::kCall) {
+      note(thread, record_at<CallFeedback>(code, instruction.position), operands[first]);
+    }
+  } catch (const std::bad_alloc&) {
+    // Feedback is advice, so a record may be missing.
+  }
+}
+
+Value seen_at(const SeenObjects& seen, size_t index) {
+  const Value reference = seen.references[index];
+  if (!reference.is_exact<WeakReference>()) {
+    return reference;
+  }
+  const Ref object = reference.as<WeakReference>().get();
+  return object.is_none() ? Value() : Value(object);
+}
+
+}  // namespace krait
