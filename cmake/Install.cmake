@@ -19,6 +19,12 @@ install(DIRECTORY "${CMAKE_BINARY_DIR}/lib/krait" DESTINATION lib)
 install(DIRECTORY sdk/include/krait "${CMAKE_BINARY_DIR}/generated/krait" DESTINATION include)
 install(DIRECTORY sdk/kit/layouts sdk/kit/semantics "${CMAKE_BINARY_DIR}/generated/layouts"
         DESTINATION include/krait-kit)
+# This is where `sysconfig` sends setuptools for headers.
+install(CODE [[
+  set(headers "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/include/python3.14")
+  file(MAKE_DIRECTORY "${headers}")
+  file(CREATE_LINK ../krait "${headers}/krait" SYMBOLIC)
+]])
 install(DIRECTORY docs sdk/examples DESTINATION share/krait)
 
 # The programs of `krait -m krait.conformance`. Those about native modules say nothing of a backend.

@@ -34,6 +34,16 @@ function(krait_add_module name)
   set_target_properties(${name} PROPERTIES SUFFIX .krait-314-x86_64-linux-gnu.so)
 endfunction()
 
+# krait_add_stub(NAME) writes NAME.pyi beside a module each time that it is built; or a folder NAME,
+# if it has submodules. It imports the module to do so.
+function(krait_add_stub name)
+  add_custom_command(
+    TARGET ${name} POST_BUILD
+    COMMAND krait::launcher -I -m krait.stubs "--path=$<TARGET_FILE_DIR:${name}>"
+            "--folder=$<TARGET_FILE_DIR:${name}>" ${name}
+    VERBATIM)
+endfunction()
+
 # krait_add_wheel(NAME VERSION V [PACKAGE P] [MODULES TARGET...] [FILES FILE...]) packs modules and
 # other files into a wheel in the current build folder. With PACKAGE, they go inside that package.
 function(krait_add_wheel name)

@@ -1,6 +1,6 @@
 // The module `_statistics`: the quantiles of the normal distribution, by Wichura's algorithm AS
 // 241.
-#include <krait/module.h>
+#include <krait/extension.h>
 
 #include <array>
 #include <cmath>
@@ -61,19 +61,34 @@ double standard_quantile(double probability) {
   return std::copysign(distance, offset);
 }
 
-Result<double> quantile(Thread& thread, double probability, double mean, double deviation) {
-  if (probability <= 0 || probability >= 1) {
-    return raise(thread, ValueError, "inv_cdf undefined for these parameters");
+// An argument whose wrong type is refused in the words that `math` uses.
+struct Real {
+  double value;
+};
+
+double quantile(Real probability, Real mean, Real deviation) {
+  if (probability.value <= 0 || probability.value >= 1) {
+    throw std::domain_error("inv_cdf undefined for these parameters");
   }
-  return mean + standard_quantile(probability) * deviation;
+  return mean.value + standard_quantile(probability.value) * deviation.value;
 }
 
 }  // namespace
+
+template <>
+struct Cast<Real> {
+  static std::string name() { return "float"; }
+  KR_ALWAYS_INLINE static std::optional<Real> from_python(Thread& thread, Value value) {
+    return Real{value.is_immediate_float() ? value.immediate_float()
+                                           : or_throw(thread, to_double(thread, value))};
+  }
+};
+
 }  // namespace krait
 
-KRAIT_MODULE(_statistics, module) {
-  module.attribute("__doc__", "The native part of `statistics`.");
-  module.function("_normal_dist_inv_cdf(p, mu, sigma, /)",
-                  "Return the value that a normal variable stays below with probability p.",
-                  krait::named<krait::quantile>);
+KRAIT_EXTENSION(_statistics, module) {
+  module.doc("The native part of `statistics`.");
+  module.def<"_normal_dist_inv_cdf(p, mu, sigma, /)">(
+      krait::named<krait::quantile>,
+      "Return the value that a normal variable stays below with probability p.");
 }

@@ -1,5 +1,6 @@
 // The module `grp`: the database of groups.
 #include <grp.h>
+#include <krait/extension.h>
 
 #include "../support/accounts.h"
 
@@ -33,18 +34,16 @@ Ref find_by_name(Thread& thread, Value given) {
 }  // namespace
 }  // namespace krait::accounts
 
-KRAIT_MODULE(grp, module) {
+KRAIT_EXTENSION(grp, module) {
   using namespace krait;
   using namespace krait::accounts;
+  module.doc("The database of groups.");
   const Value fields[] = {"gr_name"_name, "gr_passwd"_name, "gr_gid"_name, "gr_mem"_name};
-  if (!entry_type) {
-    entry_type = make_struct_sequence_type(module.thread(), "grp.struct_group", "A group.",
-                                           {fields, std::size(fields)}, std::size(fields));
-  }
-  module.attribute("__doc__", "The database of groups.");
-  module.attribute("struct_group", entry_type);
-  module.function("getgrgid(id)", "The group with this number.", named<find_by_id>);
-  module.function("getgrnam(name)", "The group with this name.", named<find_by_name>);
-  module.function("getgrall()", "A list of all groups.",
-                  named<list_entries<group, setgrent, getgrent_r, endgrent, describe>>);
+  entry_type = make_struct_sequence_type(*current_thread(), "grp.struct_group", "A group.",
+                                         {fields, std::size(fields)}, std::size(fields));
+  module.constant("struct_group", entry_type);
+  module.def<"getgrgid(id)">(find_by_id, "The group with this number.");
+  module.def<"getgrnam(name)">(find_by_name, "The group with this name.");
+  module.def<"getgrall()">(list_entries<group, setgrent, getgrent_r, endgrent, describe>,
+                           "A list of all groups.");
 }

@@ -1,4 +1,5 @@
 // The module `pwd`: the database of users.
+#include <krait/extension.h>
 #include <pwd.h>
 
 #include "../support/accounts.h"
@@ -36,19 +37,17 @@ Ref find_by_name(Thread& thread, Value given) {
 }  // namespace
 }  // namespace krait::accounts
 
-KRAIT_MODULE(pwd, module) {
+KRAIT_EXTENSION(pwd, module) {
   using namespace krait;
   using namespace krait::accounts;
+  module.doc("The database of users.");
   const Value fields[] = {"pw_name"_name,  "pw_passwd"_name, "pw_uid"_name,  "pw_gid"_name,
                           "pw_gecos"_name, "pw_dir"_name,    "pw_shell"_name};
-  if (!entry_type) {
-    entry_type = make_struct_sequence_type(module.thread(), "pwd.struct_passwd", "A user.",
-                                           {fields, std::size(fields)}, std::size(fields));
-  }
-  module.attribute("__doc__", "The database of users.");
-  module.attribute("struct_passwd", entry_type);
-  module.function("getpwuid(uidobj, /)", "The user with this number.", named<find_by_id>);
-  module.function("getpwnam(name, /)", "The user with this name.", named<find_by_name>);
-  module.function("getpwall()", "A list of all users.",
-                  named<list_entries<passwd, setpwent, getpwent_r, endpwent, describe>>);
+  entry_type = make_struct_sequence_type(*current_thread(), "pwd.struct_passwd", "A user.",
+                                         {fields, std::size(fields)}, std::size(fields));
+  module.constant("struct_passwd", entry_type);
+  module.def<"getpwuid(uidobj, /)">(find_by_id, "The user with this number.");
+  module.def<"getpwnam(name, /)">(find_by_name, "The user with this name.");
+  module.def<"getpwall()">(list_entries<passwd, setpwent, getpwent_r, endpwent, describe>,
+                           "A list of all users.");
 }

@@ -30,12 +30,13 @@ build_time_vars: dict[str, str | int] = {
     "host_exec_prefix": sys.base_exec_prefix,
     "host_prefix": sys.base_prefix,
     "prefix": sys.base_prefix,
-    # With these, setuptools reaches the missing Python.h, and can skip an optional extension.
+    # With these, setuptools builds a module for Krait. For one of CPython's, it reaches the missing
+    # Python.h, and can skip the extension if that is optional.
     "AR": "ar",
     "ARFLAGS": "rcs",
     "CC": "cc",
     "CCSHARED": "-fPIC",
-    "CFLAGS": "-O2",
+    "CFLAGS": "-O2 -fno-strict-aliasing",
     "CXX": "c++",
     "LDCXXSHARED": "c++ -shared",
     "LDFLAGS": "",

@@ -21,3 +21,8 @@ add_test(NAME sdk/released COMMAND Python3::Interpreter -B -m unittest -v test_r
          WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 set_tests_properties(sdk/released PROPERTIES FIXTURES_REQUIRED installed ENVIRONMENT "${settings}"
                      SKIP_REGULAR_EXPRESSION "the released SDK comes from git")
+
+add_test(NAME sdk/pip COMMAND Python3::Interpreter -B -m unittest -v test_pip
+         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+set_tests_properties(sdk/pip PROPERTIES FIXTURES_REQUIRED installed ENVIRONMENT "${settings}"
+                     SKIP_REGULAR_EXPRESSION "the build backends come from conda-forge")

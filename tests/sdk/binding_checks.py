@@ -71,7 +71,6 @@ class Functions(Checks):
         self.assertRaises(MemoryError, bound.fail, "memory")
         self.assertRaises(RuntimeError, bound.fail, "with an int")
         self.assertRaises(ZeroDivisionError, bound.twice, lambda x: 1 // x, 2)
-        self.assertRaisesRegex(TypeError, "add_class", bound.unbound)
 
 
 class Classes(Checks):

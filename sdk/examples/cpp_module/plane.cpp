@@ -1,7 +1,9 @@
-// A module in C++. Only `Path::listener` and the last few lines know anything of Python.
+// A module in C++. Only `Path::listener`, `PythonShape` and the last lines know of Python.
 #include <krait/extension.h>
 
+#include <algorithm>
 #include <cmath>
+#include <memory>
 #include <vector>
 
 namespace {
@@ -55,6 +57,42 @@ class Path {
   std::vector<Vector> points_;
 };
 
+enum class Fill { kNone, kSolid };
+
+struct Shape {
+  virtual ~Shape() = default;
+  virtual double area() const = 0;
+  virtual std::string name() const { return "shape"; }
+
+  Vector center{};
+  Fill fill = Fill::kNone;
+};
+
+struct Square : Shape {
+  explicit Square(double side) : side(side) {}
+  double area() const override { return side * side; }
+
+  double side;
+};
+
+struct PythonShape : krait::Overrider<Shape> {
+  using Overrider::Overrider;
+  double area() const override { return KRAIT_OVERRIDE_PURE(area); }
+  std::string name() const override { return KRAIT_OVERRIDE(name); }
+};
+
+struct Drawing {
+  void add(std::shared_ptr<Shape> shape) { shapes.push_back(std::move(shape)); }
+  void add(double side) { add(std::make_shared<Square>(side)); }
+
+  Shape* largest() const {
+    const auto found = std::ranges::max_element(shapes, {}, &Shape::area);
+    return found != shapes.end() ? found->get() : nullptr;
+  }
+
+  std::vector<std::shared_ptr<Shape>> shapes;
+};
+
 }  // namespace
 
 KRAIT_EXTENSION(plane, module) {
@@ -67,7 +105,11 @@ KRAIT_EXTENSION(plane, module) {
       .field<"y">(&Vector::y)
       .property<"length">(&Vector::length, "The distance from the origin.")
       .def<"unit(self)">(&Vector::unit, "Return the same direction, with a length of one.")
-      .operators<double>();
+      .operators<double>()
+      .pickle([](const Vector& self) { return std::pair(self.x, self.y); },
+              [](std::pair<double, double> state) {
+                return Vector{state.first, state.second};
+              });
 
   module.add_class<Path>("Path", "Points, in order.")
       .init<"__init__(self)">()
@@ -75,4 +117,20 @@ KRAIT_EXTENSION(plane, module) {
       .def<"add(self, point)">(&Path::add)
       .def<"__len__(self)">(&Path::size)
       .iterable();
+
+  module.add_enum<Fill>("Fill", {{"NONE", Fill::kNone}, {"SOLID", Fill::kSolid}});
+  module.add_class<Shape, PythonShape>("Shape")
+      .init<"__init__(self)">()
+      .def<"area(self)">(&Shape::area)
+      .def<"name(self)">(&Shape::name)
+      .field<"center">(&Shape::center)
+      .field<"fill">(&Shape::fill);
+  module.add_class<Square, Shape>("Square").init<"__init__(self, side)", double>();
+
+  module.add_class<Drawing>("Drawing")
+      .init<"__init__(self)">()
+      .def<"add(self, shape)">(krait::overload<std::shared_ptr<Shape>>(&Drawing::add))
+      .def<"add(self, side)">(krait::overload<double>(&Drawing::add), "Add a square.")
+      .def<"largest(self)">(&Drawing::largest, krait::returns_part)
+      .traverse([](Drawing& self, krait::Visitor& visit) { visit(self.shapes); });
 }

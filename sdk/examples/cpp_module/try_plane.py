@@ -1,7 +1,8 @@
+import copy
 import gc
 import weakref
 
-from plane import Path, Vector, mean
+from plane import Drawing, Fill, Path, Shape, Square, Vector, mean
 
 
 def failure(function, *arguments):
@@ -18,7 +19,7 @@ assert failure(mean, 3) == (
 )
 
 assert Vector(3, 0) + Vector(y=2) * 2 == Vector(3, 4)
-assert Vector(3, 4).length == 5
+assert copy.copy(Vector(3, 4)).length == 5
 assert failure(Vector().unit) == "ValueError: a zero vector has no direction"
 
 path, heard = Path(), []
@@ -33,3 +34,18 @@ alive = weakref.ref(path)
 del path
 gc.collect()
 assert alive() is None
+
+
+class Disc(Shape):
+    def area(self):
+        return 3.14
+
+
+drawing = Drawing()
+drawing.add(Disc())
+drawing.add(1.5)
+assert type(drawing.largest()) is Disc
+drawing.add(Square(2))
+drawing.largest().center.x = 5
+assert type(drawing.largest()) is Square
+assert (drawing.largest().center, drawing.largest().fill) == (Vector(5, 0), Fill.NONE)

@@ -11,7 +11,7 @@
 namespace krait {
 
 // The runtime, of which a process has one in its life. The thread that makes it has the GIL, and
-// must be the one to destroy it. No Python value may outlive it.
+// must be the one to destroy it. A Python value that outlives it may only be destroyed.
 class Interpreter {
  public:
   struct Options {
@@ -50,10 +50,7 @@ class Interpreter {
   Interpreter(const Interpreter&) = delete;
 
   // Waits for Python's threads, runs `atexit` and flushes the streams.
-  ~Interpreter() {
-    service_->finish(thread_);
-    detail::has_runtime_ended = true;
-  }
+  ~Interpreter() { service_->finish(thread_); }
 
   Any main() const { return import("__main__"); }
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <krait/extension/containers.h>
-#include <krait/extension/instances.h>
+#include <krait/extension/objects.h>
 
 namespace krait {
 
@@ -28,7 +28,7 @@ class Any : public Ref {
       using Class = CastOf<T>;
       const auto found = Class::template from_python<std::remove_reference_t<T>>(thread(), get());
       if (!found) {
-        detail::throw_wrong_type("be", Class::name(), get());
+        throw detail::wrong_type("be", Class::name(), get());
       }
       return *found;
     } else {
@@ -72,49 +72,5 @@ inline Any import(std::string_view name) {
   Thread& thread = *current_thread();
   return or_throw(thread, import_module(thread, name));
 }
-
-// Any callable. The collector cannot look into a std::function, so a class should keep an Any.
-template <class R, class... Parameters>
-struct Cast<std::function<R(Parameters...)>> {
-  static std::string name() { return "callable"; }
-  static std::optional<std::function<R(Parameters...)>> from_python(Thread& /*thread*/,
-                                                                    Value value) {
-    if (!is_callable(value)) {
-      return std::nullopt;
-    }
-    return [callable = Any(value)](Parameters... arguments) -> R {
-      [[maybe_unused]] const Any result = callable(std::forward<Parameters>(arguments)...);
-      if constexpr (!std::is_void_v<R>) {
-        return result.to<R>();
-      }
-    };
-  }
-};
-
-// Lets other threads run until the end of the scope, in which no Python value may be touched.
-class WithoutGil {
- public:
-  WithoutGil() : thread_(*current_thread()) { release_gil(thread_); }
-  WithoutGil(const WithoutGil&) = delete;
-  ~WithoutGil() { acquire_gil(thread_); }
-
- private:
-  Thread& thread_;
-};
-
-// Lets any thread use Python until the end of the scope, whether or not it has the GIL already.
-class WithGil {
- public:
-  WithGil() : thread_(adopt_thread()) {
-    if (thread_ == nullptr) {
-      throw std::bad_alloc();
-    }
-  }
-  WithGil(const WithGil&) = delete;
-  ~WithGil() { disown_thread(*thread_); }
-
- private:
-  Thread* thread_;
-};
 
 }  // namespace krait

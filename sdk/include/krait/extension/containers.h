@@ -8,6 +8,7 @@
 
 #include <krait/extension/casts.h>
 
+#include <algorithm>
 #include <tuple>
 
 namespace krait {
@@ -38,7 +39,29 @@ T item_from_python(Thread& thread, Value item) {
   static_assert(
       !std::is_same_v<T, Value> && !std::is_same_v<T, std::string_view> && !std::is_pointer_v<T>,
       "a container must own its items: use Any, std::string or a class by value");
+  check_nested_parameter<T>();
   return from_python<T>(thread, item, "hold");
+}
+
+// Whether iterating over it leaves it as it was, and is sure to end.
+inline bool is_builtin_collection(Value value) {
+  return value.is_list() || value.is_tuple() || value.has_kind(KR_KIND_SET) ||
+         value.has_kind(KR_KIND_FROZENSET);
+}
+
+// That of the item that suits least.
+template <class Item>
+int cost_of_items(Thread& thread, Value collection) {
+  const Ref items = or_throw(thread, to_tuple(thread, collection));
+  int worst = kExactFit;
+  for (const Value item : tuple_items(items)) {
+    worst = std::max(worst, cost_of<Item>(thread, item));
+  }
+  return worst;
+}
+
+inline bool is_iterable_of_items(Thread& thread, Value value) {
+  return !value.is_str() && !value.is_bytes() && has_special(thread, value, "__iter__"_name);
 }
 
 }  // namespace detail
@@ -50,9 +73,21 @@ requires detail::Collection<T> &&(!detail::Mapping<T>)struct Cast<T> {
 
   static std::string name() { return "an iterable of " + Cast<Item>::name(); }
 
+  static std::string annotation(Flow flow) {
+    const char* result = kIsSet ? "set[" : "list[";
+    return (flow == Flow::kToPython ? result : "collections.abc.Iterable[") +
+           detail::annotation_of<Item>(flow) + "]";
+  }
+
+  static int cost(Thread& thread, Value value) {
+    if (detail::is_builtin_collection(value)) {
+      return detail::cost_of_items<Item>(thread, value) + (value.is_list() != kIsSet ? 0 : 1);
+    }
+    return detail::is_iterable_of_items(thread, value) ? kAnyValue / 2 : kNoFit;
+  }
+
   static std::optional<T> from_python(Thread& thread, Value value) {
-    if (value.is_str() || value.is_bytes() ||
-        !detail::has_special(thread, value, "__iter__"_name)) {
+    if (!detail::is_iterable_of_items(thread, value)) {
       return std::nullopt;
     }
     const Ref items = or_throw(thread, to_tuple(thread, value));
@@ -63,10 +98,13 @@ requires detail::Collection<T> &&(!detail::Mapping<T>)struct Cast<T> {
     return result;
   }
 
-  static Ref to_python(Thread& thread, const T& items) {
+  template <class Source = T>
+  static Ref to_python(Thread& thread, Source&& items) {
     Ref result = or_throw(thread, kIsSet ? make_set(thread) : make_list(thread, {}));
-    for (const Item& item : items) {
-      const Ref value = make_value(thread, item);
+    // A std::vector<bool> has no items to refer to.
+    using Place = std::conditional_t<std::is_same_v<Item, bool>, bool, decltype(*items.begin())>;
+    for (Place item : items) {
+      const Ref value = make_value(thread, detail::item_to_pass<Source>(item));
       or_throw(thread,
                kIsSet ? set_add(thread, result, value) : list_append(thread, result, value));
     }
@@ -84,6 +122,21 @@ struct Cast<T> {
     return "dict[" + Cast<Key>::name() + ", " + Cast<Item>::name() + "]";
   }
 
+  static std::string annotation(Flow flow) {
+    return "dict[" + detail::annotation_of<Key>(flow) + ", " + detail::annotation_of<Item>(flow) +
+           "]";
+  }
+
+  static int cost(Thread& thread, Value value) {
+    if (!value.is_dict()) {
+      return kNoFit;
+    }
+    const Ref items =
+        or_throw(thread, call_method(thread, "values"_name, {builtin_type(KR_KIND_DICT), value}));
+    return std::max(detail::cost_of_items<Key>(thread, value),
+                    detail::cost_of_items<Item>(thread, items));
+  }
+
   static std::optional<T> from_python(Thread& thread, Value value) {
     if (!value.is_dict()) {
       return std::nullopt;
@@ -99,10 +152,12 @@ struct Cast<T> {
     return result;
   }
 
-  static Ref to_python(Thread& thread, const T& items) {
+  template <class Source = T>
+  static Ref to_python(Thread& thread, Source&& items) {
     Ref result = or_throw(thread, make_dict(thread));
-    for (const auto& [key, item] : items) {
-      or_throw(thread, dict_set(thread, result, make_value(thread, key), make_value(thread, item)));
+    for (auto&& [key, item] : items) {
+      or_throw(thread, dict_set(thread, result, make_value(thread, key),
+                                make_value(thread, detail::item_to_pass<Source>(item))));
     }
     return result;
   }
@@ -114,6 +169,29 @@ struct Cast<T> {
   static constexpr size_t kSize = std::tuple_size_v<T>;
 
   static std::string name() { return "a tuple of " + std::to_string(kSize); }
+
+  static std::string annotation(Flow flow) {
+    const auto list = [&]<size_t... kIndices>(std::index_sequence<kIndices...>) {
+      return detail::join({detail::annotation_of<std::tuple_element_t<kIndices, T>>(flow)...},
+                          ", ");
+    };
+    return kSize == 0 ? "tuple[()]" : "tuple[" + list(std::make_index_sequence<kSize>()) + "]";
+  }
+
+  static int cost(Thread& thread, Value value) {
+    if (!value.is_tuple() && !value.is_list()) {
+      return kNoFit;
+    }
+    const Ref copy = or_throw(thread, to_tuple(thread, value));
+    const Items items = tuple_items(copy);
+    const auto worst = [&]<size_t... kIndices>(std::index_sequence<kIndices...>) {
+      return std::max({int{kExactFit}, detail::cost_of<std::tuple_element_t<kIndices, T>>(
+                                           thread, items[kIndices])...});
+    };
+    return items.size() == kSize
+               ? worst(std::make_index_sequence<kSize>()) + (value.is_tuple() ? 0 : 1)
+               : kNoFit;
+  }
 
   static std::optional<T> from_python(Thread& thread, Value value) {
     if (!value.is_tuple() && !value.is_list()) {
@@ -128,9 +206,11 @@ struct Cast<T> {
     return from_items(thread, items, std::make_index_sequence<kSize>());
   }
 
-  static Ref to_python(Thread& thread, const T& items) {
-    const auto pack = [&](const auto&... each) {
-      return krait::make_tuple(thread, {Value(make_value(thread, each))...});
+  template <class Source = T>
+  static Ref to_python(Thread& thread, Source&& items) {
+    const auto pack = [&](auto&... each) {
+      return krait::make_tuple(thread,
+                               {Value(make_value(thread, detail::item_to_pass<Source>(each)))...});
     };
     return or_throw(thread, std::apply(pack, items));
   }

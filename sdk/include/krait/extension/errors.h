@@ -1,20 +1,15 @@
 // Errors as an extension sees them: as C++ exceptions.
 #pragma once
 
-#include <krait/module.h>
+#include <krait/extension/gil.h>
 
+#include <memory>
 #include <string>
 
 namespace krait {
 
-namespace detail {
-
-// Set by a program that embeds Krait. An error may be caught after the runtime has gone.
-inline bool has_runtime_ended = false;
-
-}  // namespace detail
-
 // A Python exception on its way through C++. If nothing catches it, Python gets it back as it was.
+// It may be copied and destroyed without the GIL, and `what` needs none.
 class PythonError : public RaisableError {
  public:
   // Takes the exception off the thread.
@@ -23,22 +18,16 @@ class PythonError : public RaisableError {
   PythonError(KrBuiltinException type, std::string_view message)
       : PythonError(raised(*current_thread(), type, message)) {}
 
-  PythonError(const PythonError&) = default;
-  ~PythonError() override {
-    if (detail::has_runtime_ended) {
-      exception_.leak();
-    }
-  }
-
-  Value exception() const { return exception_; }
+  Value exception() const { return exception_->value(); }
   bool matches(KrBuiltinException type) const {
-    return exception_matches(exception_, builtin_exception(type));
+    return exception_matches(exception(), builtin_exception(type));
   }
-  void raise_on(Thread& thread) const override { restore_exception(thread, exception_); }
+  void raise_on(Thread& thread) const override { restore_exception(thread, exception()); }
 
  private:
-  PythonError(Thread& thread, Ref exception)
-      : RaisableError(describe(thread, exception)), exception_(std::move(exception)) {}
+  PythonError(Thread& thread, const Ref& exception)
+      : RaisableError(describe(thread, exception)),
+        exception_(std::make_shared<detail::Held>(exception)) {}
 
   static Thread& raised(Thread& thread, KrBuiltinException type, std::string_view message) {
     raise(thread, type, "{}", message);
@@ -53,17 +42,29 @@ class PythonError : public RaisableError {
     return bytes.ok() ? std::string(bytes.value()) : type_name(type_of(exception));
   }
 
-  Ref exception_;
+  std::shared_ptr<const detail::Held> exception_;
 };
 
+namespace detail {
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_pending(Thread& thread) {
+  throw PythonError(thread);
+}
+
+}  // namespace detail
+
 // The result of a service's function; or else it throws PythonError.
-inline Ref or_throw(Thread& thread, Ref result) {
-  return result ? std::move(result) : throw PythonError(thread);
+KR_ALWAYS_INLINE Ref or_throw(Thread& thread, Ref result) {
+  const Value owned = result.leak();
+  if (!owned) {
+    detail::throw_pending(thread);
+  }
+  return Ref::adopt(owned);
 }
 
 inline void or_throw(Thread& thread, Status status) {
   if (!status.ok()) {
-    throw PythonError(thread);
+    detail::throw_pending(thread);
   }
 }
 
@@ -81,6 +82,10 @@ class CastError : public RaisableError {
 
   void raise_about(Thread& thread, std::string_view subject) const {
     raise(thread, type_, "{} {}", subject, what());
+  }
+  [[noreturn, gnu::cold]] void throw_about(Thread& thread, std::string_view subject) const {
+    raise_about(thread, subject);
+    throw PythonError(thread);
   }
   void raise_on(Thread& thread) const override { raise_about(thread, "the value"); }
 
