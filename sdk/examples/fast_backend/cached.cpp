@@ -1,92 +1,124 @@
-// A backend with a loop of its own and inline caches, on the backend kit. What `QuickPaths`
-// declines is left to the kit's general meaning of the instruction.
-//
-// A frame's `backend_state` is the backend that was chosen for it when it came.
+// A backend with a loop of its own and inline caches, on the backend kit. Each site jumps straight
+// to its quick path in `paths.def`. If that declines, the instruction's general meaning runs.
 #include <layouts/id.h>
-#include <semantics/semantics.h>
 
-#include "quick_paths.h"
+#include "caches.h"
+#include "calls.h"
+#include "events.h"
+#include "values.h"
 
 namespace cached {
 namespace {
 
-using semantics::Activation;
-using semantics::Flow;
+// Lists the paths in the order of the loop's labels.
+enum class Path {
+#define PATH(name, condition, action) name,
+#define PAIR(first, second) first##Then##second,
+#include "paths.def"
+};
 
-KrEvent stop(Activation& now, KrEventKind kind, Ref value = {}) {
-  now.frame.stack_depth = now.depth();
-  return {value.leak(), kind};
-}
+#define PATH(name, condition, action)                               \
+  KR_ALWAYS_INLINE bool take_##name([[maybe_unused]] Machine& vm) { \
+    return action;                                                  \
+  }
+#define PAIR(first, second)
+#include "paths.def"
 
-// Only the fallback reports to a debugger. It gives the frame back at the first back edge after
-// tracing has ended.
-KrEvent hand_over(Activation& now, uint32_t position, Value previous) {
-  now.frame.position = position;
-  now.frame.backend = now.thread.is_traced ? fallback_backend(now.thread) : nullptr;
-  now.frame.backend_word = now.thread.is_traced ? 1 : 0;
-  return stop(now, KR_EVENT_START, previous);
-}
-
-// Goes on from an instruction that has ended in `flow`, until the frame calls, ends or leaves.
-KrEvent go_on(Activation& now, Site* site, Flow flow) {
-  KrFrame& frame = now.frame;
-  while (true) {
-    const Value previous = Value::from_small_int(site->position);
-    switch (flow.kind) {
-      case Flow::kNext:
-        ++site;
-        break;
-      case Flow::kJump:
-        if (site->opcode == KR_JUMP_BACKWARD && frame.backend_word != 0 &&
-            --frame.backend_word == 0) {
-          frame.backend_state = nullptr;  // the loan has run out
-        }
-        site = site->target;
-        break;
-      case Flow::kRaise:
-        if (now.thread.is_traced) {
-          return hand_over(now, site->start, {});
-        }
-        add_traceback(now.thread, &frame);
-        [[fallthrough]];
-      case Flow::kReraise:
-        if (const std::optional<uint32_t> handler = semantics::unwind(now, site->position)) {
-          site = site_at(static_cast<Code&>(*frame.code), *handler);
-          break;
-        }
-        return stop(now, KR_EVENT_RAISED);
-      case Flow::kCall:
-        return stop(now, KR_EVENT_START);
-      case Flow::kReturn:
-        return stop(now, KR_EVENT_RETURNED, now.pop());
-      case Flow::kYield:
-        return stop(now, KR_EVENT_YIELDED, now.pop());
-    }
-    if (now.thread.is_traced || frame.backend_state != chosen_backend(*frame.code)) [[unlikely]] {
-      return hand_over(now, site->start, previous);
-    }
-    QuickPaths quick(now.thread, frame, now.top);
-    site = quick.run(site);
-    now.top = quick.top();
-    flow = semantics::execute(now, site->opcode, site->argument);
+// Goes backwards, since a site may be paired with the one after it.
+void choose_paths(std::vector<Site>& sites, const void* const* labels) {
+  Path next = Path::General;
+  for (size_t i = sites.size(); i-- > 0;) {
+    Site& site = sites[i];
+    const auto is = [&](auto... opcodes) { return ((site.opcode == opcodes) || ...); };
+    const auto operates = [&](uint32_t operation) {
+      return is(KR_BINARY_OP) && site.argument != KR_SUBSCRIPT &&
+             site.argument % KR_IN_PLACE == operation;
+    };
+    Path own = Path::General;
+#define PATH(name, condition, action)           \
+  if (condition) {                              \
+    own = Path::name;                           \
+    site.label = labels[static_cast<int>(own)]; \
+  }
+#define PAIR(first, second)                                           \
+  if (own == Path::first && next == Path::second) {                   \
+    site.label = labels[static_cast<int>(Path::first##Then##second)]; \
+  }
+#include "paths.def"
+    next = own;
   }
 }
 
-KrEvent run(KrThread* thread, KrEvent event) {
-  KrFrame& frame = *thread->frame;
-  Activation now(*thread, frame, frame.stack_depth);
-  if (event.kind == KR_EVENT_START && thread->is_traced) {
-    return hand_over(now, frame.position, event.value);
+// Decodes the code if it is new. False if memory runs out.
+[[gnu::noinline]] bool claim(KrCode& code, const void* const* labels) try {
+  Decoded* decoded = find_decoded(code);
+  if (decoded == nullptr) {
+    decoded = new Decoded(code);
+    choose_paths(decoded->sites, labels);
   }
-  Site* site = site_at(static_cast<Code&>(*frame.code), frame.position);
+  static_cast<Code&>(code).entrance = {&backend, decoded->at.data()};
+  return true;
+} catch (const std::bad_alloc&) {
+  return false;
+}
+
+// Each path has a jump of its own to the next, so the processor learns what tends to follow it.
+#define DISPATCH goto* vm.site->label
+
+// Flattening keeps helpers from being called where the compiler guesses that the loop is cold.
+[[gnu::flatten]] KrEvent run(KrThread* thread, KrEvent event) {
+  static const void* const labels[] = {
+#define PATH(name, condition, action) &&name,
+#define PAIR(first, second) &&first##Then##second,
+#include "paths.def"
+  };
+  Machine vm{state_of(*thread), thread->frame};
+  KrFrame& frame = *vm.frame;
+  Flow flow = Flow::kNext;
+  const bool is_ready = is_claimed(*frame.code) || claim(*frame.code, labels);
+  if (event.kind == KR_EVENT_START && !(is_ready && vm.may_run(*frame.code))) [[unlikely]] {
+    // A frame that another backend has lent is lent on, for the same number of back edges.
+    frame.backend_word = frame.backend == &backend ? frame.backend_word : 1;
+    frame.backend = fallback_backend(*thread);
+    return event;
+  }
+  vm.switch_to(frame, site_at(*frame.code, frame.position));
   if (event.kind != KR_EVENT_START) {
-    return go_on(now, site,
-                 event.kind == KR_EVENT_RAISED ? Flow::kRaise : now.push(Ref::adopt(event.value)));
+    flow = receive(vm, event);
+    goto finished;
   }
   frame.backend = &backend;
-  frame.backend_state = const_cast<KrBackend*>(chosen_backend(*frame.code));
-  frame.position = site->position;
-  return go_on(now, site, semantics::execute(now, site->opcode, site->argument));
+  frame.backend_word = 0;
+  frame.flags &= ~kCalledInline;
+  DISPATCH;
+
+#define TAKE(name)                     \
+  vm.has_destroyed = false;            \
+  if (!take_##name(vm)) [[unlikely]] { \
+    goto declined;                     \
+  }                                    \
+  if (vm.has_destroyed) [[unlikely]] { \
+    goto reconsider;                   \
+  }
+#define PATH(name, condition, action) \
+  name:                               \
+  TAKE(name) DISPATCH;
+#define PAIR(first, second) first##Then##second : TAKE(first) TAKE(second) DISPATCH;
+#include "paths.def"
+
+declined:
+  flow = vm.execute_generally();
+finished:
+  if (flow.kind == Flow::kNext) [[likely]] {
+    vm.proceed();
+  } else if (const std::optional<KrEvent> last = go_on(vm, flow)) {
+    return *last;
+  }
+reconsider:  // other code has run, which may have started a debugger or chosen another backend
+  if (!vm.may_run(*vm.frame->code)) [[unlikely]] {
+    return hand_over(vm, Value::from_small_int(vm.frame->position));
+  }
+  DISPATCH;
 }
 
 bool start(KrThread* thread) {
