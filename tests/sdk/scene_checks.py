@@ -244,8 +244,36 @@ class Members(Checks):
         del box
         self.assertEqual((view.shape, view[1, 2]), ((100, 3), 6))
 
+    def test_no_buffer_is_lent_during_a_change(self):
+        grid, box = Grid(), Box()
+        self.assertRaises(BufferError, grid.grow, grid)
+        self.assertRaises(BufferError, box.grid.grow, box.grid)
+        self.assertRaises(BufferError, box.during, lambda: memoryview(box.grid))
+        box.grid.grow(grid)
+        self.assertEqual(memoryview(box.grid).shape, (4, 3))
+
+    def test_items_keep_their_container(self):
+        (cursor,) = scene.Shelf()
+        self.assertEqual((scene.live(), cursor.last()), (1, 6))
+
+    def test_a_class_that_only_seems_copyable(self):
+        tree = scene.Tree()
+        self.assertIs(tree.branch().branch(), tree)
+        self.assertEqual(len(tree.list()), 2)
+
+    def test_none_clears_a_function(self):
+        owner = Scene()
+        owner.listener = print
+        owner.listener = None
+        self.assertIsNone(owner.listener)
+
 
 class Values(Checks):
+    def test_seconds_keep_their_digits(self):
+        self.assertEqual(scene.ticks(3e-7, 0.1234567891), (300, 0.1234567891))
+        self.assertEqual(scene.ticks(0.3, float("inf")), (300_000_000, float("inf")))
+        self.assertRaises(OverflowError, scene.ticks, 1e10, 0)
+
     def test_enums(self):
         self.assertIs(scene.next_colour(), scene.Colour.GREEN)
         self.assertEqual(scene.Colour.__bases__, (enum.Enum,))

@@ -73,6 +73,9 @@ print(scene.a.f(), type(scene.make(True)) is scene.BigSquare)
             "import pathlib\n",
         ]:
             self.assertIn(text, main)
+        self.assertIn("def list(self) -> builtins.list[Tree]: ...", main)
+        self.assertIn("def Point(self) -> scene.Point: ...", main)
+        self.assertIn("class Side(enum.Enum):\n        Left = 1\n", main)
         self.assertIn("@typing.overload\ndef kind(x: scene.Shape) -> str | None: ...", inner)
         self.assertEqual(inner.count("def kind(x: int)"), 1)
         self.assertLess(inner.index("x: int"), inner.index("x: float"))

@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import builtins
 import enum
 import importlib
 import inspect
@@ -21,6 +22,7 @@ IMPLICIT = {"__doc__", "__file__", "__loader__", "__module__", "__name__", "__pa
 IMPLICIT |= {"__builtins__", "__release_buffer__", "__spec__", "__weakref__"}
 # What a stub's annotations may start with, apart from the bound classes.
 LIBRARY = re.compile(r"\b(collections\.abc|datetime|enum|os|pathlib|typing)\.")
+BARE_NAME = re.compile(r"(?<![\w.@])\w+(?![\w.:])")
 TYPE_ARGUMENTS: dict[type, str] = {
     list: "[{0}]",
     set: "[{0}]",
@@ -38,6 +40,10 @@ def docstring(text: str | None) -> list[str]:
     if not text:
         return []
     return ['"""' + text.replace("\\", "\\\\").replace('"', '\\"') + '"""']
+
+
+def can_be_written(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
 
 
 def name_of(cls: type) -> str:
@@ -79,6 +85,8 @@ class Stub:
     def __init__(self, module: ModuleType, family: str) -> None:
         self.module = module
         self.imports: set[str] = set()
+        # The names of the classes that are being written, which hide the module's.
+        self.inner_names: set[str] = set()
         self.bound_name = re.compile(rf"(?<![\w.]){re.escape(family)}(\.\w+)+")
 
     def text(self) -> str:
@@ -90,14 +98,24 @@ class Stub:
     def localize(self, annotation: str) -> str:
         """Notes what the annotation needs imported, and drops this module's own name from it."""
         self.imports.update(LIBRARY.findall(annotation))
+        annotation = BARE_NAME.sub(self.reveal_builtin, annotation)
         return self.bound_name.sub(self.localize_name, annotation)
+
+    def reveal_builtin(self, match: re.Match[str]) -> str:
+        name = match[0]
+        is_hidden = name in self.inner_names or name in vars(self.module)
+        if is_hidden and hasattr(builtins, name) and can_be_written(name):
+            self.imports.add("builtins")
+            return f"builtins.{name}"
+        return name
 
     def localize_name(self, match: re.Match[str]) -> str:
         home = match[0]
         while home not in sys.modules:
             home = home.rpartition(".")[0]
-        if home == self.module.__name__:
-            return match[0].removeprefix(f"{home}.")
+        short = match[0].removeprefix(f"{home}.")
+        if home == self.module.__name__ and short.partition(".")[0] not in self.inner_names:
+            return short
         self.imports.add(home)
         return match[0]
 
@@ -110,7 +128,7 @@ class Stub:
         return [
             line
             for name, value in vars(owner).items()
-            if name not in IMPLICIT and name.isidentifier() and not keyword.iskeyword(name)
+            if name not in IMPLICIT and can_be_written(name)
             for line in self.member(name, value)
         ]
 
@@ -142,9 +160,13 @@ class Stub:
     def define_class(self, cls: type) -> Iterator[str]:
         bases = [self.class_name(base) for base in cls.__bases__ if name_of(base) != ROOT_TYPE]
         if issubclass(cls, enum.Enum):
-            body = [f"{name} = {member.value}" for name, member in cls.__members__.items()]
+            members = cls.__members__.items()
+            body = [f"{name} = {member.value}" for name, member in members if can_be_written(name)]
         else:
+            outer_names = self.inner_names
+            self.inner_names = outer_names | set(filter(can_be_written, vars(cls)))
             body = self.members(cls)
+            self.inner_names = outer_names
         yield f"class {cls.__name__}({', '.join(bases)}):".replace("():", ":")
         yield from indented(docstring(vars(cls).get("__doc__")) + body)
 

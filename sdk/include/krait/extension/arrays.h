@@ -258,6 +258,9 @@ LentArray array_of(Instance& self) {
     throw CastError(BufferError, "cannot lend its memory, since C++ has only lent it");
   }
   LentArray array(Lend()(const_cast<T&>(*object)));
+  if (array.can_move && self.root().changing_calls != 0) {
+    throw CastError(BufferError, "cannot lend its memory during a call that may change it");
+  }
   array.is_writable = array.is_writable && !self.is_const;
   return array;
 }

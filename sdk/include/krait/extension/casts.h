@@ -31,6 +31,11 @@ struct DefaultCast;
 template <class T>
 struct Cast : detail::DefaultCast<T> {};
 
+// C++ claims that a class with a container of std::unique_ptr can be copied, and then fails to
+// compile the copy. Specialize this as false for such a class.
+template <class T>
+inline constexpr bool kCanBeCopied = std::is_copy_constructible_v<T>;
+
 enum class Flow { kFromPython, kToPython };
 
 // How well a value suits a type. Finding it out must use nothing up, as converting an iterator
@@ -94,7 +99,7 @@ inline std::string join(std::initializer_list<std::string> parts, const char* se
 // rvalue.
 template <class Container, class Item>
 decltype(auto) item_to_pass(Item& item) {
-  if constexpr (std::is_lvalue_reference_v<Container> || std::is_copy_constructible_v<Item>) {
+  if constexpr (std::is_lvalue_reference_v<Container> || kCanBeCopied<std::remove_const_t<Item>>) {
     return std::as_const(item);
   } else {
     return std::move(item);

@@ -170,9 +170,19 @@ class ClassBuilder {
     static_assert(!detail::kIsUniquePointer<Field>,
                   "assigning a std::unique_ptr would leave references to its old object dangling. "
                   "Bind it as a `property`, which can only be read");
+    static_assert(
+        std::is_swappable_v<Field> && !std::is_array_v<Field>,
+        "this member cannot be assigned. Bind it as a `property`, which can only be read; "
+        "for a C array, with a lambda that returns a container");
     const auto assign = [member](T& self, Field value) { std::swap(self.*member, value); };
     if constexpr (std::is_pointer_v<Field> || std::is_same_v<Field, std::string_view>) {
       return property<kName>(member, assign, doc, keeps_arguments);
+    } else if constexpr (requires(Field function) { function.target_type(); }) {
+      // An empty std::function is read as None, so None may be assigned.
+      const auto assign_or_clear = [assign](T& self, std::optional<Field> function) {
+        assign(self, std::move(function).value_or(nullptr));
+      };
+      return property<kName>(member, assign_or_clear, doc);
     } else {
       return property<kName>(member, assign, doc);
     }

@@ -191,8 +191,9 @@ struct Instance : Object {
     Shared shared;
   };
   std::atomic<uint32_t> pins = 0;
-  uint32_t running_calls = 0;
-  uint32_t lent_buffers = 0;  // of it or of its parts, if their memory could move
+  uint32_t reading_calls = 0;
+  uint32_t changing_calls = 0;  // of it or of its parts
+  uint32_t lent_buffers = 0;    // of it or of its parts, if their memory could move
   std::atomic<State> state = kEmpty;
   Place place = kBorrowed;
   bool is_const = false;

@@ -23,7 +23,7 @@ concept SharesItself = requires(T& object) {
 };
 
 template <class T>
-concept Copyable = !std::is_abstract_v<T> && std::is_copy_constructible_v<T>;
+concept Copyable = !std::is_abstract_v<T> && kCanBeCopied<T>;
 
 template <class Made>
 void delete_object(void* object) {
@@ -127,6 +127,7 @@ inline Ref refer_to(Thread& thread, Located located, bool is_const, Value parent
 }
 
 // The slot of a parameter that refers to an object, which cannot be given away during the call.
+// If the call may change it, neither it nor its whole can lend memory that might move.
 template <class Access>
 class ObjectInUse {
  public:
@@ -134,7 +135,11 @@ class ObjectInUse {
   ObjectInUse(const ObjectInUse&) = delete;
   KR_ALWAYS_INLINE ~ObjectInUse() {
     if (instance_ != nullptr) {
-      --instance_->running_calls;
+      --(kChanges ? instance_->changing_calls : instance_->reading_calls);
+    }
+    if (kChanges && whole_) [[unlikely]] {
+      --whole_.as<Instance>().changing_calls;
+      kr_release(whole_);
     }
   }
 
@@ -142,7 +147,11 @@ class ObjectInUse {
     object_ = object_in<Access>(value);
     if (object_ != nullptr) {
       instance_ = &value.as<Instance>();
-      ++instance_->running_calls;
+      ++(kChanges ? instance_->changing_calls : instance_->reading_calls);
+      if (kChanges && &instance_->root() != instance_) [[unlikely]] {
+        whole_ = Ref(instance_->root()).leak();
+        ++instance_->root().changing_calls;
+      }
     }
     return object_ != nullptr;
   }
@@ -151,6 +160,11 @@ class ObjectInUse {
  protected:
   Access* object_ = nullptr;
   Instance* instance_ = nullptr;
+
+ private:
+  static constexpr bool kChanges = !std::is_const_v<Access>;
+
+  Value whole_;  // owned, since the part may leave it during the call
 };
 
 template <class Access>
@@ -211,9 +225,10 @@ struct DefaultCast {
 
   template <class Source>
   static Ref to_python(Thread& thread, Source&& source) {
-    static_assert(std::is_constructible_v<T, Source>,
-                  "this class cannot be copied. Return it by value or in a smart pointer, or bind "
-                  "the function with krait::returns_part or krait::returns_static");
+    static_assert(
+        std::is_constructible_v<T, Source> && (kCanBeCopied<T> || std::is_same_v<Source, T>),
+        "this class cannot be copied. Return it by value or in a smart pointer, or bind "
+        "the function with krait::returns_part or krait::returns_static");
     if constexpr (std::is_polymorphic_v<T>) {
       if (const Located located = locate<T>(source); located.record != &record_of<T>) {
         return instead_of_slice(located);

@@ -113,7 +113,11 @@ class Iterate {
 
   template <class Item>
   static Ref convert(Thread& thread, Item&& item, Value container) {
-    if constexpr (kOptions != 0) {
+    if constexpr (kOptions == kResultKeepsArguments) {
+      Ref copy = make_value(thread, std::forward<Item>(item));
+      keep_alive(copy, {&container, 1});
+      return copy;
+    } else if constexpr (kOptions != 0) {
       return refer_to_result<kOptions>(thread, std::forward<Item>(item), container);
     } else {
       return make_value(thread, std::forward<Item>(item));

@@ -50,7 +50,7 @@ const char* obstacle_to_giving(const Instance& self) {
   if (self.place != Instance::kOwned || !self.is_sole_owner()) {
     return "it is not the only owner of its object";
   }
-  if (self.pins != 0 || self.running_calls != 0) {
+  if (self.pins != 0 || self.reading_calls != 0 || self.changing_calls != 0) {
     return "its object, or a part of it, is in use";
   }
   if (self.keeps_others() && overrider == nullptr) {

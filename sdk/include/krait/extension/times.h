@@ -1,4 +1,5 @@
-// std::chrono. What is finer than the other side can hold is rounded down.
+// std::chrono. What is finer than the other side can hold is rounded down. A float, which is seldom
+// exact, is first rounded to the nearest microsecond, or to the nearest tick if that is finer.
 //
 //   a duration                         from a timedelta or a number of seconds; to a timedelta
 //   a time_point of the system clock   from a datetime, which is local if naive; to one in UTC
@@ -29,31 +30,31 @@ struct DefaultCast<std::chrono::duration<Rep, Period>> {
         thread, value, value.is_int() || value.is_float() ? 3 * kConversion : kExactFit);
   }
 
-  static std::optional<Duration> from_python(Thread& /*thread*/, Value value) {
+  static std::optional<Duration> from_python(Thread& thread, Value value) {
     const Any timedelta = datetime_class("timedelta");
     const bool is_number = value.is_int() || value.is_float();
     if (!is_number && !has_type(value, timedelta)) {
       return std::nullopt;
+    }
+    if (is_number && (kIsReal || Ticks::num < Ticks::den)) {  // a timedelta would lose digits
+      return from_seconds(thread, value);
     }
     const Any delta = is_number ? timedelta(0, value) : Any(value);
     const auto part = [&](const char* name) { return Wide{delta.attribute(name).to<int64_t>()}; };
     const Wide microseconds =
         part("days") * kMicrosecondsInDay + part("seconds") * 1'000'000 + part("microseconds");
     const long double ticks = static_cast<long double>(microseconds) * Ticks::den / Ticks::num;
-    if constexpr (std::is_floating_point_v<Rep>) {
+    if constexpr (kIsReal) {
       return Duration(static_cast<Rep>(ticks));
     } else {
-      if (std::floor(ticks) < std::numeric_limits<Rep>::min() ||
-          std::floor(ticks) > std::numeric_limits<Rep>::max()) {
-        throw CastError(OverflowError, "is out of the range of its C++ type");
-      }
+      check_range(std::floor(ticks));
       return Duration(static_cast<Rep>(divide_down(microseconds * Ticks::den, Ticks::num)));
     }
   }
 
   static Ref to_python(Thread& /*thread*/, Duration duration) {
     const Any timedelta = datetime_class("timedelta");
-    if constexpr (std::is_floating_point_v<Rep>) {
+    if constexpr (kIsReal) {
       return timedelta(0, std::chrono::duration<double>(duration).count());
     } else {
       const Wide microseconds = divide_down(Wide{duration.count()} * Ticks::num, Ticks::den);
@@ -67,6 +68,23 @@ struct DefaultCast<std::chrono::duration<Rep, Period>> {
   using Wide = __int128_t;
   using Ticks = std::ratio_divide<Period, std::micro>;  // the microseconds in one
   static constexpr int64_t kMicrosecondsInDay = 86'400'000'000;
+  static constexpr bool kIsReal = std::is_floating_point_v<Rep>;
+
+  static void check_range(long double ticks) {
+    if (!(ticks >= std::numeric_limits<Rep>::min() && ticks <= std::numeric_limits<Rep>::max())) {
+      throw CastError(OverflowError, "is out of the range of its C++ type");
+    }
+  }
+
+  static Duration from_seconds(Thread& thread, Value number) {
+    const long double seconds = or_throw(thread, to_double(thread, number));
+    long double ticks = seconds * Period::den / Period::num;
+    if constexpr (!kIsReal) {
+      ticks = std::round(ticks);
+      check_range(ticks);
+    }
+    return Duration(static_cast<Rep>(ticks));
+  }
 
   static Wide divide_down(Wide dividend, Wide divisor) {
     return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
