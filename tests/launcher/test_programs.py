@@ -42,6 +42,11 @@ class Programs(LauncherTest):
         (self.folder / "a b.py").write_text(SHOW_ARGUMENTS)
         self.assert_prints(self.krait("a b.py", "-V"), "__main__ ['a b.py', '-V']\n")
 
+    def test_the_collector_never_visits_what_start_up_made(self):
+        source = "import gc; print(vars(int)['__add__'] in gc.get_objects(), gc.get_stats()[0])"
+        statistics = "{'collections': 0, 'collected': 0, 'uncollectable': 0}"
+        self.assert_prints(self.krait("-c", source), f"False {statistics}\n")
+
     def test_script_saved_on_windows(self):
         (self.folder / "a.py").write_bytes("\ufeffif 1:\r\n\tprint('é')\r\n".encode())
         self.assert_prints(self.krait("a.py"), "é\n")

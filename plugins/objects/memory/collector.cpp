@@ -304,6 +304,7 @@ void exempt_from_collection(Items kept) {
   for (const Value object : kept) {
     move_to(world().young, *object.object());
   }
+  restart_countdown();
 }
 
 std::array<GcLink*, kListCount> lists_of_objects() {

@@ -34,11 +34,13 @@ Status start_library(Thread& thread) {
   if (runtime.library.empty()) {
     return Ok;
   }
-  const auto countdown = std::exchange(world().allocations_left, INT32_MAX);  // to a collection
+  // No collection runs until these objects are exempt, though the built-in types may have made one
+  // due.
+  world().allocations_left = INT32_MAX;
+  __atomic_fetch_and(&thread.interrupts, ~kCollectionDue, __ATOMIC_RELAXED);
   is_booting = true;
   const Ref startup = import_boot_modules(thread);
   is_booting = false;
-  world().allocations_left = countdown;
   KR_TRY(Value(startup));
   // The built-in types and the boot modules last as long as the process, and would be most of what
   // a short program's collections visit. `gc.get_referrers` should still see into these dicts.
