@@ -244,6 +244,13 @@ class Members(Checks):
         del box
         self.assertEqual((view.shape, view[1, 2]), ((100, 3), 6))
 
+    def test_a_second_base_lends_its_buffer(self):
+        class Both(scene.Labelled, Grid):
+            def __init__(self):
+                Grid.__init__(self)
+
+        self.assertEqual(memoryview(Both()).tolist(), [[1, 2, 3], [4, 5, 6]])
+
     def test_no_buffer_is_lent_during_a_change(self):
         grid, box = Grid(), Box()
         self.assertRaises(BufferError, grid.grow, grid)

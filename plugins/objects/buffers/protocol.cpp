@@ -74,6 +74,9 @@ const char* shortcoming_of(const View& view, uint32_t request) {
 
 // Borrows what `owner` lends natively, in either of the two ways.
 Status borrow(Thread& thread, Value owner, uint32_t request, View& view) {
+  if (!lends_natively(class_of(owner))) {  // it got the method by a change of its bases
+    return raise(thread, TypeError, "a bytes-like object is required, not '{!t}'", owner);
+  }
   const Layout& layout = class_of(owner).layout;
   view.dimension_count = 1;
   view.item_size = 1;

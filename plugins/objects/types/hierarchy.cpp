@@ -1,6 +1,7 @@
 // Bases, the method resolution order, and which layouts may be combined.
 #include "types/hierarchy.h"
 
+#include "buffers/buffers.h"
 #include "model.h"
 
 namespace krait {
@@ -161,6 +162,19 @@ void inherit_pattern_flags(Type& type) {
     if (ancestor != type && ancestor.as<Type>().has(kFlags)) {
       type.flags = (type.flags & ~kFlags) | (ancestor.as<Type>().flags & kFlags);
       return;
+    }
+  }
+}
+
+// A base that adds no layout may still lend memory, as a bound class does.
+void inherit_lending(Type& type) {
+  for (const Value ancestor : tuple_items(type.mro)) {
+    const Layout& theirs = ancestor.as<Type>().layout;
+    if (!lends_natively(type)) {
+      type.layout.lend_buffer = theirs.lend_buffer;
+      type.layout.return_buffer = theirs.return_buffer;
+      type.layout.lend_view = theirs.lend_view;
+      type.layout.return_view = theirs.return_view;
     }
   }
 }
@@ -328,6 +342,7 @@ Status ready_type(Thread& thread, Type& type) {
   attributes.version = 0;  // `mro` may have used it as globals, and left caches that write to it
   refresh_specials(type);
   inherit_pattern_flags(type);
+  inherit_lending(type);
   return Ok;
 }
 
