@@ -3,6 +3,7 @@
 
 #include <layouts/driver.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <set>
 #include <string>
@@ -27,6 +28,17 @@ std::string describe(Thread& thread, const KrFrame& frame) {
   std::fprintf(stderr, "krait: -X checked: in the backend '%s', %s %s\n", backend.name,
                describe(thread, frame).c_str(), fault);
   std::_Exit(EXIT_FAILURE);
+}
+
+// A result needs a reference of its own, beside those of the slots. This can tell only if nothing
+// outside the frame holds one.
+bool gives_borrowed_result(const KrFrame& frame, KrEvent event) {
+  const Value result = event.value;
+  if ((event.kind != KR_EVENT_RETURNED && event.kind != KR_EVENT_YIELDED) || !result.is_heap()) {
+    return false;
+  }
+  const Items slots(frame.slots, frame.code->variable_count + frame.stack_depth);
+  return result.object()->reference_count <= std::count(slots.begin(), slots.end(), result);
 }
 
 // Tells a frame that is only ever handed on from one that turns a loop between hand-overs, and so
@@ -102,6 +114,9 @@ KrEvent drive_and_check(Thread& thread, KrEvent first_event) {
     KrEvent event = backend.run(&thread, given);
     if (const char* fault = find_fault_in_event(thread, event, true)) {
       end_process(thread, backend, *thread.frame, fault);
+    }
+    if (gives_borrowed_result(*thread.frame, event)) {
+      end_process(thread, backend, *thread.frame, "has given a value that it had only borrowed");
     }
     if (event.kind != KR_EVENT_START) {
       circle = {};

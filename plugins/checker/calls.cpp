@@ -22,6 +22,7 @@ struct CheckedFunction {
   KrNativeBody plain_body;  // in place of its body, if the function is no closure
   std::string title;        // "module.function", or "module.Class.method"
   Words statics;
+  History history;
 };
 
 // Takes the place of the pending exception, if there is one, which becomes its cause.
@@ -69,9 +70,9 @@ Ref judge(Thread& thread, const std::string& title, Ref result, const Verdict& v
 
 KrValue call_checked(KrThread* thread, const KrValue* values, size_t count, KrValue keywords,
                      const KrClosure* closure) {
-  const auto& function = *static_cast<CheckedFunction*>(closure->data);
+  auto& function = *static_cast<CheckedFunction*>(closure->data);
   const KrClosure own{function.spec.data};
-  Ledger ledger(*thread, function.statics, function.spec);
+  Ledger ledger(*thread, function.statics, function.spec, function.history);
   const size_t named = Value(keywords) ? tuple_items(keywords).size() : 0;
   for (const Value argument : Items(values, count + named)) {
     ledger.lend(argument);

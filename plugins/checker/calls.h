@@ -5,9 +5,6 @@
 
 namespace krait::checker {
 
-// The ledger of the call whose own code this thread is running; or null.
-inline thread_local Ledger* running_ledger = nullptr;
-
 // The members that lie past the given size are null.
 KrClosureSpec at_full_size(const KrClosureSpec* given);
 // A closure that checks each call of the module's own, or of `plain_body`. It takes over the data.

@@ -7,6 +7,10 @@ namespace {
 
 // Every stretch looks at every account, so a call that meets more objects goes unjudged.
 constexpr size_t kMostAccounts = 1024;
+// Or else each call on a long chain would walk it.
+constexpr size_t kMostDepth = 16;
+// Suspects are slow to read, so a function that has never returned one is trusted after these.
+constexpr uint64_t kCallsUnderSuspicion = 100;
 // Added to each count meanwhile, so that a release too many frees nothing.
 constexpr uint32_t kGuard = 1 << 12;
 
@@ -39,9 +43,12 @@ void visit_with(void (*traverse)(Holder*, KrVisitor*), Holder* holder, Action ac
                   }},
                   &action};
   if (traverse != nullptr) {
+    // It may call a service, as `instance_data`, which must not end a stretch.
+    Ledger* const running = std::exchange(running_ledger, nullptr);
     is_ledger_looking = true;
     traverse(holder, &adapter);
     is_ledger_looking = false;
+    running_ledger = running;
   }
 }
 
@@ -55,8 +62,15 @@ void for_each_holding(KrObject* object, const NativeType& layer, Action action) 
 
 }  // namespace
 
-Ledger::Ledger(Thread& thread, Words statics, const KrClosureSpec& closure)
-    : thread_(thread), statics_(statics), closure_(closure) {
+Ledger::Ledger(Thread& thread, Words statics, const KrClosureSpec& closure, History& history)
+    : thread_(thread), statics_(statics), closure_(closure), history_(history) {
+  if (++history.calls > kCallsUnderSuspicion && !history.has_returned_suspect) {
+    suspects_.stop_reading();
+  }
+  if (history.calls_to_skip != 0) {
+    --history.calls_to_skip;
+    stop_counting();
+  }
   const size_t count = std::min(unaccounted.size(), kMostUnaccountedWatched);
   for (const Value value : std::span(unaccounted).last(count)) {
     lend(value);
@@ -71,6 +85,7 @@ Ledger::Account* Ledger::open_account(Value value) {
     return &known->second;
   }
   if (watched_.size() == kMostAccounts) {
+    stop_counting();
     return nullptr;
   }
   value.object()->reference_count += kGuard;
@@ -91,8 +106,6 @@ void Ledger::lend(Value value) {
 void Ledger::give(Value value) {
   if (Account* account = open_account(value)) {
     ++account->surplus;
-  } else {
-    is_full_ = is_full_ || value.is_heap();
   }
 }
 
@@ -100,17 +113,36 @@ void Ledger::take_holdings(const KrClosureSpec& closure) {
   visit_with(closure.traverse, closure.data, [&](Value held) { tally_holding(held, 1); });
 }
 
+void Ledger::lend_holdings(Instance instance) {
+  const size_t known = instances_.size();
+  size_t count = 0;
+  for_each_holding(instance.object, instance.layer, [&](Value held) {
+    if (++count <= kMostAccounts) {
+      lend(held);
+    }
+  });
+  for (Instance& found : std::span(instances_).subspan(known)) {
+    found.depth = instance.depth + 1;
+  }
+  if (count > kMostAccounts || instance.depth > kMostDepth) {
+    history_.calls_to_skip = count / kMostAccounts;
+    stop_counting();
+  }
+}
+
 // The module can reach, and so release, whatever its instances hold. The list grows on the way.
 void Ledger::start_stretch() {
   lend(thread_.exception);
   visit_with(closure_.traverse, closure_.data, [&](Value held) { lend(held); });
   for (size_t i = 0; i < instances_.size() && !is_full_; ++i) {
-    if (const Instance instance = instances_[i]; instance.layer.traverse != nullptr) {
-      for_each_holding(instance.object, instance.layer, [&](Value held) { lend(held); });
+    if (instances_[i].layer.traverse != nullptr) {
+      lend_holdings(instances_[i]);
     }
   }
-  suspects_.add(statics_);
-  tally(-1);
+  if (!is_full_) {
+    suspects_.add(statics_);
+    tally(-1);
+  }
 }
 
 void Ledger::step_aside() {
@@ -141,13 +173,15 @@ void Ledger::tally(int sign) {
   }
   suspects_.tally(sign);
   tally_holding(thread_.exception, sign);
-  tally_words(statics_, sign);
+  tally_statics(sign);
   visit_with(closure_.traverse, closure_.data, [&](Value held) { tally_holding(held, sign); });
-  for (const auto& [object, layer] : instances_) {
+  for (const auto& [object, layer, depth] : instances_) {
     if (layer.traverse != nullptr) {
       for_each_holding(object, layer, [&](Value held) { tally_holding(held, sign); });
     } else {
-      tally_words(data_of(object, layer), sign);
+      for (const uintptr_t& word : data_of(object, layer)) {
+        tally_word(word, &word, sign);
+      }
     }
   }
 }
@@ -160,19 +194,33 @@ void Ledger::tally_holding(Value value, int sign) {
   }
 }
 
-// A sanitizer puts traps between a module's variables.
-[[gnu::no_sanitize_address]] void Ledger::tally_words(Words words, int sign) {
-  for (const uintptr_t* next = words.data(); next != words.data() + words.size(); ++next) {
-    const uintptr_t word = *next;
-    data_changes_ += sign * word * reinterpret_cast<uintptr_t>(next);
-    if (!looks_like_pointer(word)) {
+// There are many, so only those that have changed are looked up. A sanitizer puts traps between a
+// module's variables, which rules out `memcpy`.
+[[gnu::no_sanitize_address]] void Ledger::tally_statics(int sign) {
+  statics_at_start_.resize(statics_.size());
+  uintptr_t* old = statics_at_start_.data();
+  for (const uintptr_t* next = statics_.data(); next != statics_.data() + statics_.size();
+       ++next, ++old) {
+    if (*next == *old) {
       continue;
     }
-    if (const auto known = accounts_.find(word); known != accounts_.end()) {
-      known->second.mentions += sign;
-    } else {
-      unknown_changes_ += sign * word;
+    if (sign > 0) {
+      tally_word(*old, next, -1);
+      tally_word(*next, next, 1);
     }
+    *old = *next;
+  }
+}
+
+void Ledger::tally_word(uintptr_t word, const uintptr_t* place, int sign) {
+  data_changes_ += sign * word * reinterpret_cast<uintptr_t>(place);
+  if (!looks_like_pointer(word)) {
+    return;
+  }
+  if (const auto known = accounts_.find(word); known != accounts_.end()) {
+    known->second.mentions += sign;
+  } else {
+    unknown_changes_ += sign * word;
   }
 }
 
@@ -197,6 +245,9 @@ bool Ledger::is_borrowed_from_data(Value result) const {
 }
 
 Verdict Ledger::close(Value result) {
+  if (!accounts_.contains(result.bits) && suspects_.contains(result.bits)) {
+    history_.has_returned_suspect = true;
+  }
   if (is_borrowed_from_data(result)) {
     kr_retain(result);
     verdict_.overspent = type_of(result);

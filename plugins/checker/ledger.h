@@ -38,10 +38,17 @@ struct Verdict {
   const char* service_without_gil = nullptr;
 };
 
+// What the ledgers of one function pass on, to keep the cost of its calls down.
+struct History {
+  uint64_t calls = 0;
+  bool has_returned_suspect = false;
+  size_t calls_to_skip = 0;  // which pay for a look at an instance that holds very much
+};
+
 class Ledger {
  public:
   // `statics` is the module's writable data, and `closure` describes the function's own.
-  Ledger(Thread& thread, Words statics, const KrClosureSpec& closure);
+  Ledger(Thread& thread, Words statics, const KrClosureSpec& closure, History& history);
 
   // The module is given a borrowed reference, or an owned one. Call these between stretches.
   void lend(Value value);
@@ -72,18 +79,23 @@ class Ledger {
   struct Instance {
     KrObject* object;
     NativeType layer;
+    size_t depth = 0;  // how many holdings lie between it and what the call was given
   };
 
   Account* open_account(Value value);
+  void lend_holdings(Instance instance);
   void settle(KrObject& object);
   bool is_borrowed_from_data(Value result) const;
   void tally(int sign);
   void tally_holding(Value value, int sign);
-  void tally_words(Words words, int sign);
+  void tally_statics(int sign);
+  void tally_word(uintptr_t word, const uintptr_t* place, int sign);
 
   Thread& thread_;
   const Words statics_;
+  std::vector<uintptr_t> statics_at_start_;  // of the stretch
   const KrClosureSpec& closure_;
+  History& history_;
   std::unordered_map<uintptr_t, Account> accounts_;
   std::vector<KrObject*> watched_;   // in the order in which they came
   std::vector<Instance> instances_;  // those of them that are of native types
@@ -96,5 +108,8 @@ class Ledger {
   Verdict verdict_;
   bool is_full_ = false;
 };
+
+// The ledger of the call whose own code this thread is running; or null.
+inline thread_local Ledger* running_ledger = nullptr;
 
 }  // namespace krait::checker

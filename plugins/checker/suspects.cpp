@@ -24,7 +24,10 @@ static_assert(offsetof(KrObject, reference_count) == 0);
   }
   for (const uintptr_t* next = words.data(); next != words.data() + words.size(); ++next) {
     const uintptr_t word = *next;
-    if (suspects_.size() < kMostSuspects && looks_like_pointer(word)) {
+    if (suspects_.size() == kMostSuspects) {
+      return;
+    }
+    if (looks_like_pointer(word)) {
       suspects_.push_back({word});
     }
   }
@@ -32,7 +35,10 @@ static_assert(offsetof(KrObject, reference_count) == 0);
 
 void Suspects::tally(int sign) {
   if (++tallies_ > kMostTallies) {
-    suspects_.clear();
+    stop_reading();
+  }
+  if (!is_reading_) {
+    return;
   }
   uint32_t counts[kMostSuspects];
   iovec places[kMostSuspects];
@@ -54,9 +60,13 @@ void Suspects::tally(int sign) {
   }
 }
 
+bool Suspects::contains(uintptr_t address) const {
+  return std::ranges::find(suspects_, address, &Suspect::address) != suspects_.end();
+}
+
 bool Suspects::has_same_count(uintptr_t address) const {
   const auto found = std::ranges::find(suspects_, address, &Suspect::address);
-  return found != suspects_.end() && found->change == 0;
+  return is_reading_ && found != suspects_.end() && found->change == 0;
 }
 
 }  // namespace krait::checker

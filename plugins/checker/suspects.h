@@ -21,7 +21,10 @@ class Suspects {
   void add(Words words);
   // At the start of a stretch with -1, and at its end with 1.
   void tally(int sign);
+  // From now on it only knows their addresses.
+  void stop_reading() { is_reading_ = false; }
 
+  bool contains(uintptr_t address) const;
   // Whether it has been watched all along, and the stretches have left its count as it was.
   bool has_same_count(uintptr_t address) const;
 
@@ -33,6 +36,7 @@ class Suspects {
 
   std::vector<Suspect> suspects_;
   int tallies_ = 0;
+  bool is_reading_ = true;
 };
 
 }  // namespace krait::checker

@@ -42,6 +42,9 @@ KrEvent run(KrThread* thread, KrEvent event) {
   if (name == "returns_null"_name) {
     return {Value(), KR_EVENT_RETURNED};
   }
+  if (name == "returns_borrowed"_name) {
+    return {frame.slots[0], KR_EVENT_RETURNED};
+  }
   if (name == "returns_two"_name) {
     return {Value::from_small_int(2), KR_EVENT_RETURNED};
   }

@@ -26,6 +26,7 @@ class Checked(LauncherTest):
             "raises_elsewhere": "while raising, and not to the fallback",
             "raises_nothing": "the thread has no exception",
             "returns_null": "has given no value",
+            "returns_borrowed": "a value that it had only borrowed",
         }
         for name, fault in faults.items():
             with self.subTest(name):

@@ -10,6 +10,7 @@ for turn in range(30):
     push(thing)
     box.put(thing)
     box.put([thing])
+    Parcel().put(thing)
     assert nap(pop()) is thing
     assert isinstance(swallow(lambda: 1 / 0), ZeroDivisionError)
     swallow(lambda: box.put(None))
@@ -62,6 +63,7 @@ class Checked(InstalledTest):
     def test_a_borrowed_field_or_static_is_returned(self):
         for preparation, culprit in [
             ("one = Box(); one.put([7]); get = one.get_borrowed", "Box.get_borrowed"),
+            ("one = Parcel(); one.put([7]); get = one.get_borrowed", "Parcel.get_borrowed"),
             ("one = Crate(); one.put([7]); get = one.get_borrowed", "Crate.get_borrowed"),
             ("one = Crate(); one.put(x := [7]); get = one.get_borrowed", "Crate.get_borrowed"),
             ("remember(7); get = recall_borrowed", "recall_borrowed"),
@@ -69,6 +71,28 @@ class Checked(InstalledTest):
             with self.subTest(preparation):
                 result = self.check(f"{preparation}\nfor _ in range(9): swallow(get)\nget()")
                 self.assert_fails(result, 1, f"SystemError: careless.{culprit}()", "only borrowed")
+
+    def test_a_function_that_was_trusted_is_watched_again(self):
+        program = """
+one, kept = Crate(), [[7]] * 9
+for _ in range(200): one.get_borrowed()
+one.put(kept[0])
+for _ in range(2): one.get_borrowed()
+"""
+        self.assert_fails(self.check(program), 1, "Crate.get_borrowed()", "only borrowed")
+
+    def test_the_work_of_a_call_is_bounded(self):
+        for count, step, most_looks in [
+            (3000, "new = Rack(); new.add(rack); rack = new", 50),
+            (20000, "rack.add([])", 2000),
+        ]:
+            with self.subTest(step):
+                result = self.check(
+                    f"import gc; gc.disable(); rack = Rack()\n"
+                    f"for _ in range({count}): {step}\nprint(looks())"
+                )
+                self.assertEqual((result.returncode, result.stderr), (0, ""))
+                self.assertLess(int(result.stdout), count * most_looks)
 
     def test_use_without_the_gil(self):
         result = self.check("call_without_gil(lambda: [1])")
