@@ -224,6 +224,22 @@ class Members(Checks):
     def test_a_const_member(self):
         self.assert_raises(TypeError, "this Point is const", setattr, Box().origin, "x", 1)
 
+    def test_a_change_to_a_copy_of_a_member_is_refused(self):
+        chart = scene.Chart()
+        for point in chart.mark, chart.points[0], chart.nested[0][1]:
+            self.assert_raises(TypeError, "a change would be lost", setattr, point, "x", 5)
+        chart.mark = Point(5)
+        chart.points = [*chart.points, chart.mark]
+        self.assertEqual([point.x for point in chart.points], [0, 5])
+
+    def test_what_is_shared_or_returned_by_value_can_be_changed(self):
+        chart = scene.Chart()
+        chart.shared[0].x = 6
+        mark = chart.loose_mark
+        mark.x = 7
+        chart.mark = mark
+        self.assertEqual((chart.shared[0].x, chart.mark.x), (6, 7))
+
     def test_a_cycle_through_a_member(self):
         class Crate(Box):
             pass

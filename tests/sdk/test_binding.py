@@ -1,6 +1,7 @@
 """The C++ wrapper. Under the checker, which shows that its own reference counts are right."""
 
 import ast
+import re
 import subprocess
 
 from installed import FIXTURES, HERE, PREFIX, InstalledTest
@@ -95,10 +96,14 @@ print(scene.a.f(), type(scene.make(True)) is scene.BigSquare)
         errors = self.compile(
             """module.def<"f(x)">([](int*) {});
                module.def<"g()">([]() -> Thing* { return nullptr; });
-               module.def<"h(x)">([](std::vector<std::unique_ptr<Thing>>) {});""",
+               module.def<"h(x)">([](std::vector<std::unique_ptr<Thing>>) {});
+               struct Pen { std::unique_ptr<Thing> owned; Thing* seen; };
+               module.add_class<Pen>("Pen").property<"owned">(&Pen::owned)
+                   .field<"seen">(&Pen::seen);""",
             "-fsyntax-only",
         )
         for phrase in "cannot convert this type", "who owns this pointer", "parameter of its own":
             self.assertIn(phrase, errors)
+        self.assertEqual(len(re.findall("error: .*could destroy what this member", errors)), 2)
         errors = self.compile('module.def<"f(x)">([](std::vector<Thing>) {});', "-shared", "-fPIC")
         self.assertRegex(errors, "bind_it_with_add_class.*Thing")

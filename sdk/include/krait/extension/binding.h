@@ -137,6 +137,24 @@ Ref refer_to_result(Thread& thread, R&& result, Value parent) {
   }
 }
 
+// Converts a data member that is read as a copy. A change to a bound object in it would not reach
+// the member, so each is const. What a smart pointer or an Any refers to is no copy.
+struct CopyMember {
+  template <class T>
+  Ref operator()(Thread& thread, const T& member) const {
+    if constexpr (requires { CastOf<const T&>::to_python(thread, member, *this); }) {
+      return CastOf<const T&>::to_python(thread, member, *this);
+    } else {
+      Ref copy = make_value(thread, member);
+      if constexpr (BoundClass<T>) {
+        copy.as<Instance>().is_copy_of_member = true;
+        copy.as<Instance>().set_const(true);
+      }
+      return copy;
+    }
+  }
+};
+
 // Has the object of `keeper`, which must be an instance or None, keep the values alive.
 inline void keep_alive(Value keeper, Items values) {
   Instance* const instance = instance_in(keeper);
@@ -291,6 +309,8 @@ class Binding<kText, Owner, kOptions, Callable, ParameterList<Parameters...>> fi
     } else if constexpr (BoundClass<Plain> && !std::is_reference_v<R> &&
                          !std::is_move_constructible_v<Plain>) {
       return Cast<Plain>::make(thread, [&]() -> Plain { return run(); });
+    } else if constexpr (has(kCopiesMember)) {
+      return CopyMember()(thread, run());
     } else {
       return make_value(thread, run());
     }

@@ -135,6 +135,18 @@ KR_ALWAYS_INLINE Ref make_value(Thread& thread, T&& value) {
   return CastOf<T>::to_python(thread, std::forward<T>(value));
 }
 
+namespace detail {
+
+// How a container's items are converted, unless its `to_python` is given another way.
+struct MakeItem {
+  template <class T>
+  KR_ALWAYS_INLINE Ref operator()(Thread& thread, T&& item) const {
+    return make_value(thread, std::forward<T>(item));
+  }
+};
+
+}  // namespace detail
+
 // Anything, as it is. A Value is borrowed for the call.
 template <class T>
 requires std::derived_from<T, Value>
@@ -327,9 +339,9 @@ struct Cast<std::optional<T>> {
     }
     return result;
   }
-  template <class Source = std::optional<T>>
-  static Ref to_python(Thread& thread, Source&& value) {
-    return value ? make_value(thread, detail::item_to_pass<Source>(*value)) : Ref(None);
+  template <class Source = std::optional<T>, class Make = detail::MakeItem>
+  static Ref to_python(Thread& thread, Source&& value, Make make = {}) {
+    return value ? make(thread, detail::item_to_pass<Source>(*value)) : Ref(None);
   }
 };
 

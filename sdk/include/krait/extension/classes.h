@@ -166,7 +166,7 @@ class ClassBuilder {
 
   // A data member that can be read and assigned. One of a bound class is read as a reference.
   template <detail::Literal kName, class Field, class Class>
-  const ClassBuilder& field(Field Class::*member, const char* doc = nullptr) const {
+  const ClassBuilder& field(Field Class::*member, detail::Extra auto... extras) const {
     static_assert(!detail::kIsUniquePointer<Field>,
                   "assigning a std::unique_ptr would leave references to its old object dangling. "
                   "Bind it as a `property`, which can only be read");
@@ -176,15 +176,15 @@ class ClassBuilder {
         "for a C array, with a lambda that returns a container");
     const auto assign = [member](T& self, Field value) { std::swap(self.*member, value); };
     if constexpr (std::is_pointer_v<Field> || std::is_same_v<Field, std::string_view>) {
-      return property<kName>(member, assign, doc, keeps_arguments);
+      return property<kName>(member, assign, extras..., keeps_arguments);
     } else if constexpr (requires(Field function) { function.target_type(); }) {
       // An empty std::function is read as None, so None may be assigned.
       const auto assign_or_clear = [assign](T& self, std::optional<Field> function) {
         assign(self, std::move(function).value_or(nullptr));
       };
-      return property<kName>(member, assign_or_clear, doc);
+      return property<kName>(member, assign_or_clear, extras...);
     } else {
-      return property<kName>(member, assign, doc);
+      return property<kName>(member, assign, extras...);
     }
   }
 
@@ -301,12 +301,20 @@ class ClassBuilder {
   const ClassBuilder& add_member(Field Class::*member, Extras... extras) const {
     using Plain = std::remove_const_t<Field>;
     constexpr bool kIsOwnerKnown = (detail::kOptionsIn<Extras...> & ~detail::kKeepsArguments) != 0;
-    if constexpr (!kIsOwnerKnown && (detail::BoundClass<Plain> || detail::PointerToBound<Plain> ||
-                                     detail::kIsUniquePointer<Plain>)) {
+    if constexpr (kIsOwnerKnown) {
+      return add<kName>(KR_ROLE_GETTER, member, extras...);
+    } else if constexpr (detail::PointerToBound<Plain> || detail::kIsUniquePointer<Plain>) {
+      static_assert(kIsOwnerKnown,
+                    "C++ could destroy what this member points to while Python refers to it. "
+                    "Hold it in a std::shared_ptr, or bind a getter that returns a copy; or, if "
+                    "that cannot happen, add krait::returns_part");
+      return *this;
+    } else if constexpr (detail::BoundClass<Plain>) {
       const auto read = [member](const T& self) -> Field& { return const_cast<T&>(self).*member; };
       return add<kName>(KR_ROLE_GETTER, read, detail::Options<detail::kReturnsMember>(), extras...);
     } else {
-      return add<kName>(KR_ROLE_GETTER, member, extras...);
+      return add<kName>(KR_ROLE_GETTER, member, detail::Options<detail::kCopiesMember>(),
+                        extras...);
     }
   }
 

@@ -98,13 +98,13 @@ requires detail::Collection<T> &&(!detail::Mapping<T>)struct Cast<T> {
     return result;
   }
 
-  template <class Source = T>
-  static Ref to_python(Thread& thread, Source&& items) {
+  template <class Source = T, class Make = detail::MakeItem>
+  static Ref to_python(Thread& thread, Source&& items, Make make = {}) {
     Ref result = or_throw(thread, kIsSet ? make_set(thread) : make_list(thread, {}));
     // A std::vector<bool> has no items to refer to.
     using Place = std::conditional_t<std::is_same_v<Item, bool>, bool, decltype(*items.begin())>;
     for (Place item : items) {
-      const Ref value = make_value(thread, detail::item_to_pass<Source>(item));
+      const Ref value = make(thread, detail::item_to_pass<Source>(item));
       or_throw(thread,
                kIsSet ? set_add(thread, result, value) : list_append(thread, result, value));
     }
@@ -152,12 +152,12 @@ struct Cast<T> {
     return result;
   }
 
-  template <class Source = T>
-  static Ref to_python(Thread& thread, Source&& items) {
+  template <class Source = T, class Make = detail::MakeItem>
+  static Ref to_python(Thread& thread, Source&& items, Make make = {}) {
     Ref result = or_throw(thread, make_dict(thread));
     for (auto&& [key, item] : items) {
-      or_throw(thread, dict_set(thread, result, make_value(thread, key),
-                                make_value(thread, detail::item_to_pass<Source>(item))));
+      or_throw(thread, dict_set(thread, result, make(thread, key),
+                                make(thread, detail::item_to_pass<Source>(item))));
     }
     return result;
   }
@@ -206,11 +206,11 @@ struct Cast<T> {
     return from_items(thread, items, std::make_index_sequence<kSize>());
   }
 
-  template <class Source = T>
-  static Ref to_python(Thread& thread, Source&& items) {
+  template <class Source = T, class Make = detail::MakeItem>
+  static Ref to_python(Thread& thread, Source&& items, Make make = {}) {
     const auto pack = [&](auto&... each) {
       return krait::make_tuple(thread,
-                               {Value(make_value(thread, detail::item_to_pass<Source>(each)))...});
+                               {Value(make(thread, detail::item_to_pass<Source>(each)))...});
     };
     return or_throw(thread, std::apply(pack, items));
   }

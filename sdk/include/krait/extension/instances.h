@@ -172,6 +172,11 @@ struct Instance : Object {
     if (!is_ready()) {
       throw CastError(TypeError, "has not been initialized: call its class's __init__");
     }
+    if (changes && is_const && root().is_copy_of_member) {
+      throw CastError(TypeError,
+                      "is a copy from an attribute, so a change would be lost: "
+                      "assign the whole attribute instead");
+    }
     if (changes && is_const) {
       throw CastError(TypeError, "is const, and cannot be changed");
     }
@@ -197,6 +202,7 @@ struct Instance : Object {
   std::atomic<State> state = kEmpty;
   Place place = kBorrowed;
   bool is_const = false;
+  bool is_copy_of_member = false;  // which is why it is const
   bool is_listed = false;
   Shortcut shortcut = kNothing;
 

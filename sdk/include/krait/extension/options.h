@@ -13,7 +13,8 @@ enum Option : unsigned {
   kKeepsArguments = 1 << 3,
   kResultKeepsArguments = 1 << 4,
   kReleasesGil = 1 << 5,
-  kReturnsMember = 1 << 6  // a part, which is const if its whole is
+  kReturnsMember = 1 << 6,  // a part, which is const if its whole is
+  kCopiesMember = 1 << 7    // the bound objects in it are const
 };
 
 template <unsigned kBits>

@@ -40,9 +40,9 @@ struct DefaultCast<std::variant<Alternatives...>> {
     return convert(thread, value, static_cast<size_t>(best - costs.begin()));
   }
 
-  template <class Source = Variant>
-  static Ref to_python(Thread& thread, Source&& variant) {
-    return std::visit([&](auto& held) { return make_value(thread, item_to_pass<Source>(held)); },
+  template <class Source = Variant, class Make = MakeItem>
+  static Ref to_python(Thread& thread, Source&& variant, Make make = {}) {
+    return std::visit([&](auto& held) { return make(thread, item_to_pass<Source>(held)); },
                       variant);
   }
 
