@@ -53,6 +53,19 @@ function(krait_find_library result)
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
+# The folder of Python.h that goes with the library; or nothing, as for a source archive, which has
+# no pyconfig.h.
+function(krait_find_headers result)
+  set(${result} "" PARENT_SCOPE)
+  if(NOT KRAIT_PYTHON_LIB STREQUAL NONE)
+    krait_find_library(library)
+    cmake_path(SET headers NORMALIZE "${library}/../../include/python3.14")
+    if(EXISTS "${headers}/pyconfig.h")
+      set(${result} "${headers}" PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+
 # The stamp names the choice that the copy was made for, so a new choice or a broken run copies anew.
 function(krait_copy_library)
   set(stamp "${CMAKE_BINARY_DIR}/library-stamp")

@@ -4,6 +4,7 @@
 
 #include "frames/frames.h"
 #include "memory/collector.h"
+#include "memory/pools.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
@@ -26,6 +27,7 @@ void lay_out_types() {
 
 Status boot_objects(ThreadState& thread) {
   world().thread = &thread;
+  world().arenas = {pools::regions};
   start_collector();
   lay_out_types<Object, Type, Str, Bytes, Int, Float, Tuple, List, Dict, Module, NativeFunction,
                 NativeMethod, SlotDescriptor>();
@@ -57,6 +59,9 @@ Value common_constant(uint32_t which) {
 }
 
 void shut_down_objects(ThreadState& thread) {
+  if (world().foreign != nullptr) {
+    world().foreign->shut_down();
+  }
   free_frame_stack(thread);
 #ifdef KRAIT_SANITIZE
   clear_lookup_cache();

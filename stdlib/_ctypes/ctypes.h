@@ -72,6 +72,7 @@ struct Data : Object {
   Prototype prototype;  // this and the rest are for function pointers
   Ref error_check;
   Ref parameters;
+  bool is_of_c_api = false;  // it is from a PyDLL, so it takes objects as CPython lays them out
 
   TypeInfo& info() const { return *find_info(type_of(*this)); }
   char*& pointer() const { return *reinterpret_cast<char**>(memory); }

@@ -1,7 +1,7 @@
 // Function pointers, and calling them.
 #include <krait/exception_class.h>
 
-#include "calls.h"
+#include "c_api.h"
 
 namespace krait::ctypes {
 namespace {
@@ -83,7 +83,7 @@ void run(Thread& thread, ffi_cif* interface, char* function, void* result, void*
 
 // `given` is a tuple.
 Ref call_foreign(Thread& thread, char* function, const Prototype& prototype, int64_t flags,
-                 Value given) {
+                 Value given, bool is_of_c_api = false) {
   const Items arguments = tuple_items(given);
   const Items types = prototype.argument_types ? tuple_items(prototype.argument_types) : Items();
   if (arguments.size() < types.size()) {
@@ -95,6 +95,10 @@ Ref call_foreign(Thread& thread, char* function, const Prototype& prototype, int
                  kMostArguments);
   }
   RefVector owners;
+  std::optional<CApiCall> c_api;
+  if (is_of_c_api) {
+    c_api.emplace(thread);
+  }
   std::vector<ffi_type*> kinds;
   std::vector<char*> places;
   for (size_t i = 0; i < arguments.size(); ++i) {
@@ -106,7 +110,7 @@ Ref call_foreign(Thread& thread, char* function, const Prototype& prototype, int
       return raise_argument_error(thread, i + 1);
     }
     kinds.push_back(passed.value().type);
-    places.push_back(static_cast<char*>(passed.value().memory));
+    places.push_back(static_cast<char*>(c_api ? KR_TRY(c_api->translate(passed.value())) : passed.value().memory));
     owners.insert(owners.end(), {converted, passed.value().owner});
   }
   ffi_type* returned = KR_TRY(returning_type(thread, prototype.result_type));
@@ -129,6 +133,10 @@ Ref call_foreign(Thread& thread, char* function, const Prototype& prototype, int
   }
   std::vector<char> result(returned->size + kLargestSimple);
   run(thread, signature.interface(), function, result.data(), values.data(), flags);
+  if (c_api) {
+    const Value type = prototype.result_type;
+    KR_TRY(c_api->finish(find_info(type) != nullptr && code_of(type) == 'O', result.data()));
+  }
   return is_raising(thread) ? Ref() : read_result(thread, prototype.result_type, result.data());
 }
 
@@ -194,7 +202,7 @@ Ref call_function(Thread& thread, Data& self, Arguments given) {
                                                : make_tuple(thread, given));
   Ref result =
       KR_TRY(call_foreign(thread, self.pointer(), {argument_types_of(self), result_type_of(self)},
-                          self.info().flags, arguments));
+                          self.info().flags, arguments, self.is_of_c_api));
   if (const Ref check = self.error_check) {
     if (Ref checked = call(thread, check, {result, self, arguments}); checked != arguments) {
       return checked;
@@ -266,6 +274,7 @@ Ref construct(Thread& thread, Value cls, Value source, Value parameters) {
         KR_TRY(find_in_library(thread, library, tuple_items(source)[0], AttributeError)));
     KR_TRY(keep(thread, *self, self->memory, library));
     KR_TRY(set_parameters(thread, *self, parameters));
+    self->is_of_c_api = (self->info().flags & kKeepsGil) != 0;
   } else if (is_callable(source.or_else(None))) {
     KR_TRY(make_callback(thread, *self, source));
   } else if (!source.is_absent()) {

@@ -5,7 +5,7 @@
 #include <ctime>
 #include <cwchar>
 
-#include "ctypes.h"
+#include "c_api.h"
 
 namespace krait::ctypes {
 namespace {
@@ -18,10 +18,18 @@ Result<uint64_t> open_library(Thread& thread, Value name, std::optional<int> mod
   const SystemText path = name.is_none() ? SystemText() : KR_TRY(SystemText::of(thread, name));
   KR_TRY(audit(thread, {"ctypes.dlopen"_name, name}));
   const int flags = mode.value_or(RTLD_LOCAL) | RTLD_NOW;
-  if (void* handle = without_gil(thread, [&] { return dlopen(path.text, flags); })) {
+  const auto open = [&] { return dlopen(path.text, flags); };
+  void* handle = without_gil(thread, open);
+  if (handle != nullptr) {
     return reinterpret_cast<uintptr_t>(handle);
   }
-  return raise_loader_error(thread, OSError, dlerror());
+  const std::string reason = dlerror();
+  if (!is_c_api_symbol(reason.substr(reason.rfind(' ') + 1))) {  // "undefined symbol: NAME"
+    return raise_loader_error(thread, OSError, reason.c_str());
+  }
+  KR_TRY(load_c_api(thread));
+  handle = without_gil(thread, open);
+  return handle != nullptr ? Result<uint64_t>(reinterpret_cast<uintptr_t>(handle)) : raise_loader_error(thread, OSError, dlerror());
 }
 
 Result<void*> find_symbol(Thread& thread, Value handle, Value name, KrBuiltinException failure) {
@@ -30,6 +38,9 @@ Result<void*> find_symbol(Thread& thread, Value handle, Value name, KrBuiltinExc
     return raise(thread, TypeError, "function name must be string, bytes object or integer");
   }
   const SystemText symbol = KR_TRY(SystemText::of(thread, name));
+  if (is_c_api_symbol(symbol.text)) {
+    KR_TRY(load_c_api(thread));
+  }
   if (void* address = dlsym(library, symbol.text)) {
     return address;
   }

@@ -30,7 +30,7 @@ class Heap {
       if (!KR_TRY(precedes_at(index, parent))) {
         break;
       }
-      std::swap(slots()[index], slots()[parent]);
+      KR_TRY(swap(index, parent));
       index = parent;
     }
     return Ok;
@@ -45,7 +45,7 @@ class Heap {
       if (child + 1 < count && !KR_TRY(precedes_at(child, child + 1))) {
         ++child;
       }
-      std::swap(slots()[index], slots()[child]);
+      KR_TRY(swap(index, child));
       index = child;
     }
     return lift(index, start);
@@ -55,13 +55,38 @@ class Heap {
     if (size() == 0) {
       return raise(thread_, IndexError, "index out of range");
     }
-    Ref top = Ref::adopt(std::exchange(slots()[0], Ref(item).leak()));
+    Ref top = list_items(list_)[0];
+    KR_TRY(store(0, item));
     KR_TRY(sink(0));
     return top;
   }
 
  private:
+  // With any other kind, the items may be a copy of those that an extension has.
+  bool owns_slots() const { return list_.has_exact_kind(KR_KIND_LIST); }
   Value* slots() { return const_cast<Value*>(list_items(list_).data()); }
+
+  // The caller holds the item that is there.
+  Status store(size_t index, Value item) {
+    if (owns_slots()) [[likely]] {
+      replace(slots()[index], item);
+      return Ok;
+    }
+    const Ref method = KR_TRY(get_attribute(thread_, builtin_type(KR_KIND_LIST), "__setitem__"_name));
+    KR_TRY(call(thread_, method, {list_, KR_TRY(make_unsigned(thread_, index)), item}));
+    return Ok;
+  }
+
+  Status swap(size_t first, size_t second) {
+    Value* const items = slots();
+    if (owns_slots()) [[likely]] {
+      std::swap(items[first], items[second]);
+      return Ok;
+    }
+    const Ref held[] = {items[first], items[second]};
+    KR_TRY(store(first, held[1]));
+    return store(second, held[0]);
+  }
 
   Result<bool> precedes_at(size_t first, size_t second) const {
     const Items items = list_items(list_);

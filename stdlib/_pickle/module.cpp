@@ -1,5 +1,6 @@
 // The module `_pickle`: its errors, `PickleBuffer`, and how both directions find a global.
 #include <krait/exception_class.h>
+#include <krait/view.h>
 
 #include "format.h"
 
@@ -7,6 +8,16 @@ namespace krait::pickle {
 namespace {
 
 Value pickle_error;
+
+// Contiguous memory as plain bytes, where `memoryview.cast` would refuse its order or its shape.
+struct RawBytes : Object {
+  View view;
+
+  void lend_buffer(KrBuffer& buffer) const {
+    buffer = {buffer.owner, view.data, view.byte_count, 1, "B", view.writable};
+  }
+  void return_buffer() {}
+};
 
 Ref view_of(Thread& thread, Value object) {
   return call(thread, KR_TRY(imported(thread, "builtins", "memoryview"_name)), {object});
@@ -40,6 +51,7 @@ void define_module(const ModuleBuilder& module) {
   type.method("raw(self, /)", "Return a memoryview of the plain bytes.", named<raw_view>);
   type.method("release(self, /)", "Give the memory back.",
               [](PickleBuffer& self) { self.view.reset(); });
+  define_native_type<RawBytes>(module.thread(), "_pickle.RawBytes", nullptr);
   define_pickler(module);
   define_unpickler(module);
 }
@@ -51,7 +63,12 @@ Ref raw_view(Thread& thread, PickleBuffer& buffer) {
   if (KR_TRY(get_attribute(thread, view, "contiguous"_name)) != True) {
     return raise(thread, BufferError, "cannot extract raw buffer from non-contiguous buffer");
   }
-  return call_method(thread, "cast"_name, {view, "B"_name});
+  if (Ref cast = call_method(thread, "cast"_name, {view, "B"_name}); !catch_exception(thread, TypeError)) {
+    return cast;
+  }
+  const RefTo<RawBytes> raw = KR_TRY(create<RawBytes>(thread));
+  raw->view = KR_TRY(View::of(thread, view));
+  return view_of(thread, raw);
 }
 
 Ref imported(Thread& thread, std::string_view module, Value name) {

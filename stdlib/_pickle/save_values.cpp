@@ -71,7 +71,7 @@ Status Saver::save_by_value(Value object) {
     return Ok;
   }
   KR_TRY(check_stack(thread_, " while pickling an object"));
-  switch (object.is_heap() ? object.object()->kind : uint8_t{KR_KIND_OTHER}) {
+  switch (object.is_heap() ? true_kind(object) : uint8_t{KR_KIND_OTHER}) {
     case KR_KIND_STR:
       return save_str(object);
     case KR_KIND_BYTES:

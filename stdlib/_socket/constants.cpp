@@ -1,8 +1,10 @@
 // The numbers of families, protocols, options and flags.
+#include <linux/if_ether.h>
 #include <linux/netlink.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <netinet/udp.h>
+#include <netpacket/packet.h>
 
 #include "socket.h"
 
@@ -12,7 +14,10 @@ namespace {
 // clang-format off
 constexpr IntegerConstant kConstants[] = {
     KR_NAMED(AF_INET), KR_NAMED(AF_INET6), KR_NAMED(AF_NETLINK), KR_NAMED(AF_ROUTE),
-    KR_NAMED(AF_UNIX), KR_NAMED(AF_UNSPEC),
+    KR_NAMED(AF_PACKET), KR_NAMED(AF_UNIX), KR_NAMED(AF_UNSPEC), KR_NAMED(PF_PACKET),
+    KR_NAMED(ETH_P_ALL), KR_NAMED(PACKET_BROADCAST), KR_NAMED(PACKET_FASTROUTE),
+    KR_NAMED(PACKET_HOST), KR_NAMED(PACKET_LOOPBACK), KR_NAMED(PACKET_MULTICAST),
+    KR_NAMED(PACKET_OTHERHOST), KR_NAMED(PACKET_OUTGOING),
     KR_NAMED(SOCK_CLOEXEC), KR_NAMED(SOCK_DGRAM), KR_NAMED(SOCK_NONBLOCK), KR_NAMED(SOCK_RAW),
     KR_NAMED(SOCK_RDM), KR_NAMED(SOCK_SEQPACKET), KR_NAMED(SOCK_STREAM),
     KR_NAMED(SOL_IP), KR_NAMED(SOL_SOCKET), KR_NAMED(SOL_TCP), KR_NAMED(SOL_UDP),

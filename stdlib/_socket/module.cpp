@@ -1,4 +1,4 @@
-// The module `_socket`, for the internet's families, AF_UNIX and AF_NETLINK.
+// The module `_socket`, for the internet's families, AF_UNIX, AF_NETLINK and AF_PACKET.
 #include <fcntl.h>
 #include <krait/exception_class.h>
 

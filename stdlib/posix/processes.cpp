@@ -52,8 +52,7 @@ void run_hooks(Thread& thread, RefVector functions) {
 
 // The runtime mends its own state in the child, through `pthread_atfork`. The import lock is held
 // meanwhile, so that the child does not find a search half done.
-template <class Fork>
-Result<int64_t> fork_with_hooks(Thread& thread, Fork fork) {
+Status before_fork(Thread& thread) {
   const Ref importer = KR_TRY(import_module(thread, "_imp"));
   run_hooks(thread, hooks.before);
   if (!call_method(thread, "acquire_lock"_name, {importer})) {
@@ -61,12 +60,23 @@ Result<int64_t> fork_with_hooks(Thread& thread, Fork fork) {
     run_hooks(thread, hooks.in_parent);
     return restore_exception(thread, std::move(interruption));
   }
-  const pid_t child = fork();
-  const int number = errno;
-  if (!call_method(thread, "release_lock"_name, {importer})) {
+  return Ok;
+}
+
+void after_fork(Thread& thread, bool in_child) {
+  const Ref importer = import_module(thread, "_imp");
+  if (!importer || !call_method(thread, "release_lock"_name, {importer})) {
     take_exception(thread);  // the caller must learn of its child
   }
-  run_hooks(thread, child == 0 ? hooks.in_child : hooks.in_parent);
+  run_hooks(thread, in_child ? hooks.in_child : hooks.in_parent);
+}
+
+template <class Fork>
+Result<int64_t> fork_with_hooks(Thread& thread, Fork fork) {
+  KR_TRY(before_fork(thread));
+  const pid_t child = fork();
+  const int number = errno;
+  after_fork(thread, child == 0);
   return child < 0 ? Result<int64_t>(os_error(thread, number)) : child;
 }
 
@@ -187,6 +197,9 @@ void define_forks(const ModuleBuilder& module) {
   module.function("forkpty()",
                   "As fork, with a new terminal for the child. Also return its master end.",
                   named<fork_with_terminal>);
+  module.function("_before_fork()", "For native code that is about to fork.", named<before_fork>);
+  module.function("_after_fork(in_child, /)", "For native code that has forked.",
+                  named<after_fork>);
   module.function("_fork_for_exec()", "As fork, for a child that is about to run another program.",
                   [](Thread& thread) -> Result<int64_t> {
                     KR_TRY(refuse_at_exit(thread, "preexec_fn not supported"));

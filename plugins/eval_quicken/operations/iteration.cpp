@@ -79,6 +79,9 @@ struct NextInSequence {
     if (sequence && iterator.index < sequence.as<Sequence>().size) [[likely]] {
       return enter_body(self, retained(sequence.as<Sequence>().items()[iterator.index++]));
     }
+    if (std::is_same_v<Sequence, List> && sequence && sequence.as<List>().is_away()) [[unlikely]] {
+      return kDeclined;
+    }
     self.drop_if_any(iterator.sequence.leak());
     return self.proceed();
   }

@@ -62,7 +62,7 @@ class Terms {
       return next_item(thread_, source_);
     }
     const Items items =
-        source_.is_list() ? source_.as<List>().items() : source_.as<Tuple>().items();
+        source_.is_list() ? list_items(source_) : source_.as<Tuple>().items();
     return index_ < items.size() ? items[index_++] : Absent;
   }
 

@@ -47,6 +47,9 @@ Status check_constructed_class(Thread& thread, const Native& native, Items argum
     return raise(thread, TypeError, "{}.__new__({}): {} is not a subtype of {}", owner, name, name,
                  owner);
   }
+  if (native.owner.as<Type>().has(kForeign)) {
+    return Ok;  // it judges by the twins' layouts
+  }
   Type& base = native_base(cls.as<Type>());
   const Value proper = find_in_type(base, "__new__"_name);
   const bool is_proper =

@@ -11,8 +11,6 @@ Status study_signature(Thread& thread, Native& native);
 void forget_signature(Native& native);
 // Matches the arguments with the signature, and calls the body. The result may be Absent.
 Ref match_and_call(Thread& thread, Native& native, Arguments arguments);
-// The first argument of a method has been checked.
-Ref call_native(Thread& thread, Native& native, const Arguments& arguments);
 // Checks the first argument of a method, a class method or `__new__`.
 Status check_receiver(Thread& thread, const Native& native, Items arguments);
 // The object that stands for the definition in its owner's dict. It is no setter.

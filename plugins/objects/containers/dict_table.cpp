@@ -109,6 +109,7 @@ KR_ALWAYS_INLINE void note_change(Dict& dict, Value key) {
   if (dict.is_observed()) [[unlikely]] {
     tell_observers(dict, key);
   }
+  tell_twin(dict);
 }
 
 // Fills an empty dict. The keys are known to differ, so none is compared.
@@ -175,6 +176,7 @@ void Dict::clear_references() {
   capacity = 0;
   index_bits = 0;
   has_only_str_keys = true;
+  tell_twin(*this);
   for (size_t i = 0; i < old_used; ++i) {
     kr_release(old_entries[i].key);
     kr_release(old_entries[i].value);

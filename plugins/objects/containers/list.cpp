@@ -6,12 +6,20 @@
 namespace krait {
 namespace {
 
+Status clear(Thread& thread, List& self) {
+  if (self.is_away()) [[unlikely]] {
+    return assign_run(thread, self, 0, INT64_MAX, {});
+  }
+  self.clear_references();
+  return Ok;
+}
+
 Status initialize(Thread& thread, List& self, Arguments arguments) {
   if (has_keywords(arguments) && !overrides(class_of(self), builtin<List>(), "__new__"_name)) {
     return raise(thread, TypeError, "list() takes no keyword arguments");
   }
   KR_TRY(check_argument_count(thread, "list", arguments.size(), 0, 1));
-  self.clear_references();
+  KR_TRY(clear(thread, self));
   return arguments.empty() ? Ok : list_extend(thread, self, arguments[0]);
 }
 
@@ -22,11 +30,11 @@ Ref subscript(Thread& thread, List& self, Value key) {
     return slice_list(thread, self, bounds);
   }
   const int64_t index = KR_TRY(to_subscript(thread, key, "list"));
-  const size_t position = position_of(index, self.size);
-  if (position >= self.size) {
+  const size_t position = position_of(index, length_in(self));
+  if (position >= length_in(self)) {
     return raise(thread, IndexError, "list index out of range");
   }
-  return self.slots[position];
+  return item_in(self, position);
 }
 
 // A `value` of Absent deletes.
@@ -35,12 +43,14 @@ Status assign(Thread& thread, List& self, Value key, Value value) {
     return assign_slice(thread, self, key, value);
   }
   const int64_t index = KR_TRY(to_subscript(thread, key, "list"));
-  const size_t position = position_of(index, self.size);
-  if (position >= self.size) {
+  const size_t position = position_of(index, length_in(self));
+  if (position >= length_in(self)) {
     return raise(thread, IndexError, "list assignment index out of range");
   }
   if (value.is_absent()) {
-    remove_at(self, position);
+    KR_TRY(remove_at(thread, self, position));
+  } else if (self.is_away()) [[unlikely]] {
+    KR_TRY(world().foreign->splice(thread, self, position, 1, {value}));
   } else {
     replace(self.slots[position], value);
   }
@@ -51,25 +61,31 @@ Ref concatenate(Thread& thread, List& self, Value other) {
   if (!other.is_list()) {
     return raise(thread, TypeError, "can only concatenate list (not \"{!t}\") to list", other);
   }
-  const Items tail = list_items(other);
-  RefTo<List> result = KR_TRY(allocate_list(thread, self.size + tail.size()));
-  copy_retaining(self.items(), result->slots);
-  copy_retaining(tail, result->slots + self.size);
-  result->size = self.size + tail.size();
+  const size_t size = length_in(self);
+  const size_t total = size + length_in(other.as<List>());
+  RefTo<List> result = KR_TRY(allocate_list(thread, total));
+  copy_retaining(list_items(self), result->slots);
+  copy_retaining(list_items(other), result->slots + size);
+  result->size = total;
   return result;
 }
 
 Ref repeat(Thread& thread, List& self, Value count) {
   const int64_t times = KR_TRY(to_repetitions(thread, count));
-  const size_t total = KR_TRY(repeated_size(thread, self.size, times));
+  const size_t total = KR_TRY(repeated_size(thread, length_in(self), times));
   RefTo<List> result = KR_TRY(allocate_list(thread, total));
-  copy_repeatedly(self.items(), total, result->slots);
+  copy_repeatedly(list_items(self), total, result->slots);
   result->size = total;
   return result;
 }
 
 Ref repeat_in_place(Thread& thread, List& self, Value count) {
   const int64_t times = KR_TRY(to_repetitions(thread, count));
+  if (self.is_away()) [[unlikely]] {
+    const Ref repeated = KR_TRY(repeat(thread, self, KR_TRY(make_int(thread, times))));
+    KR_TRY(assign_run(thread, self, 0, INT64_MAX, list_items(repeated)));
+    return self;
+  }
   const size_t total = KR_TRY(repeated_size(thread, self.size, times));
   if (total == 0) {
     self.clear_references();
@@ -82,6 +98,9 @@ Ref repeat_in_place(Thread& thread, List& self, Value count) {
 }
 
 Status insert(Thread& thread, List& self, int64_t index, Value item) {
+  if (self.is_away()) [[unlikely]] {
+    return assign_run(thread, self, index, index, {item});
+  }
   KR_TRY(reserve(thread, self, self.size + 1));
   const auto size = static_cast<int64_t>(self.size);
   Value* slot = self.slots + std::clamp<int64_t>(index < 0 ? index + size : index, 0, size);
@@ -92,12 +111,12 @@ Status insert(Thread& thread, List& self, int64_t index, Value item) {
 }
 
 Ref pop(Thread& thread, List& self, std::optional<int64_t> index) {
-  const size_t position = position_of(index.value_or(-1), self.size);
-  if (position >= self.size) {
+  const size_t position = position_of(index.value_or(-1), length_in(self));
+  if (position >= length_in(self)) {
     return raise(thread, IndexError,
-                 self.size == 0 ? "pop from empty list" : "pop index out of range");
+                 length_in(self) == 0 ? "pop from empty list" : "pop index out of range");
   }
-  return remove_at(self, position);
+  return remove_at(thread, self, position);
 }
 
 Status remove_first(Thread& thread, List& self, Value item) {
@@ -105,9 +124,17 @@ Status remove_first(Thread& thread, List& self, Value item) {
   if (position < 0) {
     return raise(thread, ValueError, "list.remove(x): x not in list");
   }
-  if (static_cast<size_t>(position) < self.size) {
-    remove_at(self, position);
+  if (static_cast<size_t>(position) < length_in(self)) {
+    KR_TRY(remove_at(thread, self, position));
   }
+  return Ok;
+}
+
+Status reverse(Thread& thread, List& self) {
+  if (self.is_away()) [[unlikely]] {
+    return edit_copy(thread, self, [&](List& copy) { return reverse(thread, copy); });
+  }
+  std::reverse(self.slots, self.slots + self.size);
   return Ok;
 }
 
@@ -158,11 +185,11 @@ KR_AT_BOOT(thread) {
   type.method("pop(self, index=-1, /)", "Remove the item at index and return it.", named<pop>);
   type.method("remove(self, value, /)", "Remove the first item that equals value.",
               named<remove_first>);
-  type.method("clear(self, /)", "Remove every item.", [](List& self) { self.clear_references(); });
+  type.method("clear(self, /)", "Remove every item.", named<clear>);
   type.method("copy(self, /)", "Return a new list of the same items.",
-              [](Thread& thread, List& self) { return make_list(thread, self.items()); });
+              [](Thread& thread, List& self) { return make_list(thread, list_items(self)); });
   type.method("reverse(self, /)", "Reverse the order of the items, in place.",
-              [](List& self) { std::reverse(self.slots, self.slots + self.size); });
+              named<reverse>);
   type.method("sort(self, /, *, key=None, reverse=False)",
               "Sort in place, by key(item) if key is given. Equal items keep their order.",
               [](Thread& thread, List& self, Value key, std::optional<bool> reverse) {

@@ -44,6 +44,9 @@ class Displaced {
 };
 
 Status replace_run(Thread& thread, List& list, size_t start, size_t count, Items items) {
+  if (list.is_away()) [[unlikely]] {
+    return world().foreign->splice(thread, list, start, count, items);
+  }
   const size_t new_size = list.size - count + items.size();
   const size_t counted = may_hold_objects({list.slots + start, count}) ? count : 0;
   Displaced displaced;
@@ -99,7 +102,7 @@ Status delete_scattered(Thread& thread, List& list, const SliceBounds& bounds, i
 // A list or a tuple, other than `target`, that has the items of `iterable`.
 Ref gather(Thread& thread, List& target, Value iterable) {
   if (iterable == target) {
-    return make_list(thread, target.items());
+    return make_list(thread, list_items(target));
   }
   if (iterable.is_exact<List>() || iterable.is_exact<Tuple>()) {
     return iterable;
@@ -111,42 +114,56 @@ Ref gather(Thread& thread, List& target, Value iterable) {
   return list_from(thread, KR_TRY(iterator));
 }
 
+// `source` is from `gather`; or Absent, to delete.
+Status replace_selection(Thread& thread, List& list, SliceBounds bounds, Value source) {
+  const int64_t count = bounds.fit(static_cast<int64_t>(length_in(list)));
+  if (source.is_absent()) {
+    return bounds.step == 1 ? replace_run(thread, list, bounds.start, count, {})
+                            : delete_scattered(thread, list, bounds, count);
+  }
+  const Items items = source.is_list() ? list_items(source) : tuple_items(source);
+  if (bounds.step == 1) {
+    return replace_run(thread, list, bounds.start, count, items);
+  }
+  if (items.size() != static_cast<size_t>(count)) {
+    return raise(thread, ValueError,
+                 "attempt to assign sequence of size {} to extended slice of size {}", items.size(),
+                 count);
+  }
+  return replace_scattered(thread, list, bounds, items);
+}
+
 }  // namespace
 
 Ref slice_list(Thread& thread, List& list, SliceBounds bounds) {
-  const size_t count = bounds.fit(static_cast<int64_t>(list.size));
+  const size_t count = bounds.fit(static_cast<int64_t>(length_in(list)));
   RefTo<List> result = KR_TRY(allocate_list(thread, count));
-  copy_selection(list.slots, bounds, count, result->slots);
+  if (list.is_away()) [[unlikely]] {
+    for (size_t i = 0; i < count; ++i) {
+      result->slots[i] = Ref(item_in(list, bounds.start + i * bounds.step)).leak();
+    }
+  } else {
+    copy_selection(list.slots, bounds, count, result->slots);
+  }
   result->size = count;
   return result;
 }
 
 Status assign_run(Thread& thread, List& list, int64_t start, int64_t stop, Items items) {
   SliceBounds bounds{{start, stop, 1}};
-  const int64_t count = bounds.fit(static_cast<int64_t>(list.size));
+  const int64_t count = bounds.fit(static_cast<int64_t>(length_in(list)));
   return replace_run(thread, list, bounds.start, count, items);
 }
 
 Status assign_slice(Thread& thread, List& list, Value slice, Value iterable) {
   SliceBounds bounds{};
   KR_TRY(unpack_slice(thread, slice, &bounds));
-  if (iterable.is_absent()) {
-    const int64_t count = bounds.fit(static_cast<int64_t>(list.size));
-    return bounds.step == 1 ? replace_run(thread, list, bounds.start, count, {})
-                            : delete_scattered(thread, list, bounds, count);
+  const Ref source = iterable.is_absent() ? Ref(Absent) : KR_TRY(gather(thread, list, iterable));
+  if (list.is_away() && bounds.step != 1) [[unlikely]] {
+    return edit_copy(thread, list,
+                     [&](List& copy) { return replace_selection(thread, copy, bounds, source); });
   }
-  const Ref source = KR_TRY(gather(thread, list, iterable));
-  const Items items = source.is_list() ? list_items(source) : tuple_items(source);
-  const size_t count = bounds.fit(static_cast<int64_t>(list.size));
-  if (bounds.step == 1) {
-    return replace_run(thread, list, bounds.start, count, items);
-  }
-  if (items.size() != count) {
-    return raise(thread, ValueError,
-                 "attempt to assign sequence of size {} to extended slice of size {}", items.size(),
-                 count);
-  }
-  return replace_scattered(thread, list, bounds, items);
+  return replace_selection(thread, list, bounds, source);
 }
 
 }  // namespace krait

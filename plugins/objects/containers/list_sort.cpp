@@ -142,12 +142,19 @@ void swap_contents(List& first, List& second) {
 }  // namespace
 
 Status sort_list(Thread& thread, List& list, Value key, bool reverse) {
+  if (list.is_away()) [[unlikely]] {
+    return edit_copy(thread, list, [&](List& copy) { return sort_list(thread, copy, key, reverse); });
+  }
   // The items move out of Python's reach, so the list looks empty while it is being sorted.
   List hidden;
   swap_contents(list, hidden);
   const Status status = key.is_absent_or_none()
                             ? sort_in_direction(thread, hidden.slots, hidden.size, reverse)
                             : sort_by_key(thread, hidden, key, reverse);
+  if (list.is_away()) [[unlikely]] {  // it left while it looked empty
+    KR_TRY(assign_run(thread, list, 0, INT64_MAX, hidden.items()));
+    return status;
+  }
   swap_contents(list, hidden);
   if (status.ok() && hidden.slots != nullptr) {
     return raise(thread, ValueError, "list modified during sort");

@@ -50,7 +50,7 @@ Status extend_from_iterable(Thread& thread, List& list, Value iterable) {
   if (!iterable.is_exact<Generator>()) {
     const size_t expected = list.size + KR_TRY(length_hint(thread, iterable, 0));
     // A hint may be wrong, so a failure to follow it is no error.
-    if (expected > list.capacity) {
+    if (expected > list.capacity && !list.is_away()) {
       reallocate(list, std::max(expected, list.size + list.size / 2));
     }
   }
@@ -121,7 +121,8 @@ Ref make_list(Thread& thread, Items items) {
 }
 
 Items list_items(Value list) {
-  return list.as<List>().items();
+  List& self = list.as<List>();
+  return self.is_away() ? world().foreign->items_of(self) : self.items();
 }
 
 Status list_append(Thread& thread, Value list, Value item) {
@@ -130,6 +131,10 @@ Status list_append(Thread& thread, Value list, Value item) {
 
 Status list_extend(Thread& thread, Value list, Value iterable) {
   List& self = list.as<List>();
+  if (self.is_away()) [[unlikely]] {
+    const RefTo<List> tail = KR_TRY(list_from(thread, iterable));
+    return assign_run(thread, self, INT64_MAX, INT64_MAX, tail->items());
+  }
   if (is_small_range(iterable)) {
     return extend_from_range(thread, self, iterable.as<Range>());
   }
@@ -147,7 +152,13 @@ Status list_extend(Thread& thread, Value list, Value iterable) {
   return Ok;
 }
 
-Ref remove_at(List& list, size_t position) {
+Ref remove_at(Thread& thread, List& list, size_t position) {
+  if (list.is_away()) [[unlikely]] {
+    Ref item = item_in(list, position);
+    const auto start = static_cast<int64_t>(position);
+    KR_TRY(assign_run(thread, list, start, start + 1, {}));
+    return item;
+  }
   Ref item = Ref::adopt(list.slots[position]);
   std::copy(list.slots + position + 1, list.slots + list.size, list.slots + position);
   --list.size;

@@ -56,12 +56,26 @@ Result<int64_t> to_search_bound(Thread& thread, Value bound, int64_t fallback);
 Ref slice_tuple(Thread& thread, Tuple& tuple, SliceBounds bounds);
 Ref slice_list(Thread& thread, List& list, SliceBounds bounds);
 
+// These also read a list that is away. The item is borrowed, and its index is in range.
+KR_ALWAYS_INLINE size_t length_in(const Tuple& tuple) {
+  return tuple.size;
+}
+KR_ALWAYS_INLINE size_t length_in(const List& list) {
+  return list.is_away() ? world().foreign->length_of(list) : list.size;
+}
+KR_ALWAYS_INLINE Value item_in(const Tuple& tuple, size_t index) {
+  return tuple.items()[index];
+}
+KR_ALWAYS_INLINE Value item_in(List& list, size_t index) {
+  return list.is_away() ? world().foreign->item_of(list, index) : list.slots[index];
+}
+
 // The first position from `start` and before `stop` that holds `wanted`; or -1.
 template <class T>
 Result<int64_t> find_item(Thread& thread, T& self, Value wanted, size_t start = 0,
                           size_t stop = SIZE_MAX) {
-  for (size_t i = start; i < stop && i < self.size; ++i) {
-    if (KR_TRY(item_equals(thread, self.items()[i], wanted))) {
+  for (size_t i = start; i < stop && i < length_in(self); ++i) {
+    if (KR_TRY(item_equals(thread, item_in(self, i), wanted))) {
       return static_cast<int64_t>(i);
     }
   }
@@ -78,7 +92,7 @@ Result<int64_t> sequence_index(Thread& thread, T& self, Value wanted, Value star
   const int64_t first = KR_TRY(to_search_bound(thread, start, 0));
   const int64_t last = KR_TRY(to_search_bound(thread, stop, INT64_MAX));
   const auto clip = [&](int64_t bound) {
-    return bound < 0 ? std::max<int64_t>(bound + static_cast<int64_t>(self.size), 0) : bound;
+    return bound < 0 ? std::max<int64_t>(bound + static_cast<int64_t>(length_in(self)), 0) : bound;
   };
   const int64_t found = KR_TRY(find_item(thread, self, wanted, clip(first), clip(last)));
   if (found < 0) {
@@ -91,8 +105,8 @@ Result<int64_t> sequence_index(Thread& thread, T& self, Value wanted, Value star
 template <class T>
 Result<int64_t> sequence_count(Thread& thread, T& self, Value wanted) {
   int64_t count = 0;
-  for (size_t i = 0; i < self.size; ++i) {
-    count += KR_TRY(item_equals(thread, self.items()[i], wanted)) ? 1 : 0;
+  for (size_t i = 0; i < length_in(self); ++i) {
+    count += KR_TRY(item_equals(thread, item_in(self, i), wanted)) ? 1 : 0;
   }
   return count;
 }
@@ -102,39 +116,39 @@ Ref compare_sequences(Thread& thread, KrComparison comparison, Value self, Value
   if (!other.is<T>()) {
     return NotImplemented;
   }
-  const T& left = self.as<T>();
-  const T& right = other.as<T>();
+  T& left = self.as<T>();
+  T& right = other.as<T>();
   const bool is_equality = comparison == KR_EQUAL || comparison == KR_NOT_EQUAL;
-  if (is_equality && left.size != right.size) {
+  if (is_equality && length_in(left) != length_in(right)) {
     return Value::from_bool(comparison == KR_NOT_EQUAL);
   }
   KR_TRY(check_stack(thread, " in comparison"));
-  for (size_t i = 0; i < left.size && i < right.size; ++i) {
-    if (left.items()[i] == right.items()[i]) {
+  for (size_t i = 0; i < length_in(left) && i < length_in(right); ++i) {
+    if (item_in(left, i) == item_in(right, i)) {
       continue;
     }
-    const Ref mine = left.items()[i];
-    const Ref theirs = right.items()[i];
+    const Ref mine = item_in(left, i);
+    const Ref theirs = item_in(right, i);
     if (mine.is_small_int() && theirs.is_small_int()) {
       return Value::from_bool(holds(comparison, mine.small_int(), theirs.small_int()));
     }
     if (KR_TRY(item_equals(thread, mine, theirs))) {
       continue;
     }
-    if (i >= left.size || i >= right.size) {
+    if (i >= length_in(left) || i >= length_in(right)) {
       break;
     }
     return is_equality ? Ref(Value::from_bool(comparison == KR_NOT_EQUAL))
                        : compare(thread, comparison, mine, theirs);
   }
-  return Value::from_bool(holds(comparison, left.size, right.size));
+  return Value::from_bool(holds(comparison, length_in(left), length_in(right)));
 }
 
 template <class T>
 Ref sequence_repr(Thread& thread, T& self, Value open, Value close) {
   ReprWriter writer(thread);
-  for (size_t i = 0; i < self.size; ++i) {
-    KR_TRY(writer.item(self.items()[i]));
+  for (size_t i = 0; i < length_in(self); ++i) {
+    KR_TRY(writer.item(item_in(self, i)));
   }
   return writer.enclose(open, close);
 }
@@ -149,7 +163,7 @@ Ref make_sequence_iterator(Thread& thread, Value sequence) {
 // Adds the methods that only read a sequence.
 template <class T, class Iterator>
 void define_reading_methods(const TypeBuilder& type) {
-  type.special("__len__(self, /)", [](T& self) { return self.size; });
+  type.special("__len__(self, /)", [](T& self) { return length_in(self); });
   type.special("__contains__(self, key, /)", named<sequence_contains<T>>);
   type.special("__iter__(self, /)", named<make_sequence_iterator<Iterator>>);
   type.comparisons<compare_sequences<T>>();

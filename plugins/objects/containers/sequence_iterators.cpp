@@ -15,7 +15,7 @@ Ref finish(SequenceIterator& iterator) {
 
 template <class T>
 size_t size_of(const SequenceIterator& iterator) {
-  return iterator.sequence ? iterator.sequence.as<T>().size : 0;
+  return iterator.sequence ? length_in(iterator.sequence.as<T>()) : 0;
 }
 
 template <class T>
@@ -36,7 +36,7 @@ void define_forward_iterator(Thread& thread, const char* name) {
     if (self.index >= size_of<T>(self)) {
       return finish(self);
     }
-    return self.sequence.template as<T>().items()[self.index++];
+    return item_in(self.sequence.template as<T>(), self.index++);
   });
   type.special("__length_hint__(self, /)", [](Iterator& self) {
     return size_of<T>(self) - std::min(self.index, size_of<T>(self));
@@ -54,7 +54,7 @@ void define_reverse_list_iterator(Thread& thread) {
     if (self.index == 0 || self.index > size_of<List>(self)) {
       return finish(self);
     }
-    return self.sequence.as<List>().slots[--self.index];
+    return item_in(self.sequence.as<List>(), --self.index);
   });
   type.special("__length_hint__(self, /)",
                [](Iterator& self) { return self.index > size_of<List>(self) ? 0 : self.index; });
@@ -71,7 +71,7 @@ void define_reverse_list_iterator(Thread& thread) {
 
   extend_type<List>(thread).special("__reversed__(self, /)", [](Thread& thread, List& list) -> Ref {
     Ref iterator = KR_TRY(make_sequence_iterator<Iterator>(thread, list));
-    iterator.as<Iterator>().index = list.size;
+    iterator.as<Iterator>().index = length_in(list);
     return iterator;
   });
 }

@@ -1,5 +1,6 @@
 // The hash table of a set.
 #include "containers/dict.h"
+#include "containers/sequence.h"
 #include "containers/set.h"
 
 namespace krait {
@@ -168,11 +169,13 @@ Status merge(Thread& thread, SetTable& set, SetTable& other) {
   }
   set.size = other.size;
   set.filled = other.size;
+  tell_twin(set);
   return Ok;
 }
 
 Ref vacate(SetTable& set, SetEntry& entry) {
   --set.size;
+  tell_twin(set);
   entry.hash = SetEntry::kDeleted;
   return Ref::adopt(std::exchange(entry.key, Value()));
 }
@@ -192,7 +195,9 @@ void SetTable::clear_references() {
   if (filled == 0) {
     return;
   }
-  for (const SetEntry& entry : DetachedEntries(*this)) {
+  const DetachedEntries old(*this);
+  tell_twin(*this);
+  for (const SetEntry& entry : old) {
     kr_release(entry.key);
   }
 }
@@ -219,6 +224,7 @@ Status add_element(Thread& thread, SetTable& set, Value key, int64_t hash) {
   }
   *entry = {Ref(key).leak(), hash};
   ++set.size;
+  tell_twin(set);
   set.filled += was_unused ? 1 : 0;
   return was_unused && is_crowded(set, 0) ? grow(thread, set) : Ok;
 }
@@ -255,6 +261,7 @@ void swap_elements(SetTable& first, SetTable& second) {
     if (set->mask < SetTable::kSmallSize) {
       set->entries = set->small;
     }
+    tell_twin(*set);
   }
 }
 
@@ -278,9 +285,9 @@ Status set_update(Thread& thread, Value set, Value iterable) {
     });
   }
   if (iterable.is_exact<List>()) {
-    const List& list = iterable.as<List>();
-    for (size_t i = 0; i < list.size; ++i) {
-      KR_TRY(set_add(thread, set, Ref(list.slots[i])));
+    List& list = iterable.as<List>();
+    for (size_t i = 0; i < length_in(list); ++i) {
+      KR_TRY(set_add(thread, set, Ref(item_in(list, i))));
     }
     return Ok;
   }

@@ -61,7 +61,4 @@ template <class... Fields>
 // unless it has them already. Any other exception is left alone.
 Error raise_with_missing_name(Thread& thread, Value name, Value object = {});
 
-// The exception that the innermost `except` clause is handling. Borrowed; null if there is none.
-Value handled_exception(const Thread& thread);
-
 }  // namespace krait

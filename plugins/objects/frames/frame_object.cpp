@@ -122,7 +122,8 @@ void FrameObject::clear_references() {
 bool outlive_call(FrameObject& object, KrFrame& frame) {
   object.frame = nullptr;
   const size_t size = sizeof(KrFrame) + frame.code->variable_count * sizeof(Value);
-  void* copy = object.reference_count > 1 ? allocate_memory(size) : nullptr;
+  const bool is_held = object.reference_count > 1 || (object.flags & kPaired) != 0;
+  void* copy = is_held ? allocate_memory(size) : nullptr;
   if (copy == nullptr) {
     return false;
   }

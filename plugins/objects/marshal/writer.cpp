@@ -102,7 +102,7 @@ class Writer {
   }
 
   Status write_contents(Value value) {
-    switch (value.object()->kind) {
+    switch (true_kind(value)) {
       case KR_KIND_INT:
         return write_int(value);
       case KR_KIND_FLOAT:
@@ -120,7 +120,7 @@ class Writer {
         return write_each(items);
       }
       case KR_KIND_LIST:
-        return write_list(value.as<List>());
+        return write_list(value);
       case KR_KIND_DICT:
         return write_dict(value);
       case KR_KIND_SET:
@@ -194,11 +194,12 @@ class Writer {
   }
 
   // An item's `__buffer__` could change the list.
-  Status write_list(const List& list) {
-    const size_t size = list.size;
+  Status write_list(Value list) {
+    const size_t size = list_items(list).size();
     KR_TRY(put_sized(kList, size));
     for (size_t i = 0; i < size; ++i) {
-      KR_TRY(i < list.size ? write(list.slots[i]) : refuse());
+      const Items items = list_items(list);
+      KR_TRY(i < items.size() ? write(items[i]) : refuse());
     }
     return Ok;
   }

@@ -69,6 +69,9 @@ void count_outside_references(GcLink& list) {
     } else {
       object.flags |= kBeingCollected;
       outside_references(object) = object.reference_count;
+      if ((object.flags & kPaired) != 0) [[unlikely]] {
+        outside_references(object) += world().foreign->further_references(object);
+      }
       last = &link;
     }
   }
@@ -230,6 +233,9 @@ size_t collect_generation(Thread& thread, int generation) {
   Ref pending = take_exception(thread);
   announce_collection(thread, "start"_name, generation, 0);
 
+  if (world().foreign != nullptr) {
+    world().foreign->prepare_collection();
+  }
   ObjectList candidates;
   Garbage garbage;
   for (int younger = generation; younger >= 0; --younger) {

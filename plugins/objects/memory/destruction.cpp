@@ -3,6 +3,13 @@
 #include "model.h"
 
 namespace krait {
+namespace {
+
+bool is_taken_over(KrObject& object) {
+  return (object.flags & kPaired) != 0 && world().foreign->takes_over(object);
+}
+
+}  // namespace
 
 GcLink* postponed_objects = nullptr;
 
@@ -36,7 +43,28 @@ void report_ignored(Thread& thread, const char* pattern, Value subject) {
   report_unraisable(thread, context ? Value(context) : "Exception ignored"_name);
 }
 
+bool leave_observers(KrObject& object) {
+  if (is_taken_over(object)) {
+    return false;
+  }
+  if ((object.flags & kHasLink) != 0) {  // code is about to run, and may start a collection
+    GcLink& link = GcLink::of(object);
+    link.unlink();
+    link = {&link, &link};
+  }
+  if ((object.flags & kWeaklyReferenced) != 0) {
+    clear_weak_references(object);
+  }
+  if ((object.flags & kPaired) != 0) {
+    world().foreign->part(object);
+  }
+  return true;
+}
+
 bool finalize_before_destruction(KrObject& object) {
+  if (is_taken_over(object)) {
+    return true;
+  }
   object.reference_count = 1;
   run_finalizer(object);
   return --object.reference_count != 0;

@@ -72,8 +72,8 @@ void destroy_subclass_instance(KrObject* object) {
     destroy_tracked(*object, [&] { destruct(*object, type); });
     return;
   }
-  if ((object->flags & kWeaklyReferenced) != 0) {
-    clear_weak_references(*object);
+  if ((object->flags & kObserved) != 0 && !leave_observers(*object)) {
+    return;
   }
   const uint8_t size_class = object->size_class;
   destruct(*object, type);
@@ -111,6 +111,9 @@ void visit_kept_value(KrVisitor* visitor, Value value) {
 }
 
 void clear_object(KrObject& object) {
+  if ((object.flags & kPaired) != 0) {
+    world().foreign->clear(object);
+  }
   Visitor drop{{drop_reference}};
   Type& type = heap_type_of(object);
   if (type.has_shape && object.inline_capacity != 0) {

@@ -19,7 +19,6 @@ namespace krait {
 
 // These go with `allocate_memory`.
 void* reallocate_memory(void* memory, size_t size);
-void free_memory(void* memory);
 size_t usable_size(void* memory);
 // For text or bytes. From kLargePlainSize on, these are outside the ReferenceLimit. They cannot be
 // reallocated.
@@ -76,15 +75,6 @@ RefTo<T> allocate_as(Thread& thread, Value type, size_t payload = 0) {
 // Objects that are never freed start with this count, which no program can use up.
 inline constexpr uint32_t kImmortalCount = 1U << 27;
 
-KR_ALWAYS_INLINE void free_block(void* block, uint8_t size_class) {
-  BlockCache& cache = world().caches[size_class];
-  if (size_class != 0 && cache.count < BlockCache::kCapacity) [[likely]] {
-    cache.blocks[cache.count++] = block;
-  } else {
-    free_memory(block);
-  }
-}
-
 // Storage whose size is known again when it is freed, so that it can pass through the caches.
 KR_ALWAYS_INLINE void* allocate_storage(size_t size) {
   void* cached = take_cached_block(size);
@@ -98,6 +88,15 @@ KR_ALWAYS_INLINE void free_storage(void* storage, size_t size) {
 bool finalize_before_destruction(KrObject& object);
 // Clears the weak references to a dying object, and calls their callbacks.
 void clear_weak_references(KrObject& object);
+// For a dying object that has one of these flags. False if its twin keeps it alive after all.
+inline constexpr uint8_t kObserved = kWeaklyReferenced | kPaired;
+bool leave_observers(KrObject& object);
+// See ForeignHeap::note_change.
+KR_ALWAYS_INLINE void tell_twin(KrObject& object) {
+  if ((object.flags & kPaired) != 0) [[unlikely]] {
+    world().foreign->note_change(object);
+  }
+}
 // `__weakref__`.
 Ref first_weak_reference(Value object);
 // Reports and clears the exception of a finalizer or a callback. `pattern` takes `subject`.
@@ -112,11 +111,11 @@ inline constexpr uint32_t kDeepestDestruction = 48;
 // Takes a dead object off the collector's list, calls `destruct`, and frees the object.
 template <class Destruct>
 KR_ALWAYS_INLINE void destroy_tracked(KrObject& object, Destruct destruct) {
+  if ((object.flags & kObserved) != 0 && !leave_observers(object)) [[unlikely]] {
+    return;
+  }
   GcLink& link = GcLink::of(object);
   link.unlink();
-  if ((object.flags & kWeaklyReferenced) != 0) [[unlikely]] {
-    clear_weak_references(object);
-  }
   if (world().destruction_depth >= kDeepestDestruction) [[unlikely]] {
     postpone_destruction(object);
     return;
@@ -145,8 +144,8 @@ void destroy_builtin(KrObject* object) {
       return destroy_tracked(*object, [&] { self.~T(); });
     }
   }
-  if ((object->flags & kWeaklyReferenced) != 0) [[unlikely]] {
-    clear_weak_references(*object);
+  if ((object->flags & kObserved) != 0 && !leave_observers(*object)) [[unlikely]] {
+    return;
   }
   const uint8_t size_class = object->size_class;
   self.~T();

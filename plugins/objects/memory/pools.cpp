@@ -57,11 +57,11 @@ std::span<Pool> usable_pools(Arena& arena) {
 // Null if there is no memory for its region's table.
 bool* mark_of(const void* arena) {
   const auto address = reinterpret_cast<uintptr_t>(arena);
-  bool*& region = regions[(address >> kRegionBits) % std::size(regions)];
+  bool*& region = regions[(address >> ArenaMap::kRegionBits) % std::size(regions)];
   if (region == nullptr) {
-    region = static_cast<bool*>(std::calloc(kArenasInRegion, sizeof(bool)));
+    region = static_cast<bool*>(std::calloc(ArenaMap::kArenasInRegion, sizeof(bool)));
   }
-  return region != nullptr ? &region[(address >> kArenaBits) % kArenasInRegion] : nullptr;
+  return region != nullptr ? &region[(address >> kArenaBits) % ArenaMap::kArenasInRegion] : nullptr;
 }
 
 // Maps twice the size, and keeps the highest aligned part, which lies next to the last arena.

@@ -14,7 +14,7 @@ namespace krait::pools {
 
 inline constexpr size_t kLargestBlock = 1024;
 inline constexpr int kPoolBits = 15;
-inline constexpr int kArenaBits = 22;
+inline constexpr int kArenaBits = ArenaMap::kArenaBits;
 inline constexpr size_t kPoolSize = size_t{1} << kPoolBits;
 inline constexpr size_t kArenaSize = size_t{1} << kArenaBits;
 
@@ -46,16 +46,10 @@ struct Arena {
 // For each size, the pools that are in use and may have room.
 inline PoolList open_pools[kLargestBlock / kSizeClassStep + 1];
 
-// Which addresses are in arenas: a table for each 16 GB of the address space that has any.
-inline constexpr int kRegionBits = 34;
-inline constexpr int kAddressBits = 48;
-inline constexpr size_t kArenasInRegion = size_t{1} << (kRegionBits - kArenaBits);
-inline bool* regions[size_t{1} << (kAddressBits - kRegionBits)];
+inline bool* regions[ArenaMap::kRegionCount];
 
 KR_ALWAYS_INLINE bool owns(const void* block) {
-  const auto address = reinterpret_cast<uintptr_t>(block);
-  const bool* region = regions[(address >> kRegionBits) % std::size(regions)];
-  return region != nullptr && region[(address >> kArenaBits) % kArenasInRegion];
+  return ArenaMap{regions}.has(block);
 }
 
 KR_ALWAYS_INLINE Arena& arena_of(const void* address) {

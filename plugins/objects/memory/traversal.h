@@ -49,6 +49,9 @@ struct DirectVisitor : Visitor {
   }
 
   KR_ALWAYS_INLINE void traverse(KrObject& object) {
+    if ((object.flags & kPaired) != 0) [[unlikely]] {
+      world().foreign->traverse(object, *this);
+    }
     switch (object.kind) {
       case KR_KIND_TUPLE:
         return static_cast<Tuple&>(object).traverse(*this);

@@ -2,7 +2,8 @@
 // table and cost the rest one header bit.
 #include "memory/weak_references.h"
 
-#include "memory/address_table.h"
+#include <support/address_table.h>
+
 #include "memory/collector.h"
 #include "types/hierarchy.h"
 
@@ -59,6 +60,7 @@ void WeakReference::detach() {
   referent = nullptr;
   next = nullptr;
   previous = nullptr;
+  tell_twin(*this);
 }
 
 Ref find_shared_reference(Thread& thread, Value type, Value object, Value callback) {

@@ -5,13 +5,6 @@
 
 namespace krait {
 
-struct Complex : Object {
-  static constexpr uint8_t kKind = KR_KIND_COMPLEX;
-
-  double real = 0;
-  double imaginary = 0;
-};
-
 Ref make_complex(Thread& thread, double real, double imaginary);
 Ref complex_power(Thread& thread, Value base, Value exponent);
 void define_complex_constructors(const TypeBuilder& type);

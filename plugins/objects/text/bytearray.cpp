@@ -21,8 +21,9 @@ Status resize(Thread& thread, ByteArray& self, size_t size) {
   constexpr size_t kSlack = 16;
   if (self.start + size > self.capacity || size + kSlack < self.capacity / 4) {
     const size_t capacity = self.size == 0 ? size : size + size / 4 + kSlack;
+    // The byte to spare is for a twin, which ends its text with a zero.
     auto* memory =
-        static_cast<char*>(size <= kLongestText ? allocate_plain_memory(capacity) : nullptr);
+        static_cast<char*>(size <= kLongestText ? allocate_plain_memory(capacity + 1) : nullptr);
     if (memory == nullptr && size > self.size) {
       return no_memory(thread);
     }
@@ -34,6 +35,7 @@ Status resize(Thread& thread, ByteArray& self, size_t size) {
     }
   }
   self.size = size;
+  tell_twin(self);
   return Ok;
 }
 

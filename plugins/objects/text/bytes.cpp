@@ -69,7 +69,8 @@ char* resize_bytes(Thread& thread, KrValue* bytes, size_t size) {
   const size_t block = old.size_class != 0 ? old.size_class * kSizeClassStep : usable_size(&old);
   const size_t capacity = block - sizeof(Bytes) - 1;
   constexpr size_t kSlack = 64;
-  if (old.reference_count > 1 || size > capacity || size + kSlack < capacity / 4) {
+  const bool is_shared = old.reference_count > 1 || (old.flags & kPaired) != 0;
+  if (is_shared || size > capacity || size + kSlack < capacity / 4) {
     const size_t room = size > old.size ? std::max(size, old.size + old.size / 2 + kSlack) : size;
     RefTo<Bytes> copy = allocate_bytes(thread, room);
     if (!copy) {

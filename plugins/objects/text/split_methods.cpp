@@ -196,7 +196,7 @@ Ref join(Thread& thread, Self self, Value iterable) {
     sequence = KR_TRY(make_list(thread, {}));
     KR_TRY(list_extend(thread, sequence, iterator));
   }
-  const Items items = sequence.is_list() ? sequence.as<List>().items() : tuple_items(sequence);
+  const Items items = sequence.is_list() ? list_items(sequence) : tuple_items(sequence);
   if (self->owner().is_bytes() && items.size() == 1 && items[0].is_exact<Bytes>()) {
     return items[0];
   }

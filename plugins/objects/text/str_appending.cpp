@@ -10,6 +10,10 @@
 namespace krait {
 namespace {
 
+bool is_held_only(Value str, uint32_t times) {
+  return str.object()->reference_count == times && (str.object()->flags & kPaired) == 0;
+}
+
 // What a dict holds under a key, if finding it runs no Python code; else null.
 Value plain_item(const Dict& dict, Value key) {
   if (dict.is_of_class) {
@@ -90,7 +94,7 @@ Ref add_strs(Thread& thread, KrFrame* frame, Items stack) {
   const Items operands = stack.from(below.size());
   const Value left = operands[0];
   // A backend may have an entry of the stack borrow from a variable.
-  const bool is_replaced = left.object()->reference_count == 2 && left != operands[1] &&
+  const bool is_replaced = is_held_only(left, 2) && left != operands[1] &&
                            replaced_value(*frame, below) == left &&
                            std::ranges::count(below, left) == 0;
   return is_replaced ? extend_str(thread, left.as<Str>(), operands[1].as<Str>())
@@ -98,7 +102,7 @@ Ref add_strs(Thread& thread, KrFrame* frame, Items stack) {
 }
 
 Status append_to_str(Thread& thread, Ref& left, Value right) {
-  left = KR_TRY(left.object()->reference_count == 1
+  left = KR_TRY(is_held_only(left, 1)
                     ? extend_str(thread, left.as<Str>(), right.as<Str>())
                     : concatenate_strs(thread, {left, right}));
   return Ok;

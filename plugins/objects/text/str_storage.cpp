@@ -1,7 +1,7 @@
 // Making, joining and comparing strs.
+#include <support/address_table.h>
 #include <krait/utf8.h>
 
-#include "memory/address_table.h"
 #include "text/str.h"
 
 namespace krait {

@@ -5,12 +5,6 @@
 
 namespace krait {
 
-// `object.__getattribute__`, but Absent for a missing attribute.
-Ref plain_get_attribute(Thread& thread, Value object, Value name);
-// `object.__setattr__`; or, with Absent, `object.__delattr__`.
-Status plain_set_attribute(Thread& thread, Value object, Value name, Value value);
-Error raise_missing_attribute(Thread& thread, Value object, Value name);
-
 // Whether a module's code is still running for its import.
 Result<bool> is_being_imported(Thread& thread, Value module);
 
@@ -41,11 +35,7 @@ inline Status audit_write(Thread& thread, Value object, Value name, Value value)
 // `instance` is null for an access through the class.
 Ref bind_attribute(Thread& thread, Value attribute, Value instance, Value owner);
 
-// The `__dict__` of an object whose type has a `dict_offset`, made on demand. Borrowed.
-Value instance_dict(Thread& thread, KrObject& object);
 // Adds the `__dict__` property to a type that has a `dict_offset`.
 void define_dict_property(const TypeBuilder& type);
-
-Ref make_method(Thread& thread, Value function, Value self);
 
 }  // namespace krait

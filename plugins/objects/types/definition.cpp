@@ -20,26 +20,6 @@ Status set_default(Thread& thread, Type& type, Value name, Value value) {
   return find_name(type.attributes, name) ? Ok : dict_set(thread, type.attributes, name, value);
 }
 
-Status finish(Thread& thread, Type& type) {
-  if (type.mro) {
-    return Ok;
-  }
-  if (lends_natively(type) && (type.base->layout.lend_buffer != type.layout.lend_buffer ||
-                               type.base->layout.lend_view != type.layout.lend_view)) {
-    define_buffer_methods({thread, type});
-  }
-  if (!type.bases) {
-    type.bases =
-        KR_TRY(type.base != nullptr ? make_tuple(thread, {*type.base}) : Ref(world().empty_tuple));
-  }
-  for (const Value base : type.bases.as<Tuple>().items()) {
-    KR_TRY(finish(thread, base.as<Type>()));
-  }
-  const Ref doc = type.doc != nullptr ? KR_TRY(make_str(thread, type.doc)) : Ref(None);
-  KR_TRY(set_default(thread, type, "__doc__"_name, doc));
-  return ready_type(thread, type);
-}
-
 Type& make_permanent_type(Thread& thread, Type& base) {
   Type& type = awaken(thread, *new Type());
   inherit_layout(type, base);
@@ -76,8 +56,7 @@ Ref bases_in(Thread& thread, const KrTypeSpec& spec) {
   return make_tuple(thread, tuple_items(bases));
 }
 
-// It has its ancestry, and its base's layout.
-RefTo<Type> start_type(Thread& thread, const KrTypeSpec& spec, bool is_heap) {
+RefTo<Type> start_from_spec(Thread& thread, const KrTypeSpec& spec, bool is_heap) {
   const Ref bases = KR_TRY(bases_in(thread, spec));
   const Items items = tuple_items(bases);
   Type& base = Value(spec.bases) ? *KR_TRY(best_base(thread, items)) : items[0].as<Type>();
@@ -91,21 +70,7 @@ RefTo<Type> start_type(Thread& thread, const KrTypeSpec& spec, bool is_heap) {
   if (!wanted.is_type() || !is_subtype(wanted, builtin<Type>())) {
     return raise(thread, TypeError, "the metaclass of {} must be a subclass of type", spec.name);
   }
-  const Value metaclass = KR_TRY(winning_metaclass(thread, wanted, items));
-  Ref attributes = KR_TRY(make_dict(thread));
-  RefTo<Type> type = is_heap || metaclass != builtin<Type>()
-                         ? KR_TRY(allocate_as<Type>(thread, metaclass))
-                         : RefTo<Type>(awaken(thread, *new Type()));
-  type->version = ++world().last_version;
-  type->attributes = std::move(attributes);
-  type->bases = bases;
-  if (is_heap) {
-    type->flags = kHeapType | kNativeHeapType | kTrackedInstances;
-  } else {
-    type->header.reference_count = kImmortalCount;
-  }
-  inherit_layout(*type, base);
-  return type;
+  return start_type(thread, KR_TRY(winning_metaclass(thread, wanted, items)), bases, base, is_heap);
 }
 
 // As a class does, it keeps its names and its docstring in objects of its own.
@@ -122,7 +87,7 @@ Status copy_description(Thread& thread, Type& type, const KrTypeSpec& spec) {
 }
 
 Ref make_from_spec(Thread& thread, const KrTypeSpec& spec, bool is_heap) {
-  const RefTo<Type> made = KR_TRY(start_type(thread, spec, is_heap));
+  const RefTo<Type> made = KR_TRY(start_from_spec(thread, spec, is_heap));
   Type& type = *made;
   type.instance_size += round_up_to_word(spec.data_size);
   type.layers.push_back({spec.traverse, spec.destroy, spec.clear});
@@ -141,7 +106,7 @@ Ref make_from_spec(Thread& thread, const KrTypeSpec& spec, bool is_heap) {
   adopt_lending(type.layout, spec);
   if (is_heap) {
     KR_TRY(copy_description(thread, type, spec));
-    KR_TRY(finish(thread, type));
+    KR_TRY(finish_type(thread, type));
   } else {
     describe_type(thread, type, spec.name, spec.doc, 0, type.base);
   }
@@ -152,6 +117,43 @@ Ref make_from_spec(Thread& thread, const KrTypeSpec& spec, bool is_heap) {
 }
 
 }  // namespace
+
+RefTo<Type> start_type(Thread& thread, Value metaclass, Value bases, Type& base, bool is_heap) {
+  Ref attributes = KR_TRY(make_dict(thread));
+  RefTo<Type> type = is_heap || metaclass != builtin<Type>()
+                         ? KR_TRY(allocate_as<Type>(thread, metaclass))
+                         : RefTo<Type>(awaken(thread, *new Type()));
+  type->version = ++world().last_version;
+  type->attributes = std::move(attributes);
+  type->bases = bases;
+  if (is_heap) {
+    type->flags = kHeapType | kNativeHeapType | kTrackedInstances;
+  } else {
+    type->header.reference_count = kImmortalCount;
+  }
+  inherit_layout(*type, base);
+  return type;
+}
+
+Status finish_type(Thread& thread, Type& type) {
+  if (type.mro) {
+    return Ok;
+  }
+  if (lends_natively(type) && (type.base->layout.lend_buffer != type.layout.lend_buffer ||
+                               type.base->layout.lend_view != type.layout.lend_view)) {
+    define_buffer_methods({thread, type});
+  }
+  if (!type.bases) {
+    type.bases =
+        KR_TRY(type.base != nullptr ? make_tuple(thread, {*type.base}) : Ref(world().empty_tuple));
+  }
+  for (const Value base : type.bases.as<Tuple>().items()) {
+    KR_TRY(finish_type(thread, base.as<Type>()));
+  }
+  const Ref doc = type.doc != nullptr ? KR_TRY(make_str(thread, type.doc)) : Ref(None);
+  KR_TRY(set_default(thread, type, "__doc__"_name, doc));
+  return ready_type(thread, type);
+}
 
 Type& awaken(Thread& thread, Type& type) {
   if (type.header.type == nullptr) {
@@ -176,7 +178,7 @@ TypeBuilder describe_type(Thread& thread, Type& type, const char* name, const ch
   type.name = intern(thread, dot != nullptr ? dot + 1 : name);
   type.qualified_name = type.name;
   if (has_booted && !is_raising(thread)) {
-    (void)finish(thread, type);
+    (void)finish_type(thread, type);
   }
   return {thread, type};
 }
@@ -184,7 +186,7 @@ TypeBuilder describe_type(Thread& thread, Type& type, const char* name, const ch
 Status finish_builtin_types(Thread& thread) {
   for (Type* type : permanent_types()) {
     if (type->display_name != nullptr) {
-      KR_TRY(finish(thread, *type));
+      KR_TRY(finish_type(thread, *type));
     }
   }
   has_booted = true;

@@ -13,7 +13,8 @@ Items bases_of(const Type& type) {
 
 // A `__dict__` does not count, since its place is read from the instance's own type.
 bool adds_layout(const Type& type) {
-  if (type.base == nullptr || type.destroy != destroy_subclass_instance) {
+  if (type.base == nullptr || type.destroy != destroy_subclass_instance ||
+ type.has(kForeignFields)) {
     return true;
   }
   const size_t dict_size = type.dict_offset != type.base->dict_offset ? sizeof(Value) : 0;
@@ -26,6 +27,15 @@ Type& layout_owner(Type& type) {
     owner = owner->base;
   }
   return *owner;
+}
+
+// The nearest that has fields in the foreign heap; or null.
+const Type* foreign_base(const Type& type) {
+  const Type* base = &type;
+  while (base != nullptr && !base->has(kForeignFields)) {
+    base = base->base;
+  }
+  return base;
 }
 
 bool extends(const Type& type, const Type& base) {
@@ -229,7 +239,8 @@ void Type::clear_references() {
 
 Type& native_base(Type& type) {
   Type* base = &type;
-  while (base->is_written_in_python() || !adds_layout(*base)) {
+  while (base->has(kForeign) ? base->has(kInheritsNew)
+                             : base->is_written_in_python() || !adds_layout(*base)) {
     base = base->base;
   }
   return *base;
@@ -246,6 +257,7 @@ void inherit_layout(Type& type, Type& base) {
   type.instance_size = round_up_to_word(base.instance_size);
   type.data_offset = type.instance_size;
   type.dict_offset = base.dict_offset;
+  type.twin_offset = base.twin_offset;
   type.instance_kind = base.instance_kind | KR_KIND_SUBCLASS;
   type.has_shape = base.has_shape;
   type.slot_offsets = base.slot_offsets;
@@ -254,7 +266,7 @@ void inherit_layout(Type& type, Type& base) {
 
 bool have_same_layout(const Type& left, const Type& right) {
   const auto native = [](const Type& type) { return &native_base(const_cast<Type&>(type)); };
-  return native(left) == native(right) && left.instance_size == right.instance_size &&
+  return native(left) == native(right) && foreign_base(left) == foreign_base(right) && left.instance_size == right.instance_size &&
          left.dict_offset == right.dict_offset && left.slot_offsets == right.slot_offsets &&
          slot_names(left) == slot_names(right);
 }
@@ -369,6 +381,9 @@ Status assign_bases(Thread& thread, Type& type, Value new_bases) {
   }
   invalidate(type);
   refresh_specials(type);
+  if (world().foreign != nullptr) {
+    world().foreign->note_special(type, {});
+  }
   return status;
 }
 

@@ -21,8 +21,6 @@ Status ready_type(Thread& thread, Type& type);
 // The C3 order of the type and its ancestors, as a list.
 Ref linearize(Thread& thread, Type& type);
 Status assign_bases(Thread& thread, Type& type, Value bases);
-// The one of `bases` whose layout contains those of all the others. Null on failure.
-Type* best_base(Thread& thread, Items bases);
 // The most derived of `metaclass` and the metaclasses of `bases`. Borrowed.
 Value winning_metaclass(Thread& thread, Value metaclass, Items bases);
 // Whether an instance of one type could be treated as an instance of the other.

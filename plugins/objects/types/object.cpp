@@ -79,7 +79,7 @@ Status change_class(Thread& thread, Value self, Value cls) {
   Type& before = class_of(self);
   Type& after = cls.as<Type>();
   const auto may_change = [](const Type& type) {
-    return type.has(kHeapType) || &type == &builtin<Module>();
+    return (type.has(kHeapType) && !type.has(kFrozen)) || &type == &builtin<Module>();
   };
   if (!may_change(before) || !may_change(after)) {
     return raise(thread, TypeError,
@@ -98,6 +98,7 @@ Status change_class(Thread& thread, Value self, Value cls) {
   object.type = &after;
   object.kind = after.instance_kind;
   kr_retain(cls);
+  tell_twin(object);
   kr_release(Value(before));
   return Ok;
 }

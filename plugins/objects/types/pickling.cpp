@@ -96,7 +96,9 @@ Ref state_of_instance(Thread& thread, Value self, bool has_new_arguments) {
   const bool is_default = method.is<NativeFunction>() && plain.is<NativeMethod>() &&
                           method.as<NativeFunction>().native == plain.as<NativeMethod>().native;
   const bool is_carried = has_new_arguments || self.is_list() || self.is_dict();
-  if (is_default && !is_carried && &native_base(class_of(self)) != &builtin<Object>()) {
+  const bool has_native_part =
+      &native_base(class_of(self)) != &builtin<Object>() || class_of(self).twin_offset != 0;
+  if (is_default && !is_carried && has_native_part) {
     return raise_unpicklable(thread, self);
   }
   return call(thread, method, {});

@@ -113,7 +113,8 @@ void install(Type& type, size_t index, Value method) {
   }
   if (index >= static_cast<size_t>(Special::Add)) {
     const uint64_t bit = sequence_operator_bit(static_cast<Special>(index));
-    const bool is_sequence = native != nullptr && native->role == KR_ROLE_SEQUENCE_OPERATOR;
+    const bool is_sequence = method.is_exact<NativeMethod>() &&
+                             method.as<NativeMethod>().native->role == KR_ROLE_SEQUENCE_OPERATOR;
     type.sequence_operators = (type.sequence_operators & ~bit) | (is_sequence ? bit : 0);
   }
 }

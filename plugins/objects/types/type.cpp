@@ -21,7 +21,7 @@ Ref get_class_attribute(Thread& thread, Type& self, Value given_name) {
 }
 
 Status check_mutable(Thread& thread, Type& self, Value name) {
-  if (!self.has(kHeapType)) {
+  if (!self.has(kHeapType) || self.has(kFrozen)) {
     return raise(thread, TypeError, "cannot set {!r} attribute of immutable type '{}'", name,
                  self.display_name);
   }
@@ -40,6 +40,9 @@ Status check_assignable(Thread& thread, Type& self, Value name, Value value) {
 
 Status store(Thread& thread, Type& self, Value name, Value value) {
   const bool was_there = KR_TRY(store_in_type(thread, self, name, value));
+  if (name.as<Str>().special != 0 && world().foreign != nullptr) {
+    world().foreign->note_special(self, name);
+  }
   return value.is_absent() && !was_there ? raise_missing_attribute(thread, self, name) : Ok;
 }
 
@@ -102,6 +105,7 @@ Status set_abstract_methods(Thread& thread, Type& self, Value names) {
   KR_TRY(check_mutable(thread, self, "__abstractmethods__"_name));
   const bool has_any = !names.is_absent() && KR_TRY(is_true(thread, names));
   self.flags = (self.flags & ~kAbstract) | (has_any ? uint32_t{kAbstract} : 0);
+  tell_twin(self.header);
   return store(thread, self, "__abstractmethods__"_name, names);
 }
 

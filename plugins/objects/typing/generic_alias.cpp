@@ -23,7 +23,7 @@ RefTo<GenericAlias> construct(Thread& thread, Value cls, Value origin, Value arg
 
 // A list of types, as `Callable` takes, is shown item by item.
 Status append_argument(Thread& thread, StrBuilder& text, Value item) {
-  if (!item.is_exact<List>()) {
+  if (!item.is_list() || true_kind(item) != KR_KIND_LIST) {
     return append_annotation(thread, text, item);
   }
   const Ref items = KR_TRY(to_tuple(thread, item));

@@ -53,12 +53,22 @@ Ref spec_text(Thread& thread, Value spec, Value attribute) {
   return has_zero ? raise(thread, ValueError, "embedded null character") : text;
 }
 
-// A CPython extension is no plugin, so naming one here gives an ImportError.
 Ref create_dynamic(Thread& thread, Value spec) {
   const Ref name = KR_TRY(spec_text(thread, spec, "name"_name));
   const Ref path = KR_TRY(spec_text(thread, spec, "origin"_name));
   KR_TRY(audit(thread, {"import"_name, name, path, None, None, None}));
-  return load_native_file(thread, name, path);
+  Ref module = KR_TRY(create_extension(thread, spec, name, path));
+  return module.is_absent() ? load_native_file(thread, name, path) : std::move(module);
+}
+
+Result<int64_t> exec_dynamic(Thread& thread, Value module) {
+  KR_TRY(execute_extension(thread, module));
+  return 0;
+}
+
+Ref extension_suffixes(Thread& thread) {
+  return make_list(thread, {KR_TRY(make_str(thread, kPluginSuffix)),
+                            ".cpython-314-x86_64-linux-gnu.so"_name, ".abi3.so"_name, ".so"_name});
 }
 
 const BootModule* require_boot_module(Thread& thread, std::string_view name) {
@@ -136,11 +146,11 @@ KR_BUILTIN_MODULE(_imp, module) {
                   [](Value /*module*/) { return 0; });
   module.function(
       "extension_suffixes()", "Return how native modules on sys.path are named.",
-      [](Thread& thread) { return make_list(thread, {".krait-314-x86_64-linux-gnu.so"_name}); });
+      named<extension_suffixes>);
   module.function("create_dynamic(spec, file=None, /)", "Return the native module in a file.",
                   named<create_dynamic>);
-  module.function("exec_dynamic(mod, /)", "Return 0: create_dynamic has left nothing to do.",
-                  [](Value /*module*/) { return 0; });
+  module.function("exec_dynamic(mod, /)", "Finish what create_dynamic has begun, and return 0.",
+                  named<exec_dynamic>);
 
   module.function("is_frozen(name, /)", "Return whether this is a boot module.",
                   [](ModuleName name) { return find_visible(name) != nullptr; });

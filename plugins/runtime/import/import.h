@@ -28,6 +28,20 @@ Ref load_native_module(Thread& thread, std::string_view name);
 // Likewise, from a plugin that `importlib` has found on `sys.path`.
 Ref load_native_file(Thread& thread, Value name, Value path);
 
+inline constexpr std::string_view kPluginSuffix = ".krait-314-x86_64-linux-gnu.so";
+
+// The two steps of loading a module that was built for CPython. The first gives Absent if the file
+// is a plugin, and the second has nothing to do for one.
+Ref create_extension(Thread& thread, Value spec, Value name, Value path);
+Status execute_extension(Thread& thread, Value module);
+// `sys.getdlopenflags` and its setter.
+void define_loader_flags(const Builder& sys);
+// Raises the ImportError for a file that cannot be used. `cause` may be null.
+Error refuse_file(Thread& thread, Value name, const std::string& file, const std::string& reason,
+                  Value cause = {});
+// Likewise, for the exception that its initializer has raised. Ctrl-C and sys.exit go on as they are.
+Error blame_initializer(Thread& thread, Value name, const std::string& file);
+
 // Has the plugin in `file` fill in a new module. Any failure of its own raises ImportError.
 Status initialize_plugin(Thread& thread, Value module, const std::string& file);
 

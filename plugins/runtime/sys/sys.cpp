@@ -172,6 +172,15 @@ Ref library_names(Thread& thread) {
               {KR_TRY(call_method(thread, "split"_name, {text}))});
 }
 
+size_t count_references(Value value) {
+  if (!value.is_heap()) {
+    return UINT32_MAX;
+  }
+  KrObject& object = *value.object();
+  const bool is_paired = (object.flags & kPaired) != 0;
+  return object.reference_count + (is_paired ? world().foreign->further_references(object) : 0);
+}
+
 // `dataclasses` calls this on a class that it has replaced, whose descriptors refer back to it.
 Status clear_type_descriptors(Thread& thread, Type& type) {
   if (!type.has(kHeapType)) {
@@ -185,6 +194,7 @@ Status clear_type_descriptors(Thread& thread, Type& type) {
 void define_import_state(const Builder& sys) {
   Thread& thread = sys.thread();
   const Options& options = runtime.options;
+  define_loader_flags(sys);
   for (const char* name : {"path", "meta_path", "path_hooks"}) {
     sys.attribute(name, make_list(thread, {}));
   }
@@ -249,9 +259,7 @@ void define_functions(const Builder& sys) {
   sys.function("intern(string, /)", "Return the one shared str that equals string.",
                named<intern_exact>);
   sys.function("getrefcount(object, /)", "Return how many references there are to an object.",
-               [](Value object) {
-                 return object.is_heap() ? object.object()->reference_count : UINT32_MAX;
-               });
+               named<count_references>);
   sys.function("getdefaultencoding()", "Return the encoding that str.encode defaults to.",
                [] { return "utf-8"; });
   sys.function("getfilesystemencoding()", "Return the encoding of file names.",

@@ -9,9 +9,10 @@ using Variable = ContextVariable;
 
 struct Context : Object {
   ContextValues values;
+  Ref outer;  // the one that was current when this was entered; may be null
   bool is_entered = false;
 
-  void traverse(Visitor& visit) { visit(values.root); }
+  void traverse(Visitor& visit) { visit(values.root, outer); }
 };
 
 struct Token : Object {
@@ -62,18 +63,36 @@ Ref has_same_values(Thread& thread, Context& self, Value other) {
   return compare(thread, KR_EQUAL, own, KR_TRY(other.as<Context>().values.to_dict(thread)));
 }
 
-Ref run_in(Thread& thread, Context& self, Value function, Arguments arguments) {
-  if (function.is_absent()) {
-    return raise(thread, TypeError, "run() missing 1 required positional argument");
-  }
+Status enter(Thread& thread, Context& self) {
   if (std::exchange(self.is_entered, true)) {
     return raise(thread, RuntimeError, "cannot enter context: {!r} is already entered",
                  Value(self));
   }
-  Ref outer = std::exchange(python_thread(thread).context, self);
-  Ref result = call(thread, function, arguments);
-  python_thread(thread).context = std::move(outer);
+  self.outer = std::exchange(python_thread(thread).context, self);
+  return Ok;
+}
+
+Status leave(Thread& thread, Context& self) {
+  if (!self.is_entered) {
+    return raise(thread, RuntimeError, "cannot exit context: {!r} has not been entered",
+                 Value(self));
+  }
+  if (python_thread(thread).context != Value(self)) {
+    return raise(thread, RuntimeError,
+                 "cannot exit context: thread state references a different context object");
+  }
   self.is_entered = false;
+  python_thread(thread).context = std::move(self.outer);
+  return Ok;
+}
+
+Ref run_in(Thread& thread, Context& self, Value function, Arguments arguments) {
+  if (function.is_absent()) {
+    return raise(thread, TypeError, "run() missing 1 required positional argument");
+  }
+  KR_TRY(enter(thread, self));
+  Ref result = call(thread, function, arguments);
+  KR_TRY(leave(thread, self));
   return result;
 }
 
@@ -96,6 +115,8 @@ void define_context(const ModuleBuilder& module) {
                    });
   type.method("run(self, callable=..., /, *args, **kwargs)", "Make a call in this context.",
               named<run_in>);
+  type.method("_enter(self, /)", "For extensions: make this context current.", named<enter>);
+  type.method("_exit(self, /)", "Undo _enter().", named<leave>);
   type.method("copy(self, /)", "Return a context with the same values.",
               [](Thread& thread, Context& self) { return make_context(thread, self.values); });
   type.method("get(self, key, default=None, /)", "Return a variable's value, or default.",

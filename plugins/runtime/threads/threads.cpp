@@ -79,6 +79,7 @@ void become_only_thread() {
     }
     threads.all.assign(1, own_thread);
     threads.main = own_thread;
+    world().main_thread = own_thread;
     abandon_other_handles();
   }
 }
@@ -96,6 +97,7 @@ void attach_thread(PythonThread& thread) {
   update_tracing(thread);
   if (threads.main == nullptr) {
     threads.main = &thread;
+    world().main_thread = &thread;
     pthread_atfork(nullptr, nullptr, become_only_thread);
   }
 }
@@ -113,6 +115,9 @@ void clear_thread(PythonThread& thread) {
   thread.first_iteration_hook = None;
   thread.finalizer_hook = None;
   replace(thread.handled->exception, {});
+  if (thread.foreign_state != nullptr && &thread != threads.main) {
+    world().foreign->end_thread(thread);
+  }
 }
 
 void detach_thread(PythonThread& thread) {
@@ -209,6 +214,10 @@ Status handle_interrupts(Thread& thread) {
   }
   if ((reasons & kStopWanted) != 0) {
     stop_unless_writing(thread);
+  }
+  if ((reasons & kForeignCallPending) != 0 && !world().foreign->run_pending_calls(thread).ok()) {
+    __atomic_fetch_or(&thread.interrupts, reasons & kSignalPending, __ATOMIC_RELAXED);
+    return Error{};
   }
   return (reasons & kSignalPending) != 0 ? run_signal_handlers(thread) : Ok;
 }

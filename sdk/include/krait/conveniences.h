@@ -26,6 +26,15 @@ inline bool has_type(Value value, Value type) {
          is_subtype(type_of(value), type);
 }
 
+// The kind of a heap object, for code that treats subclasses apart. A list has the kind of a
+// subclass while a CPython extension has its items, and this sees through that.
+inline uint8_t true_kind(Value value) {
+  const uint8_t kind = value.object()->kind;
+  const bool is_away = kind == (KR_KIND_LIST | KR_KIND_SUBCLASS) &&
+                       Value(*value.object()->type) == builtin_type(KR_KIND_LIST);
+  return is_away ? uint8_t{KR_KIND_LIST} : kind;
+}
+
 // Calls `body(item)`, which returns a Status, for each item of an iterable.
 template <class Body>
 Status for_each(Thread& thread, Value iterable, Body body) {

@@ -34,6 +34,15 @@ KR_ALWAYS_INLINE void* take_cached_block(size_t size) {
   return cache.count != 0 ? cache.blocks[--cache.count] : nullptr;
 }
 
+KR_ALWAYS_INLINE void free_block(void* block, uint8_t size_class) {
+  BlockCache& cache = world().caches[size_class];
+  if (size_class != 0 && cache.count < BlockCache::kCapacity) [[likely]] {
+    cache.blocks[cache.count++] = block;
+  } else {
+    free_memory(block);
+  }
+}
+
 KR_ALWAYS_INLINE void track(Thread& thread, KrObject& object) {
   GcLink::of(object).append_to(world().young);
   if (--world().allocations_left == 0) [[unlikely]] {

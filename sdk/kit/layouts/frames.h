@@ -12,7 +12,8 @@ enum Interrupt : uint32_t {
   kErrorPosted = 1 << 3,
   kStopWanted = 1 << 4,  // the program has ended, and this is a daemon thread
   kValuesDropped = 1 << 5,
-  kRollCall = 1 << 6  // asks for nothing; that it is gone shows that the thread has polled
+  kRollCall = 1 << 6,  // asks for nothing; that it is gone shows that the thread has polled
+  kForeignCallPending = 1 << 7
 };
 
 enum FrameFlag : uint32_t {
@@ -40,6 +41,8 @@ struct ThreadState : Thread {
   Ref first_iteration_hook = None;  // this and the next are for asynchronous generators
   Ref finalizer_hook = None;
   int64_t origin_depth = 0;  // how many frames a new coroutine records
+
+  void* foreign_state = nullptr;  // the foreign heap's own
 };
 
 inline ThreadState& state_of(Thread& thread) {

@@ -5,6 +5,7 @@
 #include <layouts/builtin_modules.h>
 #include <layouts/dict.h>
 #include <layouts/exceptions.h>
+#include <layouts/foreign.h>
 #include <layouts/frames.h>
 #include <layouts/numbers.h>
 #include <layouts/places.h>
@@ -47,6 +48,22 @@ struct BlockCache {
 inline constexpr size_t kSizeClassStep = 16;
 inline constexpr size_t kSizeClassCount = 32;
 
+// Which addresses are in the arenas of small blocks: a table for each 16 GB that has any.
+struct ArenaMap {
+  static constexpr int kArenaBits = 22;
+  static constexpr int kRegionBits = 34;
+  static constexpr size_t kRegionCount = size_t{1} << (48 - kRegionBits);
+  static constexpr size_t kArenasInRegion = size_t{1} << (kRegionBits - kArenaBits);
+
+  KR_ALWAYS_INLINE bool has(const void* block) const {
+    const auto address = reinterpret_cast<uintptr_t>(block);
+    const bool* region = regions[(address >> kRegionBits) % kRegionCount];
+    return region != nullptr && region[(address >> kArenaBits) % kArenasInRegion];
+  }
+
+  bool* const* regions;
+};
+
 // One for the process, guarded by the GIL.
 struct World {
   ThreadState* thread;       // the one that holds the GIL
@@ -67,7 +84,10 @@ struct World {
   uint32_t last_mark;
   // For `-X checked`, or null: it stands in for `drive`.
   KrEvent (*checked_driver)(Thread& thread, KrEvent event);
+  ThreadState* main_thread;  // it runs the signal handlers
+  ForeignHeap* foreign;  // null until there is one
   BlockCache caches[kSizeClassCount];
+  ArenaMap arenas;
 };
 
 struct InternalsService {
@@ -177,9 +197,11 @@ inline size_t keyword_count(const Arguments& arguments) {
 
 // Whether calling the attribute with an instance first is the same as binding it and calling that.
 inline bool binds_as_method(Value attribute) {
+  if (attribute.is_exact<NativeMethod>()) {
+    return attribute.as<NativeMethod>().native->role != KR_ROLE_CLASS_METHOD;
+  }
   return attribute.is_exact<Function>() ||
-         (attribute.is_exact<NativeMethod>() &&
-          attribute.as<NativeMethod>().native->role != KR_ROLE_CLASS_METHOD);
+         (attribute.is_heap() && class_of(attribute).has(kMethodInstances));
 }
 
 // Whether `cls` is in the MRO of `type`, which has one.

@@ -30,7 +30,8 @@ enum ObjectFlag : uint8_t {
   kHasDict = 1 << 3,           // its attributes have moved from the inline slots to a dict
   kBeingCollected = 1 << 4,    // the collection in progress has not yet found it reachable
   kUntracked = 1 << 5,         // it can be part of no cycle, so its link is on no list
-  kInherited = 1 << 6          // see `mark_inherited_objects`
+  kInherited = 1 << 6,         // see `mark_inherited_objects`
+  kPaired = 1 << 7             // it has a twin: see foreign.h
 };
 
 }  // namespace krait

@@ -1,4 +1,4 @@
-// The boxed forms of int and float.
+// The boxed forms of int and float, and complex.
 #pragma once
 
 #include <layouts/kinds.h>
@@ -22,6 +22,13 @@ struct Float : Object {
   static constexpr uint8_t kKind = KR_KIND_FLOAT;
 
   double value = 0;
+};
+
+struct Complex : Object {
+  static constexpr uint8_t kKind = KR_KIND_COMPLEX;
+
+  double real = 0;
+  double imaginary = 0;
 };
 
 // `number` must satisfy `is_float`.

@@ -59,7 +59,11 @@ struct List : Object {
   Value* slots = nullptr;  // the first `size` are owned
   size_t size = 0;
   size_t capacity = 0;  // even, so that the slots fill a size class
+  // While the items are in the list's twin, it is *away*: it has no slots, and the kind of a
+  // subclass, so that fast paths miss. See foreign.h.
+  struct Absence* absence = nullptr;
 
+  bool is_away() const { return absence != nullptr; }
   Items items() const { return {slots, size}; }
   void traverse(auto& visit) {
     for (size_t i = 0; i < size; ++i) {

@@ -42,7 +42,13 @@ enum TypeFlag : uint32_t {
   kNativeNew = 1 << 16,           // `__new__` is the type's `constructor`
   kPlainClass = 1 << 17,          // instances cannot claim another `__class__`
   kPlainInstanceCheck = 1 << 18,  // of a metaclass: `__instancecheck__` is type's
-  kNativeHeapType = 1 << 19       // from `make_heap_type`
+  kNativeHeapType = 1 << 19,      // from `make_heap_type`
+  kFrozen = 1 << 20,              // a heap type that Python code may not change
+  kMethodInstances = 1 << 21,     // they bind to an instance as functions do
+  // The rest are for a type that was defined in the foreign heap.
+  kForeign = 1 << 22,
+  kForeignFields = 1 << 23,  // it adds to the layout of the twins
+  kInheritsNew = 1 << 24     // its base's `__new__` makes whole instances of it
 };
 
 // What the object model knows of a built-in struct. Any of the functions may be null.
@@ -128,6 +134,7 @@ struct Type : KrType {
   uint32_t instance_size = 0;  // the built-in struct and the fields
   uint32_t dict_offset = 0;    // zero if instances have no `__dict__`
   uint32_t data_offset = 0;    // where this type's own fields start
+  uint32_t twin_offset = 0;    // of a pointer to an instance's twin; zero if it has no such field
   uint8_t instance_kind = 0;
   bool has_shape = false;
   bool has_only_fields = false;  // its instances are `object`s, with slots and inline values
@@ -148,6 +155,7 @@ struct Type : KrType {
   uint64_t sequence_operators = 0;
 
   struct Native* constructor = nullptr;  // the `__new__` of the nearest native layout, if any
+  void* twin = nullptr;
   const char* display_name = nullptr;
   const char* doc = nullptr;  // of a native type
   Ref name;

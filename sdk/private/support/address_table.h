@@ -1,10 +1,10 @@
 // A hash table from the addresses of objects to pointers.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <new>
 #include <vector>
-
-#include <krait/abi/value.h>
 
 namespace krait {
 
@@ -13,12 +13,12 @@ template <class T>
 class AddressTable {
  public:
   // Adds a null pointer if the object has no entry.
-  T*& operator[](const KrObject* object) {
-    size_t index = find(object);
+  T*& operator[](const void* object) {
+    size_t index = index_of(object);
     if (entries_[index].object == nullptr) {
       if (2 * (count_ + 1) > entries_.size()) {
         resize(2 * entries_.size());
-        index = find(object);
+        index = index_of(object);
       }
       ++count_;
       entries_[index].object = object;
@@ -26,9 +26,13 @@ class AddressTable {
     return entries_[index].pointer;
   }
 
+  // Null if it has none.
+  T* find(const void* object) const { return entries_[index_of(object)].pointer; }
+  size_t size() const { return count_; }
+
   // The object has an entry. Later ones move back into the gap, so that no search ends early.
-  void erase(const KrObject* object) {
-    size_t gap = find(object);
+  void erase(const void* object) {
+    size_t gap = index_of(object);
     for (size_t index = wrap(gap + 1); entries_[index].object != nullptr; index = wrap(index + 1)) {
       if (wrap(index - home_of(entries_[index].object)) >= wrap(index - gap)) {
         entries_[gap] = entries_[index];
@@ -45,17 +49,17 @@ class AddressTable {
   static constexpr size_t kLeastSize = 256;
 
   struct Entry {
-    const KrObject* object = nullptr;
+    const void* object = nullptr;
     T* pointer = nullptr;
   };
 
   size_t wrap(size_t index) const { return index & (entries_.size() - 1); }
-  size_t home_of(const KrObject* object) const {
+  size_t home_of(const void* object) const {
     constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
     return wrap(reinterpret_cast<uintptr_t>(object) * kGoldenRatio >> 32);
   }
 
-  size_t find(const KrObject* object) const {
+  size_t index_of(const void* object) const {
     size_t index = home_of(object);
     while (entries_[index].object != object && entries_[index].object != nullptr) {
       index = wrap(index + 1);
@@ -76,7 +80,7 @@ class AddressTable {
     former.swap(entries_);
     for (const Entry& entry : former) {
       if (entry.object != nullptr) {
-        entries_[find(entry.object)] = entry;
+        entries_[index_of(entry.object)] = entry;
       }
     }
   }

@@ -1,0 +1,183 @@
+// The twins of dicts and sets.
+#include "forms/dicts.h"
+
+#include <unordered_map>
+
+#include "forms/form.h"
+
+namespace krait::cpython {
+namespace {
+
+// The objects that a dict's twin keeps alive for C, oldest first.
+class Pins {
+ public:
+  Pins() = default;
+  Pins(const Pins&) = delete;
+  ~Pins() {
+    for (const Pin& pin : pins_) {
+      Py_DECREF(pin.object);
+    }
+  }
+
+  // Null if none has this value.
+  PyObject* find(Value value) {
+    if (pins_.size() <= kMostSearched) {
+      const auto found = std::ranges::find(pins_, value, &Pin::value);
+      return found != pins_.end() ? found->object : nullptr;
+    }
+    if (index_ == nullptr) {
+      index_ = std::make_unique<Index>();
+    }
+    for (; indexed_ < pins_.size(); ++indexed_) {
+      index_->emplace(pins_[indexed_].value.bits, pins_[indexed_].object);
+    }
+    const auto found = index_->find(value.bits);
+    return found != index_->end() ? found->second : nullptr;
+  }
+
+  void add(const Dict& dict, Value value, PyObject* object) {
+    if (pins_.size() >= next_sweep_) {
+      sweep(dict);
+    }
+    if (pins_.empty()) {
+      pins_.reserve(4);
+    }
+    pins_.push_back({value, object});
+    Py_INCREF(object);
+  }
+
+ private:
+  static constexpr size_t kMostSearched = 16;
+  using Index = std::unordered_map<uint64_t, PyObject*>;
+
+  struct Pin {
+    Value value;
+    PyObject* object;
+  };
+
+  // A value keeps its oldest pin, which is the one that is lent, and as many of its newest as the
+  // dict has places for it.
+  void sweep(const Dict& dict) {
+    next_sweep_ = size_t{4} * dict.size + 2 * kMostSearched;
+    if (pins_.size() < next_sweep_) {
+      return;
+    }
+    struct Count {
+      size_t places = 0;
+      size_t pins = 0;
+      bool is_lent = false;
+    };
+    std::unordered_map<uint64_t, Count> counts;
+    for (const DictEntry& entry : std::span(dict.entries, dict.used)) {
+      ++counts[entry.key.bits].places;
+      ++counts[entry.value.bits].places;
+    }
+    for (const Pin& pin : pins_) {
+      ++counts[pin.value.bits].pins;
+    }
+    std::erase_if(pins_, [&](const Pin& pin) {
+      Count& count = counts[pin.value.bits];
+      const bool is_new = count.pins-- <= count.places;
+      if (count.places != 0 && (!std::exchange(count.is_lent, true) || is_new)) {
+        return false;
+      }
+      Py_DECREF(pin.object);
+      return true;
+    });
+    next_sweep_ += pins_.size();
+    index_.reset();
+    indexed_ = 0;
+  }
+
+  std::vector<Pin> pins_;
+  size_t next_sweep_ = 2 * kMostSearched;
+  std::unique_ptr<Index> index_;
+  size_t indexed_ = 0;
+};
+
+// Extensions read only the size, so the other fields are free.
+struct CDict {
+  PyObject header;
+  Py_ssize_t size;
+  uint64_t unused;
+  Pins* pins;
+  Type* owner;
+};
+
+static_assert(sizeof(CDict) == sizeof(PyDictObject) &&
+              offsetof(CDict, size) == offsetof(PyDictObject, ma_used));
+
+Pins& pins_of(PyObject* dict) {
+  Pins*& pins = as<CDict>(dict).pins;
+  if (pins == nullptr) {
+    pins = new Pins;
+  }
+  return *pins;
+}
+
+void refresh_dict(Value value, PyObject* object) {
+  as<CDict>(object).size = value.as<Dict>().size;
+}
+
+void refresh_set(Value value, PyObject* object) {
+  const Type& builtin = *world().types[value.object()->kind & ~KR_KIND_SUBCLASS];
+  const Value size = builtin.special(Special::Len)(&running_thread(), &value, 1, Value());
+  as<PySetObject>(object).used = size.small_int();
+}
+
+template <void (*kRefresh)(Value, PyObject*)>
+Status fill_by(Thread& /*thread*/, Value value, PyObject* object) {
+  kRefresh(value, object);
+  return Ok;
+}
+
+}  // namespace
+
+PyObject* lend_from_dict(Thread& thread, PyObject* dict, Value item) {
+  if (item.is_heap()) {
+    return borrow_twin(thread, item);
+  }
+  const Pins* const known = as<CDict>(dict).pins;
+  if (PyObject* const pinned = known != nullptr ? pins_of(dict).find(item) : nullptr) {
+    return pinned;
+  }
+  const Owned box(box_immediate(thread, item));
+  if (box != nullptr && !is_immortal(box)) {
+    pins_of(dict).add(known_value_of(dict).as<Dict>(), item, box);
+  }
+  return box;
+}
+
+void note_stored(PyObject* dict, PyObject* item) {
+  if (!is_immortal(item) && !let_krait_hold(item)) {
+    pins_of(dict).add(known_value_of(dict).as<Dict>(), value_of(running_thread(), item), item);
+  }
+}
+
+Result<bool> store_in_dict(Thread& thread, PyObject* dict, Value key, Value value) {
+  if (Type* const owner = as<CDict>(dict).owner; owner != nullptr && key.is_exact<Str>()) {
+    return store_in_type(thread, *owner, KR_TRY(intern_str(thread, key)), value);
+  }
+  const Value target = KR_TRY(value_of(thread, dict));
+  if (value.is_absent()) {
+    return !KR_TRY(dict_pop(thread, target, key)).is_absent();
+  }
+  KR_TRY(dict_set(thread, target, key, value));
+  return true;
+}
+
+void set_class_of_dict(PyObject* dict, Type* type) {
+  as<CDict>(dict).owner = type;
+}
+
+const Form kDictForm{.type = &PyDict_Type,
+                     .size = sizeof(CDict),
+                     .flags = Py_TPFLAGS_DICT_SUBCLASS,
+                     .fill = fill_by<refresh_dict>,
+                     .refresh = refresh_dict,
+                     .release = [](PyObject* object) { delete as<CDict>(object).pins; }};
+
+const Form kSetForm{
+    .size = sizeof(PySetObject), .fill = fill_by<refresh_set>, .refresh = refresh_set};
+
+}  // namespace krait::cpython

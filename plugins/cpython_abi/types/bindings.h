@@ -1,0 +1,53 @@
+// An extension's functions, methods, attributes and slots are native closures in Krait, so that
+// Python code and the backends treat them as they do Krait's own.
+#pragma once
+
+#include "api/calls.h"
+
+namespace krait::cpython {
+
+// A closure's data. It has one of the definitions. All are borrowed: the closure keeps its owner
+// alive, and a function is the twin of the one object that has the closure.
+struct Binding {
+  PyTypeObject* owner = nullptr;
+  PyObject* c_function = nullptr;
+  PyMethodDef* method = nullptr;
+  PyGetSetDef* getset = nullptr;
+  PyMemberDef* member = nullptr;
+  int slot = 0;  // such as Py_nb_add
+  void* function = nullptr;  // what that slot had when the type was readied
+};
+
+// Null unless the value stands for something of an extension's.
+const Binding* binding_of(Value value);
+
+// What stands for the binding in its owner's dict. With no `doc`, a special method is a slot wrapper.
+Ref make_binding(Thread& thread, const Binding& binding, KrFunctionRole role,
+                 const std::string& signature, const char* doc, KrClosureBody body);
+
+Ref bind_function(Thread& thread, PyObject* function, Type& type);
+Ref bind_method(Thread& thread, PyTypeObject* owner, PyMethodDef* method, bool is_of_class);
+Ref bind_getset(Thread& thread, PyTypeObject* owner, PyGetSetDef* getset);
+Ref bind_member(Thread& thread, PyTypeObject* owner, PyMemberDef* member);
+
+// Makes a closure's body of `kCall(excursion, binding, arguments)`, which has the arguments in C.
+template <auto kCall>
+KrValue enter_c(KrThread* thread, const KrValue* values, size_t count, KrValue keywords,
+                const KrClosure* closure) noexcept {
+  const auto run = [&]() -> Ref {
+    KR_TRY(check_stack(*thread));
+    Excursion excursion(*thread);
+    const Arguments given(values, count, keywords);
+    ArgumentsForC arguments(given);
+    return kCall(excursion, *static_cast<const Binding*>(closure->data),
+                 KR_TRY(arguments.convert(*thread)));
+  };
+  try {
+    return run().leak();
+  } catch (const std::bad_alloc&) {
+    raise_no_memory(*thread);
+    return Value();
+  }
+}
+
+}  // namespace krait::cpython
