@@ -14,7 +14,16 @@ install(CODE [[
 
 install(TARGETS krait krait_core krait_sdk krait_kit EXPORT Krait RUNTIME DESTINATION bin
         LIBRARY DESTINATION lib)
-install(TARGETS krait-inspect RUNTIME DESTINATION bin)
+install(TARGETS krait-inspect drop_in RUNTIME DESTINATION bin)
+# A Python of another version may have these names already, and then keeps them.
+install(CODE [[
+  foreach(name python python3)
+    set(link "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/${name}")
+    if(NOT EXISTS "${link}")
+      file(CREATE_LINK python3.14 "${link}" SYMBOLIC)
+    endif()
+  endforeach()
+]])
 install(DIRECTORY "${CMAKE_BINARY_DIR}/lib/krait" DESTINATION lib)
 install(DIRECTORY sdk/include/krait "${CMAKE_BINARY_DIR}/generated/krait" DESTINATION include)
 install(DIRECTORY sdk/kit/layouts sdk/kit/semantics "${CMAKE_BINARY_DIR}/generated/layouts"
@@ -25,6 +34,15 @@ install(CODE [[
   file(MAKE_DIRECTORY "${headers}")
   file(CREATE_LINK ../krait "${headers}/krait" SYMBOLIC)
 ]])
+if(TARGET cpython_abi)
+  # Other packages' headers may lie in folders beside CPython's.
+  file(GLOB headers "${KRAIT_CPYTHON_HEADERS}/*.h" "${KRAIT_CPYTHON_HEADERS}/cpython"
+       "${KRAIT_CPYTHON_HEADERS}/internal")
+  file(COPY ${headers} DESTINATION "${CMAKE_BINARY_DIR}/include/python3.14")
+  install(DIRECTORY "${CMAKE_BINARY_DIR}/include/python3.14" DESTINATION include)
+else()
+  file(REMOVE_RECURSE "${CMAKE_BINARY_DIR}/include/python3.14")
+endif()
 install(DIRECTORY docs sdk/examples DESTINATION share/krait)
 
 # The programs of `krait -m krait.conformance`. Those about native modules say nothing of a backend.

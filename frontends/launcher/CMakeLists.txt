@@ -1,4 +1,4 @@
-# What both commands share: the options, and starting the runtime.
+# What the commands share: the options, and starting the runtime.
 
 # A static library saves every start the loading and binding of a shared one.
 set(Boost_USE_STATIC_LIBS ON)

@@ -103,8 +103,11 @@ int launch(const CommandLine& line, KrStringList argv, const Settings& settings,
   return runtime->run(&request);
 }
 
-int run(KrStringList argv) {
-  const CommandLine line = parse_command_line({argv.items + 1, argv.items + argv.count});
+int run(KrStringList argv, Role role) {
+  CommandLine line = parse_command_line({argv.items + 1, argv.items + argv.count});
+  if (role == Role::kDropIn) {
+    line.x_options.emplace_back("drop_in");
+  }
   if (line.help) {
     std::fputs(help_text().c_str(), stdout);
     return EXIT_SUCCESS;
@@ -133,13 +136,13 @@ int run(KrStringList argv) {
 
 }  // namespace
 
-int run_command(KrStringList argv) {
+int run_command(KrStringList argv, Role role) {
   // Threads take turns under the GIL anyway, and a heap for each would keep that thread's peak.
   if (std::getenv("MALLOC_ARENA_MAX") == nullptr) {
     mallopt(M_ARENA_MAX, 1);
   }
   try {
-    return run(argv);
+    return run(argv, role);
   } catch (const UsageError& error) {
     std::fprintf(stderr, "krait: %s\nTry 'krait --help' for more information.\n", error.what());
     return kUsageStatus;

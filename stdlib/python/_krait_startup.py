@@ -6,6 +6,13 @@ import builtins
 import posix
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+# How the Pythons begin the suffixes of their native modules.
+_TAG_STARTS = (".abi3", ".cp", ".graalpy", ".krait-", ".pypy", ".pyston")
+
 
 def variable(name: str) -> str:
     if sys.flags.ignore_environment:
@@ -96,7 +103,7 @@ def _tolerate_truncated_caches() -> None:
 
 
 def user_base() -> str:
-    """Krait's own, since CPython's holds packages with C extensions, which Krait cannot load."""
+    """Krait's own, so that neither Python replaces the other's packages and scripts."""
     import os
 
     return os.environ.get("PYTHONUSERBASE") or os.path.expanduser("~/.local/share/krait")
@@ -136,18 +143,50 @@ def has_importer(path: str) -> bool:
     return False
 
 
+def _explain_foreign_file(folder: str, files: Iterable[str], stem: str) -> str | None:
+    """Says so if one of the files would be the module `stem` for another Python."""
+    start = f"{stem}."
+    for file in files:
+        if not file.startswith(start) or not file.endswith((".so", ".pyd")):
+            continue
+        suffixes = sys.modules["_imp"].extension_suffixes()
+        suffix = file.removeprefix(stem)
+        if suffix.startswith(_TAG_STARTS) and suffix not in suffixes:
+            return f"{folder}/{file} was built for another Python; Krait loads {' '.join(suffixes)}"
+    return None
+
+
 def explain_foreign_module(name: str) -> str | None:
-    """Looks where the finders have just looked, for the module as an extension of CPython's."""
+    """Looks where the finders have just looked, for the module as built for another Python."""
     package, _, stem = name.rpartition(".")
     try:
-        for folder in vars(sys.modules[package])["__path__"] if package else sys.path:
-            finder = sys.path_importer_cache.get(folder or posix.getcwd())
-            for file in getattr(finder, "_path_cache", ()):
-                if file.endswith(".so") and file.startswith((f"{stem}.cpython-", f"{stem}.abi3.")):
-                    return f"{folder or '.'}/{file} was built for CPython, whose C API Krait lacks"
+        for entry in vars(sys.modules[package])["__path__"] if package else sys.path:
+            folder = entry or posix.getcwd()
+            files = getattr(sys.path_importer_cache.get(folder), "_path_cache", ())
+            if reason := _explain_foreign_file(folder, files, stem):
+                return reason
     except KeyError, TypeError, OSError:
         pass  # no package, or an odd search path
     return None
+
+
+def _refuse_false_namespaces() -> None:
+    """A folder would pass for a namespace package if its real module is for another Python."""
+    namespace_path = sys.modules["_frozen_importlib_external"]._NamespacePath
+    initialize = namespace_path.__init__
+
+    def check_and_initialize(self: object, name: str, path: list[str], path_finder: object) -> None:
+        for folder in path:
+            try:
+                files = posix.listdir(folder)
+            except OSError:
+                continue  # it is in an archive, or cannot be read
+            inside = _explain_foreign_file(folder, files, "__init__")
+            if reason := inside or explain_foreign_module(name):
+                raise ImportError(f"cannot import {name!r}: {reason}", name=name)
+        initialize(self, name, path, path_finder)
+
+    namespace_path.__init__ = check_and_initialize
 
 
 def run_compiled(path: str) -> None:
@@ -162,6 +201,7 @@ def prepare() -> None:
     """Makes what lasts as long as the process. The collector never looks at any of it."""
     sys.path_hooks.append(_zip_importer)
     _tolerate_truncated_caches()
+    _refuse_false_namespaces()
     _codecs.register(_search_library_codecs)
     builtins.open = _io.open
     _enter_virtual_environment()

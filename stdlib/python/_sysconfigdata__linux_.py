@@ -1,4 +1,4 @@
-"""What `sysconfig` reports of Krait's build. The suffix keeps CPython's extensions out."""
+"""What `sysconfig` reports of Krait's build."""
 
 import sys
 
@@ -8,21 +8,38 @@ import _krait_startup
 if "sysconfig" in sys.modules:
     vars(sys.modules["sysconfig"])["_getuserbase"] = _krait_startup.user_base
 
+# Build backends work out a wheel's tag from this, and insist that it suits the implementation.
+_ABI = f"{sys.implementation.name}-314-x86_64-linux-gnu"
+_HEADERS = f"{sys.base_prefix}/include/python3.14"
+
 build_time_vars: dict[str, str | int] = {
     "ABIFLAGS": "",
     "BINDIR": f"{sys.base_prefix}/bin",
+    "BINLIBDEST": f"{sys.base_prefix}/lib/python3.14",
+    "CONFINCLUDEPY": _HEADERS,
     "EXE": "",
-    "EXT_SUFFIX": ".krait-314-x86_64-linux-gnu.so",
+    "EXT_SUFFIX": f".{_ABI}.so",
     "HAVE_GETRANDOM": 1,
+    "HOST_GNU_TYPE": "x86_64-pc-linux-gnu",
+    "INCLUDEDIR": f"{sys.base_prefix}/include",
+    "INCLUDEPY": _HEADERS,
     "LDVERSION": "3.14",
     "LIBDEST": f"{sys.base_prefix}/lib/python3.14",
     "LIBDIR": f"{sys.base_prefix}/lib",
+    "LIBPYTHON": "",  # an extension links no library of Python's
+    "MACHDEP": "linux",
+    "MULTIARCH": "x86_64-linux-gnu",
+    "PLATLIBDIR": "lib",
     "Py_DEBUG": 0,
     "Py_ENABLE_SHARED": 0,
     "Py_GIL_DISABLED": 0,
+    "Py_TRACE_REFS": 0,
     "SHLIB_SUFFIX": ".so",
+    "SIZEOF_LONG": 8,
+    "SIZEOF_SIZE_T": 8,
     "SIZEOF_VOID_P": 8,
-    "SOABI": "krait-314-x86_64-linux-gnu",
+    "SIZEOF_WCHAR_T": 4,
+    "SOABI": _ABI,
     "TZPATH": "/usr/share/zoneinfo:/usr/lib/zoneinfo:/usr/share/lib/zoneinfo:/etc/zoneinfo",
     "VERSION": "3.14",
     "WITH_DOC_STRINGS": 1,
@@ -30,13 +47,13 @@ build_time_vars: dict[str, str | int] = {
     "host_exec_prefix": sys.base_exec_prefix,
     "host_prefix": sys.base_prefix,
     "prefix": sys.base_prefix,
-    # With these, setuptools builds a module for Krait. For one of CPython's, it reaches the missing
-    # Python.h, and can skip the extension if that is optional.
+    # With these, setuptools builds a module against Python.h or against Krait's SDK.
     "AR": "ar",
     "ARFLAGS": "rcs",
     "CC": "cc",
     "CCSHARED": "-fPIC",
-    "CFLAGS": "-O2 -fno-strict-aliasing",
+    "CFLAGS": "-DNDEBUG -O2 -fno-strict-aliasing -fno-strict-overflow",
+    "CPPFLAGS": "",
     "CXX": "c++",
     "LDCXXSHARED": "c++ -shared",
     "LDFLAGS": "",

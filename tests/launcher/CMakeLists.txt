@@ -1,7 +1,7 @@
-set(subjects command_line decimal_limits environment exit foreign library_setup packages.Packages
-    plugin_files programs shared_handles)
+set(subjects command_line decimal_limits drop_in.Names environment exit foreign library_setup
+    packages.ForAnotherPython packages.Packages plugin_files programs shared_handles)
 if(NOT KRAIT_SANITIZE) # pip is too slow there
-  list(APPEND subjects packages.Pip)
+  list(APPEND subjects drop_in.Tags packages.Pip)
 endif()
 
 foreach(subject IN LISTS subjects)

@@ -16,7 +16,7 @@ WHEEL = {
         "def main():\n"
         "    print(sys.implementation.name, sys.prefix, _speedups)\n"
     ),
-    "greeter/_speedups.cpython-314-x86_64-linux-gnu.so": "",
+    "greeter/_speedups.cpython-312-x86_64-linux-gnu.so": "",
     "greeter-1.0.dist-info/METADATA": "Metadata-Version: 2.1\nName: greeter\nVersion: 1.0\n",
     "greeter-1.0.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
     "greeter-1.0.dist-info/entry_points.txt": "[console_scripts]\ngreet = greeter:main\n",
@@ -40,6 +40,37 @@ class Pip(LauncherTest):
         self.assertEqual(result.returncode, 0, result.stderr)
         output = subprocess.check_output([self.folder / "env/bin/greet"], text=True)
         self.assertEqual(output, f"krait {self.folder}/env None\n")
+
+
+class ForAnotherPython(LauncherTest):
+    def assert_named(self, file, *programs):
+        (self.folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / file).touch()
+        for program in programs:
+            with self.subTest(program):
+                reason = f"{self.folder}/{file} was built for another Python"
+                self.assert_fails(self.krait("-c", program), 1, reason)
+
+    def test_a_module(self):
+        by_call = "import importlib; importlib.import_module('fast')"
+        self.assert_named("fast.cpython-312-x86_64-linux-gnu.so", "import fast", by_call)
+        self.assert_named("a/b.pypy311-pp73-x86_64-linux-gnu.so", "import a.b", "from a import b")
+        self.assert_named("threaded.cpython-314t-x86_64-linux-gnu.so", "import threaded")
+        self.assert_named("windows.cp314-win_amd64.pyd", "import windows")
+
+    def test_a_package(self):
+        file = "a/b/__init__.cpython-312-x86_64-linux-gnu.so"
+        self.assert_named(file, "import a.b", "from a import b", "import a.b.c")
+
+    def test_a_module_beside_a_folder_of_its_name(self):
+        (self.folder / "fast").mkdir()
+        self.assert_named("fast.cpython-312-x86_64-linux-gnu.so", "import fast")
+
+    def test_source_beside_it_is_imported(self):
+        (self.folder / "a").mkdir()
+        (self.folder / "a/b.cpython-312-x86_64-linux-gnu.so").touch()
+        (self.folder / "a/b.py").write_text("print('from source')")
+        self.assert_prints(self.krait("-c", "import a.b"), "from source\n")
 
 
 class Packages(LauncherTest):
@@ -72,9 +103,11 @@ class Packages(LauncherTest):
         code = f"import sysconfig; print(all(sysconfig.get_config_vars(*{names})))"
         self.assert_prints(self.krait("-c", code), "True\n")
 
-    def test_no_c_api(self):
-        code = "import ctypes.util; print(hasattr(ctypes, 'pythonapi'))"
-        self.assert_prints(self.krait("-c", code), "False\n")
+    def test_pythonapi(self):
+        if not (BUILD / "lib/krait/plugins/cpython_abi.so").exists():
+            self.skipTest("this Krait loads none of CPython's extensions")
+        code = "import ctypes; print(ctypes.pythonapi.PyObject_Size(ctypes.py_object([1, 2])))"
+        self.assert_prints(self.krait("-c", code), "2\n")
 
     def test_script_that_hides_a_module(self):
         (self.folder / "random.py").write_text("import random\nrandom.choice")

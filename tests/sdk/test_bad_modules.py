@@ -2,13 +2,16 @@
 
 import shutil
 
-from installed import FIXTURES, SUFFIX, InstalledTest
+from installed import FIXTURES, PREFIX, SUFFIX, InstalledTest
+
+LOADS_EXTENSIONS = (PREFIX / "lib/krait/plugins/cpython_abi.so").exists()
+LACK = "PyModule_FromTheFuture" if LOADS_EXTENSIONS else "it needs CPython's C API"
 
 
 class BadModules(InstalledTest):
     def test_the_file_and_the_cause_are_named(self):
         for name, cause in [
-            ("for_cpython", "built for CPython"),
+            ("for_cpython", LACK),
             ("newer_abi", "built for another ABI: it has version 2"),
             ("newer_table", "'objects' is too small, so it is older than its user"),
             ("failing", "its initializer failed with OSError: no device"),
@@ -28,10 +31,10 @@ class BadModules(InstalledTest):
 
     def test_an_extension_under_cpythons_name(self):
         (self.folder / "package").mkdir()
-        file = self.folder / "package/fast.cpython-314-x86_64-linux-gnu.so"
+        file = self.folder / "package/for_cpython.cpython-314-x86_64-linux-gnu.so"
         shutil.copy(FIXTURES / f"for_cpython{SUFFIX}", file)
-        for statement in ("import package.fast", "from package import fast"):
-            self.assert_fails(self.python(statement), 1, f"{file} was built for CPython")
+        for statement in ("import package.for_cpython", "from package import for_cpython"):
+            self.assert_fails(self.python(statement), 1, f"ImportError: {file}: ", LACK)
 
 
 class Ages(InstalledTest):

@@ -24,6 +24,12 @@ class Installation(InstalledTest):
         for file in [*(PREFIX / "lib/cmake/Krait").iterdir(), PREFIX / "lib/pkgconfig/krait.pc"]:
             self.assertNotIn(str(HERE.parents[1]), file.read_text())
 
+    def test_the_drop_in_commands(self):
+        for name in ("python", "python3", "python3.14"):
+            self.executable = PREFIX / "bin" / name
+            result = self.python("import sys; print(sys.implementation.name, sys.prefix)")
+            self.assert_prints(result, f"cpython {PREFIX}\n")
+
     def test_the_inspector(self):
         (self.folder / "a.py").write_text("print(6 * 7)")
         self.assertIn("│ 42", run(PREFIX / "bin/krait-inspect", "step", self.folder / "a.py"))

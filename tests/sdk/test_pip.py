@@ -6,6 +6,7 @@ import unittest
 from installed import HERE, PREFIX, InstalledTest, run
 
 BACKENDS = HERE.parents[1] / "build/downloads/build-backends"
+EXAMPLES = PREFIX / "share/krait/examples"
 PACKAGES = ["scikit-build-core=1", "setuptools=84", "packaging", "pathspec"]
 
 
@@ -19,9 +20,9 @@ def setUpModule():
 
 
 class Pip(InstalledTest):
-    def install(self, example):
+    def install(self, project):
         """Returns the environment's site-packages."""
-        source = shutil.copytree(PREFIX / "share/krait/examples" / example, self.folder / "source")
+        source = shutil.copytree(project, self.folder / "source")
         self.assert_prints(self.krait("-m", "venv", "--without-pip", "env"), "")
         self.executable = self.folder / "env/bin/python"
         packages = self.folder / "env/lib/python3.14/site-packages"
@@ -33,11 +34,25 @@ class Pip(InstalledTest):
         return packages
 
     def test_scikit_build_core(self):
-        packages = self.install("cpp_module")
+        packages = self.install(EXAMPLES / "cpp_module")
         self.assert_prints(self.krait("source/try_plane.py"), "")
         self.assertIn("class Square(Shape):", (packages / "plane.pyi").read_text())
 
     def test_setuptools(self):
-        self.install("setuptools_module")
+        self.install(EXAMPLES / "setuptools_module")
         program = "import greeting; print(greeting.greet('you'))"
         self.assert_prints(self.krait("-c", program), "Hello, you\n")
+
+    def assert_builds_extension(self, name):
+        if not (PREFIX / "lib/krait/plugins/cpython_abi.so").exists():
+            self.skipTest("this Krait loads none of CPython's extensions")
+        packages = self.install(HERE / "fixtures/extension")
+        result = self.krait("-c", "import answer; print(answer.__file__, answer.value)")
+        self.assert_prints(result, f"{packages}/answer.{name}-314-x86_64-linux-gnu.so 42\n")
+
+    def test_an_extension_of_cpythons_kind(self):
+        self.assert_builds_extension("krait")
+
+    def test_an_extension_as_python(self):
+        self.executable = PREFIX / "bin/python"
+        self.assert_builds_extension("cpython")

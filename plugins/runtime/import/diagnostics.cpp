@@ -10,8 +10,6 @@
 namespace krait {
 namespace {
 
-thread_local ImportTimer* innermost_timer = nullptr;
-
 int64_t microseconds_now() {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::microseconds>(now).count();
@@ -39,7 +37,7 @@ bool is_beside_program(std::string_view file) {
 }  // namespace
 
 ImportTimer::ImportTimer(Value name)
-    : name_(name), outer_(std::exchange(innermost_timer, this)), start_(microseconds_now()) {
+    : name_(name), outer_(std::exchange(innermost, this)), start_(microseconds_now()) {
   static bool has_heading = false;
   if (!std::exchange(has_heading, true)) {
     std::fputs("import time: self [us] | cumulative | imported package\n", stderr);
@@ -60,7 +58,7 @@ ImportTimer::~ImportTimer() {
     std::fprintf(stderr, "import time: %9ld | %10ld | %*s%s\n", total - in_others_, total,
                  2 * depth, "", text);
   }
-  innermost_timer = outer_;
+  innermost = outer_;
   if (outer_ != nullptr) {
     outer_->in_others_ += total;
   }

@@ -57,6 +57,10 @@ Ref create_dynamic(Thread& thread, Value spec) {
   const Ref name = KR_TRY(spec_text(thread, spec, "name"_name));
   const Ref path = KR_TRY(spec_text(thread, spec, "origin"_name));
   KR_TRY(audit(thread, {"import"_name, name, path, None, None, None}));
+  if (const std::string text = KR_TRY(lossless_text(thread, name));
+      is_substitute(text) && is_native_module(text)) {
+    return load_native_module(thread, text);
+  }
   Ref module = KR_TRY(create_extension(thread, spec, name, path));
   return module.is_absent() ? load_native_file(thread, name, path) : std::move(module);
 }
@@ -138,15 +142,15 @@ KR_BUILTIN_MODULE(_imp, module) {
   module.function("lock_held()", "Return whether any thread has that lock.",
                   [] { return import_lock.is_held(); });
 
-  module.function("is_builtin(name, /)", "Return 1 for a native module, and else 0.",
-                  [](ModuleName name) { return is_native_module(name) ? 1 : 0; });
+  module.function(
+      "is_builtin(name, /)", "Return 1 for a native module, and else 0.",
+      [](ModuleName name) { return is_native_module(name) && !is_substitute(name) ? 1 : 0; });
   module.function("create_builtin(spec, /)", "Return a native module, complete.",
                   named<create_builtin>);
   module.function("exec_builtin(mod, /)", "Return 0: create_builtin has left nothing to do.",
                   [](Value /*module*/) { return 0; });
-  module.function(
-      "extension_suffixes()", "Return how native modules on sys.path are named.",
-      named<extension_suffixes>);
+  module.function("extension_suffixes()", "Return how native modules on sys.path are named.",
+                  named<extension_suffixes>);
   module.function("create_dynamic(spec, file=None, /)", "Return the native module in a file.",
                   named<create_dynamic>);
   module.function("exec_dynamic(mod, /)", "Finish what create_dynamic has begun, and return 0.",

@@ -7,6 +7,7 @@ namespace krait {
 namespace {
 
 Value import_function;
+Value plain_find_and_load;  // importlib's
 
 Ref find_loaded(Thread& thread, Value name) {
   return dict_get(thread, runtime.modules, name);
@@ -79,12 +80,27 @@ Error explain_if_not_found(Thread& thread, Value name) {
   return raise_not_found(thread, name, format(thread, "No module named {!r}: {}", name, reason));
 }
 
-// Krait has no C API. Packages learn that from the absence of `ctypes.pythonapi`, as on PyPy.
-Status hide_c_api(Thread& thread, Value name, Value module) {
-  if (name == "ctypes"_name && module.is<Module>()) {
-    KR_TRY(dict_pop(thread, globals_of(module), "pythonapi"_name));
+// pip, setuptools and others each have a copy of this module, under a name of their own.
+Status widen_wheel_tags(Thread& thread, Value name, Value module) {
+  const std::string text = KR_TRY(lossless_text(thread, name));
+  if (text == "packaging.tags" || text.ends_with(".packaging.tags")) {
+    KR_TRY(
+        call_method(thread, "widen"_name, {KR_TRY(import_module(thread, "_krait_tags")), module}));
   }
   return Ok;
+}
+
+// Native, so that it adds no frame to a traceback or to a warning's count of levels.
+Ref watched_find_and_load(Thread& thread, Value name, Value importer) {
+  Ref module = call(thread, plain_find_and_load, {name, importer});
+  if (!name.is_str()) {
+    return module;
+  }
+  if (!module) {
+    return explain_if_not_found(thread, name);
+  }
+  KR_TRY(widen_wheel_tags(thread, name, module));
+  return module;
 }
 
 Ref load_through_library(Thread& thread, Value name) {
@@ -102,10 +118,7 @@ Ref load_through_library(Thread& thread, Value name) {
   if (module.is_absent()) {
     module = ask_importlib(thread, "_find_and_load"_name, {name, import_function});
   }
-  if (!module) {
-    return explain_if_not_found(thread, name);
-  }
-  KR_TRY(hide_c_api(thread, name, module));
+  KR_TRY(Value(module));
   return module;
 }
 
@@ -276,6 +289,14 @@ Ref import_module(Thread& thread, std::string_view name) {
                            "KRAIT_PYTHON_LIB, or one that names a copy)"
                          : "";
   return raise_not_found(thread, key, format(thread, "No module named {!r}{}", key, hint));
+}
+
+Status watch_imports(Thread& thread, Value importlib) {
+  plain_find_and_load = KR_TRY(get_attribute(thread, importlib, "_find_and_load"_name)).leak();
+  Builder(thread, importlib)
+      .function("_find_and_load(name, import_)", "Find and load the module.",
+                named<watched_find_and_load>);
+  return Status(!is_raising(thread));
 }
 
 void define_import(const Builder& builtins) {

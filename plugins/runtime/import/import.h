@@ -34,12 +34,15 @@ inline constexpr std::string_view kPluginSuffix = ".krait-314-x86_64-linux-gnu.s
 // is a plugin, and the second has nothing to do for one.
 Ref create_extension(Thread& thread, Value spec, Value name, Value path);
 Status execute_extension(Thread& thread, Value module);
+// `_krait.c_api`.
+Ref load_c_api(Thread& thread);
 // `sys.getdlopenflags` and its setter.
 void define_loader_flags(const Builder& sys);
 // Raises the ImportError for a file that cannot be used. `cause` may be null.
 Error refuse_file(Thread& thread, Value name, const std::string& file, const std::string& reason,
                   Value cause = {});
-// Likewise, for the exception that its initializer has raised. Ctrl-C and sys.exit go on as they are.
+// Likewise, for the exception that its initializer has raised. Ctrl-C and sys.exit go on as they
+// are.
 Error blame_initializer(Thread& thread, Value name, const std::string& file);
 
 // Has the plugin in `file` fill in a new module. Any failure of its own raises ImportError.
@@ -54,6 +57,8 @@ extern const std::string_view kLibraryNames;
 bool is_library_module(std::string_view name);
 
 Status start_importlib(Thread& thread);
+// Stands between `importlib` and all who call it, to explain a failure or to amend a module.
+Status watch_imports(Thread& thread, Value importlib);
 // While this is set there is one thread, and no finder but importlib's own.
 inline bool is_booting = false;
 // Loads a native or a boot module at such a time, with no lock and no search. Absent for any other.
@@ -68,6 +73,7 @@ class ImportTimer {
   ImportTimer(const ImportTimer&) = delete;
   ~ImportTimer();
 
+  static inline thread_local ImportTimer* innermost = nullptr;
   bool was_cached = false;
 
  private:
@@ -77,7 +83,7 @@ class ImportTimer {
   int64_t in_others_ = 0;
 };
 
-// Says so if a module that was not found is there as an extension for CPython. Else None.
+// Says so if a module that was not found is there, built for another Python. Else None.
 Ref foreign_module_hint(Thread& thread, Value name);
 
 // Adds `__import__`.
@@ -86,6 +92,11 @@ void define_import(const Builder& builtins);
 inline std::string_view parent_of(std::string_view name) {
   const size_t dot = name.rfind('.');
   return name.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+// A native module with a dot in its name is not built in. It stands in for a package's file.
+inline bool is_substitute(std::string_view native_name) {
+  return !parent_of(native_name).empty();
 }
 
 inline std::string_view last_part_of(std::string_view name) {

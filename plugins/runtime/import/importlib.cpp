@@ -67,6 +67,7 @@ Status start_importlib(Thread& thread) {
   const Ref code = KR_TRY(code_of(thread, *find_boot_module("_frozen_importlib")));
   KR_TRY(evaluate(thread, code, globals, globals, {}));
   KR_TRY(call_method(thread, "_install"_name, {module, runtime.sys_module, imp}));
+  KR_TRY(watch_imports(thread, module));
   runtime.importlib = Ref(module).leak();
   KR_TRY(ask_importlib(thread, "_install_external_importers"_name, {}));
   return Ok;

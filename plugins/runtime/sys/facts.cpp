@@ -41,7 +41,9 @@ Value integer(int64_t number) {
 
 Ref describe_implementation(Thread& thread, Value version, Value hexadecimal) {
   Ref result = KR_TRY(make_namespace(thread));
-  KR_TRY(set_attribute(thread, result, "name"_name, "krait"_name));
+  const Value name = runtime.options.is_drop_in ? "cpython"_name : "krait"_name;
+  KR_TRY(set_attribute(thread, result, "name"_name, name));
+  // Under either name: a `.pyc` of Krait's is not for CPython, and both may use one folder.
   KR_TRY(set_attribute(thread, result, "cache_tag"_name, "krait-314"_name));
   KR_TRY(set_attribute(thread, result, "version"_name, KR_TRY(version)));
   KR_TRY(set_attribute(thread, result, "hexversion"_name, hexadecimal));

@@ -18,6 +18,9 @@ Ref list_of_strings(Thread& thread, const auto& strings) {
 Ref dict_of_options(Thread& thread, KrStringList options) {
   Ref dict = KR_TRY(make_dict(thread));
   for (const std::string_view option : strings_of(options)) {
+    if (option == "drop_in") {
+      continue;  // the user did not give it
+    }
     const size_t sign = option.find('=');
     const Ref name = KR_TRY(str_from_system(thread, option.substr(0, sign)));
     const Ref value = sign == std::string_view::npos
@@ -172,13 +175,24 @@ Ref library_names(Thread& thread) {
               {KR_TRY(call_method(thread, "split"_name, {text}))});
 }
 
-size_t count_references(Value value) {
+// Whether the call in progress was given the value straight from a local variable.
+bool comes_from_variable(const KrFrame* frame, Value value) {
+  if (frame == nullptr || frame->position == 0) {
+    return false;
+  }
+  const uint8_t* const previous = frame->code->bytecode + size_t{2} * (frame->position - 1);
+  return previous[0] == KR_LOAD_FAST && value == frame->slots[previous[1]];
+}
+
+// CPython only borrows such an argument, and pandas tells a temporary by the exact count.
+size_t count_references(Thread& thread, Value value) {
   if (!value.is_heap()) {
     return UINT32_MAX;
   }
   KrObject& object = *value.object();
   const bool is_paired = (object.flags & kPaired) != 0;
-  return object.reference_count + (is_paired ? world().foreign->further_references(object) : 0);
+  return object.reference_count + (is_paired ? world().foreign->further_references(object) : 0) -
+         (comes_from_variable(thread.frame, value) ? 1 : 0);
 }
 
 // `dataclasses` calls this on a class that it has replaced, whose descriptors refer back to it.
@@ -207,7 +221,9 @@ void define_import_state(const Builder& sys) {
   sys.attribute("pycache_prefix", options.cache_prefix.empty()
                                       ? Ref(None)
                                       : str_from_system(thread, options.cache_prefix));
-  const Ref names = list_of_strings(thread, native_module_names());
+  std::vector<std::string> built_in = native_module_names();
+  std::erase_if(built_in, is_substitute);
+  const Ref names = list_of_strings(thread, built_in);
   sys.attribute("builtin_module_names", names ? to_tuple(thread, names) : names);
   sys.attribute("stdlib_module_names", library_names(thread));
 }
@@ -284,8 +300,9 @@ Status start_sys(Thread& thread) {
   sys.attribute("argv", list_of_strings(thread, strings_of(launch.arguments)));
   sys.attribute("orig_argv", list_of_strings(thread, strings_of(launch.original_arguments)));
   sys.attribute("executable", str_from_system(thread, launch.executable));
-  sys.attribute("_base_executable",
-                str_from_system(thread, std::string(launch.prefix) + "/bin/krait"));
+  // `venv` links to this, so an environment answers as the command that made it does.
+  const std::string command = runtime.options.is_drop_in ? "/bin/python3.14" : "/bin/krait";
+  sys.attribute("_base_executable", str_from_system(thread, launch.prefix + command));
   sys.attribute("_xoptions", dict_of_options(thread, launch.x_options));
   define_functions(sys);
   define_facts(sys);
