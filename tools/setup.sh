@@ -43,7 +43,7 @@ upgrade_expat() {
 
 install_build_packages() {
   install_packages g++ binutils dpkg-dev file pkgconf cmake ninja-build ccache python3 libboost-dev \
-    libboost-program-options-dev libspdlog-dev libgmp-dev libgtest-dev \
+    libboost-context-dev libboost-program-options-dev libspdlog-dev libgmp-dev libgtest-dev \
     libgmock-dev libssl-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev \
     libffi-dev libsqlite3-dev libexpat1-dev locales
   upgrade_expat

@@ -9,6 +9,8 @@
 namespace krait {
 namespace {
 
+uint64_t change_count = 0;
+
 constexpr std::string_view kPluginPrefix = "eval_";
 constexpr KrService kSmallestBackend = {"eval", 1, offsetof(KrBackend, reconsider)};
 constexpr KrService kFallbackService = KR_FALLBACK_SERVICE;
@@ -129,9 +131,14 @@ void use_backend(const KrBackend* backend, KrCode* code) {
   } else if (backend != nullptr) {
     world().backend = backend;
   }
+  ++change_count;
   for (PythonThread* thread : threads.all) {
     have_backends_reconsider(*thread);
   }
+}
+
+uint64_t count_backend_changes() {
+  return change_count;
 }
 
 const std::vector<StartedBackend>& started_backends() {

@@ -21,6 +21,8 @@ std::string_view name_of(const KrBackend& backend);
 std::vector<std::string> backend_names();
 
 void have_backends_reconsider(Thread& thread);
+// How often `use_backend` has been called.
+uint64_t count_backend_changes();
 
 // The tables of all backends, as one dict.
 Ref gather_statistics(Thread& thread);

@@ -52,7 +52,7 @@ Status assign(Thread& thread, Context& context, Value variable, Value value) {
 
 template <detail::Literal kMethod>
 Ref ask_as_dict(Thread& thread, Context& self) {
-  return call_method(thread, operator""_name<kMethod>(), {KR_TRY(self.values.to_dict(thread))});
+  return call_method(thread, operator""_name < kMethod>(), {KR_TRY(self.values.to_dict(thread))});
 }
 
 Ref has_same_values(Thread& thread, Context& self, Value other) {
@@ -141,7 +141,8 @@ void define_context(const ModuleBuilder& module) {
 }
 
 Ref get(Thread& thread, Variable& self, Value fallback) {
-  const Value found = KR_TRY(current_context(thread))->values.find(self);
+  const Ref& context = python_thread(thread).context;
+  const Value found = context ? context.as<Context>().values.find(self) : Absent;
   const Value value = found.or_else(fallback.or_else(self.fallback));
   return value.is_absent() ? raise_with(thread, LookupError, self) : Ref(value);
 }
@@ -226,6 +227,10 @@ void define_token(const ModuleBuilder& module) {
 }
 
 }  // namespace
+
+bool is_context(Value value) {
+  return native_type<Context> && is_native<Context>(value);
+}
 
 KR_BUILTIN_MODULE(_contextvars, module) {
   define_context(module);

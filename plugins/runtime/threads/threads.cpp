@@ -115,6 +115,10 @@ void clear_thread(PythonThread& thread) {
   thread.first_iteration_hook = None;
   thread.finalizer_hook = None;
   replace(thread.handled->exception, {});
+  // A finalizer may make another. At exit, those that are yet to run may need this one.
+  while (thread.keeper && !is_finalizing()) {
+    thread.keeper.reset();
+  }
   if (thread.foreign_state != nullptr && &thread != threads.main) {
     world().foreign->end_thread(thread);
   }

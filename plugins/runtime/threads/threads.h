@@ -19,6 +19,7 @@ struct PythonThread : ThreadState {
   Ref profiler;
   Ref context;  // the current one of `contextvars`; null until it is needed
   Ref locals;   // a list of weak references to each `_thread._local` that it has used
+  Ref keeper;   // see ActivitiesService
   uint32_t destruction_depth = 0;  // the world's, while another thread has the GIL
   Value posted_type;               // this and the next are from `post_error`
   const char* posted_message = nullptr;
@@ -74,6 +75,9 @@ void forget_pending_signals();
 void forget_signal_handlers();
 // Ends the process as an uncaught Ctrl-C does, so that the shell that started it stops too.
 [[noreturn]] void die_of_interrupt();
+
+// Whether it is a `contextvars.Context`.
+bool is_context(Value value);
 
 // Parts of `_thread`.
 void define_locks(const ModuleBuilder& module);
