@@ -1502,7 +1502,7 @@
         <var-decl name='value' type-id='5d2ce4eb' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrBackend' size-in-bits='512' is-struct='yes' visibility='default' id='a884bf48'>
+    <class-decl name='KrBackend' size-in-bits='576' is-struct='yes' visibility='default' id='a884bf48'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
       </data-member>
@@ -1523,6 +1523,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='describe' type-id='94c71257' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='before_variable_write' type-id='54f40abb' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrBoolResult' size-in-bits='16' is-struct='yes' is-non-reachable='yes' visibility='default' id='74aed619'>
@@ -1570,6 +1573,40 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='width' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='KrClosure' size-in-bits='64' is-struct='yes' is-non-reachable='yes' visibility='default' id='d195bfd5'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='KrClosureSpec' size-in-bits='512' is-struct='yes' is-non-reachable='yes' visibility='default' id='fa74896e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='role' type-id='0f252005' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='signature' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='doc' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='body' type-id='605cb496' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='traverse' type-id='7ce9912b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='destroy' type-id='b7f9d8e6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='list_overloads' type-id='3263666d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrCode' size-in-bits='832' is-struct='yes' visibility='default' id='7d21a635'>
@@ -1906,6 +1943,14 @@
         <var-decl name='add_strs' type-id='95f5f87a' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='KrFallbackService' size-in-bits='192' is-struct='yes' is-non-reachable='yes' visibility='default' id='b8e9fdfd'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='backend' type-id='dcc7835f' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='KrFloatResult' size-in-bits='128' is-struct='yes' is-non-reachable='yes' visibility='default' id='d4ed9523'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='value' type-id='a0eb0f08' visibility='default'/>
@@ -2148,7 +2193,7 @@
         <var-decl name='type' type-id='f62949be' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrObjectsService' size-in-bits='5888' is-struct='yes' is-non-reachable='yes' visibility='default' id='604438bf'>
+    <class-decl name='KrObjectsService' size-in-bits='6592' is-struct='yes' is-non-reachable='yes' visibility='default' id='604438bf'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
       </data-member>
@@ -2422,6 +2467,39 @@
       <data-member access='public' layout-offset-in-bits='5824'>
         <var-decl name='resize_bytes' type-id='c12be1af' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='5888'>
+        <var-decl name='grow_str_builder' type-id='58cd9c7f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='5952'>
+        <var-decl name='str_builder_append_text' type-id='bdf41953' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6016'>
+        <var-decl name='str_builder_append_characters' type-id='897d3b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6080'>
+        <var-decl name='finish_str_builder' type-id='7cd69335' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6144'>
+        <var-decl name='free_str_builder' type-id='a752d315' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6208'>
+        <var-decl name='note_reference_memory' type-id='eecade95' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6272'>
+        <var-decl name='define_closure' type-id='f7dc820b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6336'>
+        <var-decl name='make_closure' type-id='ffd6e36f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6400'>
+        <var-decl name='closure_spec' type-id='76026efe' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6464'>
+        <var-decl name='make_heap_type' type-id='1ba9aeaa' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='6528'>
+        <var-decl name='visit_kept_value' type-id='427471df' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='KrParserService' size-in-bits='384' is-struct='yes' is-non-reachable='yes' visibility='default' id='c05af48a'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -2491,7 +2569,7 @@
         <var-decl name='table' type-id='63e171df' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrRuntimeService' size-in-bits='1344' is-struct='yes' is-non-reachable='yes' visibility='default' id='e6ac9047'>
+    <class-decl name='KrRuntimeService' size-in-bits='1792' is-struct='yes' is-non-reachable='yes' visibility='default' id='e6ac9047'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='service' type-id='f90ef0d4' visibility='default'/>
       </data-member>
@@ -2551,6 +2629,27 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1280'>
         <var-decl name='touch_mapped_memory' type-id='299dc5e1' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='find_x_option' type-id='72824fc7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1408'>
+        <var-decl name='option_level' type-id='b13e9c2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='import_hint' type-id='e8b12c7b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1536'>
+        <var-decl name='gil_turn' type-id='0838a534' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1600'>
+        <var-decl name='keep_value' type-id='ad314648' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='drop_value' type-id='ad314648' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1728'>
+        <var-decl name='fallback_backend' type-id='e4d44a0f' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrScope' size-in-bits='832' is-struct='yes' visibility='default' id='92fe0004'>
@@ -2638,6 +2737,26 @@
         <var-decl name='end_column' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='KrStrBuilder' size-in-bits='256' is-struct='yes' is-non-reachable='yes' visibility='default' id='1f234ad6'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='data' type-id='26a90f95' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='length' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='capacity' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='width' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='has_grown' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='232'>
+        <var-decl name='has_failed' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='KrStringList' size-in-bits='128' is-struct='yes' is-non-reachable='yes' visibility='default' id='ccea0f15'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='items' type-id='13956559' visibility='default'/>
@@ -2723,7 +2842,7 @@
         <var-decl name='destroy' type-id='d80b6a66' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='KrTypeSpec' size-in-bits='704' is-struct='yes' is-non-reachable='yes' visibility='default' id='83dabfc3'>
+    <class-decl name='KrTypeSpec' size-in-bits='896' is-struct='yes' is-non-reachable='yes' visibility='default' id='83dabfc3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -2759,6 +2878,15 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='return_view' type-id='efbef768' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='bases' type-id='f009af9a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='metaclass' type-id='f009af9a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='clear' type-id='d80b6a66' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='KrUnicodeService' size-in-bits='320' is-struct='yes' is-non-reachable='yes' visibility='default' id='9ecf1596'>
@@ -2943,6 +3071,9 @@
     <typedef-decl name='KrBuiltinException' type-id='6d8a1ead' id='c69f7ca1'/>
     <typedef-decl name='KrCell' type-id='ee292f8c' id='16e2cea5'/>
     <typedef-decl name='KrCharacters' type-id='d0c3a4a4' id='fd4b18c9'/>
+    <typedef-decl name='KrClosure' type-id='d195bfd5' id='9c9c3ff2'/>
+    <typedef-decl name='KrClosureBody' type-id='2bce4433' id='605cb496'/>
+    <typedef-decl name='KrClosureSpec' type-id='fa74896e' id='aa1cf695'/>
     <typedef-decl name='KrCode' type-id='7d21a635' id='a7d56fa4'/>
     <typedef-decl name='KrCodeDescription' type-id='1115a259' id='499a5c8e'/>
     <typedef-decl name='KrCodeExtra' type-id='54dc40f9' id='65204222'/>
@@ -2959,6 +3090,7 @@
     <typedef-decl name='KrEvent' type-id='79312368' id='b859232f'/>
     <typedef-decl name='KrEventKind' type-id='e3ffe879' id='838d0c45'/>
     <typedef-decl name='KrExecutionService' type-id='e240e8ed' id='39252844'/>
+    <typedef-decl name='KrFallbackService' type-id='b8e9fdfd' id='7b718fee'/>
     <typedef-decl name='KrFloatResult' type-id='d4ed9523' id='9372ab74'/>
     <typedef-decl name='KrFrame' type-id='36d5244d' id='2d98f816'/>
     <typedef-decl name='KrFunctionRole' type-id='0ca25a91' id='0f252005'/>
@@ -2998,6 +3130,7 @@
     <typedef-decl name='KrService' type-id='32c39b73' id='f90ef0d4'/>
     <typedef-decl name='KrSliceBounds' type-id='84e68893' id='8f4f1ee4'/>
     <typedef-decl name='KrSpan' type-id='a73dbd60' id='106ef431'/>
+    <typedef-decl name='KrStrBuilder' type-id='1f234ad6' id='7e25fa17'/>
     <typedef-decl name='KrStringList' type-id='ccea0f15' id='babc91b0'/>
     <typedef-decl name='KrSymbol' type-id='5b9be334' id='2ff2e2c1'/>
     <typedef-decl name='KrSymbolFlag' type-id='95656f2f' id='1ae114fb'/>
@@ -3398,6 +3531,7 @@
     <pointer-type-def type-id='b2a48c78' size-in-bits='64' id='aa221b66'/>
     <pointer-type-def type-id='ca538d0a' size-in-bits='64' id='e6f776af'/>
     <pointer-type-def type-id='8f4f1ee4' size-in-bits='64' id='3d5ffd53'/>
+    <pointer-type-def type-id='7e25fa17' size-in-bits='64' id='9e0d3b3c'/>
     <pointer-type-def type-id='4751ee4e' size-in-bits='64' id='24f5873f'/>
     <pointer-type-def type-id='0df57821' size-in-bits='64' id='aed50426'/>
     <pointer-type-def type-id='90aa7411' size-in-bits='64' id='13298b7d'/>
@@ -3420,12 +3554,14 @@
     <pointer-type-def type-id='28e7ae51' size-in-bits='64' id='337925ca'/>
     <pointer-type-def type-id='df2199c4' size-in-bits='64' id='5c311b06'/>
     <pointer-type-def type-id='62cc7cba' size-in-bits='64' id='dd4dcaec'/>
+    <pointer-type-def type-id='00c5e293' size-in-bits='64' id='58cd9c7f'/>
     <pointer-type-def type-id='e66ff4d9' size-in-bits='64' id='39ac872d'/>
     <pointer-type-def type-id='541ce289' size-in-bits='64' id='2a15586d'/>
     <pointer-type-def type-id='f514d3e5' size-in-bits='64' id='aaf76139'/>
     <pointer-type-def type-id='07d9fc43' size-in-bits='64' id='f9dbc207'/>
     <pointer-type-def type-id='688ffde6' size-in-bits='64' id='ff083a10'/>
     <pointer-type-def type-id='ec5f1521' size-in-bits='64' id='4dbb8715'/>
+    <pointer-type-def type-id='ac430f37' size-in-bits='64' id='f7dc820b'/>
     <pointer-type-def type-id='de8e100e' size-in-bits='64' id='2c04df98'/>
     <pointer-type-def type-id='3c6024cc' size-in-bits='64' id='fc63621e'/>
     <pointer-type-def type-id='149a37aa' size-in-bits='64' id='df7580cc'/>
@@ -3435,6 +3571,7 @@
     <pointer-type-def type-id='5fd96554' size-in-bits='64' id='a6ce393e'/>
     <pointer-type-def type-id='1752730e' size-in-bits='64' id='08bd4b68'/>
     <pointer-type-def type-id='b1205a2c' size-in-bits='64' id='1b6fcc6e'/>
+    <pointer-type-def type-id='650ab529' size-in-bits='64' id='eecade95'/>
     <pointer-type-def type-id='d5398ca5' size-in-bits='64' id='299dc5e1'/>
     <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
     <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
@@ -3443,8 +3580,14 @@
     <pointer-type-def type-id='8f19e2ff' size-in-bits='64' id='1ac0154f'/>
     <qualified-type-def type-id='3ee91f5f' const='yes' id='6495c6af'/>
     <pointer-type-def type-id='6495c6af' size-in-bits='64' id='dcc7835f'/>
+    <pointer-type-def type-id='eb67c57b' size-in-bits='64' id='e4d44a0f'/>
     <pointer-type-def type-id='9548c5a5' size-in-bits='64' id='8c049fa1'/>
     <pointer-type-def type-id='d975175d' size-in-bits='64' id='74cae401'/>
+    <qualified-type-def type-id='9c9c3ff2' const='yes' id='75a97022'/>
+    <pointer-type-def type-id='75a97022' size-in-bits='64' id='41bb5c98'/>
+    <qualified-type-def type-id='aa1cf695' const='yes' id='52593485'/>
+    <pointer-type-def type-id='52593485' size-in-bits='64' id='516def7d'/>
+    <pointer-type-def type-id='7d85d9cc' size-in-bits='64' id='76026efe'/>
     <qualified-type-def type-id='a7d56fa4' const='yes' id='47ae61d4'/>
     <pointer-type-def type-id='47ae61d4' size-in-bits='64' id='d58442da'/>
     <qualified-type-def type-id='499a5c8e' const='yes' id='684b1f1e'/>
@@ -3482,6 +3625,8 @@
     <pointer-type-def type-id='c18fd7c4' size-in-bits='64' id='a370ebaa'/>
     <qualified-type-def type-id='a370ebaa' const='yes' id='8d4b8ef5'/>
     <pointer-type-def type-id='8d4b8ef5' size-in-bits='64' id='4cf1e90d'/>
+    <qualified-type-def type-id='7e25fa17' const='yes' id='93244d67'/>
+    <pointer-type-def type-id='93244d67' size-in-bits='64' id='ef25b037'/>
     <qualified-type-def type-id='2ff2e2c1' const='yes' id='2144ceb1'/>
     <pointer-type-def type-id='2144ceb1' size-in-bits='64' id='fa513e01'/>
     <qualified-type-def type-id='4751ee4e' const='yes' id='0eddac1e'/>
@@ -3494,6 +3639,7 @@
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
     <pointer-type-def type-id='403dbc71' size-in-bits='64' id='e5f872ed'/>
     <pointer-type-def type-id='7b76db83' size-in-bits='64' id='58d5662f'/>
+    <pointer-type-def type-id='a7f35603' size-in-bits='64' id='72824fc7'/>
     <pointer-type-def type-id='b59063b7' size-in-bits='64' id='f8ca27d3'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
     <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
@@ -3543,8 +3689,10 @@
     <pointer-type-def type-id='0aadfc7b' size-in-bits='64' id='94c71257'/>
     <pointer-type-def type-id='13b944fd' size-in-bits='64' id='09da1721'/>
     <pointer-type-def type-id='6d552840' size-in-bits='64' id='95f5f87a'/>
+    <pointer-type-def type-id='b7481e39' size-in-bits='64' id='7cd69335'/>
     <pointer-type-def type-id='de969120' size-in-bits='64' id='1ba9aeaa'/>
     <pointer-type-def type-id='a6f28c5c' size-in-bits='64' id='1331d37e'/>
+    <pointer-type-def type-id='01d8ef77' size-in-bits='64' id='2bce4433'/>
     <pointer-type-def type-id='4abe90ea' size-in-bits='64' id='0f66d0e4'/>
     <pointer-type-def type-id='e0453464' size-in-bits='64' id='a511dbfe'/>
     <pointer-type-def type-id='63b0504a' size-in-bits='64' id='25b7122c'/>
@@ -3559,6 +3707,7 @@
     <pointer-type-def type-id='6067614f' size-in-bits='64' id='540d9a23'/>
     <pointer-type-def type-id='058b7e9b' size-in-bits='64' id='0b512047'/>
     <pointer-type-def type-id='d6607c5d' size-in-bits='64' id='ad171b79'/>
+    <pointer-type-def type-id='0ab3c94b' size-in-bits='64' id='ffd6e36f'/>
     <pointer-type-def type-id='ff4582a6' size-in-bits='64' id='fb3e4bd8'/>
     <pointer-type-def type-id='fa9ee425' size-in-bits='64' id='de4ea2f9'/>
     <pointer-type-def type-id='5b9a744f' size-in-bits='64' id='660b0d73'/>
@@ -3566,6 +3715,7 @@
     <pointer-type-def type-id='5b9cb945' size-in-bits='64' id='d4904aa9'/>
     <pointer-type-def type-id='edc235dd' size-in-bits='64' id='662167d1'/>
     <pointer-type-def type-id='6459643e' size-in-bits='64' id='e35a55f8'/>
+    <pointer-type-def type-id='381e6a59' size-in-bits='64' id='3263666d'/>
     <pointer-type-def type-id='72dd7497' size-in-bits='64' id='20136af3'/>
     <pointer-type-def type-id='8c8eb8cc' size-in-bits='64' id='0999382e'/>
     <pointer-type-def type-id='4d10ea6a' size-in-bits='64' id='af225194'/>
@@ -3573,10 +3723,12 @@
     <pointer-type-def type-id='b0097866' size-in-bits='64' id='496f05b0'/>
     <pointer-type-def type-id='61a78295' size-in-bits='64' id='07c83249'/>
     <pointer-type-def type-id='e9a6aaf0' size-in-bits='64' id='d736266a'/>
+    <pointer-type-def type-id='7fe34c33' size-in-bits='64' id='b13e9c2f'/>
     <pointer-type-def type-id='33cc29b6' size-in-bits='64' id='98aef9c8'/>
     <pointer-type-def type-id='15e69a72' size-in-bits='64' id='2489f135'/>
     <pointer-type-def type-id='7c170cec' size-in-bits='64' id='163ebaae'/>
     <pointer-type-def type-id='15e69a73' size-in-bits='64' id='2489f134'/>
+    <pointer-type-def type-id='ae2eaa42' size-in-bits='64' id='0838a534'/>
     <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
     <pointer-type-def type-id='9c313c2d' size-in-bits='64' id='5d6479ae'/>
     <pointer-type-def type-id='689147d5' size-in-bits='64' id='5ab4d239'/>
@@ -3586,6 +3738,9 @@
     <pointer-type-def type-id='e76de147' size-in-bits='64' id='26bda54b'/>
     <pointer-type-def type-id='603c8467' size-in-bits='64' id='61ee6aab'/>
     <pointer-type-def type-id='8df566de' size-in-bits='64' id='efbef768'/>
+    <pointer-type-def type-id='0ee49ed1' size-in-bits='64' id='a752d315'/>
+    <pointer-type-def type-id='6c112bbe' size-in-bits='64' id='897d3b60'/>
+    <pointer-type-def type-id='3c1c3c97' size-in-bits='64' id='bdf41953'/>
     <pointer-type-def type-id='f779cb93' size-in-bits='64' id='3deef70f'/>
     <pointer-type-def type-id='af0fe90f' size-in-bits='64' id='69673413'/>
     <pointer-type-def type-id='f948e6eb' size-in-bits='64' id='056490d7'/>
@@ -3598,17 +3753,21 @@
     <pointer-type-def type-id='8e114d6e' size-in-bits='64' id='ed39e028'/>
     <pointer-type-def type-id='85068b9a' size-in-bits='64' id='a368eaa4'/>
     <pointer-type-def type-id='33f9ad39' size-in-bits='64' id='83a307ed'/>
+    <pointer-type-def type-id='b8d07823' size-in-bits='64' id='427471df'/>
     <pointer-type-def type-id='2e7da70c' size-in-bits='64' id='ea70a10e'/>
     <pointer-type-def type-id='656205d6' size-in-bits='64' id='9b757138'/>
+    <pointer-type-def type-id='69668fcf' size-in-bits='64' id='54f40abb'/>
     <pointer-type-def type-id='190db32c' size-in-bits='64' id='bd22e3c6'/>
     <pointer-type-def type-id='0815d688' size-in-bits='64' id='3d4fb0ca'/>
     <pointer-type-def type-id='85f7c98a' size-in-bits='64' id='4fa6e914'/>
     <pointer-type-def type-id='66a66660' size-in-bits='64' id='5969198a'/>
+    <pointer-type-def type-id='175b5a86' size-in-bits='64' id='ad314648'/>
     <pointer-type-def type-id='a7615da3' size-in-bits='64' id='2d99b677'/>
     <pointer-type-def type-id='d1b6edd0' size-in-bits='64' id='b89e5ca2'/>
     <pointer-type-def type-id='ea26759b' size-in-bits='64' id='11ebb657'/>
     <pointer-type-def type-id='f60d5b81' size-in-bits='64' id='8e31a415'/>
     <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
+    <pointer-type-def type-id='f70ee7d7' size-in-bits='64' id='7ce9912b'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <pointer-type-def type-id='fc2d322e' size-in-bits='64' id='f066c7c0'/>
     <pointer-type-def type-id='e6a8e322' size-in-bits='64' id='f933664c'/>
@@ -3702,6 +3861,12 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='c894953d'/>
     </function-type>
+    <function-type size-in-bits='64' id='00c5e293'>
+      <parameter type-id='9e0d3b3c'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='c894953d'/>
+    </function-type>
     <function-type size-in-bits='64' id='e66ff4d9'>
       <parameter type-id='aed50426'/>
       <return type-id='c894953d'/>
@@ -3754,6 +3919,12 @@
       <parameter type-id='f009af9a'/>
       <return type-id='c894953d'/>
     </function-type>
+    <function-type size-in-bits='64' id='ac430f37'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='f009af9a'/>
+      <parameter type-id='516def7d'/>
+      <return type-id='c894953d'/>
+    </function-type>
     <function-type size-in-bits='64' id='de8e100e'>
       <parameter type-id='aed50426'/>
       <parameter type-id='f009af9a'/>
@@ -3788,6 +3959,10 @@
       <parameter type-id='78c01427'/>
       <parameter type-id='0a7a6fe9'/>
       <parameter type-id='0a7a6fe9'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='650ab529'>
+      <parameter type-id='9da381c4'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='d5398ca5'>
@@ -3979,10 +4154,21 @@
       <parameter type-id='1ac0154f'/>
       <return type-id='f009af9a'/>
     </function-type>
+    <function-type size-in-bits='64' id='0ab3c94b'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='f009af9a'/>
+      <parameter type-id='516def7d'/>
+      <return type-id='f009af9a'/>
+    </function-type>
     <function-type size-in-bits='64' id='edc235dd'>
       <parameter type-id='aed50426'/>
       <parameter type-id='f009af9a'/>
       <parameter type-id='8f92235e'/>
+      <return type-id='f009af9a'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b7481e39'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='ef25b037'/>
       <return type-id='f009af9a'/>
     </function-type>
     <function-type size-in-bits='64' id='de969120'>
@@ -3995,6 +4181,14 @@
       <parameter type-id='afd80000'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='f009af9a'/>
+      <return type-id='f009af9a'/>
+    </function-type>
+    <function-type size-in-bits='64' id='01d8ef77'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='afd80000'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='f009af9a'/>
+      <parameter type-id='41bb5c98'/>
       <return type-id='f009af9a'/>
     </function-type>
     <function-type size-in-bits='64' id='4abe90ea'>
@@ -4048,6 +4242,11 @@
       <parameter type-id='f009af9a'/>
       <return type-id='f009af9a'/>
     </function-type>
+    <function-type size-in-bits='64' id='381e6a59'>
+      <parameter type-id='aed50426'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='f009af9a'/>
+    </function-type>
     <function-type size-in-bits='64' id='84b56f88'>
       <parameter type-id='f009af9a'/>
       <return type-id='f009af9a'/>
@@ -4068,6 +4267,10 @@
       <parameter type-id='8f92235e'/>
       <return type-id='f009af9a'/>
     </function-type>
+    <function-type size-in-bits='64' id='eb67c57b'>
+      <parameter type-id='aed50426'/>
+      <return type-id='dcc7835f'/>
+    </function-type>
     <function-type size-in-bits='64' id='9548c5a5'>
       <parameter type-id='aed50426'/>
       <parameter type-id='4751ee4e'/>
@@ -4076,6 +4279,10 @@
     <function-type size-in-bits='64' id='d975175d'>
       <parameter type-id='5fba3c44'/>
       <return type-id='dcc7835f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7d85d9cc'>
+      <parameter type-id='f009af9a'/>
+      <return type-id='516def7d'/>
     </function-type>
     <function-type size-in-bits='64' id='f1ca2b42'>
       <parameter type-id='bd30c777'/>
@@ -4094,6 +4301,10 @@
       <return type-id='4ad207c6'/>
     </function-type>
     <function-type size-in-bits='64' id='403dbc71'>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a7f35603'>
+      <parameter type-id='4751ee4e'/>
       <return type-id='80f4b756'/>
     </function-type>
     <function-type size-in-bits='64' id='b59063b7'>
@@ -4119,6 +4330,10 @@
       <parameter type-id='aed50426'/>
       <return type-id='95e97e5e'/>
     </function-type>
+    <function-type size-in-bits='64' id='7fe34c33'>
+      <parameter type-id='4751ee4e'/>
+      <return type-id='9da381c4'/>
+    </function-type>
     <function-type size-in-bits='64' id='dd80bf18'>
       <parameter type-id='54fd4e04'/>
       <return type-id='95e97e5e'/>
@@ -4127,6 +4342,9 @@
       <parameter type-id='80f4b756'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='ae2eaa42'>
+      <return type-id='9c313c2d'/>
     </function-type>
     <function-type size-in-bits='64' id='4288af2e'>
       <parameter type-id='bd30c777'/>
@@ -4247,6 +4465,20 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='0ee49ed1'>
+      <parameter type-id='9e0d3b3c'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='6c112bbe'>
+      <parameter type-id='9e0d3b3c'/>
+      <parameter type-id='fd4b18c9'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='3c1c3c97'>
+      <parameter type-id='9e0d3b3c'/>
+      <parameter type-id='4751ee4e'/>
+      <return type-id='48b5725f'/>
+    </function-type>
     <function-type size-in-bits='64' id='f779cb93'>
       <parameter type-id='aed50426'/>
       <return type-id='48b5725f'/>
@@ -4312,6 +4544,15 @@
       <parameter type-id='0a7a6fe9'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='b8d07823'>
+      <parameter type-id='0187dc39'/>
+      <parameter type-id='f009af9a'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='175b5a86'>
+      <parameter type-id='f009af9a'/>
+      <return type-id='48b5725f'/>
+    </function-type>
     <function-type size-in-bits='64' id='a7615da3'>
       <parameter type-id='f009af9a'/>
       <parameter type-id='80f4b756'/>
@@ -4331,6 +4572,11 @@
     <function-type size-in-bits='64' id='656205d6'>
       <parameter type-id='d58442da'/>
       <parameter type-id='4aafb922'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='69668fcf'>
+      <parameter type-id='5fba3c44'/>
+      <parameter type-id='8f92235e'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='190db32c'>
@@ -4367,6 +4613,11 @@
     </function-type>
     <function-type size-in-bits='64' id='c5c76c9c'>
       <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f70ee7d7'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='0187dc39'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='fc2d322e'>

@@ -122,7 +122,8 @@ Result<std::string> title_of(Thread& thread, Value owner, std::string_view signa
   }
   const Ref prefix = KR_TRY(owner.is_type() ? make_str(thread, type_name(owner))
                                             : get_attribute(thread, owner, "__name__"_name));
-  return std::string(KR_TRY(str_text(thread, KR_TRY(format(thread, "{}.{}", prefix, name)))));
+  const Ref title = KR_TRY(format(thread, "{}.{}", prefix, name));
+  return std::string(KR_TRY(str_text(thread, title)));
 }
 
 void traverse_checked(void* data, KrVisitor* visitor) {

@@ -9,7 +9,7 @@ set(KRAIT_CPYTHON_HEADERS "${headers}" CACHE INTERNAL "")
 set(generator "${PROJECT_SOURCE_DIR}/tools/generate/cpython_missing.py")
 add_custom_command(OUTPUT missing.c COMMAND Python3::Interpreter -B "${generator}" "${headers}" missing.c
                    DEPENDS "${generator}" VERBATIM)
-set_source_files_properties(missing.c PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
+set_source_files_properties(missing.c PROPERTIES COMPILE_OPTIONS "-O0;-fno-lto;-fno-sanitize=all")
 
 # See descriptor.h.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.cpp bridge/*.cpp forms/*.cpp types/*.cpp)
@@ -26,6 +26,10 @@ target_compile_options(krait_cpython PRIVATE -fno-semantic-interposition -Wno-de
 target_compile_options(krait_cpython PRIVATE -Wno-array-bounds)
 target_link_options(krait_cpython PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                     LINKER:-Bsymbolic LINKER:--as-needed $<$<NOT:$<BOOL:${KRAIT_SANITIZE}>>:LINKER:-z,defs>)
+# A crossing passes through many small functions in different files.
+set(whole_program $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-flto=auto>)
+target_compile_options(krait_cpython PRIVATE ${whole_program})
+target_link_options(krait_cpython PRIVATE ${whole_program} -Wno-array-bounds)
 set_target_properties(krait_cpython PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/krait")
 
 krait_add_shared_object(cpython_abi cpython_abi . "${KRAIT_PLUGIN_DIR}" descriptor.cpp)

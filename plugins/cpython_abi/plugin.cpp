@@ -47,7 +47,9 @@ class CHeap final : public ForeignHeap {
   void note_special(Type& type, Value name) override { update_bounces(type, name); }
 
   void prepare_collection() override { give_stand_ins(); }
-  size_t further_references(KrObject& object) override { return size_t{twin_of(object)->ob_refcnt} - 1; }
+  size_t further_references(KrObject& object) override {
+    return size_t{twin_of(object)->ob_refcnt} - 1;
+  }
   void traverse(KrObject& object, Visitor& visit) override { traverse_twin(object, visit); }
   void clear(KrObject& object) override { clear_twin(object); }
 
@@ -102,7 +104,8 @@ Status start(Thread& thread) {
   return has_started ? Ok : raise(thread, ImportError, "CPython's C API has failed to start");
 }
 
-const ExtensionsService service{KR_EXTENSIONS_SERVICE, start, create_module, execute_module, make_python_module};
+const ExtensionsService service{KR_EXTENSIONS_SERVICE, start, create_module, execute_module,
+                                make_python_module};
 
 }  // namespace
 }  // namespace krait::cpython
@@ -110,7 +113,12 @@ const ExtensionsService service{KR_EXTENSIONS_SERVICE, start, create_module, exe
 KrPlugin krait_describe_cpython_abi() {
   using namespace krait;
   static const KrService* const provided[] = {&cpython::service.service};
-  static const KrRequirement required[] = {require_objects(), require_execution(), require_internals(), require_runtime()};
+  static const KrRequirement required[] = {
+      require_objects(),
+      require_execution(),
+      require_internals(),
+      require_runtime(),
+      {KR_THREADS_SERVICE, "runtime", reinterpret_cast<const void**>(&cpython::all_threads)}};
   return {.abi_version = KR_ABI_VERSION,
           .size = sizeof(KrPlugin),
           .name = "cpython_abi",

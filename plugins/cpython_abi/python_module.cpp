@@ -29,10 +29,13 @@ Ref make_python_module(Thread& thread) {
   Ref made = KR_TRY(make_module(thread, "_cpython_abi"_name));
   const Builder module(thread, made);
   module.attribute("CapsuleType", Value(krait_type_of(&PyCapsule_Type)));
-  module.function("to_c(object, /)", "Return a new reference to the C half, as an address.", named<address_of_twin>);
+  module.function("to_c(object, /)", "Return a new reference to the C half, as an address.",
+                  named<address_of_twin>);
   module.function("from_c(address, /)", "Take over a reference to a C object.", named<take_twin>);
-  module.function("check()", "Raise the exception that C code has left, if it has left one.", named<raise_pending>);
-  module.function("count_pairs()", "Return how many objects have a half on both sides.", [] { return pair_count; });
+  module.function("check()", "Raise the exception that C code has left, if it has left one.",
+                  named<raise_pending>);
+  module.function("count_pairs()", "Return how many objects have a half on both sides.",
+                  [] { return pair_count; });
   KR_TRY(Status(!is_raising(thread)));
   known = made.leak();
   return known;

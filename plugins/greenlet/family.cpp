@@ -95,13 +95,14 @@ Family* own_family(Thread& thread) {
     return nullptr;
   }
   Family& family = keeper.as<Family>();
-  while (!family.doomed.empty()) [[unlikely]] {
-    const Ref next = std::move(family.doomed.back());
-    family.doomed.pop_back();
-    if (!end_dropped(thread, next.as<Greenlet>()).ok()) {
-      report_failure_to_end(thread);
+  while (!family.doomed.empty())
+    [[unlikely]] {
+      const Ref next = std::move(family.doomed.back());
+      family.doomed.pop_back();
+      if (!end_dropped(thread, next.as<Greenlet>()).ok()) {
+        report_failure_to_end(thread);
+      }
     }
-  }
   return &family;
 }
 

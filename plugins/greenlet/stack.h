@@ -16,8 +16,12 @@ struct Stack {
   static constexpr size_t kGuardSize = size_t{64} << 10;
   static constexpr size_t kReserve = kSize / 16;  // for native code, between two checks
 
-  char* top() const { return bottom + kSize; }
-  char* limit() const { return bottom + kGuardSize + kReserve; }
+  char* top() const {
+    return bottom + kSize;
+  }
+  char* limit() const {
+    return bottom + kGuardSize + kReserve;
+  }
 
   char* bottom = nullptr;  // where the guard is
   bool is_guarded = false;

@@ -40,7 +40,8 @@ Result<void*> CApiCall::translate(const Passed& passed) {
   if (!is_object(passed) || !*static_cast<Value*>(passed.memory)) {
     return passed.memory;
   }
-  const Ref address = KR_TRY(call_method(thread_, "to_c"_name, {KR_TRY(api()), *static_cast<Value*>(passed.memory)}));
+  const Ref address = KR_TRY(
+      call_method(thread_, "to_c"_name, {KR_TRY(api()), *static_cast<Value*>(passed.memory)}));
   return &twins_.emplace_back(address.small_int());
 }
 
@@ -51,7 +52,8 @@ Status CApiCall::finish(bool returns_object, char* result) {
   KR_TRY(call_method(thread_, "check"_name, {KR_TRY(api())}));
   if (returns_object) {
     const Value address = Value::from_small_int(*reinterpret_cast<int64_t*>(result));
-    *reinterpret_cast<Value*>(result) = KR_TRY(call_method(thread_, "from_c"_name, {api_, address})).leak();
+    *reinterpret_cast<Value*>(result) =
+        KR_TRY(call_method(thread_, "from_c"_name, {api_, address})).leak();
   }
   return Ok;
 }

@@ -110,7 +110,8 @@ Ref call_foreign(Thread& thread, char* function, const Prototype& prototype, int
       return raise_argument_error(thread, i + 1);
     }
     kinds.push_back(passed.value().type);
-    places.push_back(static_cast<char*>(c_api ? KR_TRY(c_api->translate(passed.value())) : passed.value().memory));
+    places.push_back(static_cast<char*>(c_api ? KR_TRY(c_api->translate(passed.value()))
+                                              : passed.value().memory));
     owners.insert(owners.end(), {converted, passed.value().owner});
   }
   ffi_type* returned = KR_TRY(returning_type(thread, prototype.result_type));

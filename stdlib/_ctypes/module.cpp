@@ -29,7 +29,8 @@ Result<uint64_t> open_library(Thread& thread, Value name, std::optional<int> mod
   }
   KR_TRY(load_c_api(thread));
   handle = without_gil(thread, open);
-  return handle != nullptr ? Result<uint64_t>(reinterpret_cast<uintptr_t>(handle)) : raise_loader_error(thread, OSError, dlerror());
+  return handle != nullptr ? Result<uint64_t>(reinterpret_cast<uintptr_t>(handle))
+                           : raise_loader_error(thread, OSError, dlerror());
 }
 
 Result<void*> find_symbol(Thread& thread, Value handle, Value name, KrBuiltinException failure) {

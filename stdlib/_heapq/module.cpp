@@ -72,7 +72,8 @@ class Heap {
       replace(slots()[index], item);
       return Ok;
     }
-    const Ref method = KR_TRY(get_attribute(thread_, builtin_type(KR_KIND_LIST), "__setitem__"_name));
+    const Ref method =
+        KR_TRY(get_attribute(thread_, builtin_type(KR_KIND_LIST), "__setitem__"_name));
     KR_TRY(call(thread_, method, {list_, KR_TRY(make_unsigned(thread_, index)), item}));
     return Ok;
   }

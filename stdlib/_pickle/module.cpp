@@ -63,7 +63,8 @@ Ref raw_view(Thread& thread, PickleBuffer& buffer) {
   if (KR_TRY(get_attribute(thread, view, "contiguous"_name)) != True) {
     return raise(thread, BufferError, "cannot extract raw buffer from non-contiguous buffer");
   }
-  if (Ref cast = call_method(thread, "cast"_name, {view, "B"_name}); !catch_exception(thread, TypeError)) {
+  if (Ref cast = call_method(thread, "cast"_name, {view, "B"_name});
+      !catch_exception(thread, TypeError)) {
     return cast;
   }
   const RefTo<RawBytes> raw = KR_TRY(create<RawBytes>(thread));

@@ -45,7 +45,8 @@ Result<Address> kernel_address(Thread& thread, Value given, const char* caller) 
 Result<Address> link_address(Thread& thread, Value given, const char* caller) {
   const Items parts = given.is_tuple() ? tuple_items(given) : Items();
   if (parts.size() < 2 || parts.size() > 5 || !parts[0].is_str()) {
-    return raise(thread, TypeError, "{}(): AF_PACKET address must be a tuple of two to five elements", caller);
+    return raise(thread, TypeError,
+                 "{}(): AF_PACKET address must be a tuple of two to five elements", caller);
   }
   Address address{.size = sizeof(sockaddr_ll)};
   auto& own = address.as<sockaddr_ll>();
@@ -71,8 +72,11 @@ Ref describe_link_address(Thread& thread, const sockaddr_ll& own) {
   const auto number = Value::from_small_int;
   char name[IF_NAMESIZE] = "";
   if_indextoname(own.sll_ifindex, name);
-  const std::string_view hardware(reinterpret_cast<const char*>(own.sll_addr), std::min<size_t>(own.sll_halen, sizeof own.sll_addr));
-  return make_tuple(thread, {KR_TRY(decode_system_text(thread, name)), number(ntohs(own.sll_protocol)), number(own.sll_pkttype), number(own.sll_hatype), KR_TRY(make_bytes(thread, hardware))});
+  const std::string_view hardware(reinterpret_cast<const char*>(own.sll_addr),
+                                  std::min<size_t>(own.sll_halen, sizeof own.sll_addr));
+  return make_tuple(thread, {KR_TRY(decode_system_text(thread, name)),
+                             number(ntohs(own.sll_protocol)), number(own.sll_pkttype),
+                             number(own.sll_hatype), KR_TRY(make_bytes(thread, hardware))});
 }
 
 // Spares ASCII, and so every numeric address, the import of the codec.

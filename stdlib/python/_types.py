@@ -2,8 +2,12 @@
 
 import sys
 
+TYPE_CHECKING = False  # `typing` itself needs this module
+if TYPE_CHECKING:
+    from collections.abc import Coroutine
 
-def _generator():  # type: ignore[no-untyped-def]
+
+def _generator() -> object:
     yield
 
 
@@ -11,7 +15,7 @@ async def _coroutine() -> None:
     pass
 
 
-async def _async_generator():  # type: ignore[no-untyped-def]
+async def _async_generator() -> object:
     yield
 
 
@@ -19,7 +23,7 @@ def _cell_of(value: object) -> object:
     return ((lambda: value).__closure__ or ())[0]
 
 
-def _type_once_closed(coroutine):  # type: ignore[no-untyped-def]
+def _type_once_closed(coroutine: Coroutine[None, None, None]) -> type:
     coroutine.close()
     return type(coroutine)
 
@@ -67,4 +71,4 @@ def __getattr__(name: str) -> type:
     raise AttributeError(f"module 'types' has no attribute {name!r}", name=name)
 
 
-__all__ = [*(name for name in globals() if name[0].isupper()), "__getattr__"]
+__all__ = [*(name for name in globals() if name[0].isupper() and not name.isupper()), "__getattr__"]

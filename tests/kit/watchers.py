@@ -1,6 +1,7 @@
 """Every way to change a class, a name or a function reaches its watchers, from hot code too."""
 
 import builtins
+import functools
 import gc
 import types
 import unittest
@@ -58,10 +59,10 @@ class Watchers(unittest.TestCase):
             self.assert_noticed(watch, change)
 
     def test_a_name_that_is_unbound(self):
-        for change in (lambda: names.setdefault("x"), lambda: names.update({"x": 1})):
+        for change in (dict.setdefault, lambda names, key: names.update({key: 1})):
             names, watch = {}, Watch()
             watch.of_name(names, "x")
-            self.assert_noticed(watch, change)
+            self.assert_noticed(watch, functools.partial(change, names, "x"))
 
     def test_stores_that_have_been_specialized(self):
         for store in ("x = value", "x += 'more'", "names['x'] = value", "module.x = value"):

@@ -251,6 +251,14 @@ class Exit(LauncherTest):
         result = self.run_program("out = open('/dev/full', 'w'); out.write('data')")
         self.assert_fails(result, 120, "No space left")
 
+    def test_collector_callbacks_stop_before_modules_go(self):
+        result = self.run_program("""
+            import builtins, gc, os
+            builtins.clock = os.getpid
+            gc.callbacks.append(lambda phase, info: clock())
+        """)
+        self.assert_prints(result, "")
+
     def test_stream_with_a_view_goes_quietly(self):
         result = self.run_program("import io, os; os.kept = io.BytesIO(b'data').getbuffer()")
         self.assert_prints(result, "")

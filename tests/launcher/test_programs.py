@@ -90,3 +90,20 @@ class Programs(LauncherTest):
 
     def test_fork_while_another_thread_holds_a_stream(self):
         self.assert_prints(self.krait("-W", "ignore", "-c", FORK_DURING_A_WRITE), "4\n")
+
+    def test_a_container_counts_the_same_once_its_store_is_hot(self):
+        program = """if True:
+            import sys
+            class Frame:
+                def __setitem__(self, index, counts):
+                    counts.add(sys.getrefcount(self))
+            def store(holder, temporary, held):
+                for _ in range(999):
+                    Frame()[0] = temporary
+                    holder[0][0] = held
+                return temporary, held
+            print(*store([Frame()], set(), set()))
+        """
+        for backend in BACKENDS:
+            with self.subTest(backend):
+                self.assert_prints(self.krait("--eval", backend, "-c", program), "{2} {3}\n")

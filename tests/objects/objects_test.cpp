@@ -98,6 +98,16 @@ TEST_F(Objects, TheCollectorFreesACycleAndWhatItHolds) {
   EXPECT_EQ(held.object()->reference_count, 1U);
 }
 
+TEST_F(Objects, AShrunkenBlockIsWhereSmallBlocksAre) {
+  const Ref small = make_list(thread, {kOne});
+  const Ref shrunken = make_list(thread, std::vector<Value>(10000, kOne));
+  while (list_items(shrunken).size() > 1) {
+    ASSERT_TRUE(call_method(thread, "pop"_name, {shrunken}));
+  }
+  EXPECT_EQ(world().arenas.has(shrunken.as<List>().slots),
+            world().arenas.has(small.as<List>().slots));
+}
+
 TEST_F(Objects, FreeingALongChainDoesNotRecurse) {
   const Ref held = make_str(thread, "at the end of the chain");
   Ref chain = held;

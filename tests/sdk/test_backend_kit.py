@@ -64,4 +64,6 @@ class Kit(InstalledTest):
         digest = int(header.split()[-1].removesuffix("ULL"), 16).to_bytes(8, "little")
         built = (EXAMPLES / "fast_backend/eval_cached.so").read_bytes()
         (self.folder / "old.so").write_bytes(built.replace(digest, b"outdated"))
-        self.assert_fails(self.krait("--eval", "./old.so", "-c", ""), 1, "old.so", "another release")
+        self.assert_fails(
+            self.krait("--eval", "./old.so", "-c", ""), 1, "old.so", "another release"
+        )

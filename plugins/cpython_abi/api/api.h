@@ -95,9 +95,9 @@ KR_ALWAYS_INLINE auto run(Thread& thread, Body& body, std::index_sequence<kIndex
 template <class Body, class... Objects>
 KR_ALWAYS_INLINE auto api(Body body, Objects... objects) {
   const Reentry reentry;
-  return detail::deliver(reentry.thread, detail::run(reentry.thread, body,
-                                                     std::index_sequence_for<Objects...>(),
-                                                     objects...));
+  return detail::deliver(
+      reentry.thread,
+      detail::run(reentry.thread, body, std::index_sequence_for<Objects...>(), objects...));
 }
 
 // What `fail` gives. It converts to the failure of a C function: null, or -1.

@@ -75,7 +75,8 @@ int set_in_unready_type(PyTypeObject& type, PyObject* name, PyObject* value) {
   if (type.tp_dict == nullptr && (type.tp_dict = PyDict_New()) == nullptr) {
     return -1;
   }
-  return value != nullptr ? PyDict_SetItem(type.tp_dict, name, value) : PyDict_DelItem(type.tp_dict, name);
+  return value != nullptr ? PyDict_SetItem(type.tp_dict, name, value)
+                          : PyDict_DelItem(type.tp_dict, name);
 }
 
 int report_unless_found(int found, const char* function) {
@@ -127,7 +128,8 @@ PyObject* PyObject_GenericGetAttr(PyObject* object, PyObject* name) {
   return api(
       [&](Thread& thread, Value self, Value spelled) {
         Ref found = generic_attribute(thread, object, spelled);
-        return found.is_absent() ? raise_missing_attribute(thread, self, spelled) : std::move(found);
+        return found.is_absent() ? raise_missing_attribute(thread, self, spelled)
+                                 : std::move(found);
       },
       object, name);
 }
@@ -167,15 +169,17 @@ int PyObject_GetOptionalAttr(PyObject* object, PyObject* name, PyObject** result
   *result = nullptr;
   const PyTypeObject* const type = Py_TYPE(object);
   const bool is_generic = type->tp_getattro == PyObject_GenericGetAttr;
-  const bool is_kraits = type->tp_getattro != nullptr && !is_foreign(object) && is_bounce(Py_tp_getattro, type);
+  const bool is_kraits =
+      type->tp_getattro != nullptr && !is_foreign(object) && is_bounce(Py_tp_getattro, type);
   if (!is_generic && !is_kraits) {
     *result = PyObject_GetAttr(object, name);
   } else if (!is_generic || !read_in_c(object, name, *result)) {
     *result = api(
         [&](Thread& thread, Value spelled) -> Result<PyObject*> {
           const Ref key = KR_TRY(attribute_name(thread, spelled));
-          const Ref found = KR_TRY(is_generic ? generic_attribute(thread, object, key)
-                                              : find_attribute(thread, KR_TRY(value_of(thread, object)), key));
+          const Ref found =
+              KR_TRY(is_generic ? generic_attribute(thread, object, key)
+                                : find_attribute(thread, KR_TRY(value_of(thread, object)), key));
           return found.is_absent() ? nullptr : KR_TRY(to_c(thread, found));
         },
         name);
@@ -205,7 +209,8 @@ int PyObject_SetAttr(PyObject* object, PyObject* name, PyObject* value) {
 }
 
 PyObject* PyObject_GetAttrString(PyObject* object, const char* text) {
-  if (PyObject* const fact = PyType_Check(object) ? layout_fact(as<PyTypeObject>(object), text) : nullptr) {
+  if (PyObject* const fact =
+          PyType_Check(object) ? layout_fact(as<PyTypeObject>(object), text) : nullptr) {
     return fact;
   }
   const Owned name = name_from(text);
@@ -248,7 +253,8 @@ int PyObject_HasAttr(PyObject* object, PyObject* name) {
 }
 
 int PyObject_HasAttrString(PyObject* object, const char* text) {
-  return report_unless_found(PyObject_HasAttrStringWithError(object, text), "PyObject_HasAttrString");
+  return report_unless_found(PyObject_HasAttrStringWithError(object, text),
+                             "PyObject_HasAttrString");
 }
 
 PyObject* PyObject_GenericGetDict(PyObject* object, void* /*context*/) {

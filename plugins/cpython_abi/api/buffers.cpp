@@ -56,17 +56,30 @@ void describe_in_krait(const Py_buffer& buffer, bool has_shape, KrView& view) {
   }
 }
 
+// It passes over a subclass's `__buffer__`, which may be what is asking. Null if there is none.
+getbufferproc find_lending_slot(const Type& type) {
+  for (const Value ancestor : tuple_items(type.mro)) {
+    const auto* const twin = static_cast<PyTypeObject*>(ancestor.as<Type>().twin);
+    if (ancestor.as<Type>().has(kForeign)) {
+      const auto slot = reinterpret_cast<getbufferproc>(slot_of(twin, Py_bf_getbuffer));
+      if (slot != nullptr && slot != lend_krait_buffer) {
+        return slot;
+      }
+    }
+  }
+  return nullptr;
+}
+
 Status borrow_from_c(Thread& thread, KrObject& object, uint32_t request, KrView& view) {
   auto buffer = std::make_unique<Py_buffer>();
   Excursion excursion(thread);
   const auto flags = static_cast<int>(request & ~uint32_t{KR_VIEW_GUARDED});
   PyObject* const lender = KR_TRY(borrow_twin(thread, object));
-  // A subclass's `__buffer__` may be what is asking.
-  const PyTypeObject* type = Py_TYPE(lender);
-  while (slot_of(type, Py_bf_getbuffer) == reinterpret_cast<void*>(lend_krait_buffer)) {
-    type = type->tp_base;
+  const getbufferproc lend = find_lending_slot(heap_type_of(object));
+  if (lend == nullptr) {
+    return raise(thread, TypeError, "a bytes-like object is required, not '{!t}'", Value(object));
   }
-  KR_TRY(excursion.status(type->tp_as_buffer->bf_getbuffer(lender, buffer.get(), flags)));
+  KR_TRY(excursion.status(lend(lender, buffer.get(), flags)));
   const std::span detours(buffer->suboffsets, buffer->suboffsets != nullptr ? buffer->ndim : 0);
   if (std::ranges::any_of(detours, [](Py_ssize_t each) { return each >= 0; })) {
     PyBuffer_Release(buffer.get());
@@ -139,16 +152,33 @@ void for_each_item(const Py_buffer& buffer, char order, Copy copy) {
   }
 }
 
+// It goes by way of a copy, since the two may overlap.
+int copy_items(const Py_buffer& target, const Py_buffer& source) {
+  if (target.len < source.len) {
+    return fail(BufferError, "destination is too small to receive data from source");
+  }
+  const std::unique_ptr<char[]> items(new (std::nothrow) char[source.len]);
+  if (items == nullptr) {
+    return fail_no_memory();
+  }
+  const bool is_by_columns =
+      PyBuffer_IsContiguous(&target, 'F') != 0 && PyBuffer_IsContiguous(&source, 'F') != 0;
+  const char order = is_by_columns ? 'F' : 'C';
+  PyBuffer_ToContiguous(items.get(), &source, source.len, order);
+  return PyBuffer_FromContiguous(&target, items.get(), source.len, order);
+}
+
 }  // namespace
 
 namespace krait::cpython {
 
-const Form kMemoryViewForm{.size = sizeof(PyMemoryViewObject),
-                           .nests = true,
-                           .fill = fill_memory_view,
-                           .release = [](PyObject* object) {
-                             delete static_cast<Description*>(as<PyMemoryViewObject>(object).view.internal);
-                           }};
+const Form kMemoryViewForm{
+    .size = sizeof(PyMemoryViewObject),
+    .nests = true,
+    .fill = fill_memory_view,
+    .release = [](PyObject* object) {
+      delete static_cast<Description*>(as<PyMemoryViewObject>(object).view.internal);
+    }};
 
 int lend_krait_buffer(PyObject* object, Py_buffer* buffer, int request) {
   buffer->obj = nullptr;
@@ -233,7 +263,8 @@ int PyBuffer_IsContiguous(const Py_buffer* buffer, char order) {
   }
   const std::span shape(buffer->shape, buffer->shape != nullptr ? buffer->ndim : 0);
   if (buffer->len == 0 || buffer->strides == nullptr) {
-    return buffer->len == 0 || order == 'C' || std::ranges::count_if(shape, [](Py_ssize_t each) { return each > 1; }) <= 1;
+    return buffer->len == 0 || order == 'C' ||
+           std::ranges::count_if(shape, [](Py_ssize_t each) { return each > 1; }) <= 1;
   }
   Py_ssize_t expected = buffer->itemsize;
   for (size_t i = 0; i < shape.size(); ++i) {
@@ -265,11 +296,13 @@ int PyBuffer_ToContiguous(void* target, const Py_buffer* source, Py_ssize_t size
     std::memcpy(target, source->buf, size);
     return 0;
   }
-  for_each_item(*source, order, [&](const void* item) { target = mempcpy(target, item, source->itemsize); });
+  for_each_item(*source, order,
+                [&](const void* item) { target = mempcpy(target, item, source->itemsize); });
   return 0;
 }
 
-int PyBuffer_FromContiguous(const Py_buffer* target, const void* source, Py_ssize_t size, char order) {
+int PyBuffer_FromContiguous(const Py_buffer* target, const void* source, Py_ssize_t size,
+                            char order) {
   std::string_view rest(static_cast<const char*>(source), std::min(size, target->len));
   if (PyBuffer_IsContiguous(target, order) != 0) {
     rest.copy(static_cast<char*>(target->buf), rest.size());
@@ -281,7 +314,22 @@ int PyBuffer_FromContiguous(const Py_buffer* target, const void* source, Py_ssiz
   return 0;
 }
 
-void PyBuffer_FillContiguousStrides(int count, Py_ssize_t* shape, Py_ssize_t* strides, int item_size, char order) {
+int PyObject_CopyData(PyObject* target, PyObject* source) {
+  if (PyObject_CheckBuffer(target) == 0 || PyObject_CheckBuffer(source) == 0) {
+    return fail(TypeError, "both destination and source must be bytes-like objects");
+  }
+  Py_buffer to{};
+  Py_buffer from{};
+  const bool has_both = PyObject_GetBuffer(target, &to, PyBUF_FULL) == 0 &&
+                        PyObject_GetBuffer(source, &from, PyBUF_FULL_RO) == 0;
+  const int status = has_both ? copy_items(to, from) : -1;
+  PyBuffer_Release(&from);
+  PyBuffer_Release(&to);
+  return status;
+}
+
+void PyBuffer_FillContiguousStrides(int count, Py_ssize_t* shape, Py_ssize_t* strides,
+                                    int item_size, char order) {
   Py_ssize_t stride = item_size;
   for (int i = 0; i < count; ++i) {
     const int axis = order == 'F' ? i : count - 1 - i;
@@ -334,6 +382,8 @@ PyObject* PyMemoryView_GetContiguous(PyObject* object, int access, char order) {
   if (copy == nullptr) {
     return nullptr;
   }
-  const Owned shape(order == 'F' ? Py_BuildValue("(n)", buffer.len / buffer.itemsize) : PyObject_GetAttrString(view, "shape"));
-  return shape != nullptr ? PyObject_CallMethod(copy, "cast", "sO", buffer.format, shape.get()) : nullptr;
+  const Owned shape(order == 'F' ? Py_BuildValue("(n)", buffer.len / buffer.itemsize)
+                                 : PyObject_GetAttrString(view, "shape"));
+  return shape != nullptr ? PyObject_CallMethod(copy, "cast", "sO", buffer.format, shape.get())
+                          : nullptr;
 }

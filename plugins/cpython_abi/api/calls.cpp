@@ -52,7 +52,8 @@ PyObject* call_with_dict(vectorcallfunc function, PyObject* callable, CArguments
     return nullptr;
   }
   PyObject** const values = as<PyTupleObject>(held).ob_item;
-  std::transform(positional.values, positional.values + positional.count, values, [](PyObject* each) { return Py_NewRef(each); });
+  std::transform(positional.values, positional.values + positional.count, values,
+                 [](PyObject* each) { return Py_NewRef(each); });
   Py_ssize_t cursor = 0;
   PyObject* name = nullptr;
   PyObject* value = nullptr;
@@ -95,8 +96,8 @@ Value find_c_method(PyObject* self, PyObject* name) {
     return {};
   }
   const Value method = find_in_type(krait_type_of(type), key);
-  const bool is_in_c = binds_as_method(method) &&
-                       (class_of(method).has(kForeign) || binding_of(method) != nullptr);
+  const bool is_in_c =
+      binds_as_method(method) && (class_of(method).has(kForeign) || binding_of(method) != nullptr);
   return is_in_c ? method : Value();
 }
 

@@ -71,7 +71,8 @@ class ArgumentsForC {
       objects_[done_] =
           KR_TRY((value.bits & 7) == 0 ? borrow_twin(thread, value) : box_immediate(thread, value));
     }
-    PyObject* const names = given_.keywords ? KR_TRY(borrow_twin(thread, given_.keywords)) : nullptr;
+    PyObject* const names =
+        given_.keywords ? KR_TRY(borrow_twin(thread, given_.keywords)) : nullptr;
     return CArguments{objects_.data(), given_.size(), names};
   }
 

@@ -15,7 +15,8 @@ bool is_exception_class(Value value) {
 // `value` is an instance, the arguments for one, or Absent.
 Ref instantiate(Thread& thread, Value type, Value value) {
   if (!is_exception_class(type)) {
-    return raise(thread, SystemError, "_PyErr_SetObject: exception {!r} is not a BaseException subclass", type);
+    return raise(thread, SystemError,
+                 "_PyErr_SetObject: exception {!r} is not a BaseException subclass", type);
   }
   if (value.is<ExceptionObject>() && is_subtype(class_of(value), type)) {
     return value;
@@ -24,7 +25,8 @@ Ref instantiate(Thread& thread, Value type, Value value) {
   Ref made = KR_TRY(call(thread, type, value.is_tuple() ? tuple_items(value) : one));
   if (!made.is<ExceptionObject>()) {
     return raise(thread, TypeError,
-                 "calling {!r} should have returned an instance of BaseException, not {!t}", type, made);
+                 "calling {!r} should have returned an instance of BaseException, not {!t}", type,
+                 made);
   }
   return made;
 }
@@ -149,7 +151,8 @@ PyObject* _PyErr_FormatFromCause(PyObject* type, const char* format, ...) {
 void _PyErr_ChainExceptions1(PyObject* earlier) {
   PyObject* const pending = c_thread().current_exception;
   if (earlier != nullptr) {
-    pending != nullptr ? PyException_SetContext(pending, earlier) : PyErr_SetRaisedException(earlier);
+    pending != nullptr ? PyException_SetContext(pending, earlier)
+                       : PyErr_SetRaisedException(earlier);
   }
 }
 
@@ -185,10 +188,12 @@ PyObject* PyErr_SetFromErrnoWithFilenameObjects(PyObject* type, PyObject* file, 
 PyObject* PyErr_SetFromErrnoWithFilename(PyObject* type, const char* file) {
   const int number = errno;
   const Owned name(file != nullptr ? PyUnicode_DecodeFSDefault(file) : nullptr);
-  return file != nullptr && name == nullptr ? nullptr : raise_from_number(type, number, name, nullptr);
+  return file != nullptr && name == nullptr ? nullptr
+                                            : raise_from_number(type, number, name, nullptr);
 }
 
-PyObject* PyErr_SetImportErrorSubclass(PyObject* type, PyObject* message, PyObject* name, PyObject* path) {
+PyObject* PyErr_SetImportErrorSubclass(PyObject* type, PyObject* message, PyObject* name,
+                                       PyObject* path) {
   return api(
       [](Thread& thread, Value cls, Value text, Value module, Value file) -> Ref {
         if (!KR_TRY(is_subclass(thread, cls, builtin_exception(ImportError)))) {
@@ -215,11 +220,13 @@ int PyErr_GivenExceptionMatches(PyObject* given, PyObject* expected) {
   }
   if (PyTuple_Check(expected)) {
     const std::span options(as<PyTupleObject>(expected).ob_item, Py_SIZE(expected));
-    return std::ranges::any_of(options, [&](PyObject* each) { return PyErr_GivenExceptionMatches(given, each) != 0; });
+    return std::ranges::any_of(
+        options, [&](PyObject* each) { return PyErr_GivenExceptionMatches(given, each) != 0; });
   }
   PyObject* const type = PyExceptionInstance_Check(given) ? as_object(Py_TYPE(given)) : given;
-  return type == expected || (PyExceptionClass_Check(type) && PyExceptionClass_Check(expected) &&
-                              PyType_IsSubtype(&as<PyTypeObject>(type), &as<PyTypeObject>(expected)) != 0);
+  return type == expected ||
+         (PyExceptionClass_Check(type) && PyExceptionClass_Check(expected) &&
+          PyType_IsSubtype(&as<PyTypeObject>(type), &as<PyTypeObject>(expected)) != 0);
 }
 
 int PyErr_ExceptionMatches(PyObject* expected) {
@@ -236,7 +243,8 @@ void PyErr_Restore(PyObject* type, PyObject* value, PyObject* traceback) {
   const Owned given[] = {Owned(type), Owned(value), Owned(traceback)};
   PyErr_Clear();
   Owned exception(type != nullptr ? api(instantiate, type, Optional{value}) : nullptr);
-  if (exception != nullptr && PyException_SetTraceback(exception, traceback != nullptr ? traceback : Py_None) == 0) {
+  if (exception != nullptr &&
+      PyException_SetTraceback(exception, traceback != nullptr ? traceback : Py_None) == 0) {
     PyErr_SetRaisedException(exception.leak());
   }
 }
@@ -260,7 +268,8 @@ PyObject* PyErr_GetHandledException() {
 }
 
 void PyErr_SetHandledException(PyObject* exception) {
-  Py_XSETREF(c_thread().exc_info->exc_value, Py_XNewRef(exception != Py_None ? exception : nullptr));
+  Py_XSETREF(c_thread().exc_info->exc_value,
+             Py_XNewRef(exception != Py_None ? exception : nullptr));
 }
 
 void PyErr_GetExcInfo(PyObject** type, PyObject** value, PyObject** traceback) {
@@ -295,7 +304,8 @@ void PyErr_WriteUnraisable(PyObject* object) {
 }
 
 void PyErr_DisplayException(PyObject* exception) {
-  if (api([](Thread& thread, Value it) { return show(thread, "__excepthook__"_name, it); }, exception) < 0) {
+  if (api([](Thread& thread, Value it) { return show(thread, "__excepthook__"_name, it); },
+          exception) < 0) {
     PyErr_Clear();
   }
 }
@@ -312,7 +322,8 @@ void PyErr_PrintEx(int remembers) {
   if (remembers != 0) {
     PySys_SetObject("last_exc", exception);
   }
-  if (api([](Thread& thread, Value it) { return show(thread, "excepthook"_name, it); }, exception.get()) < 0) {
+  if (api([](Thread& thread, Value it) { return show(thread, "excepthook"_name, it); },
+          exception.get()) < 0) {
     PyErr_FormatUnraisable("Exception ignored in sys.excepthook");
   }
 }

@@ -37,11 +37,22 @@ int warn_from(PyObject* category, PyObject* message, Py_ssize_t level, PyObject*
   return api(
       [&](Thread& thread, Value cls, Value text, Value origin) -> Status {
         const Ref function = KR_TRY(import_attribute(thread, "_warnings", "warn"_name));
-        KR_TRY(call(thread, function, {text, cls.or_else(builtin_exception(RuntimeWarning)),
-                                       KR_TRY(make_int(thread, level)), origin.or_else(None)}));
+        KR_TRY(call(thread, function,
+                    {text, cls.or_else(builtin_exception(RuntimeWarning)),
+                     KR_TRY(make_int(thread, level)), origin.or_else(None)}));
         return Ok;
       },
       Optional{category}, message, Optional{source});
+}
+
+int warn_at(PyObject* category, PyObject* message, const char* file, int line, const char* module,
+            PyObject* registry) {
+  const Owned name(module != nullptr ? PyUnicode_FromString(module) : nullptr);
+  if (module != nullptr && name == nullptr) {
+    return -1;
+  }
+  return PyErr_WarnExplicitObject(category, message, Owned(PyUnicode_DecodeFSDefault(file)), line,
+                                  name, registry);
 }
 
 PyObject* unicode_error_part(PyObject* exception, Value name) {
@@ -122,7 +133,8 @@ const char* PyExceptionClass_Name(PyObject* type) {
   return as<PyTypeObject>(type).tp_name;
 }
 
-PyObject* PyErr_NewExceptionWithDoc(const char* dotted, const char* doc, PyObject* base, PyObject* dict) {
+PyObject* PyErr_NewExceptionWithDoc(const char* dotted, const char* doc, PyObject* base,
+                                    PyObject* dict) {
   const char* const dot = std::strrchr(dotted, '.');
   if (dot == nullptr) {
     return fail(SystemError, "PyErr_NewException: name must be module.class");
@@ -133,10 +145,14 @@ PyObject* PyErr_NewExceptionWithDoc(const char* dotted, const char* doc, PyObjec
         const Ref bases = parent.is_tuple() ? Ref(parent) : KR_TRY(make_tuple(thread, {parent}));
         const Ref names = given_names.is_absent() ? KR_TRY(make_dict(thread)) : Ref(given_names);
         if (!find_name(names, "__module__"_name)) {
-          KR_TRY(dict_set(thread, names, "__module__"_name, KR_TRY(make_str(thread, {dotted, dot}))));
+          KR_TRY(
+              dict_set(thread, names, "__module__"_name, KR_TRY(make_str(thread, {dotted, dot}))));
         }
-        KR_TRY(doc != nullptr ? dict_set(thread, names, "__doc__"_name, KR_TRY(make_str(thread, doc))) : Ok);
-        return call(thread, builtin_type(KR_KIND_TYPE), {KR_TRY(make_str(thread, dot + 1)), bases, names});
+        KR_TRY(doc != nullptr
+                   ? dict_set(thread, names, "__doc__"_name, KR_TRY(make_str(thread, doc)))
+                   : Ok);
+        return call(thread, builtin_type(KR_KIND_TYPE),
+                    {KR_TRY(make_str(thread, dot + 1)), bases, names});
       },
       Optional{base}, Optional{dict});
 }
@@ -148,7 +164,8 @@ PyObject* PyErr_NewException(const char* dotted, PyObject* base, PyObject* dict)
 // ---- StopIteration ----
 
 int _PyGen_SetStopIterationValue(PyObject* value) {
-  api([](Thread& thread, Value it) -> Status { return raise_with(thread, StopIteration, it); }, value);
+  api([](Thread& thread, Value it) -> Status { return raise_with(thread, StopIteration, it); },
+      value);
   return 0;
 }
 
@@ -168,7 +185,8 @@ int _PyGen_FetchStopIterationValue(PyObject** value) {
 
 PyObject* PyUnicodeDecodeError_Create(const char* encoding, const char* bytes, Py_ssize_t size,
                                       Py_ssize_t start, Py_ssize_t end, const char* reason) {
-  return PyObject_CallFunction(PyExc_UnicodeDecodeError, "sy#nns", encoding, bytes, size, start, end, reason);
+  return PyObject_CallFunction(PyExc_UnicodeDecodeError, "sy#nns", encoding, bytes, size, start,
+                               end, reason);
 }
 
 #define KR_UNICODE_ERROR(Kind)                                                        \
@@ -233,8 +251,12 @@ int PyErr_WarnExplicitObject(PyObject* category, PyObject* message, PyObject* fi
   return api(
       [&](Thread& thread, Value cls, Value text, Value path, Value name, Value seen) -> Status {
         const Ref function = KR_TRY(import_attribute(thread, "warnings", "warn_explicit"_name));
-        const Value all[] = {text, cls.or_else(builtin_exception(RuntimeWarning)), path,
-                             Value::from_small_int(line), name.or_else(path), seen.or_else(None)};
+        const Value all[] = {text,
+                             cls.or_else(builtin_exception(RuntimeWarning)),
+                             path,
+                             Value::from_small_int(line),
+                             name.or_else(path),
+                             seen.or_else(None)};
         KR_TRY(call(thread, function, Items(all, std::size(all))));
         return Ok;
       },
@@ -243,7 +265,14 @@ int PyErr_WarnExplicitObject(PyObject* category, PyObject* message, PyObject* fi
 
 int PyErr_WarnExplicit(PyObject* category, const char* message, const char* file, int line,
                        const char* module, PyObject* registry) {
-  const Owned name(module != nullptr ? PyUnicode_FromString(module) : nullptr);
-  return PyErr_WarnExplicitObject(category, Owned(PyUnicode_FromString(message)),
-                                  Owned(PyUnicode_DecodeFSDefault(file)), line, name, registry);
+  return warn_at(category, Owned(PyUnicode_FromString(message)), file, line, module, registry);
+}
+
+int PyErr_WarnExplicitFormat(PyObject* category, const char* file, int line, const char* module,
+                             PyObject* registry, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const Owned message(PyUnicode_FromFormatV(format, arguments));
+  va_end(arguments);
+  return warn_at(category, message, file, line, module, registry);
 }

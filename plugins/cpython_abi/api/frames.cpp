@@ -1,7 +1,7 @@
 // Code objects, frames and tracebacks. Extensions mostly make them to show their own functions in
 // a traceback.
-#include "api/api.h"
 #include "forms/frames.h"
+#include "api/api.h"
 
 using namespace krait;
 using namespace krait::cpython;
@@ -22,11 +22,12 @@ int int_attribute(void* object, Value name) {
 // A frame that has ended without ever running.
 Ref make_idle_frame(Thread& thread, Value code, Value globals, Value locals) {
   const Ref function = KR_TRY(make_function(thread, code, globals));
-  RefTo<FrameObject> object = KR_TRY(allocate_builtin<FrameObject>(thread, *world().types[kFrameKind]));
+  RefTo<FrameObject> object =
+      KR_TRY(allocate_builtin<FrameObject>(thread, *world().types[kFrameKind]));
   object->code = code;
   const size_t count = code.as<Code>().variable_count;
-  auto* const frame =
-      static_cast<KrFrame*>(KR_TRY(allocate_uncached(thread, sizeof(KrFrame) + count * sizeof(Value))));
+  auto* const frame = static_cast<KrFrame*>(
+      KR_TRY(allocate_uncached(thread, sizeof(KrFrame) + count * sizeof(Value))));
   start_frame(*frame, nullptr, function.as<Function>(), code.as<Code>(), 0);
   std::fill_n(frame->slots, count, Value());
   frame->locals = Ref(locals.or_else({})).leak();
@@ -40,24 +41,26 @@ Ref make_idle_frame(Thread& thread, Value code, Value globals, Value locals) {
 PyCodeObject* PyUnstable_Code_NewWithPosOnlyArgs(
     int argument_count, int positional_only_count, int keyword_only_count, int local_count,
     int stack_size, int flags, PyObject* bytecode, PyObject* constants, PyObject* names,
-    PyObject* local_names, PyObject* free_names, PyObject* cell_names, PyObject* file, PyObject* name,
-    PyObject* qualified_name, int first_line, PyObject* location_table, PyObject* exception_table) {
+    PyObject* local_names, PyObject* free_names, PyObject* cell_names, PyObject* file,
+    PyObject* name, PyObject* qualified_name, int first_line, PyObject* location_table,
+    PyObject* exception_table) {
   return reinterpret_cast<PyCodeObject*>(PyObject_CallFunction(
       as_object(&PyCode_Type), "iiiiiiOOOOOOOiOOOO", argument_count, positional_only_count,
-      keyword_only_count, local_count, stack_size, flags, bytecode, constants, names, local_names, file,
-      name, qualified_name, first_line, location_table, exception_table, free_names, cell_names));
+      keyword_only_count, local_count, stack_size, flags, bytecode, constants, names, local_names,
+      file, name, qualified_name, first_line, location_table, exception_table, free_names,
+      cell_names));
 }
 
 PyCodeObject* PyUnstable_Code_New(int argument_count, int keyword_only_count, int local_count,
-                                  int stack_size, int flags, PyObject* bytecode, PyObject* constants,
-                                  PyObject* names, PyObject* local_names, PyObject* free_names,
-                                  PyObject* cell_names, PyObject* file, PyObject* name,
-                                  PyObject* qualified_name, int first_line, PyObject* location_table,
-                                  PyObject* exception_table) {
-  return PyUnstable_Code_NewWithPosOnlyArgs(argument_count, 0, keyword_only_count, local_count,
-                                            stack_size, flags, bytecode, constants, names, local_names,
-                                            free_names, cell_names, file, name, qualified_name,
-                                            first_line, location_table, exception_table);
+                                  int stack_size, int flags, PyObject* bytecode,
+                                  PyObject* constants, PyObject* names, PyObject* local_names,
+                                  PyObject* free_names, PyObject* cell_names, PyObject* file,
+                                  PyObject* name, PyObject* qualified_name, int first_line,
+                                  PyObject* location_table, PyObject* exception_table) {
+  return PyUnstable_Code_NewWithPosOnlyArgs(
+      argument_count, 0, keyword_only_count, local_count, stack_size, flags, bytecode, constants,
+      names, local_names, free_names, cell_names, file, name, qualified_name, first_line,
+      location_table, exception_table);
 }
 
 // If it is ever run, it raises AssertionError.
@@ -108,11 +111,14 @@ PyObject* PyCode_GetFreevars(PyCodeObject* code) {
 
 PyCodeObject* PyGen_GetCode(PyGenObject* generator) {
   return reinterpret_cast<PyCodeObject*>(
-      api([](Thread& /*thread*/, Value self) { return self.as<Resumable>().code; }, as_object(generator)));
+      api([](Thread& /*thread*/, Value self) { return self.as<Resumable>().code; },
+          as_object(generator)));
 }
 
-PyFrameObject* PyFrame_New(PyThreadState* /*state*/, PyCodeObject* code, PyObject* globals, PyObject* locals) {
-  return reinterpret_cast<PyFrameObject*>(api(make_idle_frame, as_object(code), globals, Optional{locals}));
+PyFrameObject* PyFrame_New(PyThreadState* /*state*/, PyCodeObject* code, PyObject* globals,
+                           PyObject* locals) {
+  return reinterpret_cast<PyFrameObject*>(
+      api(make_idle_frame, as_object(code), globals, Optional{locals}));
 }
 
 PyFrameObject* PyThreadState_GetFrame(PyThreadState* state) {
@@ -126,7 +132,8 @@ PyFrameObject* PyThreadState_GetFrame(PyThreadState* state) {
 
 // A running frame holds its object.
 PyFrameObject* PyEval_GetFrame() {
-  return reinterpret_cast<PyFrameObject*>(Owned(as_object(PyThreadState_GetFrame(&c_thread()))).get());
+  return reinterpret_cast<PyFrameObject*>(
+      Owned(as_object(PyThreadState_GetFrame(&c_thread()))).get());
 }
 
 PyFrameObject* PyFrame_GetBack(PyFrameObject* frame) {
@@ -153,6 +160,30 @@ PyObject* PyFrame_GetGenerator(PyFrameObject* frame) {
   return attribute_as<PyObject>(frame, "f_generator"_name);
 }
 
+PyObject* PyFrame_GetVar(PyFrameObject* frame, PyObject* name) {
+  if (!PyUnicode_Check(name)) {
+    return fail(TypeError, "name must be str, not {}", type_name_of(name));
+  }
+  const Owned locals(PyFrame_GetLocals(frame));
+  PyObject* value = nullptr;
+  if (locals != nullptr && PyMapping_GetOptionalItem(locals, name, &value) == 0) {
+    return PyErr_Format(PyExc_NameError, "variable %R does not exist", name);
+  }
+  return value;
+}
+
+PyObject* PyFrame_GetVarString(PyFrameObject* frame, const char* name) {
+  const Owned str(PyUnicode_FromString(name));
+  return str != nullptr ? PyFrame_GetVar(frame, str) : nullptr;
+}
+
+// `f_locals` reads and writes the variables themselves, so these three have nothing to copy.
+void PyFrame_FastToLocals(PyFrameObject* /*frame*/) {}
+void PyFrame_LocalsToFast(PyFrameObject* /*frame*/, int /*clears*/) {}
+int PyFrame_FastToLocalsWithError(PyFrameObject* /*frame*/) {
+  return 0;
+}
+
 int PyFrame_GetLasti(PyFrameObject* frame) {
   return int_attribute(frame, "f_lasti"_name);
 }
@@ -168,10 +199,12 @@ int PyTraceBack_Here(PyFrameObject* frame) {
       [&](Thread& thread, Value exception, Value place) -> Status {
         const FrameObject& object = place.as<FrameObject>();
         Ref& innermost = exception.as<ExceptionObject>().traceback;
-        RefTo<Traceback> entry = KR_TRY(allocate_builtin<Traceback>(thread, *world().types[kTracebackKind]));
+        RefTo<Traceback> entry =
+            KR_TRY(allocate_builtin<Traceback>(thread, *world().types[kTracebackKind]));
         entry->next = innermost;
         entry->frame = place;
-        entry->offset = object.frame != nullptr ? 2 * static_cast<int32_t>(object.frame->position) : 0;
+        entry->offset =
+            object.frame != nullptr ? 2 * static_cast<int32_t>(object.frame->position) : 0;
         entry->line = line != 0 ? line : Traceback::kLineFromPosition;
         innermost = std::move(entry);
         return Ok;
@@ -185,7 +218,8 @@ int PyTraceBack_Print(PyObject* traceback, PyObject* file) {
   }
   return api(
       [](Thread& thread, Value entry, Value stream) -> Status {
-        KR_TRY(call(thread, KR_TRY(import_attribute(thread, "traceback", "print_tb"_name)), {entry, None, stream}));
+        KR_TRY(call(thread, KR_TRY(import_attribute(thread, "traceback", "print_tb"_name)),
+                    {entry, None, stream}));
         return Ok;
       },
       traceback, file);

@@ -66,7 +66,9 @@ PyObject* call_definition(const PyMethodDef& definition, PyObject* self, PyTypeO
                           CArguments given) {
   const auto count = static_cast<Py_ssize_t>(given.count);
   if ((definition.ml_flags & METH_KEYWORDS) == 0 && given.keyword_count() != 0) [[unlikely]] {
-    return fail(TypeError, "{}() takes no keyword arguments", title_of(definition, self, owner));
+    const bool is_bare = (definition.ml_flags & METH_VARARGS) != 0 && owner == nullptr;
+    return fail(TypeError, "{}() takes no keyword arguments",
+                is_bare ? definition.ml_name : title_of(definition, self, owner));
   }
   switch (definition.ml_flags & kConventionBits) {
     case METH_FASTCALL | METH_KEYWORDS:
@@ -125,7 +127,8 @@ PyObject* PyCMethod_New(PyMethodDef* definition, PyObject* self, PyObject* modul
   if (wants_owner && owner == nullptr) {
     return fail(SystemError, "attempting to create PyCMethod with a METH_METHOD flag but no class");
   }
-  PyObject* const object = PyType_GenericAlloc(wants_owner ? &PyCMethod_Type : &PyCFunction_Type, 0);
+  PyObject* const object =
+      PyType_GenericAlloc(wants_owner ? &PyCMethod_Type : &PyCFunction_Type, 0);
   if (object != nullptr) {
     auto& function = as<PyCMethodObject>(object);
     function.func.m_ml = definition;

@@ -85,9 +85,10 @@ PyObject* PyMember_GetOne(const char* object, PyMemberDef* member) {
     }
     case Py_T_OBJECT_EX: {
       PyObject* const value = field<PyObject*>(object, *member);
-      return value != nullptr ? Py_NewRef(value)
-                              : fail(AttributeError, "'{}' object has no attribute '{}'",
-                                     type_name_of(as_object(const_cast<char*>(object))), member->name);
+      return value != nullptr
+                 ? Py_NewRef(value)
+                 : fail(AttributeError, "'{}' object has no attribute '{}'",
+                        type_name_of(as_object(const_cast<char*>(object))), member->name);
     }
     case Py_T_BOOL:
       return PyBool_FromLong(field<char>(object, *member));

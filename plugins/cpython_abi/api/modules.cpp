@@ -28,12 +28,14 @@ Status fill_module(Thread& thread, Value value, PyObject* object) {
 // Null if the module's functions cannot be called yet.
 const PyModuleDef* active_definition(PyObject* object) {
   const CModule& module = as<CModule>(object);
-  const bool has_state = module.definition != nullptr && (module.definition->m_size <= 0 || module.state != nullptr);
+  const bool has_state =
+      module.definition != nullptr && (module.definition->m_size <= 0 || module.state != nullptr);
   return has_state ? module.definition : nullptr;
 }
 
 void release_module(PyObject* object) {
-  if (const PyModuleDef* const definition = active_definition(object); definition != nullptr && definition->m_free != nullptr) {
+  if (const PyModuleDef* const definition = active_definition(object);
+      definition != nullptr && definition->m_free != nullptr) {
     definition->m_free(object);
   }
   PyMem_Free(as<CModule>(object).state);
@@ -41,7 +43,9 @@ void release_module(PyObject* object) {
 
 int traverse_module(PyObject* object, visitproc visit, void* arg) {
   const PyModuleDef* const definition = active_definition(object);
-  return definition != nullptr && definition->m_traverse != nullptr ? definition->m_traverse(object, visit, arg) : 0;
+  return definition != nullptr && definition->m_traverse != nullptr
+             ? definition->m_traverse(object, visit, arg)
+             : 0;
 }
 
 int clear_module(PyObject* object) {
@@ -53,7 +57,8 @@ constexpr size_t kModuleReferences[] = {offsetof(CModule, dict)};
 
 int give_state(PyObject* object, const PyModuleDef& definition) {
   void*& state = as<CModule>(object).state;
-  if (state == nullptr && definition.m_size >= 0 && (state = PyMem_Calloc(1, definition.m_size)) == nullptr) {
+  if (state == nullptr && definition.m_size >= 0 &&
+      (state = PyMem_Calloc(1, definition.m_size)) == nullptr) {
     return fail_no_memory();
   }
   return 0;
@@ -85,7 +90,8 @@ PyObject* define(Owned object, PyObject* name, PyModuleDef* definition) {
 }
 
 void* find_slot(const PyModuleDef& definition, int wanted) {
-  for (const PyModuleDef_Slot* slot = definition.m_slots; slot != nullptr && slot->slot != 0; ++slot) {
+  for (const PyModuleDef_Slot* slot = definition.m_slots; slot != nullptr && slot->slot != 0;
+       ++slot) {
     if (slot->slot == wanted) {
       return slot->value;
     }
@@ -98,8 +104,9 @@ int check_step(bool has_failed, const char* step, const char* module) {
   if (has_failed == (PyErr_Occurred() != nullptr)) {
     return has_failed ? -1 : 0;
   }
-  _PyErr_FormatFromCause(PyExc_SystemError, "%s of module %s %s", step, module,
-                         has_failed ? "failed without setting an exception" : "raised unreported exception");
+  _PyErr_FormatFromCause(
+      PyExc_SystemError, "%s of module %s %s", step, module,
+      has_failed ? "failed without setting an exception" : "raised unreported exception");
   return -1;
 }
 
@@ -125,14 +132,16 @@ const char* text_in(PyObject* made) {
 // A later import gets a copy of what the initializer made, unless the module asks to be made anew.
 Status remember(Thread& thread, Value module, void* initializer) {
   PyObject* const twin = KR_TRY(borrow_twin(thread, module));
-  const PyModuleDef* const definition = module.is<Module>() ? as<CModule>(twin).definition : nullptr;
+  const PyModuleDef* const definition =
+      module.is<Module>() ? as<CModule>(twin).definition : nullptr;
   if (definition == nullptr) {
     return raise(thread, SystemError, "it did not return an extension module");
   }
   Py_XSETREF(modules_by_definition[definition], Py_NewRef(twin));
   if (definition->m_size < 0) {
     first_contents[initializer] =
-        KR_TRY(call_builtin(thread, KR_KIND_DICT, "copy"_name, {module.as<Module>().attributes})).leak();
+        KR_TRY(call_builtin(thread, KR_KIND_DICT, "copy"_name, {module.as<Module>().attributes}))
+            .leak();
   }
   return Ok;
 }
@@ -165,7 +174,8 @@ Ref create_module(Thread& thread, Value spec, Value name, void* initializer) {
     return raise(thread, SystemError, "init function of {} returned uninitialized object", name);
   }
   if (Py_TYPE(made) == &PyModuleDef_Type) {
-    return excursion.result(PyModule_FromDefAndSpec(&as<PyModuleDef>(made), KR_TRY(borrow_twin(thread, spec))));
+    return excursion.result(
+        PyModule_FromDefAndSpec(&as<PyModuleDef>(made), KR_TRY(borrow_twin(thread, spec))));
   }
   Ref module = KR_TRY(excursion.result(made));
   KR_TRY(remember(thread, module, initializer));
@@ -174,12 +184,15 @@ Ref create_module(Thread& thread, Value spec, Value name, void* initializer) {
 
 // One that has its state has been executed, as when it is reloaded.
 Status execute_module(Thread& thread, Value module) {
-  PyObject* const twin = module.is<Module>() && is_paired(module) ? twin_of(*module.object()) : nullptr;
-  if (twin == nullptr || as<CModule>(twin).definition == nullptr || as<CModule>(twin).state != nullptr) {
-    return Ok;
+  PyObject* const twin =
+      module.is<Module>() && is_paired(module) ? twin_of(*module.object()) : nullptr;
+  if (twin != nullptr && as<CModule>(twin).definition != nullptr &&
+      as<CModule>(twin).state == nullptr) {
+    Excursion excursion(thread);
+    KR_TRY(excursion.status(PyModule_ExecDef(twin, as<CModule>(twin).definition)));
   }
-  Excursion excursion(thread);
-  return excursion.status(PyModule_ExecDef(twin, as<CModule>(twin).definition));
+  settle_static_types();
+  return Ok;
 }
 
 }  // namespace krait::cpython
@@ -191,7 +204,9 @@ PyObject* PyModuleDef_Init(PyModuleDef* definition) {
 }
 
 PyObject* PyModule_NewObject(PyObject* name) {
-  return api([](Thread& thread, Value title) { return call(thread, builtin_type(KR_KIND_MODULE), {title}); }, name);
+  return api([](Thread& thread,
+                Value title) { return call(thread, builtin_type(KR_KIND_MODULE), {title}); },
+             name);
 }
 
 PyObject* PyModule_New(const char* name) {
@@ -204,7 +219,8 @@ PyObject* PyModule_Create2(PyModuleDef* definition, int /*api_version*/) {
   if (definition->m_slots != nullptr) {
     return fail(SystemError, "module {}: PyModule_Create is incompatible with m_slots", text);
   }
-  if (name_being_imported != nullptr && std::string_view(name_being_imported).ends_with(std::string(".") + text)) {
+  if (name_being_imported != nullptr &&
+      std::string_view(name_being_imported).ends_with(std::string(".") + text)) {
     text = std::exchange(name_being_imported, nullptr);
   }
   const Owned name(PyUnicode_FromString(text));
@@ -223,15 +239,19 @@ PyObject* PyModule_FromDefAndSpec2(PyModuleDef* definition, PyObject* spec, int 
     return nullptr;
   }
   if (definition->m_size < 0) {
-    return fail(SystemError, "module {}: m_size may not be negative for multi-phase initialization", text);
+    return fail(SystemError, "module {}: m_size may not be negative for multi-phase initialization",
+                text);
   }
-  const auto create = reinterpret_cast<PyObject* (*)(PyObject*, PyModuleDef*)>(find_slot(*definition, Py_mod_create));
+  const auto create = reinterpret_cast<PyObject* (*)(PyObject*, PyModuleDef*)>(
+      find_slot(*definition, Py_mod_create));
   Owned module(create != nullptr ? create(spec, definition) : PyModule_NewObject(name));
   if (check_step(module == nullptr, "creation", text) < 0) {
     return nullptr;
   }
-  if (!PyModule_Check(module.get()) && (definition->m_size > 0 || find_slot(*definition, Py_mod_exec) != nullptr)) {
-    return fail(SystemError, "module {} is not a module object, but has state or steps to execute", text);
+  if (!PyModule_Check(module.get()) &&
+      (definition->m_size > 0 || find_slot(*definition, Py_mod_exec) != nullptr)) {
+    return fail(SystemError, "module {} is not a module object, but has state or steps to execute",
+                text);
   }
   return define(std::move(module), name, definition);
 }
@@ -242,7 +262,8 @@ int PyModule_ExecDef(PyObject* module, PyModuleDef* definition) {
   if (text == nullptr || give_state(module, *definition) < 0) {
     return -1;
   }
-  for (const PyModuleDef_Slot* slot = definition->m_slots; slot != nullptr && slot->slot != 0; ++slot) {
+  for (const PyModuleDef_Slot* slot = definition->m_slots; slot != nullptr && slot->slot != 0;
+       ++slot) {
     if (slot->slot < 0 || slot->slot > _Py_mod_LAST_SLOT) {
       return fail(SystemError, "module {} uses unknown slot ID {}", text, slot->slot);
     }
@@ -263,7 +284,8 @@ void* PyModule_GetState(PyObject* module) {
 }
 
 PyModuleDef* PyModule_GetDef(PyObject* module) {
-  return PyModule_Check(module) || PyErr_BadArgument() != 0 ? as<CModule>(module).definition : nullptr;
+  return PyModule_Check(module) || PyErr_BadArgument() != 0 ? as<CModule>(module).definition
+                                                            : nullptr;
 }
 
 PyObject* PyModule_GetNameObject(PyObject* module) {
@@ -286,7 +308,8 @@ int PyModule_AddObjectRef(PyObject* module, const char* name, PyObject* value) {
   if (!PyModule_Check(module)) {
     return fail(TypeError, "PyModule_AddObjectRef() first argument must be a module");
   }
-  return value != nullptr ? PyDict_SetItemString(as<CModule>(module).dict, name, value) : fail_null_argument();
+  return value != nullptr ? PyDict_SetItemString(as<CModule>(module).dict, name, value)
+                          : fail_null_argument();
 }
 
 int PyModule_Add(PyObject* module, const char* name, PyObject* value) {
@@ -310,7 +333,9 @@ int PyModule_AddStringConstant(PyObject* module, const char* name, const char* v
 }
 
 int PyModule_AddType(PyObject* module, PyTypeObject* type) {
-  return PyType_Ready(type) < 0 ? -1 : PyModule_AddObjectRef(module, _PyType_Name(type), as_object(type));
+  return PyType_Ready(type) < 0
+             ? -1
+             : PyModule_AddObjectRef(module, _PyType_Name(type), as_object(type));
 }
 
 int PyModule_AddFunctions(PyObject* module, PyMethodDef* functions) {

@@ -12,7 +12,7 @@ PyAPI_FUNC(void) _PyErr_SetKeyError(PyObject*);
 PyAPI_FUNC(int) _PyGen_FetchStopIterationValue(PyObject**);
 PyAPI_FUNC(int) _PyGen_SetStopIterationValue(PyObject*);
 PyAPI_FUNC(PyObject*)
-_PyObject_MakeTpCall(PyThreadState*, PyObject*, PyObject* const*, Py_ssize_t, PyObject*);
+    _PyObject_MakeTpCall(PyThreadState*, PyObject*, PyObject* const*, Py_ssize_t, PyObject*);
 PyAPI_FUNC(PyObject*) _PyObject_NextNotImplemented(PyObject*);
 PyAPI_FUNC(PyObject*) _Py_CheckFunctionResult(PyThreadState*, PyObject*, PyObject*, const char*);
 PyAPI_FUNC(void) _Py_SetImmortal(PyObject*);

@@ -33,8 +33,18 @@ int PyUnstable_IsImmortal(PyObject* object) {
   return is_immortal(object);
 }
 
+// CPython only borrows an argument from the caller's variable, so NumPy's `a.resize()` finds `a`
+// unique. If C has a reference of its own, that is the second, and no argument.
 int PyUnstable_Object_IsUniquelyReferenced(PyObject* object) {
-  return count_references(object) == 1;
+  const size_t count = count_references(object);
+  const Value value = known_value_of(object);
+  const KrFrame* const frame = running_thread().frame;
+  if (count != 2 || !value || value.object()->reference_count != 2 || frame == nullptr) {
+    return count == 1;
+  }
+  const std::span<const KrValue> variables(frame->slots, frame->code->variable_count);
+  return !find_record(object)->has(kOwnsTwin) &&
+         std::ranges::any_of(variables, [&](Value each) { return each == value; });
 }
 
 // The three hints that follow may always be declined.

@@ -59,7 +59,19 @@ bool holds_gil() {
   if (own_thread != nullptr) [[likely]] {
     return __atomic_load_n(&world().thread, __ATOMIC_RELAXED) == own_thread;
   }
-  return gil_turn() != 0;
+  if (gil_turn() == 0) {
+    return false;
+  }
+  if (running_thread().foreign_state != nullptr) {
+    own_thread = &running_thread();  // another thread has made its state
+  }
+  return true;
+}
+
+// Linux numbers a thread's clock by the complement of the thread's number, above three flags.
+unsigned long native_id_of(pthread_t thread) {
+  clockid_t clock{};
+  return pthread_getcpuclockid(thread, &clock) == 0 ? ~(clock >> 3) : 0;
 }
 
 ThreadState& adopt_calling_thread() {
@@ -88,6 +100,17 @@ CThread& make_c_thread(ThreadState& thread) {
   return state;
 }
 
+CThread& c_thread_of(ThreadState& thread) {
+  if (thread.foreign_state == nullptr && &thread != &running_thread()) {
+    CThread& state = *make_state();
+    state.thread = &thread;
+    state.thread_id = all_threads->identity_of(thread);
+    state.native_thread_id = native_id_of(state.thread_id);
+    thread.foreign_state = &state;
+  }
+  return c_thread(thread);
+}
+
 void end_c_thread(ThreadState& thread) {
   auto* const state = static_cast<CThread*>(thread.foreign_state);
   PyThreadState_Clear(state);
@@ -97,10 +120,10 @@ void end_c_thread(ThreadState& thread) {
 }
 
 Status run_pending_calls(Thread& thread) {
-  while (true) {
+  while (&thread == world().main_thread) {
     std::unique_lock lock(pending_mutex);
     if (pending_calls.empty()) {
-      return Ok;
+      break;
     }
     const PendingCall next = pending_calls.front();
     pending_calls.pop_front();
@@ -110,6 +133,7 @@ Status run_pending_calls(Thread& thread) {
       return Error{};
     }
   }
+  return raise_sent_exception(thread);
 }
 
 void run_exit_functions() {
@@ -133,6 +157,7 @@ PyThreadState* PyThreadState_Get() {
 
 PyThreadState* PyEval_SaveThread() {
   CThread& state = c_thread();
+  own_thread = state.thread;
   release_gil(*state.thread);
   return &state;
 }
@@ -177,7 +202,8 @@ PyGILState_STATE PyGILState_Ensure() {
     acquire_gil(*own_thread);
     ++c_thread().gilstate_counter;
   } else {
-    c_thread(adopt_calling_thread()).is_adopted = true;
+    own_thread = &adopt_calling_thread();
+    c_thread().is_adopted = true;
   }
   return PyGILState_UNLOCKED;
 }
@@ -326,14 +352,7 @@ int PyErr_SetInterruptEx(int number) {
   if (number < 1 || number >= NSIG) {
     return -1;
   }
-  const PyGILState_STATE before = PyGILState_Ensure();
-  PyObject* const pending = PyErr_GetRaisedException();
-  Py_XDECREF(api([&](Thread& thread) -> Ref {
-    return call(thread, KR_TRY(import_attribute(thread, "_thread", "interrupt_main"_name)),
-                {Value::from_small_int(number)});
-  }));
-  PyErr_SetRaisedException(pending);
-  PyGILState_Release(before);
+  all_threads->trip_signal(number);
   return 0;
 }
 
@@ -343,7 +362,8 @@ void PyErr_SetInterrupt() {
 
 // As in CPython, it is the native stack that is watched, so there is nothing to undo.
 int Py_EnterRecursiveCall(const char* activity) {
-  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < running_thread().stack_limit) [[unlikely]] {
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < running_thread().stack_limit)
+      [[unlikely]] {
     return fail(RecursionError, "maximum recursion depth exceeded{}", activity);
   }
   return 0;
@@ -353,12 +373,16 @@ void Py_LeaveRecursiveCall() {}
 
 int Py_GetRecursionLimit() {
   return api([](Thread& thread) -> Result<int64_t> {
-    return to_int64(thread, KR_TRY(call(thread, KR_TRY(import_attribute(thread, "sys", "getrecursionlimit"_name)), {})));
+    return to_int64(
+        thread,
+        KR_TRY(
+            call(thread, KR_TRY(import_attribute(thread, "sys", "getrecursionlimit"_name)), {})));
   });
 }
 
 void Py_SetRecursionLimit(int limit) {
   Py_XDECREF(api([&](Thread& thread) -> Ref {
-    return call(thread, KR_TRY(import_attribute(thread, "sys", "setrecursionlimit"_name)), {Value::from_small_int(limit)});
+    return call(thread, KR_TRY(import_attribute(thread, "sys", "setrecursionlimit"_name)),
+                {Value::from_small_int(limit)});
   }));
 }

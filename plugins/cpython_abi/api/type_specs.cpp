@@ -31,7 +31,8 @@ Py_ssize_t aligned(Py_ssize_t size) {
 }
 
 Ref tuple_of_bases(Thread& thread, const PyType_Spec& spec, PyObject* given) {
-  for (void* const candidate : {static_cast<void*>(given), find_slot(spec, Py_tp_bases), find_slot(spec, Py_tp_base)}) {
+  for (void* const candidate :
+       {static_cast<void*>(given), find_slot(spec, Py_tp_bases), find_slot(spec, Py_tp_base)}) {
     if (candidate != nullptr) {
       const Value bases = KR_TRY(value_of(thread, static_cast<PyObject*>(candidate)));
       if (!bases.is_tuple()) {
@@ -46,7 +47,8 @@ Ref tuple_of_bases(Thread& thread, const PyType_Spec& spec, PyObject* given) {
 }
 
 PyTypeObject* choose_metaclass(Thread& thread, PyTypeObject* wanted, Items bases) {
-  Value winner = wanted != nullptr ? value_of(thread, as_object(wanted)) : builtin_type(KR_KIND_TYPE);
+  Value winner =
+      wanted != nullptr ? value_of(thread, as_object(wanted)) : builtin_type(KR_KIND_TYPE);
   for (const Value base : winner ? bases : Items()) {
     if (is_subtype(class_of(base), winner)) {
       winner = class_of(base);
@@ -142,7 +144,8 @@ Status name_module(Thread& thread, Type& type, std::string_view dotted) {
     return warn(thread, builtin_exception(DeprecationWarning),
                 KR_TRY(format(thread, "builtin type {} has no __module__ attribute", dotted)));
   }
-  KR_TRY(store_in_type(thread, type, "__module__"_name, KR_TRY(intern(thread, dotted.substr(0, dot)))));
+  KR_TRY(store_in_type(thread, type, "__module__"_name,
+                       KR_TRY(intern(thread, dotted.substr(0, dot)))));
   return Ok;
 }
 
@@ -176,7 +179,8 @@ Result<PyObject*> make_from_spec(Thread& thread, PyTypeObject* wanted, PyObject*
 
 PyObject* PyType_FromMetaclass(PyTypeObject* metaclass, PyObject* module, PyType_Spec* spec,
                                PyObject* bases) {
-  return api([&](Thread& thread) { return make_from_spec(thread, metaclass, module, *spec, bases); });
+  return api(
+      [&](Thread& thread) { return make_from_spec(thread, metaclass, module, *spec, bases); });
 }
 
 PyObject* PyType_FromModuleAndSpec(PyObject* module, PyType_Spec* spec, PyObject* bases) {

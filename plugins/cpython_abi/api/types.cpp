@@ -1,9 +1,9 @@
 // What C can ask of a type, and the life of its instances.
+#include "types/types.h"
 #include "api/api.h"
 #include "forms/dicts.h"
 #include "forms/modules.h"
 #include "types/slots.h"
-#include "types/types.h"
 
 using namespace krait;
 using namespace krait::cpython;
@@ -15,8 +15,8 @@ template <class Predicate>
 PyHeapTypeObject* find_heap_ancestor(PyTypeObject* type, Predicate is_wanted) {
   PyObject* const mro = type->tp_mro;
   for (Py_ssize_t i = 0; mro != nullptr ? i < Py_SIZE(mro) : type != nullptr; ++i) {
-    PyTypeObject* const ancestor =
-        mro != nullptr ? &as<PyTypeObject>(PyTuple_GET_ITEM(mro, i)) : std::exchange(type, type->tp_base);
+    PyTypeObject* const ancestor = mro != nullptr ? &as<PyTypeObject>(PyTuple_GET_ITEM(mro, i))
+                                                  : std::exchange(type, type->tp_base);
     auto* const heap = reinterpret_cast<PyHeapTypeObject*>(ancestor);
     if (PyType_HasFeature(ancestor, Py_TPFLAGS_HEAPTYPE) && is_wanted(*heap)) {
       return heap;
@@ -40,7 +40,8 @@ PyObject* start_object(void* memory, PyTypeObject* type) {
 
 // Past what can be allocated, if it overflows.
 size_t size_with_items(const PyTypeObject* type, Py_ssize_t count) {
-  const bool fits = count >= 0 && (type->tp_itemsize == 0 || count < PY_SSIZE_T_MAX / 2 / type->tp_itemsize);
+  const bool fits =
+      count >= 0 && (type->tp_itemsize == 0 || count < PY_SSIZE_T_MAX / 2 / type->tp_itemsize);
   return fits ? round_up_to_word(type->tp_basicsize + count * type->tp_itemsize) : SIZE_MAX;
 }
 
@@ -85,6 +86,16 @@ void PyType_Modified(PyTypeObject* type) {
   }
 }
 
+// Krait's caches are never out of date, so there is only the latest version to give.
+unsigned int PyType_ClearCache() {
+  return static_cast<unsigned int>(world().last_version);
+}
+
+// Nothing would reset `tp_version_tag` as a class changes. Callers must allow for a refusal.
+int PyUnstable_Type_AssignVersionTag(PyTypeObject* /*type*/) {
+  return 0;
+}
+
 int PyType_Freeze(PyTypeObject* type) {
   const auto is_mutable = [&](PyHeapTypeObject& each) {
     return &each.ht_type != type && !PyType_HasFeature(&each.ht_type, Py_TPFLAGS_IMMUTABLETYPE);
@@ -114,7 +125,8 @@ PyObject* PyType_GetQualName(PyTypeObject* type) {
 PyObject* PyType_GetModuleName(PyTypeObject* type) {
   return api(
       [](Thread& thread, Value cls) {
-        const Value property = find_in_type(builtin_type(KR_KIND_TYPE).as<Type>(), "__module__"_name);
+        const Value property =
+            find_in_type(builtin_type(KR_KIND_TYPE).as<Type>(), "__module__"_name);
         return Ref::adopt(property.as<NativeProperty>().getter->call(thread, &cls, 1));
       },
       type);
@@ -123,7 +135,8 @@ PyObject* PyType_GetModuleName(PyTypeObject* type) {
 PyObject* PyType_GetFullyQualifiedName(PyTypeObject* type) {
   const Owned module(PyType_GetModuleName(type));
   Owned name(module != nullptr ? PyType_GetQualName(type) : nullptr);
-  if (name == nullptr || !PyUnicode_Check(module.get()) || PyUnicode_EqualToUTF8(module, "builtins") != 0 ||
+  if (name == nullptr || !PyUnicode_Check(module.get()) ||
+      PyUnicode_EqualToUTF8(module, "builtins") != 0 ||
       PyUnicode_EqualToUTF8(module, "__main__") != 0) {
     return name.leak();
   }
@@ -165,9 +178,9 @@ PyObject* PyType_GetModule(PyTypeObject* type) {
     return fail(TypeError, "PyType_GetModule: Type '{}' is not a heap type", type->tp_name);
   }
   PyObject* const module = reinterpret_cast<PyHeapTypeObject*>(type)->ht_module;
-  return module != nullptr
-             ? module
-             : fail(TypeError, "PyType_GetModule: Type '{}' has no associated module", type->tp_name);
+  return module != nullptr ? module
+                           : fail(TypeError, "PyType_GetModule: Type '{}' has no associated module",
+                                  type->tp_name);
 }
 
 void* PyType_GetModuleState(PyTypeObject* type) {
@@ -180,9 +193,10 @@ PyObject* PyType_GetModuleByDef(PyTypeObject* type, PyModuleDef* definition) {
     return each.ht_module != nullptr && PyModule_Check(each.ht_module) &&
            as<CModule>(each.ht_module).definition == definition;
   });
-  return found != nullptr ? found->ht_module
-                          : fail(TypeError, "PyType_GetModuleByDef: No superclass of '{}' has the given module",
-                                 type->tp_name);
+  return found != nullptr
+             ? found->ht_module
+             : fail(TypeError, "PyType_GetModuleByDef: No superclass of '{}' has the given module",
+                    type->tp_name);
 }
 
 int PyType_GetBaseByToken(PyTypeObject* type, void* token, PyTypeObject** result) {
@@ -271,7 +285,8 @@ PyVarObject* _PyObject_GC_Resize(PyVarObject* object, Py_ssize_t size) {
 
 int PyObject_IS_GC(PyObject* object) {
   const PyTypeObject* const type = Py_TYPE(object);
-  return (type->tp_flags & Py_TPFLAGS_HAVE_GC) != 0 && (type->tp_is_gc == nullptr || type->tp_is_gc(object) != 0);
+  return (type->tp_flags & Py_TPFLAGS_HAVE_GC) != 0 &&
+         (type->tp_is_gc == nullptr || type->tp_is_gc(object) != 0);
 }
 
 // Weak references and a managed `__dict__` belong to the Krait half, which has gone by the time

@@ -107,6 +107,7 @@ KR_ALWAYS_INLINE Value immediate_value(PyObject* object) {
 Ref build(Thread& thread, PyObject* object) {
   PyTypeObject* const type = Py_TYPE(object);
   KR_TRY(ready_type(thread, type));
+  note_weak_list(type);
   const Form& form = form_of(type);
   if (form.nests && nesting >= kDeepestNesting) {
     KR_TRY(check_stack(thread, " while taking an object from an extension"));
@@ -114,7 +115,8 @@ Ref build(Thread& thread, PyObject* object) {
   ++nesting;
   Ref value;
   try {
-    value = (form.build != nullptr ? form.build : build_plainly)(thread, object, krait_type_of(type));
+    value =
+        (form.build != nullptr ? form.build : build_plainly)(thread, object, krait_type_of(type));
   } catch (const std::bad_alloc&) {
     no_memory(thread);
   }
@@ -205,8 +207,8 @@ PyObject* box_immediate(Thread& thread, Value value) {
 
 PyObject* make_twin(Thread& thread, Value value) try {
   if (!is_paired(value)) {
-    const Status status = value.is_type() ? mirror_type(thread, value.as<Type>())
-                                          : pair_up(thread, value);
+    const Status status =
+        value.is_type() ? mirror_type(thread, value.as<Type>()) : pair_up(thread, value);
     return status.ok() ? twin_of(*value.object()) : nullptr;
   }
   PyObject* const twin = twin_of(*value.object());
@@ -223,7 +225,8 @@ Value find_value(Thread& thread, PyObject* object) try {
   // A static type has no type until it is ready.
   if (Py_TYPE(object) == nullptr || PyType_Check(object)) {
     PyTypeObject* const type = &as<PyTypeObject>(object);
-    return ready_type(thread, type).ok() ? follow_class(thread, krait_type_of(type), object) : Value();
+    return ready_type(thread, type).ok() ? follow_class(thread, krait_type_of(type), object)
+                                         : Value();
   }
   if (const Value known = known_value_of(object)) {
     if (known.is_list()) {
@@ -253,7 +256,7 @@ Ref adopt(Thread& thread, PyObject* given) {
       KR_TRY(form.nests ? check_stack(thread, " while taking an object from an extension") : Ok);
       return form.move(thread, given);
     }
-    if (&form == &kPlainForm) {
+    if (&form == &kPlainForm || (&form == &kFloatForm && is_foreign(given))) {
       Ref value = KR_TRY(build(thread, given));
       join(*value.object(), given, Holder::kKrait);
       KR_TRY(complete(thread, value, object.leak()));

@@ -12,7 +12,7 @@ struct Visit {};
 struct CThread : PyThreadState {
   ThreadState* thread = nullptr;  // null until a state that C has made first takes the GIL
   bool is_adopted = false;        // C took the thread on, and must give it up
-  void* outer = nullptr;  // the state that the thread had before it took this one
+  void* outer = nullptr;          // the state that the thread had before it took this one
   std::shared_ptr<Visit> visit;   // null until it is needed
   uint32_t destruction_depth = 0;
   std::vector<PyObject*> postponed;

@@ -1,8 +1,6 @@
 // Making and breaking pairs, and the end of a C object's life.
 #include "bridge/pairs.h"
 
-#include <support/address_table.h>
-
 #include "bridge/excursion.h"
 #include "forms/form.h"
 #include "forms/lists.h"
@@ -13,17 +11,15 @@ namespace {
 // Past this depth, destruction waits until the outermost one has finished.
 constexpr uint32_t kDeepestDestruction = 48;
 
-AddressTable<PyObject>& twins = *new AddressTable<PyObject>;
-
-void set_twin(KrObject& value, PyObject* twin) {
+KR_ALWAYS_INLINE void set_twin(KrObject& value, PyObject* twin) {
   if (const uint32_t offset = heap_type_of(value).twin_offset) {
     *reinterpret_cast<PyObject**>(reinterpret_cast<char*>(&value) + offset) = twin;
   } else if (Value(value).is_type()) {
     Value(value).as<Type>().twin = twin;
   } else if (twin != nullptr) {
-    twins[&value] = twin;
+    twin_table.add(value, twin);
   } else {
-    twins.erase(&value);
+    twin_table.remove(value);
   }
 }
 
@@ -32,6 +28,13 @@ void let_c_hold(PyObject* object, Record& record) {
   if (may_be_refilled(object)) {
     record.flags |= kNeedsCare;
   }
+}
+
+// Whether freeing its memory is all there is to destroying it.
+KR_ALWAYS_INLINE bool holds_nothing(PyObject* object) {
+  const PyTypeObject* const type = Py_TYPE(object);
+  return type == &PyFloat_Type || type == &PyLong_Type || type == &PyBytes_Type ||
+         (type == &PyUnicode_Type && PyUnicode_IS_COMPACT_ASCII(object));
 }
 
 [[gnu::noinline]] bool postpone(CThread& thread, PyObject* object) try {
@@ -53,11 +56,6 @@ void let_c_hold(PyObject* object, Record& record) {
 }
 
 }  // namespace
-
-PyObject* find_twin_in_table(const KrObject& object) {
-  return Value(object).is_type() ? static_cast<PyObject*>(Value(object).as<Type>().twin)
-                                 : twins.find(&object);
-}
 
 void join(KrObject& value, PyObject* object, Holder holder) {
   Record& record = record_of(object);
@@ -144,6 +142,9 @@ void part_from(KrObject& value) {
     record.flags |= kIsFinalized;
   }
   tidy_record(object, record);
+  if (holds_nothing(object)) {
+    return PyObject_Free(object);
+  }
   object->ob_refcnt = 0;
   Thread& thread = running_thread();
   Ref pending = take_exception(thread);
@@ -165,18 +166,19 @@ void _Py_Dealloc(PyObject* object) {
   }
   Record* const record = find_record(object);
   if (record == nullptr || !record->twin) {
-    const PyTypeObject* const type = Py_TYPE(object);
-    const bool holds_nothing = type == &PyFloat_Type || type == &PyLong_Type;
-    return holds_nothing ? PyObject_Free(object) : destroy_object(object);
+    return holds_nothing(object) ? PyObject_Free(object) : destroy_object(object);
   }
   if (record->has(kIsAlias | kHasStandIn)) {
     kr_release(separate(object, *record));
     tidy_record(object, *record);
     return destroy_object(object);
   }
-  record->flags &= ~kOwnsTwin;
+  // Krait's count stands, even if an extension has released a reference that it never had.
   object->ob_refcnt = 1;
-  kr_release(record->twin);
+  if (record->has(kOwnsTwin)) [[likely]] {
+    record->flags &= ~kOwnsTwin;
+    kr_release(record->twin);
+  }
 }
 
 void PyObject_CallFinalizer(PyObject* object) {

@@ -5,17 +5,17 @@
 #pragma once
 
 #include "bridge/records.h"
+#include "bridge/twin_table.h"
 
 namespace krait::cpython {
-
-PyObject* find_twin_in_table(const KrObject& object);
 
 // The object has kPaired.
 KR_ALWAYS_INLINE PyObject* twin_of(KrObject& object) {
   if (const uint32_t offset = heap_type_of(object).twin_offset) {
     return *reinterpret_cast<PyObject**>(reinterpret_cast<char*>(&object) + offset);
   }
-  return find_twin_in_table(object);
+  return Value(object).is_type() ? static_cast<PyObject*>(Value(object).as<Type>().twin)
+                                 : twin_table.find(object);
 }
 
 inline bool is_paired(Value value) {

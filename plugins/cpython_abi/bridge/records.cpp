@@ -28,20 +28,15 @@ Record* find_outside_record(const void* object) {
   return outside_records.find(object);
 }
 
-Record& record_of(const void* object) {
-  if (Record* const known = find_record(object)) [[likely]] {
-    return *known;
-  }
+Record& add_outside_record(const void* object) {
   auto made = std::make_unique<Record>();
   outside_records[object] = made.get();
   return *made.release();
 }
 
-void tidy_record(const void* object, const Record& record) {
-  if (record.size_class == 0 && record.flags == 0 && !record.twin) {
-    outside_records.erase(object);
-    delete &record;
-  }
+void remove_outside_record(const void* object, const Record& record) {
+  outside_records.erase(object);
+  delete &record;
 }
 
 void forget_object(void* object) {
@@ -95,9 +90,8 @@ void* PyObject_Realloc(void* memory, size_t size) {
   if (record == nullptr) {
     return size < PY_SSIZE_T_MAX ? std::realloc(memory, std::max<size_t>(size, 1)) : nullptr;
   }
-  const size_t room = record->size_class != 0
-                          ? record->size_class * kSizeClassStep - sizeof(Record)
-                          : malloc_usable_size(memory);
+  const size_t room = record->size_class != 0 ? record->size_class * kSizeClassStep - sizeof(Record)
+                                              : malloc_usable_size(memory);
   void* const moved = allocate_object(size);
   if (moved != nullptr) {
     std::memcpy(moved, memory, std::min(size, room));

@@ -9,10 +9,10 @@ namespace krait::cpython {
 enum RecordFlag : uint8_t {
   kIsTracked = 1 << 0,
   kIsFinalized = 1 << 1,
-  kOwnsTwin = 1 << 2,   // it holds the pair's one count, on the Krait half
-  kIsAlias = 1 << 3,    // `twin` is a shared str or the like that has another twin: they are no pair
+  kOwnsTwin = 1 << 2,  // it holds the pair's one count, on the Krait half
+  kIsAlias = 1 << 3,   // `twin` is a shared str or the like that has another twin: they are no pair
   kHasStandIn = 1 << 4,  // `twin` only stands for it in the collector
-  kNeedsCare = 1 << 5   // `value_of` must do more than read `twin`
+  kNeedsCare = 1 << 5    // `value_of` must do more than read `twin`
 };
 
 struct Record {
@@ -38,10 +38,22 @@ KR_ALWAYS_INLINE Record* find_record(const void* object) {
   return find_outside_record(object);
 }
 
+Record& add_outside_record(const void* object);
+void remove_outside_record(const void* object, const Record& record);
+
 // It may throw std::bad_alloc.
-Record& record_of(const void* object);
+KR_ALWAYS_INLINE Record& record_of(const void* object) {
+  Record* const known = find_record(object);
+  return known != nullptr ? *known : add_outside_record(object);
+}
+
 // For a record that may have come to say nothing. It must not be used afterwards.
-void tidy_record(const void* object, const Record& record);
+KR_ALWAYS_INLINE void tidy_record(const void* object, const Record& record) {
+  if (record.size_class == 0 && record.flags == 0 && !record.twin) [[unlikely]] {
+    remove_outside_record(object, record);
+  }
+}
+
 // The memory holds a new object, or none, whatever it held before.
 void forget_object(void* object);
 

@@ -52,8 +52,9 @@ Status fill_builtin_function(Thread& thread, Value value, PyObject* object) {
     twin.mm_class = reinterpret_cast<PyTypeObject*>(Py_NewRef(binding->owner));
     return fill_field(thread, twin.func.m_self, function.self);
   }
-  twin.own_definition = {text_of_name(thread, *function.native), _PyCFunction_CAST(call_through_self),
-                         METH_FASTCALL | METH_KEYWORDS, function.native->doc};
+  twin.own_definition = {text_of_name(thread, *function.native),
+                         _PyCFunction_CAST(call_through_self), METH_FASTCALL | METH_KEYWORDS,
+                         function.native->doc};
   twin.func.m_ml = &twin.own_definition;
   twin.func.m_self = object;
   twin.func.vectorcall = call_in_krait;
@@ -99,7 +100,8 @@ Status fill_method_descriptor(Thread& thread, Value value, PyObject* object) {
   const Binding* const binding = binding_of(value);
   auto& twin = as<MethodDescriptor>(object);
   twin.own_definition = {text_of_name(thread, native), nullptr, 0, native.doc};
-  twin.d_method = binding != nullptr && binding->method != nullptr ? binding->method : &twin.own_definition;
+  twin.d_method =
+      binding != nullptr && binding->method != nullptr ? binding->method : &twin.own_definition;
   const bool is_direct = twin.d_method->ml_meth != nullptr && native.role == KR_ROLE_METHOD;
   twin.vectorcall = is_direct ? call_method_descriptor : call_in_krait;
   return fill_description(thread, object, native.owner, native.name);

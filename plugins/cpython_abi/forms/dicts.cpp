@@ -131,6 +131,25 @@ Status fill_by(Thread& /*thread*/, Value value, PyObject* object) {
   return Ok;
 }
 
+// mypyc makes views of this shape by hand. In the twin of one of Krait's, `dict` is null.
+struct CDictView {
+  PyObject head;
+  PyObject* dict;
+};
+constexpr size_t kViewReferences[] = {offsetof(CDictView, dict)};
+
+Ref build_view(Thread& thread, PyObject* object, Type& type) {
+  PyObject* const dict = as<CDictView>(object).dict;
+  if (dict == nullptr) {
+    return build_plainly(thread, object, type);
+  }
+  Value name = Py_IS_TYPE(object, &PyDictKeys_Type) ? "keys"_name : "values"_name;
+  if (Py_IS_TYPE(object, &PyDictItems_Type)) {
+    name = "items"_name;
+  }
+  return call_method(thread, name, {*world().types[KR_KIND_DICT], KR_TRY(value_of(thread, dict))});
+}
+
 }  // namespace
 
 PyObject* lend_from_dict(Thread& thread, PyObject* dict, Value item) {
@@ -176,6 +195,9 @@ const Form kDictForm{.type = &PyDict_Type,
                      .fill = fill_by<refresh_dict>,
                      .refresh = refresh_dict,
                      .release = [](PyObject* object) { delete as<CDict>(object).pins; }};
+
+const Form kDictViewForm{
+    .size = sizeof(CDictView), .references = kViewReferences, .build = build_view};
 
 const Form kSetForm{
     .size = sizeof(PySetObject), .fill = fill_by<refresh_set>, .refresh = refresh_set};

@@ -82,6 +82,7 @@ const Form kTracebackForm{.size = sizeof(PyTracebackObject),
 const Form kFrameForm{
     .size = sizeof(CFrame), .references = kFrameReferences, .clear = clear_references};
 
-const Form kCodeForm{.size = sizeof(PyCodeObject), .references = kCodeReferences, .fill = fill_code};
+const Form kCodeForm{
+    .size = sizeof(PyCodeObject), .references = kCodeReferences, .fill = fill_code};
 
 }  // namespace krait::cpython

@@ -42,7 +42,8 @@ inline void set_form(PyTypeObject* type, const Form& form) {
 extern const Form kPlainForm;
 extern const Form kIntForm, kFloatForm, kComplexForm;
 extern const Form kStrForm, kBytesForm, kByteArrayForm, kMemoryViewForm;
-extern const Form kTupleForm, kListForm, kSliceForm, kDictForm, kSetForm;
+extern const Form kTupleForm, kListForm, kSliceForm;
+extern const Form kDictForm, kDictViewForm, kSetForm;
 extern const Form kTypeForm, kModuleForm, kCellForm, kWeakReferenceForm;
 extern const Form kExceptionForm, kStopIterationForm, kTracebackForm, kFrameForm, kCodeForm;
 extern const Form kFunctionForm, kMethodForm, kBuiltinFunctionForm;
@@ -82,8 +83,8 @@ KR_ALWAYS_INLINE Value small_int_in(PyObject* integer) {
 
 // ---- Text ----
 
-// As in CPython, the empty str, bytes and tuple, and each str of one Latin-1 character, are immortal.
-// Some extensions hand them out without a count.
+// As in CPython, the empty str, bytes and tuple, and each str of one Latin-1 character, are
+// immortal. Some extensions hand them out without a count.
 Status share_small_constants(Thread& thread);
 inline PyObject* empty_str = nullptr;
 inline PyObject* one_character_strs[0x100];

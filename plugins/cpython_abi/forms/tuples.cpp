@@ -87,18 +87,20 @@ Ref build_slice(Thread& thread, PyObject* object, Type& /*type*/) {
                     KR_TRY(value_of(thread, slice.stop)), KR_TRY(value_of(thread, slice.step)));
 }
 
-constexpr size_t kSliceReferences[] = {offsetof(PySliceObject, start),
-                                       offsetof(PySliceObject, stop), offsetof(PySliceObject, step)};
+constexpr size_t kSliceReferences[] = {
+    offsetof(PySliceObject, start), offsetof(PySliceObject, stop), offsetof(PySliceObject, step)};
 
 }  // namespace
 
 bool was_refilled(Thread& thread, Value tuple, PyObject* object) {
-  if (!find_record(object)->has(kOwnsTwin) || tuple.object()->reference_count != 1) {
+  if (!find_record(object)->has(kOwnsTwin)) {
     return false;
   }
   const Value* known = tuple.as<Tuple>().slots();
   for (PyObject* const item : c_items(object)) {
-    if (item == nullptr || value_of(thread, item) != *known++) {
+    // Inner tuples are not looked into, since they may nest to any depth.
+    if (item == nullptr ||
+        (may_be_refilled(item) ? known_value_of(item) : value_of(thread, item)) != *known++) {
       take_exception(thread);
       return true;
     }

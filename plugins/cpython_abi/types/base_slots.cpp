@@ -10,7 +10,8 @@ namespace {
 // ---- object ----
 
 bool has_arguments(PyObject* tuple, PyObject* dict) {
-  return (tuple != nullptr && Py_SIZE(tuple) != 0) || (dict != nullptr && PyDict_GET_SIZE(dict) != 0);
+  return (tuple != nullptr && Py_SIZE(tuple) != 0) ||
+         (dict != nullptr && PyDict_GET_SIZE(dict) != 0);
 }
 
 PyObject* construct_object(PyTypeObject* type, PyObject* tuple, PyObject* dict);
@@ -51,11 +52,9 @@ PyObject* construct_object(PyTypeObject* type, PyObject* tuple, PyObject* dict) 
 
 template <Special kWhich>
 PyObject* as_object_does(PyObject* self) {
-  return api(
-      [](Thread& thread, Value it) {
-        return call_builtin(thread, KR_KIND_OTHER, name_of(kWhich), {it});
-      },
-      self);
+  return api([](Thread& thread,
+                Value it) { return call_builtin(thread, KR_KIND_OTHER, name_of(kWhich), {it}); },
+             self);
 }
 
 // It must agree with Krait's, which goes by the address of the Krait half.
@@ -95,7 +94,8 @@ PyObject* call_type(PyObject* self, PyObject* tuple, PyObject* dict) {
     return instance.leak();
   }
   const initproc initialize = Py_TYPE(instance.get())->tp_init;
-  return initialize == nullptr || initialize(instance, tuple, dict) >= 0 ? instance.leak() : nullptr;
+  return initialize == nullptr || initialize(instance, tuple, dict) >= 0 ? instance.leak()
+                                                                         : nullptr;
 }
 
 int is_heap_type(PyObject* self) {
@@ -199,10 +199,10 @@ void deallocate_subclass_instance(PyObject* object) {
     return;
   }
   PyTypeObject* const type = Py_TYPE(object);
-  const PyTypeObject* const base =
-      first_base_without<destructor>(object, &PyTypeObject::tp_dealloc, deallocate_subclass_instance);
-  const bool owes_type = PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) &&
-                         (base->tp_flags & Py_TPFLAGS_HEAPTYPE) == 0;
+  const PyTypeObject* const base = first_base_without<destructor>(object, &PyTypeObject::tp_dealloc,
+                                                                  deallocate_subclass_instance);
+  const bool owes_type =
+      PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) && (base->tp_flags & Py_TPFLAGS_HEAPTYPE) == 0;
   PyObject_GC_UnTrack(object);
   for_each_added_field(object, base, clear_field);
   base->tp_dealloc(object);
@@ -212,12 +212,14 @@ void deallocate_subclass_instance(PyObject* object) {
 }
 
 int traverse_subclass_instance(PyObject* object, visitproc visit, void* arg) {
-  const PyTypeObject* const base =
-      first_base_without<traverseproc>(object, &PyTypeObject::tp_traverse, traverse_subclass_instance);
+  const PyTypeObject* const base = first_base_without<traverseproc>(
+      object, &PyTypeObject::tp_traverse, traverse_subclass_instance);
   if (base->tp_traverse == nullptr || (base->tp_flags & Py_TPFLAGS_HEAPTYPE) == 0) {
     Py_VISIT(Py_TYPE(object));
   }
-  const auto visit_field = [&](PyObject* field) { return field != nullptr ? visit(field, arg) : 0; };
+  const auto visit_field = [&](PyObject* field) {
+    return field != nullptr ? visit(field, arg) : 0;
+  };
   if (const int stop = for_each_added_field(object, base, visit_field)) {
     return stop;
   }

@@ -36,9 +36,10 @@ Ref get(Excursion& excursion, const Binding& binding, CArguments arguments) {
 Ref set(Excursion& excursion, const Binding& binding, CArguments arguments) {
   PyObject* const self = arguments.values[0];
   PyObject* const value = arguments.count > 1 ? arguments.values[1] : nullptr;
-  KR_TRY(excursion.status(binding.member != nullptr
-                              ? PyMember_SetOne(reinterpret_cast<char*>(self), binding.member, value)
-                              : binding.getset->set(self, value, binding.getset->closure)));
+  KR_TRY(
+      excursion.status(binding.member != nullptr
+                           ? PyMember_SetOne(reinterpret_cast<char*>(self), binding.member, value)
+                           : binding.getset->set(self, value, binding.getset->closure)));
   return None;
 }
 
@@ -48,7 +49,8 @@ KrValue set_or_delete(KrThread* thread, const KrValue* values, size_t /*count*/,
   return enter_c<set>(thread, values, Value(values[1]).is_absent() ? 1 : 2, keywords, closure);
 }
 
-Ref bind_attribute(Thread& thread, const Binding& binding, const std::string& name, bool has_setter) {
+Ref bind_attribute(Thread& thread, const Binding& binding, const std::string& name,
+                   bool has_setter) {
   Ref property = KR_TRY(make_binding(thread, binding, KR_ROLE_GETTER, name, "", enter_c<get>));
   if (has_setter) {
     const Ref setter = KR_TRY(

@@ -14,14 +14,15 @@ struct Binding {
   PyMethodDef* method = nullptr;
   PyGetSetDef* getset = nullptr;
   PyMemberDef* member = nullptr;
-  int slot = 0;  // such as Py_nb_add
+  int slot = 0;              // such as Py_nb_add
   void* function = nullptr;  // what that slot had when the type was readied
 };
 
 // Null unless the value stands for something of an extension's.
 const Binding* binding_of(Value value);
 
-// What stands for the binding in its owner's dict. With no `doc`, a special method is a slot wrapper.
+// What stands for the binding in its owner's dict. With no `doc`, a special method is a slot
+// wrapper.
 Ref make_binding(Thread& thread, const Binding& binding, KrFunctionRole role,
                  const std::string& signature, const char* doc, KrClosureBody body);
 

@@ -1,6 +1,7 @@
 // The slots that call Krait's special methods. Each comes in two kinds. A class of Python's has
 // the *dynamic* one, which finds the method in the object's own class. A built-in type has one that
-// finds it in the object's nearest built-in ancestor, since that is how a C subclass calls its base.
+// finds it in the object's nearest built-in ancestor, since that is how a C subclass calls its
+// base.
 #include "forms/form.h"
 #include "types/bindings.h"
 #include "types/slots.h"
@@ -62,8 +63,11 @@ struct Bounces {
   }
 
   static PyObject* forward(Special which, PyObject* self, PyObject* other) {
-    return api([&](Thread& thread, Value it, Value that) { return invoke(thread, which, {it, that}); },
-               self, other);
+    return api(
+        [&](Thread& thread, Value it, Value that) {
+          return invoke(thread, which, {it, that});
+        },
+        self, other);
   }
 
   template <Special kWhich>
@@ -157,7 +161,8 @@ struct Bounces {
   static int truth(PyObject* self) {
     return api(
         [](Thread& thread, Value it) -> Result<bool> {
-          return is_true(thread, is_ordinary(it) ? it : KR_TRY(invoke(thread, Special::Bool, {it})));
+          return is_true(thread,
+                         is_ordinary(it) ? it : KR_TRY(invoke(thread, Special::Bool, {it})));
         },
         self);
   }
@@ -275,12 +280,16 @@ struct Bounce {
   }
 };
 
-#define KR_BOUNCE(slot, first, last, use, ...)                                                   \
-  {Py_##slot, Special::first, Special::last, reinterpret_cast<void*>(&Bounces<true>::__VA_ARGS__), \
-   reinterpret_cast<void*>(&Bounces<false>::__VA_ARGS__), Use::use}
+#define KR_BOUNCE(slot, first, last, use, ...)                          \
+  {                                                                     \
+    Py_##slot, Special::first, Special::last,                           \
+        reinterpret_cast<void*>(&Bounces<true>::__VA_ARGS__),           \
+        reinterpret_cast<void*>(&Bounces<false>::__VA_ARGS__), Use::use \
+  }
 #define KR_UNARY(slot, method) KR_BOUNCE(slot, method, method, kAny, unary<Special::method>)
-#define KR_BINARY(slot, method) \
-  KR_BOUNCE(slot, method, R##method, kNumber, binary<Py_##slot, Special::method, Special::R##method>)
+#define KR_BINARY(slot, method)               \
+  KR_BOUNCE(slot, method, R##method, kNumber, \
+            binary<Py_##slot, Special::method, Special::R##method>)
 #define KR_AUGMENTED(slot, method) \
   KR_BOUNCE(slot, I##method, I##method, kNumber, with_operand<Special::I##method>)
 
@@ -399,7 +408,8 @@ void* choose_slot(const Bounce& bounce, Type& type, const PyTypeObject* twin) {
     has_any = has_any || method;
     is_as_in_base = is_as_in_base && method == find_in_type(*base, name_of(which));
     if (binding != nullptr && binding->slot == bounce.slot &&
-        (wrapped == nullptr || wrapped == binding->function) && is_subtype(type, krait_type_of(binding->owner))) {
+        (wrapped == nullptr || wrapped == binding->function) &&
+        is_subtype(type, krait_type_of(binding->owner))) {
       wrapped = binding->function;
     } else if (method) {
       is_all_wrappers = false;
@@ -418,7 +428,11 @@ void* choose_slot(const Bounce& bounce, Type& type, const PyTypeObject* twin) {
     return inherited;
   }
   if (is_all_wrappers) {
-    return wrapped;
+    // The `tp_new` of a mixin would leave the fields of the base unmade.
+    const bool is_made_by_base = bounce.slot == Py_tp_new && inherited != nullptr &&
+                                 !is_bounce(Py_tp_new, twin->tp_base) &&
+                                 twin->tp_base->tp_new != PyBaseObject_Type.tp_new;
+    return is_made_by_base ? inherited : wrapped;
   }
   return is_builtin(type) ? bounce.builtin : bounce.dynamic;
 }
@@ -434,11 +448,10 @@ void set_slot(const Bounce& bounce, Type& type, PyTypeObject* twin) {
 
 PySendResult send(PyObject* receiver, PyObject* value, PyObject** result) {
   bool has_returned = false;
-  *result = api(
-      [&](Thread& thread, Value self, Value sent) {
-        return send_value(thread, self, sent.or_else(None), &has_returned);
-      },
-      receiver, Optional{value});
+  *result =
+      api([&](Thread& thread, Value self,
+              Value sent) { return send_value(thread, self, sent.or_else(None), &has_returned); },
+          receiver, Optional{value});
   return *result == nullptr ? PYGEN_ERROR : (has_returned ? PYGEN_RETURN : PYGEN_NEXT);
 }
 

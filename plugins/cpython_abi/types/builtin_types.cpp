@@ -77,7 +77,8 @@ void lay_out(Type& type, PyTypeObject* mirror, const Form* form) {
     join(type.header, as_object(mirror), Holder::kKrait);
   }
   lay_out_mirror(type, mirror,
-                 type.base != nullptr ? static_cast<PyTypeObject*>(type.base->twin) : nullptr, form);
+                 type.base != nullptr ? static_cast<PyTypeObject*>(type.base->twin) : nullptr,
+                 form);
 }
 
 void start_constants() {

@@ -6,9 +6,12 @@
 namespace krait::cpython {
 namespace {
 
+std::vector<PyTypeObject*>& unsettled_types = *new std::vector<PyTypeObject*>;
+
 // Cython's static types claim to be heap types while they are readied.
 bool is_on_heap(PyTypeObject* type) {
-  return PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) && PyObject_GC_IsTracked(as_object(type)) != 0;
+  return PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) &&
+         PyObject_GC_IsTracked(as_object(type)) != 0;
 }
 
 // The bases in Krait, as a tuple.
@@ -63,8 +66,8 @@ void lay_out(Type& type, const PyTypeObject& twin) {
   const PyTypeObject& base = *static_cast<PyTypeObject*>(type.base->twin);
   if (twin.tp_basicsize > base.tp_basicsize || twin.tp_itemsize != base.tp_itemsize) {
     type.flags |= kForeignFields;
-    const bool has_room = type.layout.payload_size == nullptr &&
-                          (twin.tp_flags & Py_TPFLAGS_TYPE_SUBCLASS) == 0;
+    const bool has_room =
+        type.layout.payload_size == nullptr && (twin.tp_flags & Py_TPFLAGS_TYPE_SUBCLASS) == 0;
     if (type.twin_offset == 0 && has_room) {
       type.twin_offset = add_field(type);
     }
@@ -75,9 +78,12 @@ void lay_out(Type& type, const PyTypeObject& twin) {
     type.flags |= kTrackedInstances;
   }
   const std::pair<unsigned long, uint32_t> flags[] = {
-      {Py_TPFLAGS_BASETYPE, KR_TYPE_SUBCLASSABLE}, {Py_TPFLAGS_HAVE_GC, kTrackedInstances},
-      {Py_TPFLAGS_SEQUENCE, KR_TYPE_SEQUENCE},     {Py_TPFLAGS_MAPPING, KR_TYPE_MAPPING},
-      {Py_TPFLAGS_IMMUTABLETYPE, kFrozen},         {Py_TPFLAGS_METHOD_DESCRIPTOR, kMethodInstances}};
+      {Py_TPFLAGS_BASETYPE, KR_TYPE_SUBCLASSABLE},
+      {Py_TPFLAGS_HAVE_GC, kTrackedInstances},
+      {Py_TPFLAGS_SEQUENCE, KR_TYPE_SEQUENCE},
+      {Py_TPFLAGS_MAPPING, KR_TYPE_MAPPING},
+      {Py_TPFLAGS_IMMUTABLETYPE, kFrozen},
+      {Py_TPFLAGS_METHOD_DESCRIPTOR, kMethodInstances}};
   for (const auto& [theirs, ours] : flags) {
     type.flags |= (twin.tp_flags & theirs) != 0 ? ours : 0;
   }
@@ -91,8 +97,9 @@ void lay_out(Type& type, const PyTypeObject& twin) {
 Status give_names(Thread& thread, Type& type, PyTypeObject* twin) {
   type.display_name = twin->tp_name;
   const auto* const heap = type.has(kHeapType) ? &as<PyHeapTypeObject>(as_object(twin)) : nullptr;
-  type.name = heap != nullptr && heap->ht_name != nullptr ? KR_TRY(value_of(thread, heap->ht_name))
-                                                          : KR_TRY(intern(thread, _PyType_Name(twin)));
+  type.name = heap != nullptr && heap->ht_name != nullptr
+                  ? KR_TRY(value_of(thread, heap->ht_name))
+                  : KR_TRY(intern(thread, _PyType_Name(twin)));
   type.qualified_name = heap != nullptr && heap->ht_qualname != nullptr
                             ? KR_TRY(value_of(thread, heap->ht_qualname))
                             : Value(type.name);
@@ -102,8 +109,9 @@ Status give_names(Thread& thread, Type& type, PyTypeObject* twin) {
 Status add(Thread& thread, Type& type, const char* name, const Ref& value, bool replaces = false) {
   KR_TRY(Value(value));
   const Ref key = KR_TRY(intern(thread, name));
-  return replaces || !find_name(type.attributes, key) ? dict_set(thread, type.attributes, key, value)
-                                                      : Ok;
+  return replaces || !find_name(type.attributes, key)
+             ? dict_set(thread, type.attributes, key, value)
+             : Ok;
 }
 
 Ref make_method_of(Thread& thread, PyTypeObject* twin, PyMethodDef* method) {
@@ -114,7 +122,8 @@ Ref make_method_of(Thread& thread, PyTypeObject* twin, PyMethodDef* method) {
     return raise(thread, ValueError, "method cannot be both class and static");
   }
   Excursion excursion(thread);
-  const Ref function = KR_TRY(excursion.result(PyCFunction_NewEx(method, as_object(twin), nullptr)));
+  const Ref function =
+      KR_TRY(excursion.result(PyCFunction_NewEx(method, as_object(twin), nullptr)));
   return call(thread, *world().types[kStaticMethodKind], {function});
 }
 
@@ -146,9 +155,11 @@ Status make_krait_half(Thread& thread, PyTypeObject* twin) {
   }
   if (PyType_IS_GC(twin) && twin->tp_traverse == nullptr) {
     return raise(thread, SystemError,
-                 "type {} has the Py_TPFLAGS_HAVE_GC flag but has no traverse function", twin->tp_name);
+                 "type {} has the Py_TPFLAGS_HAVE_GC flag but has no traverse function",
+                 twin->tp_name);
   }
-  const RefTo<Type> type = KR_TRY(start_type(thread, krait_type_of(Py_TYPE(twin)), bases, base, is_heap));
+  const RefTo<Type> type =
+      KR_TRY(start_type(thread, krait_type_of(Py_TYPE(twin)), bases, base, is_heap));
   type->flags &= ~kTrackedInstances | base.flags;  // the twins have no link unless they ask
   lay_out(*type, *twin);
   KR_TRY(give_names(thread, *type, twin));
@@ -165,17 +176,25 @@ Status make_krait_half(Thread& thread, PyTypeObject* twin) {
   if (slot_of(twin, Py_sq_item) == nullptr) {
     type->flags |= KR_TYPE_ONLY_INDEXED;
   }
+  if (!is_heap) {
+    unsettled_types.push_back(twin);
+  }
   return Ok;
 }
 
 }  // namespace
+
+void settle_static_types() {
+  std::ranges::for_each(std::exchange(unsettled_types, {}), note_weak_list);
+}
 
 Status ready_foreign_type(Thread& thread, PyTypeObject* type) {
   if (type->tp_name == nullptr) {
     return raise(thread, SystemError, "Type does not define the tp_name field.");
   }
   if (PyType_HasFeature(type, Py_TPFLAGS_READY | Py_TPFLAGS_READYING)) {
-    return raise(thread, SystemError, "the type {} is used before or after its life", type->tp_name);
+    return raise(thread, SystemError, "the type {} is used before or after its life",
+                 type->tp_name);
   }
   type->tp_flags |= Py_TPFLAGS_READYING;
   const Status status = make_krait_half(thread, type);

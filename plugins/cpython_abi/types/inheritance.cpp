@@ -29,14 +29,16 @@ constexpr size_t kBufferTable = offsetof(PyTypeObject, tp_as_buffer);
 
 constexpr auto kPlaces = [] {
   std::array<SlotPlace, kSlotCount> places{};
-#define KR_SLOT(table, name) places[Py_##name] = {true, k##table##Table, offsetof(table##Table, name)};
+#define KR_SLOT(table, name) \
+  places[Py_##name] = {true, k##table##Table, offsetof(table##Table, name)};
 #include "types/slots.def"
 #undef KR_SLOT
   return places;
 }();
 
 char*& table_at(const PyTypeObject* type, size_t offset) {
-  return *reinterpret_cast<char**>(reinterpret_cast<char*>(const_cast<PyTypeObject*>(type)) + offset);
+  return *reinterpret_cast<char**>(reinterpret_cast<char*>(const_cast<PyTypeObject*>(type)) +
+                                   offset);
 }
 
 // Each of these is inherited alone, as are all those in the tables.
@@ -45,17 +47,18 @@ constexpr int kPlainSlots[] = {Py_tp_dealloc,   Py_tp_repr,      Py_tp_call,  Py
                                Py_tp_descr_get, Py_tp_descr_set, Py_tp_is_gc, Py_tp_finalize,
                                Py_tp_free};
 
-constexpr unsigned long kInheritedFlags =
-    Py_TPFLAGS_LONG_SUBCLASS | Py_TPFLAGS_LIST_SUBCLASS | Py_TPFLAGS_TUPLE_SUBCLASS |
-    Py_TPFLAGS_BYTES_SUBCLASS | Py_TPFLAGS_UNICODE_SUBCLASS | Py_TPFLAGS_DICT_SUBCLASS |
-    Py_TPFLAGS_BASE_EXC_SUBCLASS | Py_TPFLAGS_TYPE_SUBCLASS | _Py_TPFLAGS_MATCH_SELF |
-    Py_TPFLAGS_ITEMS_AT_END;
+constexpr unsigned long kInheritedFlags = Py_TPFLAGS_LONG_SUBCLASS | Py_TPFLAGS_LIST_SUBCLASS |
+                                          Py_TPFLAGS_TUPLE_SUBCLASS | Py_TPFLAGS_BYTES_SUBCLASS |
+                                          Py_TPFLAGS_UNICODE_SUBCLASS | Py_TPFLAGS_DICT_SUBCLASS |
+                                          Py_TPFLAGS_BASE_EXC_SUBCLASS | Py_TPFLAGS_TYPE_SUBCLASS |
+                                          _Py_TPFLAGS_MATCH_SELF | Py_TPFLAGS_ITEMS_AT_END;
 
 // What an ancestor has only inherited must not hide what a later one defines.
 void inherit(PyTypeObject* type, const PyTypeObject* ancestor, int slot) {
   void** const place = place_of_slot(type, slot);
   void* const offered = slot_of(ancestor, slot);
-  const bool is_its_own = ancestor->tp_base == nullptr || offered != slot_of(ancestor->tp_base, slot);
+  const bool is_its_own =
+      ancestor->tp_base == nullptr || offered != slot_of(ancestor->tp_base, slot);
   if (place != nullptr && *place == nullptr && is_its_own) {
     *place = offered;
   }
@@ -137,7 +140,8 @@ void inherit_slots(PyTypeObject* type) {
   for (Py_ssize_t i = 1; i < Py_SIZE(type->tp_mro); ++i) {
     inherit_from(type, &as<PyTypeObject>(PyTuple_GET_ITEM(type->tp_mro, i)));
   }
-  for (const size_t table : {kNumberTable, kSequenceTable, kMappingTable, kAsyncTable, kBufferTable}) {
+  for (const size_t table :
+       {kNumberTable, kSequenceTable, kMappingTable, kAsyncTable, kBufferTable}) {
     if (table_at(type, table) == nullptr) {
       table_at(type, table) = table_at(type->tp_base, table);
     }

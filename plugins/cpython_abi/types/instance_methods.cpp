@@ -47,7 +47,8 @@ PyObject* compare_functions(PyObject* self, PyObject* other, int comparison) {
 
 PyGetSetDef attributes[] = {
     {"__func__", [](PyObject* self, void*) { return Py_NewRef(function_of(self)); }},
-    {"__doc__", [](PyObject* self, void*) { return PyObject_GetAttrString(function_of(self), "__doc__"); }},
+    {"__doc__",
+     [](PyObject* self, void*) { return PyObject_GetAttrString(function_of(self), "__doc__"); }},
     {}};
 
 }  // namespace

@@ -1,5 +1,6 @@
 // What Python code reads of an extension's types and functions, where only the C half knows it.
-// Extensions write docstrings long after they have made these, so each is read when it is asked for.
+// Extensions write docstrings long after they have made these, so each is read when it is asked
+// for.
 #include "types/bindings.h"
 #include "types/types.h"
 
@@ -55,10 +56,12 @@ Ref signature_of_binding(Thread& thread, Value self) {
     return Absent;
   }
   std::string_view signature = Doc(method->ml_name, method->ml_doc).signature;
-  const std::pair<int, std::string_view> implied[] = {
-      {METH_NOARGS, "($self, /)"},        {METH_O, "($self, object, /)"},
-      {METH_NOARGS | METH_STATIC, "()"},  {METH_O | METH_STATIC, "(object, /)"},
-      {METH_NOARGS | METH_CLASS, "($type, /)"}, {METH_O | METH_CLASS, "($type, object, /)"}};
+  const std::pair<int, std::string_view> implied[] = {{METH_NOARGS, "($self, /)"},
+                                                      {METH_O, "($self, object, /)"},
+                                                      {METH_NOARGS | METH_STATIC, "()"},
+                                                      {METH_O | METH_STATIC, "(object, /)"},
+                                                      {METH_NOARGS | METH_CLASS, "($type, /)"},
+                                                      {METH_O | METH_CLASS, "($type, object, /)"}};
   for (const auto& [flags, text] : implied) {
     if (signature.empty() && (method->ml_flags & ~METH_COEXIST) == flags) {
       signature = text;
@@ -102,8 +105,9 @@ KrValue set_module(KrThread* thread, const KrValue* values, size_t /*count*/, Kr
   const auto run = [&]() -> Ref {
     PyCFunctionObject* const function = c_function_in(values[0]);
     if (function == nullptr) {
-      return raise(*thread, AttributeError,
-                   "attribute '__module__' of 'builtin_function_or_method' objects is not writable");
+      return raise(
+          *thread, AttributeError,
+          "attribute '__module__' of 'builtin_function_or_method' objects is not writable");
     }
     PyObject* const name = KR_TRY(to_c(*thread, Value(values[1]).or_else(None)));
     Py_XSETREF(function->m_module, name);
@@ -118,8 +122,8 @@ Ref reduction_of(Thread& thread, Value self) {
   if (function == nullptr || function->m_self == nullptr || PyModule_Check(function->m_self)) {
     return Absent;
   }
-  const Ref arguments = KR_TRY(make_tuple(
-      thread, {KR_TRY(value_of(thread, function->m_self)), self.as<NativeFunction>().native->name}));
+  const Ref arguments = KR_TRY(make_tuple(thread, {KR_TRY(value_of(thread, function->m_self)),
+                                                   self.as<NativeFunction>().native->name}));
   return make_tuple(thread, {KR_TRY(builtin_function(thread, "getattr"_name)), arguments});
 }
 
@@ -130,13 +134,15 @@ const PyTypeObject* foreign_twin(Value self) {
 
 Ref doc_of_type(Thread& thread, Value self) {
   const PyTypeObject* const type = foreign_twin(self);
-  const bool is_in_c = type != nullptr && !self.as<Type>().has(kHeapType) && type->tp_doc != nullptr;
+  const bool is_in_c =
+      type != nullptr && !self.as<Type>().has(kHeapType) && type->tp_doc != nullptr;
   return is_in_c ? text_of_doc(thread, type->tp_name, type->tp_doc) : Ref(Absent);
 }
 
 Ref signature_of_type(Thread& thread, Value self) {
   const PyTypeObject* const type = foreign_twin(self);
-  return type != nullptr ? str_or_none(thread, Doc(type->tp_name, type->tp_doc).signature) : Ref(Absent);
+  return type != nullptr ? str_or_none(thread, Doc(type->tp_name, type->tp_doc).signature)
+                         : Ref(Absent);
 }
 
 template <auto kField>
@@ -148,10 +154,11 @@ Ref number_of_type(Thread& thread, Value self) {
 struct Override {
   Answer answer;
   Native* original;
+  Ref owner;  // of that
 };
 
-KrValue ask_override(KrThread* thread, const KrValue* values, size_t /*count*/, KrValue /*keywords*/,
-                     const KrClosure* closure) {
+KrValue ask_override(KrThread* thread, const KrValue* values, size_t /*count*/,
+                     KrValue /*keywords*/, const KrClosure* closure) {
   const Override& override = *static_cast<const Override*>(closure->data);
   Ref answer = override.answer(*thread, values[0]);
   return answer.is_absent() ? override.original->call(*thread, values, 1) : answer.leak();
@@ -161,12 +168,12 @@ KrValue ask_override(KrThread* thread, const KrValue* values, size_t /*count*/, 
 Status put_in_front(Thread& thread, PyTypeObject& twin, const char* name, Answer answer) {
   Type& type = krait_type_of(&twin);
   const Ref key = KR_TRY(intern(thread, name));
-  const Value original = Ref(find_name(type.attributes, key)).leak();
+  const Value original = find_name(type.attributes, key);
   const bool is_property = original.is<NativeProperty>();
   Native* const native =
       is_property ? original.as<NativeProperty>().getter : original.as<NativeMethod>().native;
-  const KrClosureSpec spec{sizeof spec, native->role, native->signature, native->doc, ask_override,
-                           new Override{answer, native}};
+  const KrClosureSpec spec{sizeof spec, native->role, native->signature,
+                           native->doc, ask_override, new Override{answer, native, original}};
   const Ref front = KR_TRY(make_closure(thread, type, &spec));
   if (is_property && original.as<NativeProperty>().setter != nullptr) {
     front.as<NativeProperty>().setter.reset(*original.as<NativeProperty>().setter);

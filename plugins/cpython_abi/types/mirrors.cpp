@@ -1,4 +1,6 @@
 // The C halves of Krait's own types, and the form that all types have as objects.
+#include <deque>
+
 #include "api/calls.h"
 #include "forms/dicts.h"
 #include "forms/form.h"
@@ -86,10 +88,10 @@ int clear_type(PyObject* object) {
 }
 
 constexpr size_t kTypeReferences[] = {
-    offsetof(PyTypeObject, tp_dict),        offsetof(PyTypeObject, tp_mro),
-    offsetof(PyTypeObject, tp_bases),       offsetof(PyTypeObject, tp_base),
-    offsetof(PyHeapTypeObject, ht_name),    offsetof(PyHeapTypeObject, ht_qualname),
-    offsetof(PyHeapTypeObject, ht_slots),   offsetof(PyHeapTypeObject, ht_module)};
+    offsetof(PyTypeObject, tp_dict),      offsetof(PyTypeObject, tp_mro),
+    offsetof(PyTypeObject, tp_bases),     offsetof(PyTypeObject, tp_base),
+    offsetof(PyHeapTypeObject, ht_name),  offsetof(PyHeapTypeObject, ht_qualname),
+    offsetof(PyHeapTypeObject, ht_slots), offsetof(PyHeapTypeObject, ht_module)};
 
 }  // namespace
 
@@ -126,8 +128,8 @@ void lay_out_mirror(Type& type, PyTypeObject* mirror, PyTypeObject* base, const 
 
 Status share_ancestry(Thread& thread, Type& type, PyTypeObject* twin) {
   for (const auto& [field, value] :
-       {std::pair(&twin->tp_dict, Value(type.attributes)), std::pair(&twin->tp_bases, Value(type.bases)),
-        std::pair(&twin->tp_mro, Value(type.mro))}) {
+       {std::pair(&twin->tp_dict, Value(type.attributes)),
+        std::pair(&twin->tp_bases, Value(type.bases)), std::pair(&twin->tp_mro, Value(type.mro))}) {
     if (*field == nullptr) {
       KR_TRY(fill_field(thread, *field, value));
     }
@@ -140,7 +142,9 @@ Status share_ancestry(Thread& thread, Type& type, PyTypeObject* twin) {
 
 Status complete_mirror(Thread& thread, Type& type, PyTypeObject* mirror) {
   const bool is_class = type.has(kHeapType);
-  point_to_tables(mirror, is_class ? as<PyHeapTypeObject>(as_object(mirror)) : *new PyHeapTypeObject{});
+  static auto& lasting_tables = *new std::deque<PyHeapTypeObject>;
+  point_to_tables(
+      mirror, is_class ? as<PyHeapTypeObject>(as_object(mirror)) : lasting_tables.emplace_back());
   set_bounces(type, mirror);
   mirror->tp_vectorcall = call_in_krait;
   if (is_class) {
@@ -168,7 +172,8 @@ Status mirror_type(Thread& thread, Type& type) {
   Owned object(KR_TRY(allocate_for(thread, metaclass, 0)));
   join(type.header, object, Holder::kKrait);
   auto* const mirror = reinterpret_cast<PyTypeObject*>(object.leak());
-  lay_out_mirror(type, mirror, static_cast<PyTypeObject*>(type.base->twin), find_datetime_form(type));
+  lay_out_mirror(type, mirror, static_cast<PyTypeObject*>(type.base->twin),
+                 find_datetime_form(type));
   if (!type.has(kHeapType)) {
     PyObject_GC_UnTrack(mirror);
     make_immortal(as_object(mirror));

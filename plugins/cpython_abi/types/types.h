@@ -22,6 +22,14 @@ Status ready_foreign_type(Thread& thread, PyTypeObject* type);
 KR_ALWAYS_INLINE Status ready_type(Thread& thread, PyTypeObject* type) {
   return type->tp_subclasses != nullptr ? Ok : ready_foreign_type(thread, type);
 }
+// Cython gives a type its list of weak references once it is ready. So this is asked when C makes
+// an instance, and of each new static type when a module has been executed.
+inline void note_weak_list(const PyTypeObject* type) {
+  if (type->tp_weaklistoffset != 0) {
+    krait_type_of(type).flags |= KR_TYPE_WEAKLY_REFERABLE;
+  }
+}
+void settle_static_types();
 // What a type takes from `tp_base`; and, once it has an MRO, from all its ancestors.
 void inherit_layout_in_c(PyTypeObject* type);
 void inherit_slots(PyTypeObject* type);

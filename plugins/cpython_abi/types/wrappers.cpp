@@ -36,8 +36,8 @@ Ref binary(Excursion& excursion, const Binding& binding, CArguments given) {
 
 template <size_t kSelf>
 Ref power(Excursion& excursion, const Binding& binding, CArguments given) {
-  return excursion.result(slot_in<ternaryfunc>(binding)(given.values[kSelf], given.values[1 - kSelf],
-                                                        optional(given, 2, Py_None)));
+  return excursion.result(slot_in<ternaryfunc>(binding)(
+      given.values[kSelf], given.values[1 - kSelf], optional(given, 2, Py_None)));
 }
 
 template <int kComparison>
@@ -112,9 +112,10 @@ Ref repetition(Excursion& excursion, const Binding& binding, CArguments given) {
 }
 
 Status check_name(PyObject* name) {
-  return PyUnicode_Check(name) ? Ok
-                               : raise(running_thread(), TypeError,
-                                       "attribute name must be string, not '{}'", type_name_of(name));
+  return PyUnicode_Check(name)
+             ? Ok
+             : raise(running_thread(), TypeError, "attribute name must be string, not '{}'",
+                     type_name_of(name));
 }
 
 Ref attribute(Excursion& excursion, const Binding& binding, CArguments given) {
@@ -191,7 +192,7 @@ Ref finalization(Excursion& excursion, const Binding& binding, CArguments given)
 
 // Another type's `tp_new` would leave part of the instance unmade.
 Ref construction(Excursion& excursion, const Binding& binding, CArguments given) {
-  const auto function = slot_in<newfunc>(binding);
+  auto function = slot_in<newfunc>(binding);
   const PyTypeObject& cls = as<PyTypeObject>(given.values[0]);
   if (function == nullptr) {
     return raise(running_thread(), TypeError, "cannot create '{}' instances", cls.tp_name);
@@ -201,8 +202,13 @@ Ref construction(Excursion& excursion, const Binding& binding, CArguments given)
     maker = maker->tp_base;
   }
   if (maker != binding.owner && maker->tp_new != function) {
-    return raise(running_thread(), TypeError, "{}.__new__({}) is not safe, use {}.__new__()",
-                 binding.owner->tp_name, cls.tp_name, maker->tp_name);
+    // Calling a class finds this if a mixin comes first, or if its `tp_new` was set once ready.
+    const Value known = find_in_type(krait_type_of(maker), "__new__"_name);
+    if (maker->tp_new == nullptr || binding_of(known) != &binding) {
+      return raise(running_thread(), TypeError, "{}.__new__({}) is not safe, use {}.__new__()",
+                   binding.owner->tp_name, cls.tp_name, maker->tp_name);
+    }
+    function = maker->tp_new;
   }
   const auto as_ternary = reinterpret_cast<ternaryfunc>(function);
   return excursion.result(call_with_tuple(as_ternary, given.values[0], given.without_first()));
@@ -215,10 +221,11 @@ struct Wrapper {
   KrFunctionRole role = KR_ROLE_METHOD;
 };
 
-#define KR_OPERATOR(name, slot)                                       \
-  {Py_nb_##slot, "__" #name "__(self, value, /)", enter_c<binary<0>>},   \
-  {Py_nb_##slot, "__r" #name "__(self, value, /)", enter_c<binary<1>>}, \
-  {Py_nb_inplace_##slot, "__i" #name "__(self, value, /)", enter_c<binary<0>>}
+#define KR_OPERATOR(name, slot)                                                \
+  {Py_nb_##slot, "__" #name "__(self, value, /)", enter_c<binary<0>>},         \
+      {Py_nb_##slot, "__r" #name "__(self, value, /)", enter_c<binary<1>>}, {  \
+    Py_nb_inplace_##slot, "__i" #name "__(self, value, /)", enter_c<binary<0>> \
+  }
 
 // Of two rows with one name, the first whose slot the type has wins.
 constexpr Wrapper kWrappers[] = {
@@ -291,10 +298,12 @@ constexpr Wrapper kWrappers[] = {
     {Py_sq_ass_item, "__delitem__(self, key, /)", enter_c<store_at>},
     {Py_sq_contains, "__contains__(self, key, /)", enter_c<membership>},
     {Py_sq_concat, "__add__(self, value, /)", enter_c<binary<0>>, KR_ROLE_SEQUENCE_OPERATOR},
-    {Py_sq_inplace_concat, "__iadd__(self, value, /)", enter_c<binary<0>>, KR_ROLE_SEQUENCE_OPERATOR},
+    {Py_sq_inplace_concat, "__iadd__(self, value, /)", enter_c<binary<0>>,
+     KR_ROLE_SEQUENCE_OPERATOR},
     {Py_sq_repeat, "__mul__(self, value, /)", enter_c<repetition>, KR_ROLE_SEQUENCE_OPERATOR},
     {Py_sq_repeat, "__rmul__(self, value, /)", enter_c<repetition>, KR_ROLE_SEQUENCE_OPERATOR},
-    {Py_sq_inplace_repeat, "__imul__(self, value, /)", enter_c<repetition>, KR_ROLE_SEQUENCE_OPERATOR}};
+    {Py_sq_inplace_repeat, "__imul__(self, value, /)", enter_c<repetition>,
+     KR_ROLE_SEQUENCE_OPERATOR}};
 
 #undef KR_OPERATOR
 
@@ -318,7 +327,8 @@ void* wrapped_function(const PyTypeObject* type, const Type& owner, int slot) {
     void* const inherited = slot_of(type->tp_base, slot);
     return function != nullptr ? function : (inherited != nullptr ? inherited : generic);
   }
-  const bool is_plain = owner.base->has(slot == Py_tp_getattro ? kPlainGetAttribute : kPlainSetAttribute);
+  const bool is_plain =
+      owner.base->has(slot == Py_tp_getattro ? kPlainGetAttribute : kPlainSetAttribute);
   return function == generic && is_plain ? nullptr : function;
 }
 
@@ -333,10 +343,10 @@ Status add_constructor(Thread& thread, PyTypeObject* type, Type& owner) {
   }
   const Binding binding{
       .owner = type, .slot = Py_tp_new, .function = reinterpret_cast<void*>(type->tp_new)};
-  return set_default(thread, owner, "__new__"_name,
-                     KR_TRY(make_binding(thread, binding, KR_ROLE_CLASS_METHOD,
-                                         "__new__(cls, /, *args, **kwargs)", nullptr,
-                                         enter_c<construction>)));
+  return set_default(
+      thread, owner, "__new__"_name,
+      KR_TRY(make_binding(thread, binding, KR_ROLE_CLASS_METHOD, "__new__(cls, /, *args, **kwargs)",
+                          nullptr, enter_c<construction>)));
 }
 
 }  // namespace
@@ -352,7 +362,8 @@ Status add_wrappers(Thread& thread, PyTypeObject* type, Type& owner) {
     if (void* const function = wrapped_function(type, owner, wrapper.slot)) {
       const std::string_view signature = wrapper.signature;
       const Binding binding{.owner = type, .slot = wrapper.slot, .function = function};
-      KR_TRY(set_default(thread, owner, KR_TRY(intern(thread, signature.substr(0, signature.find('(')))),
+      KR_TRY(set_default(thread, owner,
+                         KR_TRY(intern(thread, signature.substr(0, signature.find('(')))),
                          KR_TRY(make_binding(thread, binding, wrapper.role, wrapper.signature,
                                              nullptr, wrapper.body))));
     }

@@ -61,8 +61,7 @@ class Terms {
       KR_TRY(poll_interrupts(thread_));
       return next_item(thread_, source_);
     }
-    const Items items =
-        source_.is_list() ? list_items(source_) : source_.as<Tuple>().items();
+    const Items items = source_.is_list() ? list_items(source_) : source_.as<Tuple>().items();
     return index_ < items.size() ? items[index_++] : Absent;
   }
 

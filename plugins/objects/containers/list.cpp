@@ -188,8 +188,7 @@ KR_AT_BOOT(thread) {
   type.method("clear(self, /)", "Remove every item.", named<clear>);
   type.method("copy(self, /)", "Return a new list of the same items.",
               [](Thread& thread, List& self) { return make_list(thread, list_items(self)); });
-  type.method("reverse(self, /)", "Reverse the order of the items, in place.",
-              named<reverse>);
+  type.method("reverse(self, /)", "Reverse the order of the items, in place.", named<reverse>);
   type.method("sort(self, /, *, key=None, reverse=False)",
               "Sort in place, by key(item) if key is given. Equal items keep their order.",
               [](Thread& thread, List& self, Value key, std::optional<bool> reverse) {

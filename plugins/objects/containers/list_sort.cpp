@@ -143,7 +143,8 @@ void swap_contents(List& first, List& second) {
 
 Status sort_list(Thread& thread, List& list, Value key, bool reverse) {
   if (list.is_away()) [[unlikely]] {
-    return edit_copy(thread, list, [&](List& copy) { return sort_list(thread, copy, key, reverse); });
+    return edit_copy(thread, list,
+                     [&](List& copy) { return sort_list(thread, copy, key, reverse); });
   }
   // The items move out of Python's reach, so the list looks empty while it is being sorted.
   List hidden;

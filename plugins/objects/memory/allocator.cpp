@@ -140,11 +140,15 @@ void* reallocate_large(void* block, size_t size) {
   return moved;
 }
 
+// Even a block that has shrunk to this size, since a foreign heap knows its own by their address.
+constexpr bool belongs_in_pool(size_t size) {
+  return kUsesPools && size <= pools::kLargestBlock;
+}
+
 }  // namespace
 
 void* allocate_memory(size_t size) {
-  void* const block =
-      kUsesPools && size <= pools::kLargestBlock ? pools::allocate(size) : allocate_large(size);
+  void* const block = belongs_in_pool(size) ? pools::allocate(size) : allocate_large(size);
   blocks_taken += block != nullptr ? 1 : 0;
   return block;
 }
@@ -157,7 +161,7 @@ void* reallocate_memory(void* memory, size_t size) {
   if (memory == nullptr) {
     return allocate_memory(size);
   }
-  if (!pools::owns(memory)) {
+  if (!pools::owns(memory) && !belongs_in_pool(size)) {
     return reallocate_large(memory, size);
   }
   void* const moved = allocate_memory(size);

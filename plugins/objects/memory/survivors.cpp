@@ -118,6 +118,7 @@ Value globals_in(Value object) {
 }  // namespace
 
 void finalize_survivors(Items spared, bool unfinished_work) {
+  collector_settings.callbacks = Value();  // they would find their modules torn down
   try {
     int rounds_left = kMostRounds;
     while (rounds_left > 0 && finalize_round(spared, unfinished_work)) {

@@ -34,7 +34,6 @@ Ref extend_str(Thread& thread, Str& head, const Str& tail);
 
 Ref str_repr(Thread& thread, const Str& str);
 
-// The hash of bytes, and of a str's bytes. It is never -1.
 void forget_interned(Str& str);
 
 }  // namespace krait

@@ -102,9 +102,8 @@ Ref add_strs(Thread& thread, KrFrame* frame, Items stack) {
 }
 
 Status append_to_str(Thread& thread, Ref& left, Value right) {
-  left = KR_TRY(is_held_only(left, 1)
-                    ? extend_str(thread, left.as<Str>(), right.as<Str>())
-                    : concatenate_strs(thread, {left, right}));
+  left = KR_TRY(is_held_only(left, 1) ? extend_str(thread, left.as<Str>(), right.as<Str>())
+                                      : concatenate_strs(thread, {left, right}));
   return Ok;
 }
 

@@ -1,6 +1,6 @@
 // Making, joining and comparing strs.
-#include <support/address_table.h>
 #include <krait/utf8.h>
+#include <support/address_table.h>
 
 #include "text/str.h"
 

@@ -14,7 +14,7 @@ Items bases_of(const Type& type) {
 // A `__dict__` does not count, since its place is read from the instance's own type.
 bool adds_layout(const Type& type) {
   if (type.base == nullptr || type.destroy != destroy_subclass_instance ||
- type.has(kForeignFields)) {
+      type.has(kForeignFields)) {
     return true;
   }
   const size_t dict_size = type.dict_offset != type.base->dict_offset ? sizeof(Value) : 0;
@@ -266,9 +266,9 @@ void inherit_layout(Type& type, Type& base) {
 
 bool have_same_layout(const Type& left, const Type& right) {
   const auto native = [](const Type& type) { return &native_base(const_cast<Type&>(type)); };
-  return native(left) == native(right) && foreign_base(left) == foreign_base(right) && left.instance_size == right.instance_size &&
-         left.dict_offset == right.dict_offset && left.slot_offsets == right.slot_offsets &&
-         slot_names(left) == slot_names(right);
+  return native(left) == native(right) && foreign_base(left) == foreign_base(right) &&
+         left.instance_size == right.instance_size && left.dict_offset == right.dict_offset &&
+         left.slot_offsets == right.slot_offsets && slot_names(left) == slot_names(right);
 }
 
 Type* best_base(Thread& thread, Items bases) {

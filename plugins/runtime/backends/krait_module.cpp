@@ -78,7 +78,9 @@ KR_BUILTIN_MODULE(_krait, module) {
   module.function("overloads(function, /)",
                   "Return (annotated signature, doc) for each overload of a binding, or None.",
                   named<overloads_of>);
-  module.function("c_api()", "Load CPython's C API, and return its module; or None if it is missing.", named<load_c_api>);
+  module.function("c_api()",
+                  "Load CPython's C API, and return its module; or None if it is missing.",
+                  named<load_c_api>);
 #ifdef KRAIT_SANITIZE
   module.function(
       "fail_allocation(n, /)",

@@ -42,8 +42,9 @@ Result<std::string> initializer_name(Thread& thread, Value name) {
 
 // setuptools gives Krait's suffix to whatever it builds, so only the contents tell.
 bool is_plugin(const std::string& file) {
-  return file.ends_with(kPluginSuffix) && (runtime.host->load(file.c_str()) != nullptr ||
-                                           read_file(file).value_or("").find("PyInit") == std::string::npos);
+  return file.ends_with(kPluginSuffix) &&
+         (runtime.host->load(file.c_str()) != nullptr ||
+          read_file(file).value_or("").find("PyInit") == std::string::npos);
 }
 
 // An ImportError says what is missing already, and programs look at its class and its `name`.
@@ -71,7 +72,8 @@ Ref create_extension(Thread& thread, Value spec, Value name, Value path) {
     return Absent;
   }
   if (!KR_TRY(start_extensions(thread))) {
-    return refuse_file(thread, name, file, std::string("it needs CPython's C API: ") + runtime.host->last_error());
+    return refuse_file(thread, name, file,
+                       std::string("it needs CPython's C API: ") + runtime.host->last_error());
   }
   // The core checks and opens any library, before it finds whether that is a plugin.
   if (runtime.host->load(file.c_str()) != nullptr) {

@@ -184,15 +184,27 @@ bool comes_from_variable(const KrFrame* frame, Value value) {
   return previous[0] == KR_LOAD_FAST && value == frame->slots[previous[1]];
 }
 
-// CPython only borrows such an argument, and pandas tells a temporary by the exact count.
+// Whether the value is the `self` of a `__setitem__` that has taken over its caller's reference.
+bool was_handed_over(const KrFrame& frame, Value value) {
+  if ((frame.flags & kCalledInline) == 0 || value != frame.slots[0]) {
+    return false;
+  }
+  return frame.caller->code->bytecode[size_t{2} * frame.caller->position] == KR_STORE_SUBSCR;
+}
+
+// pandas tells a temporary by the exact count. CPython only borrows an argument from a variable,
+// and keeps a container on the stack while an item is stored.
 size_t count_references(Thread& thread, Value value) {
   if (!value.is_heap()) {
     return UINT32_MAX;
   }
   KrObject& object = *value.object();
   const bool is_paired = (object.flags & kPaired) != 0;
-  return object.reference_count + (is_paired ? world().foreign->further_references(object) : 0) -
-         (comes_from_variable(thread.frame, value) ? 1 : 0);
+  const size_t count =
+      object.reference_count + (is_paired ? world().foreign->further_references(object) : 0);
+  const bool has_one_more =
+      comes_from_variable(thread.frame, value) && !was_handed_over(*thread.frame, value);
+  return has_one_more ? count - 1 : count;
 }
 
 // `dataclasses` calls this on a class that it has replaced, whose descriptors refer back to it.

@@ -52,7 +52,7 @@ Status assign(Thread& thread, Context& context, Value variable, Value value) {
 
 template <detail::Literal kMethod>
 Ref ask_as_dict(Thread& thread, Context& self) {
-  return call_method(thread, operator""_name < kMethod>(), {KR_TRY(self.values.to_dict(thread))});
+  return call_method(thread, operator""_name<kMethod>(), {KR_TRY(self.values.to_dict(thread))});
 }
 
 Ref has_same_values(Thread& thread, Context& self, Value other) {

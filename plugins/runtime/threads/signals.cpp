@@ -13,6 +13,7 @@
 #include <csignal>
 
 #include "threads/semaphore.h"
+#include "threads/service.h"
 #include "threads/threads.h"
 
 namespace krait {
@@ -283,6 +284,10 @@ void trip_signal(int number) {
     }
   }
   errno = saved;
+}
+
+bool take_signal(int number) {
+  return is_pending[number].exchange(false);
 }
 
 Status run_signal_handlers(Thread& thread) {

@@ -85,7 +85,7 @@ struct World {
   // For `-X checked`, or null: it stands in for `drive`.
   KrEvent (*checked_driver)(Thread& thread, KrEvent event);
   ThreadState* main_thread;  // it runs the signal handlers
-  ForeignHeap* foreign;  // null until there is one
+  ForeignHeap* foreign;      // null until there is one
   BlockCache caches[kSizeClassCount];
   ArenaMap arenas;
 };

@@ -33,6 +33,7 @@ struct ActivitiesService {
   Ref& (*keeper_of)(Thread& thread);
 };
 
-#define KR_ACTIVITIES_SERVICE {"activities", 1, sizeof(krait::ActivitiesService)}
+#define KR_ACTIVITIES_SERVICE \
+  { "activities", 1, sizeof(krait::ActivitiesService) }
 
 }  // namespace krait

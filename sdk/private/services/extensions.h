@@ -1,4 +1,5 @@
-// The service "extensions", through which `runtime` imports the modules that were built for CPython.
+// The service "extensions", through which `runtime` imports the modules that were built for
+// CPython.
 #pragma once
 
 #include <krait/services.h>

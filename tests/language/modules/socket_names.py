@@ -20,3 +20,7 @@ print(attempt(socket.getservbyname, "no such service"), attempt(socket.getprotob
 with socket.socket(socket.AF_NETLINK, socket.SOCK_RAW, socket.NETLINK_ROUTE) as unbound:
     print(unbound.getsockname(), attempt(unbound.bind, 5))
     print(attempt(unbound.setsockopt, socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1, 4))
+
+# Only root may open a packet socket, but any socket can be told to read such addresses.
+with socket.socket(socket.AF_PACKET, socket.SOCK_DGRAM, 0, socket.socket().detach()) as packet:
+    print([attempt(packet.bind, each) for each in (5, ("lo",), ("no such", 0), (1, 0))])

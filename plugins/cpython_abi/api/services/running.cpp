@@ -1,4 +1,6 @@
 // Compiling and running source, and the scopes of the Python code that has called C.
+#include <set>
+
 #include "api/services/services.h"
 
 // Each is a function too.
@@ -244,4 +246,35 @@ int PyEval_MergeCompilerFlags(PyCompilerFlags* flags) {
     flags->cf_flags |= static_cast<int>(frame->code->flags & PyCF_MASK);
   }
   return flags->cf_flags != 0;
+}
+
+// ---- Functions ----
+
+PyObject* PyFunction_NewWithQualName(PyObject* code, PyObject* globals, PyObject* name) {
+  Owned function(PyFunction_New(code, globals));
+  if (function != nullptr && name != nullptr &&
+      PyObject_SetAttr(function, c_name("__qualname__"_name), name) < 0) {
+    return nullptr;
+  }
+  return function.leak();
+}
+
+const char* PyEval_GetFuncName(PyObject* callable) {
+  while (PyMethod_Check(callable)) {
+    callable = PyMethod_GET_FUNCTION(callable);
+  }
+  if (!PyFunction_Check(callable) && !PyCFunction_Check(callable)) {
+    return type_name_of(callable);
+  }
+  // The text must outlast this call, and a built-in function may make its name anew each time.
+  static auto& names = *new std::set<std::string>;
+  const Owned name(PyObject_GetAttr(callable, c_name("__name__"_name)));
+  const char* const text = name != nullptr ? PyUnicode_AsUTF8(name) : nullptr;
+  return text != nullptr ? names.emplace(text).first->c_str() : nullptr;
+}
+
+const char* PyEval_GetFuncDesc(PyObject* callable) {
+  const bool is_function =
+      PyMethod_Check(callable) || PyFunction_Check(callable) || PyCFunction_Check(callable);
+  return is_function ? "()" : " object";
 }

@@ -16,6 +16,17 @@ Status start_settings(Thread& thread);
 // failure.
 bool publish_datetime_capsule();
 
+// Puts C's pending exception aside, and in the end drops any that has been raised since.
+class KeptException {
+ public:
+  KeptException() : exception_(PyErr_GetRaisedException()) {}
+  KeptException(const KeptException&) = delete;
+  ~KeptException() { PyErr_SetRaisedException(exception_); }
+
+ private:
+  PyObject* exception_;
+};
+
 // The dict of `sys`, once `start_settings` has run.
 inline Value sys_dict;
 

@@ -1,5 +1,11 @@
 // The version and the configuration, which C can read but not change.
+#include <krait/locale_text.h>
+
 #include "api/services/services.h"
+
+// CPython's headers declare these two outside `extern "C"`, so their own names would be mangled.
+PyAPI_FUNC(uint32_t) pack_full_version(int, int, int, int, int) asm("Py_PACK_FULL_VERSION");
+PyAPI_FUNC(uint32_t) pack_version(int, int) asm("Py_PACK_VERSION");
 
 // GCC forgets the like pragma of a precompiled header.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -75,12 +81,21 @@ constexpr std::pair<std::string_view, const char*> kAttributes[] = {
 const char* version = "";
 const char* copyright = "";
 const char* platform = "";
+wchar_t* executable = nullptr;
+wchar_t* prefix = nullptr;
+wchar_t* exec_prefix = nullptr;
 
 // The text of an attribute of `sys`, which then lasts as long as the process.
 Result<const char*> keep_text(Thread& thread, Value name) {
   const Value found = find_name(sys_dict, name);
   const Value kept = found.is_str() ? Ref(found).leak() : ""_name;
   return KR_TRY(str_text(thread, kept)).data();
+}
+
+// The same, in wide characters.
+wchar_t* keep_wide_text(Value name) {
+  const Value found = find_name(sys_dict, name);
+  return wcsdup(found.is_str() ? str_to_wide(found).c_str() : L"");
 }
 
 Ref read_option(Thread& thread, std::string_view option) {
@@ -120,6 +135,9 @@ Status krait::cpython::start_settings(Thread& thread) {
   version = KR_TRY(keep_text(thread, "version"_name));
   copyright = KR_TRY(keep_text(thread, "copyright"_name));
   platform = KR_TRY(keep_text(thread, "platform"_name));
+  executable = keep_wide_text("executable"_name);
+  prefix = keep_wide_text("prefix"_name);
+  exec_prefix = keep_wide_text("exec_prefix"_name);
   for (const Flag& flag : kFlags) {
     if (flag.variable != nullptr) {
       *flag.variable = static_cast<int>(option_level(flag.name));
@@ -143,6 +161,26 @@ const char* Py_GetPlatform() {
 const char* Py_GetCompiler() {
   const char* const start = std::strrchr(version, '[');
   return start != nullptr ? start : "";
+}
+
+uint32_t pack_full_version(int major, int minor, int micro, int level, int serial) {
+  return Py_PACK_FULL_VERSION(static_cast<uint32_t>(major), minor, micro, level, serial);
+}
+
+uint32_t pack_version(int major, int minor) {
+  return pack_full_version(major, minor, 0, 0, 0);
+}
+
+wchar_t* Py_GetProgramFullPath() {
+  return executable;
+}
+
+wchar_t* Py_GetPrefix() {
+  return prefix;
+}
+
+wchar_t* Py_GetExecPrefix() {
+  return exec_prefix;
 }
 
 char* Py_GETENV(const char* name) {

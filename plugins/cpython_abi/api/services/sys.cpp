@@ -1,4 +1,6 @@
 // The attributes of `sys`, its streams, and audit events.
+#include <deque>
+
 #include "api/arguments/building.h"
 #include "api/services/services.h"
 #include "forms/dicts.h"
@@ -7,17 +9,6 @@ using namespace krait;
 using namespace krait::cpython;
 
 namespace {
-
-// Puts C's pending exception aside, and in the end drops any that has been raised since.
-class KeptException {
- public:
-  KeptException() : exception_(PyErr_GetRaisedException()) {}
-  KeptException(const KeptException&) = delete;
-  ~KeptException() { PyErr_SetRaisedException(exception_); }
-
- private:
-  PyObject* exception_;
-};
 
 // `text` may be null. If Python's stream fails, C's takes it.
 void write_to(const char* name, FILE* fallback, PyObject* text) {
@@ -45,6 +36,21 @@ void write_to(const char* name, FILE* fallback, PyObject* text) {
 void format_to(const char* name, FILE* fallback, const char* format, va_list values) {
   const KeptException kept;
   write_to(name, fallback, Owned(PyUnicode_FromFormatV(format, values)));
+}
+
+struct AuditHook {
+  Py_AuditHookFunction function;
+  void* data;
+};
+
+PyObject* tell_audit_hook(PyObject* capsule, PyObject* given) {
+  const char* event = nullptr;
+  PyObject* arguments = nullptr;
+  if (PyArg_ParseTuple(given, "sO!", &event, &PyTuple_Type, &arguments) == 0) {
+    return nullptr;
+  }
+  const auto& hook = *static_cast<AuditHook*>(PyCapsule_GetPointer(capsule, nullptr));
+  return hook.function(event, arguments, hook.data) < 0 ? nullptr : Py_None;
 }
 
 }  // namespace
@@ -132,4 +138,19 @@ int PySys_Audit(const char* event, const char* format, ...) {
   const Owned arguments(build_arguments(format, values));
   va_end(values);
   return arguments != nullptr ? PySys_AuditTuple(event, arguments) : -1;
+}
+
+// It takes its turn among Python's hooks, where CPython would call it before them all.
+int PySys_AddAuditHook(Py_AuditHookFunction function, void* data) {
+  static PyMethodDef definition{"audit_hook", tell_audit_hook, METH_VARARGS, nullptr};
+  static auto& hooks = *new std::deque<AuditHook>;
+  const Owned capsule(
+      PyCapsule_New(&hooks.emplace_back(AuditHook{function, data}), nullptr, nullptr));
+  const Owned hook(capsule != nullptr ? PyCFunction_New(&definition, capsule) : nullptr);
+  return api(
+      [](Thread& thread, Value callable) -> Status {
+        KR_TRY(call_in_module(thread, "sys", "addaudithook"_name, {callable}));
+        return Ok;
+      },
+      hook.get());
 }

@@ -1,11 +1,11 @@
-// The system's threads, locks and thread-specific storage. None of these needs the GIL.
+// The system's threads, locks and thread-specific storage. Only the size of stacks needs the GIL.
 #include <krait/waiting.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <atomic>
 
-#include "api/api.h"
+#include "api/services/services.h"
 
 // Their macros are the quick paths, which call these.
 #undef PyMutex_Lock
@@ -13,6 +13,7 @@
 #undef PyMutex_IsLocked
 
 using namespace krait;
+using namespace krait::cpython;
 
 const long long PY_TIMEOUT_MAX = LLONG_MAX / 1000;
 
@@ -33,6 +34,15 @@ void* run_thread(void* given) {
   return nullptr;
 }
 
+// Gives the former size; or -1, with no exception, if this one is refused.
+int64_t exchange_stack_size(size_t size) {
+  const KeptException kept;
+  return api([&](Thread& thread) -> Result<int64_t> {
+    const Ref wanted = KR_TRY(make_unsigned(thread, size));
+    return to_int64(thread, KR_TRY(call_in_module(thread, "_thread", "stack_size"_name, {wanted})));
+  });
+}
+
 }  // namespace
 
 // ---- Threads ----
@@ -47,10 +57,32 @@ unsigned long PyThread_get_thread_native_id() {
   return gettid();
 }
 
+// `_thread` has no way to tell the size without setting it.
+size_t PyThread_get_stacksize() {
+  const int64_t size = std::max<int64_t>(exchange_stack_size(0), 0);
+  exchange_stack_size(size);
+  return size;
+}
+
+int PyThread_set_stacksize(size_t size) {
+  return exchange_stack_size(size) < 0 ? -1 : 0;
+}
+
 unsigned long PyThread_start_new_thread(void (*function)(void*), void* argument) {
   auto* const start = new (std::nothrow) Start{function, argument};
   pthread_t thread{};
-  if (start == nullptr || pthread_create(&thread, nullptr, run_thread, start) != 0) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  size_t usual = 0;
+  pthread_attr_getstacksize(&attributes, &usual);
+  // A smaller stack would save only address space.
+  if (PyGILState_Check() != 0) {
+    pthread_attr_setstacksize(&attributes, std::max(usual, PyThread_get_stacksize()));
+  }
+  const bool has_started =
+      start != nullptr && pthread_create(&thread, &attributes, run_thread, start) == 0;
+  pthread_attr_destroy(&attributes);
+  if (!has_started) {
     delete start;
     return PYTHREAD_INVALID_THREAD_ID;
   }
@@ -135,6 +167,17 @@ void PyMutex_Unlock(PyMutex* mutex) {
 int PyMutex_IsLocked(PyMutex* mutex) {
   return _PyMutex_IsLocked(mutex);
 }
+
+// ---- Critical sections. The GIL is one already, so these lock nothing, as in CPython ----
+
+void PyCriticalSection_Begin(PyCriticalSection* /*section*/, PyObject* /*object*/) {}
+void PyCriticalSection_BeginMutex(PyCriticalSection* /*section*/, PyMutex* /*mutex*/) {}
+void PyCriticalSection_End(PyCriticalSection* /*section*/) {}
+void PyCriticalSection2_Begin(PyCriticalSection2* /*section*/, PyObject* /*first*/,
+                              PyObject* /*second*/) {}
+void PyCriticalSection2_BeginMutex(PyCriticalSection2* /*section*/, PyMutex* /*first*/,
+                                   PyMutex* /*second*/) {}
+void PyCriticalSection2_End(PyCriticalSection2* /*section*/) {}
 
 // ---- Thread-specific storage ----
 

@@ -2,6 +2,7 @@
 #include <krait/locale_text.h>
 #include <krait/system.h>
 
+#include "api/services/services.h"
 #include "api/text/text.h"
 
 using namespace krait;
@@ -86,6 +87,18 @@ int finish_conversion(PyObject* result, void* address) {
 int undo_conversion(void* address) {
   Py_CLEAR(*static_cast<PyObject**>(address));
   return 1;
+}
+
+// For a function that may be called without the GIL, and that raises nothing.
+template <class Body>
+auto quietly_with_gil(Body body) {
+  const PyGILState_STATE before = PyGILState_Ensure();
+  const auto result = [&] {
+    const KeptException kept;
+    return body();
+  }();
+  PyGILState_Release(before);
+  return result;
 }
 
 }  // namespace
@@ -174,6 +187,34 @@ PyObject* PyUnicode_DecodeFSDefault(const char* text) {
 
 PyObject* PyUnicode_EncodeFSDefault(PyObject* str) {
   return PyUnicode_AsEncodedString(str, "utf-8", "surrogateescape");
+}
+
+// Despite their names, these two use the encoding of file names.
+wchar_t* Py_DecodeLocale(const char* text, size_t* length) {
+  wchar_t* const wide = quietly_with_gil([&] {
+    const Owned str(PyUnicode_DecodeFSDefault(text));
+    return str != nullptr ? PyUnicode_AsWideCharString(str, nullptr) : nullptr;
+  });
+  if (length != nullptr) {
+    *length = wide != nullptr ? std::wcslen(wide) : SIZE_MAX;
+  }
+  return wide;
+}
+
+char* Py_EncodeLocale(const wchar_t* text, size_t* error_position) {
+  Py_ssize_t position = -1;
+  char* const encoded = quietly_with_gil([&] {
+    const Owned str(PyUnicode_FromWideChar(text, -1));
+    const Owned bytes(str != nullptr ? PyUnicode_EncodeFSDefault(str) : nullptr);
+    if (PyErr_ExceptionMatches(PyExc_UnicodeEncodeError) != 0) {
+      PyUnicodeEncodeError_GetStart(Owned(PyErr_GetRaisedException()), &position);
+    }
+    return bytes != nullptr ? strdup(bytes_storage(bytes)) : nullptr;  // PyMem_Free is `free`
+  });
+  if (error_position != nullptr) {
+    *error_position = position;
+  }
+  return encoded;
 }
 
 int PyUnicode_FSConverter(PyObject* object, void* address) {

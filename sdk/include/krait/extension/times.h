@@ -58,8 +58,9 @@ struct DefaultCast<std::chrono::duration<Rep, Period>> {
       return timedelta(0, std::chrono::duration<double>(duration).count());
     } else {
       const Wide microseconds = divide_down(Wide{duration.count()} * Ticks::num, Ticks::den);
+      const Wide days = microseconds / kMicrosecondsInDay;
       // `timedelta` refuses a number of days that is too large for it, as any such double is.
-      return timedelta(static_cast<double>(microseconds / kMicrosecondsInDay), 0,
+      return timedelta(static_cast<double>(days), 0,
                        static_cast<int64_t>(microseconds % kMicrosecondsInDay));
     }
   }
