@@ -38,7 +38,7 @@ po::options_description describe_options() {
   add(",W", value("FILTER"), "add a warning filter");
   add(",x", "skip the script's first line");
   add(",X", value("OPTION"), "set an option such as dev or utf8, and an entry of sys._xoptions");
-  add("eval", value("NAME|PATH"), "the eval backend: quicken (default), switch or a plugin file");
+  add("eval", value("NAME|PATH"), "the eval backend: jit (default), quicken, switch or a file");
   add("provider", value("SERVICE=PLUGIN"), "get a service, such as parser, from another plugin");
   add("plugin-path", value("DIR"), "look here first for plugins and native modules; may repeat");
   add("log-level", value("LEVEL"), "trace, debug, info, warning (default), error or off");

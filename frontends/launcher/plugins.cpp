@@ -30,13 +30,16 @@ PluginFiles plugin_files() {
   return files;
 }
 
-std::string backend_plugin(const std::string& choice) {
-  if (choice.find('/') != std::string::npos) {
-    return choice;
+std::string backend_plugin(const std::string& given) {
+  if (given.find('/') != std::string::npos) {
+    return given;
   }
+  const PluginFiles files = plugin_files();
+  const char* const usual = files.contains("eval_jit") ? "jit" : "quicken";
+  const std::string choice = given.empty() ? usual : given;
   std::string plugin = std::string(kBackendPrefix) + choice;
   std::string known;
-  for (const auto& [name, file] : plugin_files()) {
+  for (const auto& [name, file] : files) {
     if (name == plugin) {
       return plugin;
     }

@@ -51,7 +51,7 @@ std::string settle_backend(const CommandLine& line) {
   const std::optional<std::string> given =
       line.backend ? line.backend : read_variable("KRAIT_EVAL");
   if (!given) {
-    return "quicken";
+    return {};
   }
   std::string backend = with_absolute_path(*given);
   write_variable("KRAIT_EVAL", backend);

@@ -11,7 +11,7 @@ namespace krait::launcher {
 
 // The choices that both an option and a KRAIT_* variable can make. Paths are absolute.
 struct Settings {
-  std::string backend;  // a name such as "switch", or a file if it has a slash
+  std::string backend;  // a name such as "switch", a file if it has a slash, or empty for the usual
   std::map<std::string, std::string> providers;  // by service
   std::vector<std::string> plugin_folders;
   KrLogLevel log_level;

@@ -12,7 +12,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp machine/*.cpp observation/*.cpp operat
      translator/*.cpp)
 krait_add_backend(eval_quicken ${sources})
 target_include_directories(eval_quicken PRIVATE .)
-target_precompile_headers(eval_quicken PRIVATE <layouts/allocation.h> <semantics/semantics.h>)
+target_precompile_headers(eval_quicken PRIVATE <layouts/shortcuts.h> <semantics/semantics.h>)
 
 # See machine/state.h. These are the settings with which GCC is known to make every tail call. A
 # short loop over a frame's slots is quicker than the `memset` that it would call for it.

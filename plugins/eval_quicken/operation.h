@@ -10,7 +10,7 @@
 // when they would in the portable code.
 #pragma once
 
-#include <layouts/allocation.h>
+#include <layouts/shortcuts.h>
 #include <semantics/semantics.h>
 
 #include <cassert>
@@ -131,7 +131,8 @@ struct Loan {
   uint32_t turns_left = 0;  // before a frame goes back; zero for never
 };
 
-enum class Observing : uint8_t { kNothing, kTurns, kOperands };  // see machine/observer.h
+// See machine/observer.h.
+enum class Observing : uint8_t { kNothing, kTurns, kTurnsAndCalls, kOperands };
 
 // The names that a module's source binds. They are only advice, so they are not kept alive.
 using BoundNames = std::unordered_set<uint64_t>;
@@ -190,6 +191,11 @@ KR_ALWAYS_INLINE Translation* find_translation(const KrCode& code) {
 Translation& ensure_translation(Code& code);
 // Fills in a blank one. If this throws std::bad_alloc, it is still blank.
 void translate(Translation& translation);
+
+inline bool has_standing_loan(const Translation& translation) {
+  const Code& code = *translation.code;
+  return translation.loan.lender == chosen_backend(code) && code.heat < code.lent_until;
+}
 
 // Only code that is open is entered without a look at which backend is chosen for it. GCC would
 // guess that two pointers differ, and compile all that follows for size.

@@ -13,30 +13,6 @@
 namespace krait::quicken {
 namespace {
 
-KR_ALWAYS_INLINE void receive(Machine& machine, KrEvent event) {
-  if (event.kind == KR_EVENT_START) {
-    KrFrame& arrived = *machine.thread->frame;
-    if ((arrived.flags & kCalledInline) != 0 && arrived.caller->backend != &backend) [[unlikely]] {
-      arrived.flags &= ~kCalledInline;
-    }
-    return start_running(machine, event.value);
-  }
-  switch_to_waiting(machine, machine.thread->frame);
-  if (!is_open(machine.code())) [[unlikely]] {
-    reconsider_resumed_frame(machine);
-  }
-  if (event.kind == KR_EVENT_RAISED) {
-    deliver_exception(machine);
-  } else if (event.kind == KR_EVENT_RETURNED && machine.thread->is_traced) {
-    hand_over_with_result(machine, event.value);
-  } else if (event.kind == KR_EVENT_RETURNED) {
-    deliver_quickly(machine, event.value);
-  } else {
-    machine.store_result(event.value);
-    machine.ip = machine.ip->target();
-  }
-}
-
 // Pinned registers are the caller's, which may be an outer `run` that is waiting in a native call,
 // so they are put back afterwards.
 KrEvent run(KrThread* thread, KrEvent event) {

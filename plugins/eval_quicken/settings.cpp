@@ -1,8 +1,8 @@
 #include "settings.h"
 
+#include <semantics/options.h>
 #include <semantics/stress.h>
 
-#include <charconv>
 #include <string_view>
 
 namespace krait::quicken {
@@ -16,13 +16,7 @@ Status read_settings(Thread& thread) {
                    globals);
     }
   }
-  if (const char* given = find_x_option("warmup")) {
-    const std::string_view warm_up = given;
-    const auto [stop, error] = std::from_chars(warm_up.begin(), warm_up.end(), settings.warm_up);
-    if (error != std::errc() || stop != warm_up.end()) {
-      return raise(thread, ValueError, "-X warmup must be a count, not '{}'", warm_up);
-    }
-  }
+  KR_TRY(semantics::read_count_option(thread, "warmup", settings.warm_up));
   settings.records_sites = find_x_option("sites") != nullptr;
   settings.fails_guards = semantics::is_stressed("guards");
   settings.swaps_backends = semantics::is_stressed("swap");

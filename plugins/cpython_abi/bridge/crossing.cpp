@@ -146,6 +146,7 @@ Value follow_class(Thread& thread, Value value, PyObject* object) {
   }
   Type& after = krait_type_of(type);
   if (after.instance_size == before.instance_size && after.twin_offset == before.twin_offset) {
+    notify_watchers(before.watchers);
     value.object()->type = &after;
     value.object()->kind = after.instance_kind;
     kr_retain(Value(after));

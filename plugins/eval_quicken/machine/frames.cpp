@@ -63,16 +63,16 @@ void deliver_to_operator(Machine& machine, Value value) {
   const Value right = machine.operand_b();
   const bool jumps = (machine.ip->form & kAnyJump) != 0;
   Ref result = Ref::adopt(value);
+  const Site& site = machine.site();
   if (result == NotImplemented) {
     const Translation& translation = machine.translation();
     result = resume_refused_operator(
-        machine,
+        *machine.thread, {site.opcode, site.argument},
         (machine.ip->form & kConstantA) != 0 ? left
                                              : deferred_value(machine, translation, machine.ip->a),
         (machine.ip->form & kConstantB) != 0 ? right
                                              : deferred_value(machine, translation, machine.ip->b));
   }
-  const Site& site = machine.site();
   if (result && !result.is_bool() && site.opcode == KR_COMPARE_OP && wants_bool(site.argument)) {
     Result<bool> truth = is_true(*machine.thread, result);
     result = truth.ok() ? Value::from_bool(truth.value()) : Value();
@@ -87,6 +87,24 @@ void deliver_to_operator(Machine& machine, Value value) {
   machine.jump_if(jumps && (result == True) == ((machine.ip->form & kJumpIfTrue) != 0));
 }
 
+// Most such calls simply return, so the driver is spared. It is given any other event.
+Handler run_abroad(Machine& machine) {
+  KrFrame* const callee = machine.frame;
+  const KrBackend* const chosen = chosen_backend(machine.code());
+  callee->backend = nullptr;
+  KrEvent event{Value(), KR_EVENT_START};
+  if (chosen == machine.code().entrance.owner && world().checked_driver == nullptr) {
+    event = chosen->run(machine.thread, event);
+  }
+  if (event.kind == KR_EVENT_RETURNED && machine.thread->frame == callee) {
+    leave_frame(*machine.thread, callee, KR_EVENT_RETURNED);
+    receive(machine, event);
+  } else {
+    machine.stop(event.kind, event.value);
+  }
+  return machine.ip->handler;
+}
+
 KR_CONVENTION Operation* stay_halted(KR_STATE_PARAMETERS) {
   const State state{KR_STATE_RECEIVED};
   return state.ip;
@@ -95,6 +113,31 @@ KR_CONVENTION Operation* stay_halted(KR_STATE_PARAMETERS) {
 }  // namespace
 
 Operation halt{stay_halted};
+Operation call_abroad{interpose<run_abroad>};
+
+void receive(Machine& machine, KrEvent event) {
+  if (event.kind == KR_EVENT_START) {
+    KrFrame& arrived = *machine.thread->frame;
+    if ((arrived.flags & kCalledInline) != 0 && arrived.caller->backend != &backend) [[unlikely]] {
+      arrived.flags &= ~kCalledInline;
+    }
+    return start_running(machine, event.value);
+  }
+  switch_to_waiting(machine, machine.thread->frame);
+  if (!is_open(machine.code())) [[unlikely]] {
+    reconsider_resumed_frame(machine);
+  }
+  if (event.kind == KR_EVENT_RAISED) {
+    deliver_exception(machine);
+  } else if (event.kind == KR_EVENT_RETURNED && machine.thread->is_traced) {
+    hand_over_with_result(machine, event.value);
+  } else if (event.kind == KR_EVENT_RETURNED) {
+    deliver_quickly(machine, event.value);
+  } else {
+    machine.store_result(event.value);
+    machine.ip = machine.ip->target();
+  }
+}
 
 void start_running(Machine& machine, Value previous) {
   machine.frame = machine.thread->frame;
@@ -126,11 +169,9 @@ void deliver(Machine& machine, Value value) {
     machine.drop(value);
   } else if (machine.frame->backend_word == kForOperator) {
     return deliver_to_operator(machine, value);
-  } else if (value.is_none()) {
+  } else if (check_initializer_result(*machine.thread, Ref::adopt(value)).ok()) {
     machine.store_result(machine.slot(machine.ip->a));
   } else {
-    raise(*machine.thread, TypeError, "__init__() should return None, not '{!t}'",
-          Ref::adopt(value));
     return deliver_exception(machine);
   }
   ++machine.ip;

@@ -27,6 +27,12 @@ void wait_for_pushed_frame(Machine& machine, Waiting reason);
 // Ends the current frame in any case that the quick path of RETURN_VALUE leaves.
 void return_from_frame(Machine& machine, Value result);
 
+// Goes on from an event about `thread->frame`.
+void receive(Machine& machine, KrEvent event);
+
+// It stands for the first operation of a callee whose entrance another backend has claimed.
+extern Operation call_abroad;
+
 KR_ALWAYS_INLINE void deliver_quickly(Machine& machine, Value value) {
   if (machine.frame->backend_word != kForResult) [[unlikely]] {
     return machine.aside(deliver, value);
@@ -102,10 +108,7 @@ class Callee {
     for (const Value value : defaults_) {
       callee.slots[count++] = retained(value);
     }
-    std::memset(callee.slots + count, 0, kFrameSlack * sizeof(Value));
-    for (size_t i = count + kFrameSlack; i < code_->variable_count; ++i) {
-      callee.slots[i] = Value();
-    }
+    clear_variables_from(callee, *code_, count);
     callee.caller = machine_.frame;
     callee.backend = &backend;
     callee.function = Value(*function_);
@@ -133,7 +136,11 @@ class Callee {
     code_ = &function_->code.as<Code>();
     first_ = first_operation(*code_);
     top_ = machine_.thread->frame_top;
-    return is_open(*code_);
+    if (!is_open(*code_)) [[unlikely]] {
+      first_ = &call_abroad;
+      return code_->entrance.owner != nullptr;
+    }
+    return true;
   }
 
   // An interrupt is served on the general path, so that recursion polls as loops do.

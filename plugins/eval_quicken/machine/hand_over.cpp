@@ -22,11 +22,12 @@ bool is_welcome(const Translation& translation) {
   return chosen == &backend || chosen == translation.loan.lender;
 }
 
-// A lender is to see each call, and so is whoever counts them for feedback.
+// A lender is to see each call, unless its loan is a standing one, and so is whoever counts them
+// for feedback.
 void open_if_possible(Translation& translation) {
   Code& code = *translation.code;
-  if (!is_open(code) && chosen_backend(code) == &backend && !code.wants_feedback() &&
-      !translation.operations.empty()) {
+  const bool is_own = chosen_backend(code) == &backend || has_standing_loan(translation);
+  if (!is_open(code) && is_own && !code.wants_feedback() && !translation.operations.empty()) {
     open_codes.insert(&code);
     code.entrance = {&backend, translation.operations.data()};
   }

@@ -5,9 +5,11 @@
 namespace krait::quicken {
 
 void update_observing(Translation& translation) {
-  Observing wanted = translation.loan.turns_left != 0 ? Observing::kTurns : Observing::kNothing;
+  Observing wanted = Observing::kNothing;
   if (translation.code->wants_feedback()) {
     wanted = Observing::kOperands;
+  } else if (translation.loan.turns_left != 0) {
+    wanted = has_standing_loan(translation) ? Observing::kTurnsAndCalls : Observing::kTurns;
   }
   if (std::exchange(translation.observing, wanted) != wanted) {
     refresh_handlers(translation);
@@ -16,9 +18,16 @@ void update_observing(Translation& translation) {
 
 Handler observe(Machine& machine) {
   Translation& translation = machine.translation();
-  const Site& site = machine.site();
+  const Site& site = translation.site_of(*machine.ip);
+  Code& code = machine.code();
+  if (site.is_back_edge || counts_calls(translation, site)) {
+    code.add_heat();
+    if (translation.observing == Observing::kTurnsAndCalls && code.heat >= code.lent_until) {
+      close_to_calls(code);
+      translation.loan.turns_left = 1;
+    }
+  }
   if (site.is_back_edge) {
-    machine.code().add_heat();
     // The count is the code's, so it stays at one for any other frames that are under way.
     if (translation.loan.turns_left == 1) {
       return_loan(machine);
@@ -26,9 +35,9 @@ Handler observe(Machine& machine) {
     }
     translation.loan.turns_left -= translation.loan.turns_left != 0 ? 1 : 0;
   }
-  if (site.has_feedback && machine.code().wants_feedback()) {
-    record_feedback(*machine.thread, machine.code(),
-                    {site.opcode, site.argument, machine.ip->position}, portable_operands(machine));
+  if (site.has_feedback && code.wants_feedback()) {
+    record_feedback(*machine.thread, code, {site.opcode, site.argument, machine.ip->position},
+                    portable_operands(machine));
   }
   update_observing(translation);
   return handler_of(*machine.ip, site);

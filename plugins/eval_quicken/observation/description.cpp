@@ -1,14 +1,18 @@
 #include "observation/description.h"
 
+#include <semantics/rows.h>
+
 #include <span>
 
 #include "observation/probes.h"
-#include "observation/rows.h"
 #include "observation/statistics.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
 namespace {
+
+using semantics::add_row;
+using semantics::put;
 
 class Description {
  public:

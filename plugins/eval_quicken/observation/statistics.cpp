@@ -1,12 +1,16 @@
 #include "observation/statistics.h"
 
+#include <semantics/rows.h>
+
 #include <map>
 
 #include "observation/probes.h"
-#include "observation/rows.h"
 
 namespace krait::quicken {
 namespace {
+
+using semantics::add_row;
+using semantics::put;
 
 // These are never destroyed, since daemon threads outlive the static objects.
 auto& counted = *new std::vector<const Specialization*>;

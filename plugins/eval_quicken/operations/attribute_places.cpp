@@ -74,10 +74,4 @@ bool FieldCache<kAccess>::widen(Type& type, Value name) const {
 template struct FieldCache<Access::kLoad>;
 template struct FieldCache<Access::kStore>;
 
-void PlaceCache::refill(Entry& entry, Type& type, Value name, Access access) {
-  entry.version = watched_version(type);
-  entry.place = find_place(type, name, access);
-  replace(entry.name, name);
-}
-
 }  // namespace krait::quicken

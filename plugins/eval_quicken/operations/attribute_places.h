@@ -1,5 +1,7 @@
-// Three caches of where instances keep an attribute, for ever more varied sites.
+// Two caches of where instances keep an attribute, for ever more varied sites. PlaceCache is a third.
 #pragma once
+
+#include <layouts/place_cache.h>
 
 #include "machine/specialization.h"
 
@@ -54,31 +56,6 @@ struct PlaceList {
 
   Entry entries[4];
   size_t count = 0;
-};
-
-// Any type and name, in one table for all sites.
-class PlaceCache {
- public:
-  KR_ALWAYS_INLINE const Place& find(Type& type, Value name, Access access) {
-    Entry& entry = entries_[(type.version * 29 ^ name.bits >> 4) % kSize];
-    if (entry.version != type.version || entry.name != name) [[unlikely]] {
-      refill(entry, type, name, access);
-    }
-    return entry.place;
-  }
-
- private:
-  static constexpr size_t kSize = 2048;
-
-  struct Entry {
-    uint64_t version = 0;
-    Value name;  // owned, so that no other name can come to have its address
-    Place place;
-  };
-
-  static void refill(Entry& entry, Type& type, Value name, Access access);
-
-  Entry entries_[kSize];
 };
 
 }  // namespace krait::quicken

@@ -8,11 +8,6 @@ namespace krait::quicken {
 
 inline constexpr Form kLoadForms = kOwnedA | kToLocal | kForCall;
 
-// The class of a class's attribute may have gained a `__get__` since. Then this is null.
-KR_ALWAYS_INLINE Value unless_descriptor(Value attribute) {
-  return class_of(attribute).special(Special::Get) == nullptr ? attribute : Value();
-}
-
 // Declines for a null attribute.
 KR_ALWAYS_INLINE Outcome finish_with(auto& self, Value attribute, Value owner) {
   return attribute ? self.finish(retained(attribute), owner) : kDeclined;

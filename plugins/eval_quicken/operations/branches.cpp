@@ -1,5 +1,4 @@
 // Jumps, and the tests that need no knowledge of types.
-#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -19,22 +18,8 @@ struct Jump {
 };
 
 KR_ALWAYS_INLINE Result<bool> truth_of_object(Machine& machine, Value value) {
-  switch (value.object()->kind) {
-    case KR_KIND_LIST:
-      return value.as<List>().size != 0;
-    case KR_KIND_STR:
-      return value.as<Str>().length != 0;
-    case KR_KIND_TUPLE:
-      return value.as<Tuple>().size != 0;
-    case KR_KIND_DICT:
-      return value.as<Dict>().size != 0;
-    default:
-      const Type& type = heap_type_of(*value.object());
-      if (type.special(Special::Bool) == nullptr && type.special(Special::Len) == nullptr) {
-        return true;
-      }
-      return is_true(machine.calling_out(), value);
-  }
+  const Value known = plain_truth_of_object(value);
+  return known ? known == True : is_true(machine.calling_out(), value);
 }
 
 struct TestTruth {
@@ -88,19 +73,10 @@ struct ContainsInAnything {
   KR_OPERATION run(auto& self) {
     const Value item = self.a();
     const Value container = self.b();
-    Result<bool> is_inside = ask(self, container, item);
+    Result<bool> is_inside = ask_if_contains(self.calling_out(), container, item);
     return is_inside.ok()
                ? self.decide(is_inside.value() == (self.ip->argument == 0), item, container)
                : self.fail(item, container);
-  }
-
-  KR_ALWAYS_INLINE static Result<bool> ask(Machine& machine, Value container, Value item) {
-    const KrNativeBody body = class_of(container).special(Special::Contains);
-    if (body == nullptr) {
-      return contains(machine.calling_out(), container, item);
-    }
-    const Ref answer = KR_TRY(call_body(machine, body, {container, item}));
-    return answer.is_bool() ? answer == True : is_true(*machine.thread, answer);
   }
 };
 

@@ -66,9 +66,4 @@ Choice choose_by_count(Machine& machine, const typename Definition<0>::Cache& ca
   }
 }
 
-KR_ALWAYS_INLINE bool is_called_like_type(Value type) {
-  return type.is_exact<Type>() || class_of(type).special(Special::Call) ==
-                                      world().types[KR_KIND_TYPE]->special(Special::Call);
-}
-
 }  // namespace krait::quicken

@@ -3,7 +3,6 @@
 // by.
 #include "operations/binding.h"
 #include "operations/call_site.h"
-#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -77,16 +76,6 @@ struct CallInstance {
     return CallWithDefaults::run(self, cache);
   }
 };
-
-// The `__init__` of a class that has `object.__new__`, if that is written in Python; else null.
-KR_ALWAYS_INLINE Value find_initializer(Value callable) {
-  if (!callable.is_type() || !callable.as<Type>().has(kPlainNew) ||
-      callable.as<Type>().has(kAbstract) || !is_called_like_type(callable)) {
-    return {};
-  }
-  const Value initializer = find_in_type(callable.as<Type>(), "__init__"_name);
-  return initializer.is_exact<Function>() ? initializer : Value();
-}
 
 // Puts a new instance in the place of its class. False, with no exception, if there is no memory.
 KR_ALWAYS_INLINE bool replace_by_instance(Machine& machine, Value& type) {

@@ -59,19 +59,9 @@ struct CompareStrs {
     if (comparison != KR_EQUAL && comparison != KR_NOT_EQUAL) {
       return holds(comparison, order_of_strs(left, right), 0);
     }
-    const bool are_equal =
-        &left == &right || (!(left.is_interned && right.is_interned) && left.has_same_text(right));
-    return are_equal == (comparison == KR_EQUAL);
+    return are_equal_strs(left, right) == (comparison == KR_EQUAL);
   }
 };
-
-// Whether `==` and `!=` are `object`'s, as they are for None.
-KR_ALWAYS_INLINE bool is_compared_by_identity(Value value) {
-  const Type& type = class_of(value);
-  const Type& plain = class_of(None);
-  return type.special(Special::Eq) == plain.special(Special::Eq) &&
-         type.special(Special::Ne) == plain.special(Special::Ne);
-}
 
 struct CompareIdentities {
   static constexpr const char* kName = "COMPARE_OP_IDENTITY";

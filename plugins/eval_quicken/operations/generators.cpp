@@ -1,7 +1,6 @@
 // Generators and coroutines. A suspended one waits at its yield, just as a caller waits at a call,
 // so resuming it and yielding from it are two switches of `frame` and `ip`.
 #include "machine/frames.h"
-#include "operations/containers.h"
 #include "operations/meaning.h"
 #include "operations/operations.h"
 

@@ -1,6 +1,5 @@
 // GET_ITER and FOR_ITER. With an item, FOR_ITER jumps into the loop's body; at the end it goes on.
 // It stands at the back edge, so it polls for interrupts.
-#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {
@@ -35,11 +34,11 @@ struct GetIterator {
 
   template <class Iterator>
   KR_OPERATION over_sequence(auto& self) {
-    Iterator* const iterator = allocate_quickly<Iterator>(*self.thread);
+    Iterator* const iterator = iterate_quickly<Iterator>(*self.thread, self.a());
     if (iterator == nullptr) {
       return kDeclined;
     }
-    iterator->sequence.bits = self.take_a().bits;
+    self.take_a();
     return self.finish(*iterator);
   }
 

@@ -117,19 +117,12 @@ KR_ALWAYS_INLINE Outcome load_from_place(auto& self, const Place& place, Value n
   if (place.kind == Place::kElsewhere || place.kind >= Place::kProperty) {
     return kDeclined;
   }
-  if (has_dict(owner)) {
-    const Type& type = heap_type_of(*owner.object());
-    if (type.layout.payload_size != nullptr) {
-      return kDeclined;
-    }
-    const Dict& dict = word_of(owner, type.dict_offset / sizeof(Value)).template as<Dict>();
-    if (const DictEntry* entry = first_entry_with_hash(dict, name.as<Str>().hash)) {
-      return entry->key == name ? finish_with(self, entry->value, owner) : kDeclined;
-    }
-  } else if (place.kind == Place::kInline) {
-    if (const Value own = read_inline(owner, place.index, place.word)) [[likely]] {
-      return finish_with(self, own, owner);
-    }
+  Value own;
+  if (!find_own_quickly(owner, place, name, own)) {
+    return kDeclined;
+  }
+  if (own) [[likely]] {
+    return finish_with(self, own, owner);
   }
   if (place.kind == Place::kMethod) {
     return self.has(kForCall) ? finish_with_method(self, place.value) : kDeclined;

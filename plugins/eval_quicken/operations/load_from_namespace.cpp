@@ -38,19 +38,8 @@ struct LoadFromClass {
   static constexpr Form kForms = kLoadForms;
   using Cache = ClassCache;
   KR_OPERATION run(auto& self, const Cache& cache) {
-    return cache.suits(self.a()) ? finish_with(self, unbound(cache.attribute), self.a())
+    return cache.suits(self.a()) ? finish_with(self, as_read_from_class(cache.attribute), self.a())
                                  : kDeclined;
-  }
-
-  // What the attribute is when it is read from the class; null if that takes a call.
-  KR_ALWAYS_INLINE static Value unbound(Value attribute) {
-    if (!is_object(attribute)) {
-      return attribute;
-    }
-    if (is_exactly<StaticMethod>(attribute)) {
-      return attribute.as<StaticMethod>().function;
-    }
-    return binds_as_method(attribute) ? attribute : unless_descriptor(attribute);
   }
 };
 
@@ -120,21 +109,18 @@ Choice choose_for_module(Value module, Value name) {
 
 Choice choose_for_class(Machine& machine, Type& type, Value name) {
   Type& metaclass = class_of(type);
-  if (metaclass.special(Special::GetAttribute) !=
-      world().types[KR_KIND_TYPE]->special(Special::GetAttribute)) {
+  if (!has_plain_access_to_classes(metaclass)) {
     return give_up("the metaclass overrides attribute access");
   }
   const Value attribute = find_in_type(type, name);
-  const Value in_metaclass = find_in_type(metaclass, name);
-  if (!attribute || (in_metaclass && (class_of(in_metaclass).special(Special::Set) != nullptr ||
-                                      class_of(in_metaclass).has(kHeapType)))) {
+  if (!attribute || !leaves_attribute_to_class(metaclass, name)) {
     return give_up("an attribute of the metaclass");
   }
   const ClassCache cache{TypeCache::of(metaclass), watched_version(type), attribute};
   if (attribute.is_exact<ClassMethod>() && (machine.ip->form & kForCall) != 0) {
     return choose<LoadClassMethod>(cache);
   }
-  return LoadFromClass::unbound(attribute) ? choose<LoadFromClass>(cache) : give_up("a descriptor");
+  return as_read_from_class(attribute) ? choose<LoadFromClass>(cache) : give_up("a descriptor");
 }
 
 Choice choose_load_super_attribute(Machine& machine, Site& site) {

@@ -13,9 +13,4 @@ KR_ALWAYS_INLINE Value builtins(Machine& machine) {
   return Value(machine.frame->function).as<Function>().builtins;
 }
 
-inline bool is_plain_namespace(Value mapping) {
-  return mapping.is_exact<Dict>() && mapping.as<Dict>().has_only_str_keys &&
-         !mapping.as<Dict>().is_of_class;
-}
-
 }  // namespace krait::quicken

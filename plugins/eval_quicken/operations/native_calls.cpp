@@ -127,36 +127,13 @@ struct CallIsInstance {
       return kDeclined;
     }
     const Items arguments = call.arguments<false, 2>();
-    const Value known = check_each(class_of(arguments[0]), arguments[1]);
+    const Type& type = class_of(arguments[0]);
+    const Value classes = arguments[1];
+    const Value known = is_exactly<Tuple>(classes)
+                            ? check_instance_of_any_plainly(type, classes.as<Tuple>().items())
+                            : check_instance_plainly(type, classes);
     return finish_call(self, call.callable(), arguments,
                        known ? known : call_directly(self, *cache.native, arguments));
-  }
-
-  // These are null if a hook has a say.
-
-  KR_ALWAYS_INLINE static Value check_each(const Type& type, Value classes) {
-    if (!is_exactly<Tuple>(classes)) {
-      return check(type, classes);
-    }
-    for (const Value cls : classes.as<Tuple>().items()) {
-      if (const Value answer = check(type, cls); answer != False) {
-        return answer;
-      }
-    }
-    return False;
-  }
-
-  KR_ALWAYS_INLINE static Value check(const Type& type, Value cls) {
-    if (cls == type) {
-      return True;
-    }
-    if (!class_of(cls).has(kPlainInstanceCheck) || !type.mro) {
-      return {};
-    }
-    if (has_ancestor(type, cls)) {
-      return True;
-    }
-    return type.has(kPlainClass) ? False : Value();
   }
 };
 

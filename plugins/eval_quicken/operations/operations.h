@@ -48,9 +48,6 @@ Choice choose_send(Machine& machine, Site& site);
 // An operator whose left operand's class is written in Python.
 Choice choose_operator_method(Machine& machine, const Site& site);
 Choice choose_comparison_method(Machine& machine, const Site& site);
-// Its method has given NotImplemented.
-Ref resume_refused_operator(Machine& machine, Value left, Value right);
-
 // Only the generic instruction knows when such a str need not be copied to be added to.
 KR_ALWAYS_INLINE bool is_long_str(Value value) {
   constexpr size_t kWorthNoCopy = 512;
@@ -67,14 +64,6 @@ struct Family {
 };
 
 Family family_of(KrOpcode opcode);
-
-// Of COMPARE_OP's argument.
-constexpr bool wants_bool(uint32_t argument) {
-  return (argument & 16) != 0;
-}
-constexpr KrComparison comparison_in(uint32_t argument) {
-  return static_cast<KrComparison>(argument >> 5);
-}
 
 // Remembers which globals the source binds, if this code is a module's.
 void note_bound_names(Code& module);

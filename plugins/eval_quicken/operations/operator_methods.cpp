@@ -47,17 +47,11 @@ Value find_method(Type& type, Special special) {
   return is_plain_function(method, 2) ? method : Value();
 }
 
-Special first_method(const Type& type, uint32_t operation) {
-  const Special wanted = Special::Add + static_cast<int>(operation);
-  return type.special(wanted) != nullptr ? wanted
-                                         : Special::Add + static_cast<int>(operation % KR_IN_PLACE);
-}
-
 }  // namespace
 
 Choice choose_operator_method(Machine& machine, const Site& site) {
   Type& type = class_of(machine.operand_a());
-  const Value method = find_method(type, first_method(type, site.argument));
+  const Value method = find_method(type, first_method_for(type, {site.opcode, site.argument}));
   return method ? choose<CallOperator>(MemberCache::of(type, method))
                 : give_up("an operand's class is written in Python");
 }
@@ -69,15 +63,6 @@ Choice choose_comparison_method(Machine& machine, const Site& site) {
     return give_up("operands that are neither numbers nor strs");
   }
   return choose<CallComparison>(MemberCache::of(type, method));
-}
-
-Ref resume_refused_operator(Machine& machine, Value left, Value right) {
-  const Site& site = machine.site();
-  if (site.opcode == KR_COMPARE_OP) {
-    return resume_comparison(*machine.thread, comparison_in(site.argument), left, right);
-  }
-  return resume_operation(*machine.thread, static_cast<int>(site.argument),
-                          first_method(class_of(left), site.argument), left, right);
 }
 
 }  // namespace krait::quicken

@@ -9,15 +9,10 @@ namespace {
 constexpr Form kStoreForms = kConstantA | kOwnedA | kOwnedB;
 
 KR_ALWAYS_INLINE Outcome store_inline(auto& self, Value owner, uint8_t index, size_t word) {
-  const size_t capacity = owner.object()->inline_capacity;
-  if (index >= capacity) {
+  if (index >= owner.object()->inline_capacity) {
     return kDeclined;
   }
-  if (const Value old = std::exchange(word_of(owner, word), self.take_a())) {
-    self.drop(old);
-  } else {
-    InlineValues(&word_of(owner, word - index), capacity).note_added(index);
-  }
+  self.drop_if_any(exchange_inline(owner, index, word, self.take_a()));
   return self.proceed(None, owner);
 }
 

@@ -1,6 +1,5 @@
 // `a[b]`, `a[b:c]` and `b[c] = a`.
 #include "machine/frames.h"
-#include "operations/containers.h"
 #include "operations/meaning.h"
 #include "operations/operations.h"
 
@@ -120,11 +119,6 @@ struct CallGetItem {
     return callee.enter(2);
   }
 };
-
-KR_ALWAYS_INLINE bool read_bound(Value bound, int64_t fallback, int64_t& number) {
-  number = bound.is_none() ? fallback : bound.small_int();
-  return bound.is_none() || bound.is_small_int();
-}
 
 struct LoadAnySlice {
   KR_OPERATION run(auto& self) {

@@ -1,5 +1,4 @@
 // Moving values between slots, and in and out of cells.
-#include "operations/containers.h"
 #include "operations/operations.h"
 
 namespace krait::quicken {

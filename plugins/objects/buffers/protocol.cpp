@@ -107,6 +107,7 @@ Status borrow(Thread& thread, Value owner, uint32_t request, View& view) {
 }
 
 void give_back(Value owner, void* receipt) {
+  announce_other_code();
   const Layout& layout = class_of(owner).layout;
   if (layout.return_buffer != nullptr) {
     layout.return_buffer(owner.object());

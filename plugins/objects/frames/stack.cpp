@@ -106,6 +106,21 @@ KrFrame* push_frame(Thread& thread, Value function, Arguments arguments) {
   return frame;
 }
 
+// The frame stays where it is, but is popped as if it were the new chunk's first.
+bool extend_frame_stack(ThreadState& thread) {
+  KrFrame& frame = *thread.frame;
+  if ((frame.flags & (kInGenerator | kFirstInChunk)) != 0) {
+    return false;
+  }
+  if (!enter_next_chunk(thread, 0).ok()) {
+    take_exception(thread);
+    return false;
+  }
+  thread.chunk->previous_top = reinterpret_cast<KrValue*>(&frame);
+  frame.flags |= kFirstInChunk;
+  return true;
+}
+
 void release_variables(KrFrame& frame) {
   for (size_t i = frame.code->variable_count; i-- > 0;) {
     replace(frame.slots[i], {});

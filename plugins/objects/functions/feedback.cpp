@@ -43,12 +43,38 @@ void note(Thread& thread, OperandFeedback& operand, Value value) {
   note(thread, operand.classes, class_of(value));
 }
 
+void note(CallFeedback::Argument& argument, Value value) {
+  const OperandFeedback::Form form = form_of(value);
+  if (form == OperandFeedback::kNoNumber) {
+    const uint8_t kind = value.is_heap() ? value.object()->kind : uint8_t{KR_KIND_OTHER};
+    const bool is_first = (argument.forms & form) == 0;
+    argument.kind =
+        is_first || argument.kind == kind ? kind : CallFeedback::Argument::kSeveralKinds;
+  }
+  argument.forms |= form;
+}
+
+void note(CallFeedback& call, const Native& native) {
+  if (native.keeper || (call.native != nullptr && call.native != &native)) {
+    call.forms |= CallFeedback::kSeveralNatives;
+  } else {
+    call.native = &native;
+  }
+}
+
 void note(Thread& thread, CallFeedback& call, Value callable) {
-  const Value callee =
-      callable.is_exact<Method>() ? Value(callable.as<Method>().function) : callable;
+  const bool is_method = callable.is_exact<Method>();
+  const Value callee = is_method ? Value(callable.as<Method>().function) : callable;
+  call.forms |= is_method ? CallFeedback::kBoundMethod : CallFeedback::kPlain;
   note(thread, call.callees, callee);
   if (callee.is_exact<Function>()) {
     note(thread, call.codes, callee.as<Function>().code);
+  } else if (callee.is_exact<NativeFunction>()) {
+    note(call, *callee.as<NativeFunction>().native);
+  } else if (callee.is_exact<NativeMethod>()) {
+    note(call, *callee.as<NativeMethod>().native);
+  } else if (!callee.is_type()) {
+    call.forms |= CallFeedback::kOtherObject;
   }
 }
 
@@ -86,7 +112,12 @@ void record_feedback(Thread& thread, Code& code, Instruction instruction, Items 
     } else if (kind == FeedbackSource::kSubject) {
       note(thread, record_at<SubjectFeedback>(code, instruction.position).subject, operands[first]);
     } else if (kind == FeedbackSource::kCall) {
-      note(thread, record_at<CallFeedback>(code, instruction.position), operands[first]);
+      auto& record = record_at<CallFeedback>(code, instruction.position);
+      note(thread, record, operands[first]);
+      const size_t count = instruction.opcode == KR_CALL ? instruction.argument : 0;
+      for (size_t i = 0; i < std::min(count, std::size(record.arguments)); ++i) {
+        note(record.arguments[i], operands[first + 2 + i]);
+      }
     }
   } catch (const std::bad_alloc&) {
     // Feedback is advice, so a record may be missing.

@@ -44,6 +44,7 @@ void report_ignored(Thread& thread, const char* pattern, Value subject) {
 }
 
 bool leave_observers(KrObject& object) {
+  announce_other_code();
   if (is_taken_over(object)) {
     return false;
   }
@@ -62,6 +63,7 @@ bool leave_observers(KrObject& object) {
 }
 
 bool finalize_before_destruction(KrObject& object) {
+  announce_other_code();
   if (is_taken_over(object)) {
     return true;
   }

@@ -8,6 +8,7 @@ namespace {
 void destruct_native_parts(KrObject& object, Type& type) {
   for (size_t i = type.layers.size(); i-- > 0;) {
     if (type.layers[i].destroy != nullptr) {
+      announce_other_code();
       type.layers[i].destroy(&object);
     }
   }

@@ -84,6 +84,13 @@ KR_ALWAYS_INLINE void free_storage(void* storage, size_t size) {
   free_block(storage, size_class_of(size));
 }
 
+// Whatever may run other code in the course of a destruction calls this first.
+KR_ALWAYS_INLINE void announce_other_code() {
+  if (world().destruction_listener != nullptr) [[unlikely]] {
+    std::exchange(world().destruction_listener, nullptr)->prepare_for_other_code();
+  }
+}
+
 // Runs `__del__`, once. True if that made the object reachable again.
 bool finalize_before_destruction(KrObject& object);
 // Clears the weak references to a dying object, and calls their callbacks.

@@ -95,6 +95,7 @@ Status change_class(Thread& thread, Value self, Value cls) {
   if (before.has_shape) {
     KR_TRY(instance_dict(thread, object));
   }
+  notify_watchers(before.watchers);
   object.type = &after;
   object.kind = after.instance_kind;
   kr_retain(cls);

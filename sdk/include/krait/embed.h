@@ -18,8 +18,8 @@ class Interpreter {
     std::vector<std::string> arguments{""};  // sys.argv
     std::string flags;                       // the letters of the launcher's options, such as "I"
     std::vector<std::string> x_options;
-    std::string backend = "eval_quicken";  // a plugin, or a backend as `--eval` takes it
-    std::string prefix;                    // where Krait is; by default, where libkrait is
+    std::string backend;  // a plugin, or a backend as `--eval` takes it; by default, the launcher's
+    std::string prefix;   // where Krait is; by default, where libkrait is
   };
 
   Interpreter() : Interpreter(Options()) {}
@@ -38,6 +38,9 @@ class Interpreter {
       if (*need.table == nullptr) {
         throw std::runtime_error(kr_host()->last_error());
       }
+    }
+    if (options_.backend.empty()) {
+      options_.backend = kr_host()->load("eval_jit") != nullptr ? "eval_jit" : "eval_quicken";
     }
     describe_launch();
     thread_ = service_->start(&launch_);

@@ -45,8 +45,27 @@ struct SubjectFeedback {
 };
 
 struct CallFeedback {
+  enum Form : uint8_t {
+    kPlain = 1 << 0,
+    kBoundMethod = 1 << 1,
+    kSeveralNatives = 1 << 2,
+    kOtherObject = 1 << 3  // no function, native or class
+  };
+
+  // One of the first arguments, not counting `self`.
+  struct Argument {
+    static constexpr uint8_t kSeveralKinds = 0xff;
+
+    uint8_t forms = 0;             // of OperandFeedback
+    uint8_t kind = KR_KIND_OTHER;  // of those that were no numbers
+  };
+
   SeenObjects callees;  // for a method, its function
   SeenObjects codes;    // of those written in Python; closures have many functions and one code
+  // A bound native function soon dies, but this lasts for ever. It is never a closure's.
+  const struct Native* native = nullptr;
+  uint8_t forms = 0;
+  Argument arguments[2];
 };
 
 using SiteFeedback = std::variant<OperatorFeedback, SubjectFeedback, CallFeedback>;

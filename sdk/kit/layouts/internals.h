@@ -86,6 +86,7 @@ struct World {
   KrEvent (*checked_driver)(Thread& thread, KrEvent event);
   ThreadState* main_thread;  // it runs the signal handlers
   ForeignHeap* foreign;      // null until there is one
+  DestructionListener* destruction_listener;
   BlockCache caches[kSizeClassCount];
   ArenaMap arenas;
 };

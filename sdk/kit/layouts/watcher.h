@@ -22,6 +22,18 @@ class Watcher : public Link<Watcher> {
   virtual void notice_change() noexcept = 0;
 };
 
+// Most objects die without running any other code. So a backend may destroy one while its frames are
+// not as other code must find them, if it has put one of these in `World::destruction_listener`.
+class DestructionListener {
+ public:
+  // A finalizer, a callback or the like is about to run. The listener has been taken off. It may
+  // allocate, but runs no Python code and releases nothing.
+  virtual void prepare_for_other_code() noexcept = 0;
+
+ protected:
+  ~DestructionListener() = default;
+};
+
 // Empties a list of watchers.
 inline void notify_watchers(Watcher*& first) {
   while (Watcher* const watcher = first) {

@@ -63,11 +63,16 @@ def operations(function: object) -> list[dict[str, Any]] | None:
 
 
 def disassemble(function: object, *, file: TextIO | None = None) -> None:
-    """Print the function as its backend runs it now: specialized, or else as portable bytecode."""
-    from krait import listing
+    """Print the function as its backend runs it now: compiled, specialized, or as bytecode."""
+    from krait import compiled_listing, listing
 
     code = _code_of(function)
     rows = _krait.operations(code)
-    lines = listing.portable(code) if rows is None else listing.quickened(code, rows)
+    if rows and "machine_code" in rows[0]:
+        lines = compiled_listing.lay_out(code, rows)
+    else:
+        lines = listing.lay_out(
+            listing.portable(code) if rows is None else listing.quickened(code, rows)
+        )
     form = "portable bytecode" if rows is None else f"operations of {_krait.backend_for(code)}"
-    print(f"{code.co_qualname}: {form}", *listing.lay_out(lines), sep="\n", file=file)
+    print(f"{code.co_qualname}: {form}", *lines, sep="\n", file=file)

@@ -3,7 +3,7 @@
 
 #include <krait/conversions.h>
 
-namespace krait::quicken {
+namespace krait::semantics {
 
 inline Status put(Thread& /*caller*/, Value /*row*/) {
   return Ok;
@@ -25,4 +25,4 @@ Ref add_row(Thread& caller, Value table, Cells&&... cells) {
   return row;
 }
 
-}  // namespace krait::quicken
+}  // namespace krait::semantics

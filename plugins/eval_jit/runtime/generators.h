@@ -1,0 +1,34 @@
+// Making and resuming generators, and taking the next item of any iterator.
+#pragma once
+
+#include "tiers/profile.h"
+
+namespace krait::jit {
+
+inline uint8_t generator_kind_of(const Code& code) {
+  if ((code.flags & KR_CODE_COROUTINE) != 0) {
+    return KR_KIND_COROUTINE;
+  }
+  return (code.flags & KR_CODE_ASYNC_GENERATOR) != 0 ? KR_KIND_ASYNC_GENERATOR : KR_KIND_GENERATOR;
+}
+
+// For a frame of this backend that is suspended. Null if it is not to go on in compiled code.
+inline const void* address_after_yield(const KrFrame& frame) {
+  const auto* const entry = static_cast<const EntryPoint*>(frame.backend_state);
+  return entry != nullptr ? entry->address : nullptr;
+}
+
+// It consumes the variables; or else gives null, with no exception. `body` follows RETURN_GENERATOR.
+Value make_generator_of(ThreadState& thread, Function& function, EntryPoint& body, const Value* variables);
+
+// ---- These may run any code, and give null for an exception ----
+
+// Absent at the end, as for the next.
+Value next_of(ThreadState& thread, Value iterator);
+Value next_of_generator(ThreadState& thread, Value generator);
+// For a class that has `next_pair`. None, if it has written the two items.
+Value next_pair_of(ThreadState& thread, Value iterator, Value* pair);
+Value send_to(ThreadState& thread, Value receiver, Value sent, uint64_t& has_finished);
+Value awaitable_of(ThreadState& thread, Value value, uint32_t context);
+
+}  // namespace krait::jit
