@@ -16,6 +16,9 @@ CONFIGURATIONS = [
     ["--eval=switch"],
     ["--eval=quicken", "-Xglobals=versioned", "-Xwarmup=0"],
     ["--eval=quicken", "-Xglobals=indexed", "-Xwarmup=2"],
+    ["--eval=jit", "-Xjit=0"],
+    ["--eval=jit", "-Xjit=3"],
+    ["--eval=jit", "-Xjit=2", "-Xstress=guards"],
 ]
 
 

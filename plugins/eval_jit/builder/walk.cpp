@@ -73,7 +73,7 @@ void build_graph(Builder& b) {
   b.state.frames.push_back(entered_frame(b, scope, position));
   b.start(*b.graph.make_block());
   b.frame_base = b.load(b.graph.thread, field::kFrameTop);
-  take_results(b, compilation.entry.depth);
+  take_results(b, 0, compilation.entry.depth);
   Edge entrance = b.park();
 
   Block& body = *b.graph.make_block();

@@ -267,7 +267,8 @@ std::vector<Entry> CallSite::pop_arguments(Entry& callable) const {
 
 void call_generally(const CallSite& call) {
   Builder& b = call.b;
-  Node* const operands = hand_over_operands(b, call.size);
+  Node* const operands = store_operands(b, call.size);
+  take_results(b, call.size, 0);
   b.push(b.call_out(call.size == call.count + 2 ? call_on_stack : call_with_names_on_stack,
                     {b.graph.thread, operands, b.word(call.count)}));
 }

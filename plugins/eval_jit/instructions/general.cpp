@@ -18,7 +18,7 @@ Entry call_body(Builder& b, KrNativeBody body, std::span<Node* const> arguments)
                            b.constant(Value())});
 }
 
-Node* hand_over_operands(Builder& b, size_t count) {
+Node* store_operands(Builder& b, size_t count) {
   topmost_values(b, count);
   b.prepare_for_other_code();
   Frame& frame = b.frame();
@@ -30,12 +30,12 @@ Node* hand_over_operands(Builder& b, size_t count) {
   for (size_t i = floor; i < frame.stack.size(); ++i) {
     b.detach(frame.stack[i]);
   }
-  frame.stack.resize(floor);
   return b.address_in_frame(frame, field::slot(bottom + floor).offset);
 }
 
-void take_results(Builder& b, size_t count) {
+void take_results(Builder& b, size_t consumed, size_t count) {
   Frame& frame = b.frame();
+  frame.stack.resize(frame.stack.size() - consumed);
   while (count-- > 0) {
     const Field slot = field::slot(frame.variables.size() + frame.stack.size());
     b.push({b.load_from_frame(frame, slot, Fact::value_or_null()), Hold::kOwned});
@@ -46,10 +46,10 @@ void take_results(Builder& b, size_t count) {
 void run_in_place(Builder& b) {
   const auto [opcode, argument, position] = b.instruction();
   const size_t count = popped_by(opcode, argument);
-  Node* const operands = hand_over_operands(b, count);
+  Node* const operands = store_operands(b, count);
   Node* const meaning = b.word(reinterpret_cast<intptr_t>(semantics::meaning_of(opcode)));
   b.call_out(run_meaning, {b.graph.thread, operands, b.word(count), meaning, b.word(argument)});
-  take_results(b, pushed_by(opcode, argument));
+  take_results(b, count, pushed_by(opcode, argument));
 }
 
 }  // namespace krait::jit

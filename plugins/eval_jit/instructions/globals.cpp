@@ -116,7 +116,7 @@ void load_global(Builder& b) {
     b.push(*value);
   } else {
     run_in_place(b);
-    b.frame().stack.resize(b.frame().stack.size() - (is_for_call ? 1 : 0));
+    take_results(b, is_for_call ? 1 : 0, 0);  // it is better known to be null
   }
   if (is_for_call) {
     b.push(b.watched(Value()));

@@ -13,10 +13,10 @@ void build_instruction(Builder& b);
 
 // Has the instruction's meaning run on the real frame's stack.
 void run_in_place(Builder& b);
-// Moves the topmost entries to that stack, and returns the address of the lowest.
-Node* hand_over_operands(Builder& b, size_t count);
-// Takes results from there.
-void take_results(Builder& b, size_t count);
+// Puts the topmost entries on that stack, for a call to consume. Returns the address of the lowest.
+Node* store_operands(Builder& b, size_t count);
+// Forgets the entries that the call has consumed, and takes its results from that stack.
+void take_results(Builder& b, size_t consumed, size_t count);
 // The topmost values, the lowest first.
 std::vector<Node*> topmost_values(Builder& b, size_t count);
 // Calls out to a special method's body, which borrows these.

@@ -179,9 +179,9 @@ void load_generally(Builder& b, Value name) {
   if (!is_for_call(b)) {
     return b.replace_top(1, b.call_out(load_any_attribute, {b.graph.thread, b.value_at(1), interned}));
   }
-  Node* const operands = hand_over_operands(b, 1);
+  Node* const operands = store_operands(b, 1);
   b.call_out(load_any_method, {b.graph.thread, operands, interned});
-  take_results(b, 2);
+  take_results(b, 1, 2);
 }
 
 // The class whose body holds the current function, among these ancestors; or null.
@@ -232,9 +232,9 @@ void load_super_attribute(Builder& b) {
     b.peek().is_stored = false;
   };
   const auto search = [&] {
-    Node* const operands = hand_over_operands(b, 3);
+    Node* const operands = store_operands(b, 3);
     b.call_out(load_super_method, {b.graph.thread, operands, b.word(b.argument())});
-    take_results(b, 2);
+    take_results(b, 3, 2);
   };
   by_class(b, b.peek(), guess, finish_with_found, search);
 }

@@ -8,7 +8,7 @@ namespace krait::jit {
 
 Value load_any_attribute(ThreadState& thread, Value owner, Value name);
 Value store_any_attribute(ThreadState& thread, Value owner, Value name, Value value);
-// These two work on the frame's stack, as their instructions do, and consume it if they fail.
+// These two work on the frame's stack, as `run_meaning` does.
 Value load_any_method(ThreadState& thread, Value* operands, Value name);
 Value load_super_method(ThreadState& thread, Value* operands, uint32_t argument);
 

@@ -114,7 +114,9 @@ Value run_meaning(ThreadState& thread, Value* operands, size_t count, semantics:
   if (flow.kind == semantics::Flow::kNext) [[likely]] {
     return None;
   }
-  now.drop(now.top - static_cast<KrValue*>(operands));
+  KrValue* const end = operands + count;
+  now.drop(std::max<ptrdiff_t>(now.top - end, 0));
+  std::fill(now.top, end, Value());
   return {};
 }
 

@@ -8,12 +8,13 @@
 
 namespace krait::jit {
 
-// ---- These consume their operands, which lie on the frame's stack, even if they fail ----
+// ---- These consume their operands, which lie on the frame's stack ----
 
-// They leave the instruction's results there, and give None.
+// It leaves the instruction's results there, and gives None. If it fails, it leaves `count` values or
+// nulls, since a handler may want those that the instruction only looks at.
 Value run_meaning(ThreadState& thread, Value* operands, size_t count, semantics::Meaning meaning,
                   uint32_t argument);
-// For CALL and CALL_KW, whose argument is `count`.
+// For CALL and CALL_KW, whose argument is `count`. They leave nothing.
 Value call_on_stack(ThreadState& thread, Value* operands, size_t count);
 Value call_with_names_on_stack(ThreadState& thread, Value* operands, size_t count);
 
