@@ -7,6 +7,7 @@
 #include "observation/profilers.h"
 #include "observation/statistics.h"
 #include "passes/passes.h"
+#include "tiers/budget.h"
 #include "x64/code_memory.h"
 
 namespace krait::jit {
@@ -92,7 +93,9 @@ bool compile(EntryPoint& entry) {
   if (profile.versions.size() >= kMostVersions || !translate(entry, use)) {
     return false;
   }
-  count_compilation(*profile.versions.back(), std::chrono::steady_clock::now() - start);
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  spend(time);
+  count_compilation(*profile.versions.back(), time);
   tell_perf(*profile.versions.back());
   return true;
 }

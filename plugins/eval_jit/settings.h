@@ -8,6 +8,7 @@ namespace krait::jit {
 struct Settings {
   // `-X jit=N`: code is compiled after this many calls and turns of its loops.
   uint32_t threshold = 1000;
+  bool has_budget = true;        // unless that option is given: see tiers/budget.h
   bool writes_perf_map = false;  // `-X perf`
   bool records_sites = false;    // `-X sites`
   bool fails_guards = false;     // `-X stress=guards`

@@ -160,7 +160,7 @@ class Builder {
 
   // Puts the frames as other code must find them.
   void prepare_for_other_code();
-  void note_other_code();
+  void note_other_code(Regions written = kEverything);
   // A call that may do anything. It gives null for an exception, and else an owned value.
   template <class... Parameters>
   Entry call_out(auto (*function)(Parameters...), std::initializer_list<Node*> arguments,

@@ -157,18 +157,19 @@ void Builder::release_doomed() {
   while (!state.doomed.empty()) {
     const Doomed doomed = state.doomed.front();
     secure(Hold::kFragile);
+    const bool is_needed = scope().profile.trouble_at(frame().position).runs_other_code;
     const bool is_cheap = state.has_run_other_code && frame().is_pushed && !doomed.was_overwritten;
     Readiness readiness = Readiness::kUnprepared;
     if (dies_unseen(fact(doomed.node))) {
       readiness = Readiness::kNeedsNone;
-    } else if (is_cheap || scope().profile.trouble_at(frame().position).runs_other_code) {
+    } else if (is_cheap || is_needed) {
       readiness = Readiness::kPrepared;
       prepare_for_other_code();
     }
     state.doomed.erase(state.doomed.begin());
     release(doomed.node, readiness);
     if (readiness == Readiness::kPrepared) {
-      note_other_code();
+      note_other_code(is_needed ? kEverything : ~kByCallsAlone);
       state.may_be_discarded = false;  // the release checks that itself
     }
   }

@@ -17,6 +17,8 @@ inline constexpr Regions kDictValues = 1 << 3;
 inline constexpr Regions kOrders = 1 << 4;    // of inline values
 inline constexpr Regions kUnshared = 1 << 5;  // each load is made anew
 inline constexpr Regions kEverything = ~Regions{0};
+// A release that is merely prepared for other code writes all but this.
+inline constexpr Regions kByCallsAlone = kUnshared;
 
 // Objects of different classes can alias no more than words at different offsets do.
 constexpr Regions region_at(size_t offset) {
@@ -52,6 +54,7 @@ KR_FIELD(kClass, KrObject, type, kHeaders);
 KR_FIELD(kListSlots, List, slots, kListShapes);
 KR_FIELD(kListSize, List, size, kListShapes);
 KR_FIELD(kListCapacity, List, capacity, kListShapes);
+KR_FIELD(kListAbsence, List, absence, kHeaders);
 KR_FIELD(kTupleSize, Tuple, size, kFixed);
 KR_FIELD(kStrLength, Str, length, kFixed);
 KR_FIELD(kStrWidth, Str, width, kFixed);

@@ -179,6 +179,7 @@ void FlowGraph::describe_loops(const KrCode& code, const std::vector<uint32_t>& 
       for (uint32_t position = stretch.start; position < stretch.end;) {
         const Instruction instruction = decode_instruction(code.bytecode, position);
         note_assignment(instruction, loop.assigns);
+        loop.has_calls |= instruction.opcode == KR_CALL || instruction.opcode == KR_CALL_KW;
         position = instruction.next();
       }
     }

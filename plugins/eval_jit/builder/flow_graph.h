@@ -26,6 +26,7 @@ class FlowGraph {
     uint32_t parent = 0;
     uint32_t unit_count = 0;
     bool has_inner_loops = false;
+    bool has_calls = false;
     // By rank: its own stretches, and the header of each loop that is directly inside it.
     std::vector<uint32_t> members;
     std::vector<bool> assigns;  // for each variable

@@ -132,8 +132,8 @@ void Builder::prepare_for_other_code() {
   }
 }
 
-void Builder::note_other_code() {
-  forget(kEverything);
+void Builder::note_other_code(Regions written) {
+  forget(written);
   state.has_run_other_code = true;
   state.may_be_discarded = true;
   attempt.runs_other_code = true;

@@ -38,16 +38,17 @@ class LoopBuilder {
       return;
     }
     const uint32_t copy = b_.attempt.loop_copies[{scope_.key, loop_.header}]++;
-    guess_ = &b_.compilation.loop_guesses[{scope_.key, loop_.header, copy}];
-    guess_->runs_other_code |= b_.loop_depth >= State::kDeepestLoop;
+    const bool is_too_deep = b_.loop_depth >= State::kDeepestLoop;
+    const LoopGuess first{loop_.has_calls || is_too_deep, is_too_deep};
+    guess_ = &b_.compilation.loop_guesses.try_emplace({scope_.key, loop_.header, copy}, first).first->second;
     ++b_.loop_depth;
     if (is_entered_midway) {
       build_members(b_, scope_, index_);
     }
     if (!at_header_.empty() && is_worth_peeling()) {
       peel();
-    } else {
-      guess_->written = kEverything & ~kHeaders;
+    } else if (!guess_->runs_other_code) {
+      guess_->written = ~(kHeaders | kByCallsAlone);
     }
     if (!at_header_.empty()) {
       open();
@@ -74,7 +75,7 @@ class LoopBuilder {
   }
 
   void start_turn(State& state) const {
-    state.written[level_] = guess_->runs_other_code ? kEverything : kFixed;
+    state.written[level_] = kFixed;
     state.has_run_other_code = guess_->runs_other_code;
   }
 
@@ -86,8 +87,19 @@ class LoopBuilder {
     for (const Edge& edge : at_header_) {
       guess_->written |= edge.state.written[level_];
     }
-    if (guess_->written == kEverything) {
+    note_what_ran(guess_->written);
+  }
+
+  void note_what_ran(Regions written) {
+    if (!guess_->runs_other_code && (written & kHeaders) != 0) {
       revise(guess_->runs_other_code);
+      guess_->is_sure_of_other_code = true;
+    } else if (guess_->runs_other_code && !guess_->is_sure_of_other_code && (written & kByCallsAlone) == 0) {
+      *guess_ = {.values = std::vector<LoopGuess::Value>(guess_->values.size())};
+      b_.attempt.has_guessed_wrong = true;
+    } else if (!guess_->runs_other_code && (written & ~guess_->written) != 0) {
+      guess_->written |= written;
+      b_.attempt.has_guessed_wrong = true;
     }
   }
 
@@ -109,10 +121,10 @@ class LoopBuilder {
     }
     if (guess_->runs_other_code) {
       b_.prepare_for_other_code();
-      b_.forget(kEverything);
+      b_.forget(~kByCallsAlone);
     }
     b_.secure(Hold::kFragile);
-    b_.forget(guess_->written);
+    b_.forget(guess_->written & ~kByCallsAlone);
   }
 
   void end_sharing() {
@@ -221,13 +233,7 @@ class LoopBuilder {
       }
       return;
     }
-    const Regions written = b_.state.written[level_];
-    if (written == kEverything && !guess_->runs_other_code) {
-      revise(guess_->runs_other_code);
-    } else if (!guess_->runs_other_code && (written & ~guess_->written) != 0) {
-      guess_->written |= written;
-      b_.attempt.has_guessed_wrong = true;
-    }
+    note_what_ran(b_.state.written[level_]);
     if (match_shapes()) {
       match_leaves();
     } else {

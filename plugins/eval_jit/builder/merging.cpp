@@ -206,10 +206,14 @@ class Merger {
       each.fact = each.fact.join(other.fact_of(each.node));
       return each.fact == each.node->fact;
     });
+    // What they share stands in one order in both, so each search starts where the last ended.
+    auto next = other.available.begin();
     std::erase_if(state.available, [&](const Available& each) {
-      return std::ranges::none_of(other.available, [&](const Available& theirs) {
+      const auto found = std::find_if(next, other.available.end(), [&](const Available& theirs) {
         return theirs.result == each.result && theirs.expression == each.expression;
       });
+      next = found != other.available.end() ? found + 1 : next;
+      return found == other.available.end();
     });
     for (size_t i = 0; i < state.frames.size(); ++i) {
       if (state.frames[i].shown != other.frames[i].shown) {

@@ -4,7 +4,7 @@
 namespace krait::jit {
 namespace {
 
-constexpr size_t kMostAvailable = 96;
+constexpr size_t kMostAvailable = 64;
 
 // Nothing if it overflows, where that matters.
 std::optional<int64_t> fold(Op op, int64_t left, int64_t right) {

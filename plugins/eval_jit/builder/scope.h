@@ -20,7 +20,9 @@ struct LoopGuess {
     std::optional<Fact> fact;
   };
 
+  // This one starts out true for a loop with calls, and is cleared if they all turn out inlined.
   bool runs_other_code = false;
+  bool is_sure_of_other_code = false;
   bool makes_everything = false;
   Regions written = kFixed;
   std::vector<Value> values;  // in the order of `list_leaves`

@@ -25,7 +25,7 @@ Test are_identical(Builder& b, Entry& left, Entry& right) {
 bool has_plain_truth(const Type& type) {
   const bool is_always_true =
       type.special(Special::Bool) == nullptr && type.special(Special::Len) == nullptr;
-  return is_always_true || has_size_field(type) || &type == &class_of(None) ||
+  return is_always_true || (has_size_field(type) && type.special(Special::Bool) == nullptr) || &type == &class_of(None) ||
          &type == &class_of(True) || &type == &type_of_kind(KR_KIND_INT);
 }
 

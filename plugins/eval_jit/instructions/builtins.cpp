@@ -102,7 +102,9 @@ bool length(const CallSite& call, Node* /*self*/) {
     return finish(call, b.constant(Value::from_small_int(call.argument(0).parts.size())));
   }
   Node* const container = b.value(call.argument(0));
-  narrow_to_kind(b, container, type->instance_kind);
+  if (b.fact(container).type != type) {
+    narrow_to_kind(b, container, type->instance_kind);
+  }
   return finish(call, b.tag(load_size(b, container, *type)));
 }
 
@@ -226,6 +228,9 @@ bool walk_in_step(const CallSite& call, Type& type, Unmade kind) {
       narrow_to_kind(b, b.value(call.argument(i)), sequence_kind);
     }
   }
+  if (!b.is_reachable()) {
+    return true;
+  }
   std::vector<Entry> parts(kind == Unmade::kEnumerate ? 1 : 0, {b.word(0), Hold::kFree});
   for (size_t i = 0; i < call.count; ++i) {
     call.argument(i).is_stored = false;
@@ -269,7 +274,7 @@ std::string_view name_of_owner(const Native& native) {
     return ascii_text(native.owner);
   }
   const Type& type = native.owner.as<Type>();
-  return has_size_field(type) ? type.display_name : "";
+  return is_kind(type, KR_KIND_LIST) || is_kind(type, KR_KIND_DICT) ? type.display_name : "";
 }
 
 }  // namespace

@@ -98,16 +98,20 @@ void narrow_to_kind(Builder& b, Node* value, uint8_t kind, Edges* others, Reason
 }
 
 void check_list_is_home(Builder& b, Node* list) {
-  b.guard(b.equals(b.load(list, field::kKind), KR_KIND_LIST), Reason::kOperand);
+  b.guard(b.equals(b.load(list, field::kListAbsence), 0), Reason::kOperand);
 }
 
 bool has_size_field(const Type& type) {
   constexpr uint8_t kKinds[] = {KR_KIND_LIST, KR_KIND_TUPLE, KR_KIND_STR, KR_KIND_BYTES, KR_KIND_DICT};
-  return std::ranges::any_of(kKinds, [&](uint8_t kind) { return &type == &type_of_kind(kind); });
+  return std::ranges::any_of(kKinds, [&](uint8_t kind) { return acts_as(type, kind, Special::Len); });
+}
+
+bool acts_as(const Type& type, uint8_t kind, Special method) {
+  return (type.instance_kind & ~KR_KIND_SUBCLASS) == kind && type.special(method) == type_of_kind(kind).special(method);
 }
 
 Node* load_size(Builder& b, Node* value, const Type& type) {
-  switch (type.instance_kind) {
+  switch (type.instance_kind & ~KR_KIND_SUBCLASS) {
     case KR_KIND_LIST:
       check_list_is_home(b, value);
       return b.load(value, field::kListSize);

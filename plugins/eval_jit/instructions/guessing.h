@@ -17,9 +17,14 @@ void narrow_to_kind(Builder& b, Node* value, uint8_t kind, Edges* others = nullp
 // A list has no items of its own while a C extension has them.
 void check_list_is_home(Builder& b, Node* list);
 
-// The size of an exact list, tuple, str, bytes or dict; or null for any other class.
-Node* load_size(Builder& b, Node* value, const Type& type);
+inline bool is_kind(const Type& type, uint8_t kind) {
+  return &type == &type_of_kind(kind);
+}
+// Whether it is that built-in class, or a subclass that leaves the method alone.
+bool acts_as(const Type& type, uint8_t kind, Special method);
+// That is so of `__len__` for a list, a tuple, a str, bytes or a dict.
 bool has_size_field(const Type& type);
+Node* load_size(Builder& b, Node* value, const Type& type);
 
 // OperandFeedback::Form bits. `seen` is used only if nothing is known.
 uint8_t number_forms(Builder& b, const Entry& entry, uint8_t seen);

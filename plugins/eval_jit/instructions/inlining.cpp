@@ -10,13 +10,20 @@ namespace {
 
 // In code units, of which an attribute takes ten and a call four.
 constexpr uint32_t kAlwaysInlinedUnits = 130;
-constexpr size_t kInliningBudget = 3000;
+constexpr size_t kInliningBudget = 1200;
 constexpr size_t kDeepestInlining = 6;
 
 constexpr uint32_t kSuspends = KR_CODE_GENERATOR | KR_CODE_COROUTINE | KR_CODE_ASYNC_GENERATOR;
 
 bool is_being_built(const Scope* scope, const Code& code) {
   return scope != nullptr && (&scope->code == &code || is_being_built(scope->caller, code));
+}
+
+// A callee that makes calls of its own soon needs a frame, and then saves little.
+uint32_t cost_of(const Code& code) {
+  constexpr uint32_t kCostOfCall = 35;
+  const auto is_call = [](const auto& site) { return std::holds_alternative<CallFeedback>(site.second); };
+  return code.unit_count + kCostOfCall * std::ranges::count_if(code.feedback->sites, is_call);
 }
 
 // Of a generator function, only what makes the generator is inlined.
@@ -28,8 +35,8 @@ bool should_inline(Builder& b, const Profile& callee) {
   if ((code.flags & kSuspends) != 0) {
     return code.heat >= callee.ripe_at;
   }
-  const uint32_t most = b.loop_depth != 0 ? kMostInlinedUnits : kAlwaysInlinedUnits;
-  return callee.has_feedback() && code.unit_count <= most && !is_being_built(&b.scope(), code) &&
+  const uint32_t most = b.loop_depth != 0 ? kMostInlinedUnits / b.state.frames.size() : 0;
+  return callee.has_feedback() && cost_of(code) <= std::max(most, kAlwaysInlinedUnits) && !is_being_built(&b.scope(), code) &&
          b.attempt.inlined_units + code.unit_count <= kInliningBudget;
 }
 

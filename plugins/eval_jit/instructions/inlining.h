@@ -6,7 +6,7 @@
 
 namespace krait::jit {
 
-inline constexpr uint32_t kMostInlinedUnits = 600;
+inline constexpr uint32_t kMostInlinedUnits = 450;
 
 // Where each parameter gets its value from.
 struct CallPlan {

@@ -9,10 +9,6 @@
 namespace krait::jit {
 namespace {
 
-bool is_kind(const Type& type, uint8_t kind) {
-  return &type == &type_of_kind(kind);
-}
-
 bool is_iterator(const Entry& entry) {
   return entry.unmade >= Unmade::kRangeIterator;
 }
@@ -185,7 +181,7 @@ Entry unmade_iterator_over(Builder& b, Entry iterable) {
   if (iterable.unmade == Unmade::kRange) {
     return {Unmade::kRangeIterator, std::move(iterable.parts)};
   }
-  const bool is_list = b.fact(iterable).has_kind(KR_KIND_LIST);
+  const bool is_list = acts_as(*b.known_class(iterable), KR_KIND_LIST, Special::Iter);
   return {is_list ? Unmade::kListIterator : Unmade::kTupleIterator,
           {Entry(b.word(0), Hold::kFree), std::move(iterable)}};
 }
@@ -199,10 +195,13 @@ void get_iterator(Builder& b) {
   }
   const Guess guess = guess_subject(b, b.peek());
   const Type* const type = guess.only_class();
-  const bool is_sequence = type != nullptr && (is_kind(*type, KR_KIND_LIST) || is_kind(*type, KR_KIND_TUPLE));
-  if (is_sequence || (type != nullptr && is_kind(*type, KR_KIND_RANGE))) {
-    narrow_to_kind(b, b.value_at(1), type->instance_kind);
-    return is_sequence ? b.push(unmade_iterator_over(b, b.pop())) : take_range_apart(b);
+  if (type != nullptr && (iterates_plainly(*type) || is_kind(*type, KR_KIND_RANGE))) {
+    b.value_at(1);
+    narrow_to_guess(b, b.peek(), guess);
+    if (b.is_reachable()) {
+      iterates_plainly(*type) ? b.push(unmade_iterator_over(b, b.pop())) : take_range_apart(b);
+    }
+    return;
   }
   if (!b.fact(b.peek()).has_kind(KR_KIND_GENERATOR)) {
     b.replace_top(1, b.call_out(iterator_over, {b.graph.thread, b.value_at(1)}));

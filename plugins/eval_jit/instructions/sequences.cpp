@@ -32,15 +32,8 @@ bool has_distinct_names_for_keys(Builder& b, size_t count) {
   return true;
 }
 
-// A named tuple does too.
-bool unpacks_plainly(const Type& type) {
-  const Type& tuple = type_of_kind(KR_KIND_TUPLE);
-  return &type == &type_of_kind(KR_KIND_LIST) || ((type.instance_kind & ~KR_KIND_SUBCLASS) == KR_KIND_TUPLE &&
-                                                  type.special(Special::Iter) == tuple.special(Special::Iter));
-}
-
 void unpack_items(Builder& b, const Type& type) {
-  const bool is_list = &type == &type_of_kind(KR_KIND_LIST);
+  const bool is_list = acts_as(type, KR_KIND_LIST, Special::Iter);
   Node* const sequence = b.value_at(1);
   Node* const size = is_list ? load_size(b, sequence, type) : b.load(sequence, field::kTupleSize);
   b.guard(b.equals(size, b.argument()), Reason::kLength);
@@ -84,7 +77,7 @@ void unpack_sequence(Builder& b) {
     return;
   }
   Guess guess = guess_subject(b, b.peek());
-  guess.keep_only([&](const Type& type) { return unpacks_plainly(type) && b.argument() <= kMostUnpacked; });
+  guess.keep_only([&](const Type& type) { return iterates_plainly(type) && b.argument() <= kMostUnpacked; });
   by_class(b, b.peek(), guess, [&](const Type& type) { unpack_items(b, type); }, [&] { run_in_place(b); });
 }
 

@@ -9,10 +9,6 @@
 namespace krait::jit {
 namespace {
 
-bool is_kind(const Type& type, uint8_t kind) {
-  return &type == &type_of_kind(kind);
-}
-
 bool can_be_sliced_quickly(const Type& type) {
   return is_kind(type, KR_KIND_LIST) || is_kind(type, KR_KIND_TUPLE) || is_kind(type, KR_KIND_STR);
 }
@@ -58,7 +54,8 @@ Entry load_character(Builder& b, Node* str) {
 
 std::optional<Entry> load_by_index(Builder& b, const Type& type) {
   Node* const container = b.value_at(2);
-  if (const bool is_list = is_kind(type, KR_KIND_LIST); is_list || is_kind(type, KR_KIND_TUPLE)) {
+  if (const bool is_list = acts_as(type, KR_KIND_LIST, Special::GetItem);
+      is_list || acts_as(type, KR_KIND_TUPLE, Special::GetItem)) {
     Node* const size = b.load(container, is_list ? field::kListSize : field::kTupleSize);
     return item_at(b, container, is_list, check_index(b, size));
   }
@@ -85,10 +82,33 @@ Entry slice_quickly(Builder& b, Node* sequence, Type& type, Node* start, Node* s
   return {run, Hold::kOwned};
 }
 
-// A constant such as `[:]` or `[1:]`.
-const Slice* plain_slice(const Entry& key) {
-  const Value value = key.is_constant() ? key.node->value() : None;
-  return value.is_exact<Slice>() && value.as<Slice>().step.is_none() ? &value.as<Slice>() : nullptr;
+// The start, the stop and the step of an unmade slice or a constant one; or none.
+std::vector<Node*> bounds_of(Builder& b, Entry& key) {
+  if (key.unmade == Unmade::kSlice) {
+    return {b.value(key.parts[0]), b.value(key.parts[1]), b.value(key.parts[2])};
+  }
+  if (!key.is_constant() || !key.node->value().is_exact<Slice>()) {
+    return {};
+  }
+  const Slice& slice = key.node->value().as<Slice>();
+  return {b.constant(slice.start), b.constant(slice.stop), b.constant(slice.step)};
+}
+
+std::optional<Entry> load_by_slice(Builder& b, Type& type) {
+  const std::vector<Node*> bounds = bounds_of(b, b.peek());
+  if (bounds.empty() || !can_be_sliced_quickly(type)) {
+    return std::nullopt;
+  }
+  if (b.fact(bounds[2]).is(Fact::kNone)) {
+    return slice_quickly(b, b.value_at(2), type, bounds[0], bounds[1]);
+  }
+  if (!is_kind(type, KR_KIND_LIST)) {
+    return std::nullopt;
+  }
+  Node* const items = b.call(stepped_slice_of, {b.graph.thread, b.value_at(2), bounds[0], bounds[1], bounds[2]},
+                             Fact::object(&type));
+  b.guard(!b.is(items, Value()), Reason::kOperand);
+  return Entry(items, Hold::kOwned);
 }
 
 void load_item_of(Builder& b, Type& type) {
@@ -97,11 +117,8 @@ void load_item_of(Builder& b, Type& type) {
     Entry key = b.pop();
     return call_function(b, *plan, b.watched(method), {b.pop(), std::move(key)}, Waiting::kForResult);
   }
-  if (std::optional<Entry> item = has_int_key(b) ? load_by_index(b, type) : std::nullopt) {
+  if (std::optional<Entry> item = has_int_key(b) ? load_by_index(b, type) : load_by_slice(b, type)) {
     return b.replace_top(2, std::move(*item));
-  }
-  if (const Slice* slice = can_be_sliced_quickly(type) ? plain_slice(b.peek()) : nullptr) {
-    return b.replace_top(2, slice_quickly(b, b.value_at(2), type, b.constant(slice->start), b.constant(slice->stop)));
   }
   const bool is_quick = is_kind(type, KR_KIND_DICT) && is_plain_key(b, b.peek(), seen_on_right(b));
   const std::vector<Node*> operands = topmost_values(b, 2);
@@ -146,7 +163,7 @@ void store_item_of(Builder& b, Type& type) {
     b.push(std::move(container));
     return call_function(b, *plan, b.watched(method), std::move(arguments), Waiting::kForEffect);
   }
-  if (is_kind(type, KR_KIND_LIST) && has_int_key(b)) {
+  if (acts_as(type, KR_KIND_LIST, Special::SetItem) && has_int_key(b)) {
     store_in_list(b);
   } else if (holds_raw_numbers(type) && has_int_key(b) && b.misses() == 0) {
     store_raw_number(b, type);

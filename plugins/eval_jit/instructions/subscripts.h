@@ -7,7 +7,10 @@ namespace krait::jit {
 
 // Whether it is likely a str or a small int, so that looking it up in a dict runs no other code.
 bool is_plain_key(Builder& b, const Entry& key, const OperandFeedback* seen);
-// Of an exact list or a tuple, at an index that is in range. It is fragile.
+inline bool iterates_plainly(const Type& type) {
+  return acts_as(type, KR_KIND_LIST, Special::Iter) || acts_as(type, KR_KIND_TUPLE, Special::Iter);
+}
+// Of a list or a tuple, at an index that is in range. It is fragile.
 Entry item_at(Builder& b, Node* sequence, bool is_list, Node* index);
 
 }  // namespace krait::jit

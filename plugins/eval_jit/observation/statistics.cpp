@@ -56,7 +56,7 @@ Status add_row_about(Thread& thread, Value table, const Line& line, int32_t numb
 Ref table_of_totals(Thread& thread) {
   Ref table = KR_TRY(make_list(thread, {}));
   const auto milliseconds = static_cast<int64_t>(total_seconds * 1000);
-  KR_TRY(add_row(thread, table, "compilations"_name, compilation_count, "discarded"_name, discard_count,
+  KR_TRY(add_row(thread, table, "compilations"_name, compilation_count,
                  "milliseconds"_name, milliseconds, "bytes"_name, total_bytes, "bytes_in_use"_name,
                  code_bytes_in_use()));
   return table;

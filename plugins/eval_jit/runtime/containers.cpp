@@ -99,6 +99,24 @@ Value slice_of(Thread& thread, Value sequence, Value start, Value stop) {
   return or_null_quietly(thread, slice_sequence(thread, sequence, first, last));
 }
 
+Value stepped_slice_of(Thread& thread, const List& list, Value start, Value stop, Value step) {
+  SliceBounds bounds{};
+  if (list.is_away() || !read_bound(step, 1, bounds.step) || bounds.step == 0 ||
+      !read_bound(start, bounds.step > 0 ? 0 : INT64_MAX, bounds.start) ||
+      !read_bound(stop, bounds.step > 0 ? INT64_MAX : INT64_MIN, bounds.stop)) {
+    return {};
+  }
+  const int64_t count = bounds.fit(static_cast<int64_t>(list.size));
+  const Value result = or_null_quietly(thread, allocate_list(thread, count));
+  if (result) {
+    for (int64_t i = 0; i < count; ++i) {
+      result.as<List>().slots[i] = Ref(list.slots[bounds.start + i * bounds.step]).leak();
+    }
+    result.as<List>().size = count;
+  }
+  return result;
+}
+
 Value grow_and_append(Thread& thread, List& list, Value item) {
   return list.is_away() ? Value() : or_null_quietly(thread, none_unless_failed(list_append(thread, list, item)));
 }

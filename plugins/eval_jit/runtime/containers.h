@@ -21,6 +21,7 @@ Value iterator_over(Thread& thread, Value iterable);
 Value find_by_plain_key(const Dict& dict, Value key, Value fallback);
 Value has_plain_key(const Dict& dict, Value key);
 Value slice_of(Thread& thread, Value sequence, Value start, Value stop);
+Value stepped_slice_of(Thread& thread, const List& list, Value start, Value stop, Value step);
 Value grow_and_append(Thread& thread, List& list, Value item);
 
 // This one raises.

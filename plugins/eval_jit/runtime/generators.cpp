@@ -5,12 +5,13 @@
 #include "ir/snapshot.h"
 #include "runtime/calls.h"
 #include "tiers/arrival.h"
+#include "tiers/walker.h"
 #include "x64/routines.h"
 
 namespace krait::jit {
 namespace {
 
-Resumable* allocate_generator(ThreadState& thread, const Code& code) {
+KR_ALWAYS_INLINE Resumable* allocate_generator(ThreadState& thread, const Code& code) {
   const size_t size = code.frame_words * sizeof(Value);
   switch (generator_kind_of(code)) {
     case KR_KIND_COROUTINE:
@@ -22,21 +23,20 @@ Resumable* allocate_generator(ThreadState& thread, const Code& code) {
   }
 }
 
-// Null if it takes the general way, which has the errors too.
-KR_ALWAYS_INLINE const void* find_resumption(ThreadState& thread, Resumable& generator, Value sent) {
+// The general way has the errors, and serves other backends' frames.
+KR_ALWAYS_INLINE bool can_resume(ThreadState& thread, Resumable& generator, Value sent) {
   const bool is_waiting = generator.state == Resumable::kSuspended ||
                           (generator.state == Resumable::kCreated && sent.is_none());
   const KrFrame& frame = generator.frame();
-  return is_waiting && frame.backend == &backend && thread.calls_left > 0 && !thread.is_traced
-             ? address_after_yield(frame)
-             : nullptr;
+  return is_waiting && frame.backend == &backend && thread.calls_left > 0 && !thread.is_traced &&
+         address_after_yield(frame) != nullptr;
 }
 
-KR_ALWAYS_INLINE KrEvent resume(ThreadState& thread, Resumable& generator, const void* address, Value sent) {
+KR_ALWAYS_INLINE KrEvent resume_alone(ThreadState& thread, Resumable& generator, Value sent) {
   KrFrame& frame = generator.frame();
   generator.enter(thread);
   frame.slots[frame.code->variable_count + frame.stack_depth] = Ref(sent).leak();
-  const Outcome outcome = routines.enter(&thread, &frame, address);
+  const Outcome outcome = routines.enter(&thread, &frame, address_after_yield(frame));
   if (outcome.kind == Outcome::kYielded) [[likely]] {
     generator.suspend(thread);
     return {outcome.value, KR_EVENT_YIELDED};
@@ -55,6 +55,59 @@ KR_ALWAYS_INLINE KrEvent resume(ThreadState& thread, Resumable& generator, const
   return drive_until_left(thread, frame, carry_on(thread, outcome));
 }
 
+// Null unless it waits in a `yield from` or an `await`, for one that can be resumed quickly too.
+KR_ALWAYS_INLINE Resumable* find_delegate(ThreadState& thread, Resumable& generator, Value sent) {
+  const KrFrame& frame = generator.frame();
+  if (static_cast<const EntryPoint*>(frame.backend_state)->send_position == 0 || thread.calls_left <= 1) {
+    return nullptr;
+  }
+  const Value delegate = frame.slots[frame.code->variable_count + frame.stack_depth - 1];
+  const bool takes_sends = delegate.is_exact<Generator>() || delegate.is_exact<Coroutine>();
+  return takes_sends && can_resume(thread, delegate.as<Resumable>(), sent) ? &delegate.as<Resumable>() : nullptr;
+}
+
+// The innermost frame stands at its SEND, whose delegate has ended in `event`.
+[[gnu::noinline]] KrEvent go_on_after_delegate(ThreadState& thread, KrEvent event) {
+  KrFrame& frame = *thread.frame;
+  if (event.kind == KR_EVENT_RAISED) {
+    return drive_until_left(thread, frame, walk_after_waiting(thread, Value()));
+  }
+  const Instruction send = decode_instruction(frame.code->bytecode, frame.position);
+  frame.slots[frame.code->variable_count + frame.stack_depth++] = event.value;
+  frame.position = event.kind == KR_EVENT_RETURNED ? send.target() : send.next();
+  frame.backend = nullptr;
+  return drive_until_left(thread, frame, arrive(thread, Value::from_small_int(send.position)));
+}
+
+// Each generator in a chain of delegation would only pass the value down, and the answer up. So their
+// frames are entered and left in a loop, and none of their code runs until its delegate has ended.
+[[gnu::noinline]] KrEvent resume_chain(ThreadState& thread, Resumable& outermost, Value sent) {
+  const KrFrame* const resumer = thread.frame;
+  Resumable* generator = &outermost;
+  while (Resumable* const delegate = find_delegate(thread, *generator, sent)) {
+    KrFrame& frame = generator->frame();
+    frame.position = static_cast<const EntryPoint*>(frame.backend_state)->send_position;
+    generator->enter(thread);
+    generator = delegate;
+  }
+  KrEvent event = resume_alone(thread, *generator, sent);
+  while (thread.frame != resumer) {
+    KrFrame& frame = *thread.frame;
+    if (event.kind == KR_EVENT_YIELDED && !thread.is_traced) [[likely]] {
+      frame.position = static_cast<const EntryPoint*>(frame.backend_state)->position - 1;
+      Resumable::holding(frame).suspend(thread);
+    } else {
+      event = go_on_after_delegate(thread, event);
+    }
+  }
+  return event;
+}
+
+KR_ALWAYS_INLINE KrEvent resume(ThreadState& thread, Resumable& generator, Value sent) {
+  return find_delegate(thread, generator, sent) != nullptr ? resume_chain(thread, generator, sent)
+                                                           : resume_alone(thread, generator, sent);
+}
+
 }  // namespace
 
 Value make_generator_of(ThreadState& thread, Function& function, EntryPoint& body, const Value* variables) {
@@ -63,9 +116,9 @@ Value make_generator_of(ThreadState& thread, Function& function, EntryPoint& bod
   if (generator == nullptr) {
     return {};
   }
-  generator->name = function.name;
-  generator->qualified_name = function.qualified_name;
-  generator->code = code;
+  generator->name.bits = Ref(function.name).leak().bits;
+  generator->qualified_name.bits = Ref(function.qualified_name).leak().bits;
+  generator->code.bits = Ref(code).leak().bits;
   generator->state = Resumable::kCreated;
   KrFrame& frame = generator->frame();
   start_frame(frame, nullptr, function, code, kInGenerator);
@@ -90,11 +143,10 @@ Value next_of(ThreadState& thread, Value iterator) {
 }
 
 Value next_of_generator(ThreadState& thread, Value generator) {
-  const void* const address = find_resumption(thread, generator.as<Resumable>(), None);
-  if (address == nullptr) {
+  if (!can_resume(thread, generator.as<Resumable>(), None)) {
     return next_item(thread, generator).leak();
   }
-  const KrEvent event = resume(thread, generator.as<Resumable>(), address, None);
+  const KrEvent event = resume(thread, generator.as<Resumable>(), None);
   if (event.kind != KR_EVENT_RETURNED) [[likely]] {
     return event.value;
   }
@@ -112,8 +164,8 @@ Value next_pair_of(ThreadState& thread, Value iterator, Value* pair) {
 
 Value send_to(ThreadState& thread, Value receiver, Value sent, uint64_t& has_finished) {
   const bool takes_sends = receiver.is_exact<Coroutine>() || receiver.is_exact<Generator>();
-  if (const void* address = takes_sends ? find_resumption(thread, receiver.as<Resumable>(), sent) : nullptr) {
-    const KrEvent event = resume(thread, receiver.as<Resumable>(), address, sent);
+  if (takes_sends && can_resume(thread, receiver.as<Resumable>(), sent)) {
+    const KrEvent event = resume(thread, receiver.as<Resumable>(), sent);
     has_finished = event.kind == KR_EVENT_RETURNED;
     return event.value;
   }

@@ -4,6 +4,7 @@
 
 #include "compiler.h"
 #include "settings.h"
+#include "tiers/budget.h"
 #include "tiers/walker.h"
 #include "x64/routines.h"
 
@@ -19,7 +20,7 @@ KrEvent lend(KrFrame& frame, const KrBackend* borrower, uint32_t turns, Value pr
   return {previous, KR_EVENT_START};
 }
 
-// Only the calls and turns that it takes to reach this heat.
+// For the calls and turns that it takes to reach this heat; or with the greatest, for ever.
 KrEvent lend_until(KrFrame& frame, uint32_t heat, Value previous) {
   Code& code = static_cast<Code&>(*frame.code);
   code.lent_until = heat;
@@ -29,6 +30,7 @@ KrEvent lend_until(KrFrame& frame, uint32_t heat, Value previous) {
 // Claiming the entrance has callers on `quicken` come here by the short way.
 void activate(Profile& profile) {
   Code& code = profile.code;
+  spend(kCostOfFeedback);
   profile.is_active = want_feedback(code, true);
   profile.observed_from = code.heat;
   profile.ripe_at = code.heat + std::min(settings.window(), UINT32_MAX - code.heat);
@@ -47,7 +49,6 @@ void deactivate(Profile& profile) {
 }
 
 KrEvent give_up(KrFrame& frame, Profile& profile, Value previous) {
-  profile.is_given_up = true;
   deactivate(profile);
   return lend_until(frame, UINT32_MAX, previous);
 }
@@ -64,7 +65,7 @@ bool activate_callees(const Profile& profile) {
           code.as<Code>().heat < settings.window() / 4) {
         continue;
       }
-      if (Profile& callee = ensure_profile(code.as<Code>()); !callee.is_active && !callee.is_given_up) {
+      if (Profile& callee = ensure_profile(code.as<Code>()); !callee.is_active && callee.code.lent_until != UINT32_MAX) {
         activate(callee);
         has_found = true;
       }
@@ -100,7 +101,7 @@ void note_namespaces(Profile& profile, const KrFrame& frame) {
 KrEvent arrive_warm(ThreadState& thread, Profile& profile, Value previous) {
   KrFrame& frame = *thread.frame;
   Code& code = profile.code;
-  if (!profile.is_active && !profile.is_given_up) {
+  if (!profile.is_active) {
     activate(profile);
   }
   if (!profile.is_active || profile.generation > kMostGenerations) {
@@ -158,9 +159,15 @@ KrEvent arrive(ThreadState& thread, Value previous) {
   if (thread.is_traced || chosen_backend(code) != &backend) [[unlikely]] {
     return pass_on(thread, previous);
   }
-  if (const uint32_t warm_at = settings.threshold - settings.window();
-      code.heat < warm_at && code.entrance.owner != &backend) {
-    return lend_until(frame, warm_at, previous);
+  const Profile* const known = find_profile(code);
+  if (known == nullptr || !known->is_active) {
+    if (const uint32_t warm_at = std::max(code.lent_until, settings.threshold - settings.window()); 
+        code.heat < warm_at || warm_at == UINT32_MAX) {
+      return lend_until(frame, warm_at, previous);
+    }
+    if (!can_spend()) {
+      return lend_until(frame, code.heat + std::min(code.heat / 2, UINT32_MAX - 1 - code.heat), previous);
+    }
   }
   if (!make_routines()) {
     return lend_until(frame, UINT32_MAX, previous);

@@ -19,6 +19,7 @@ struct EntryPoint {
   uint32_t position;
   uint32_t countdown;             // arrivals until it is compiled
   uint32_t depth = 0;             // of the stack, once a frame has come
+  uint32_t send_position = 0;     // of the SEND that it leads straight back to, if any
   const void* address = nullptr;  // of its machine code, while it has any
 };
 
@@ -60,7 +61,6 @@ struct Profile : KrCodeExtra, Link<Profile> {
   uint32_t generation = 0;  // how many versions have been discarded
   bool is_active = false;   // it records feedback and has claimed the code's entrance
   bool has_waited_for_callees = false;
-  bool is_given_up = false;
 
   // What was seen, and what exits have taught.
   WeakDict globals;

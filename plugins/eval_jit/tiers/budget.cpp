@@ -1,0 +1,34 @@
+#include "tiers/budget.h"
+
+#include <algorithm>
+#include <ctime>
+
+#include "settings.h"
+
+namespace krait::jit {
+namespace {
+
+constexpr double kShare = 0.05;
+constexpr double kFirstSeconds = 0.001;
+// What a long run has not used is not all saved up for one pause.
+constexpr double kMostSeconds = 0.05;
+
+double seconds_left = kFirstSeconds;
+std::clock_t last_look = 0;
+
+}  // namespace
+
+// The clock starts again in the child of a fork.
+bool can_spend() {
+  const std::clock_t now = std::clock();
+  const double seconds = static_cast<double>(std::max<std::clock_t>(now - last_look, 0)) / CLOCKS_PER_SEC;
+  last_look = now;
+  seconds_left = std::min(seconds_left + kShare * seconds, kMostSeconds);
+  return seconds_left > 0 || !settings.has_budget;
+}
+
+void spend(std::chrono::duration<double> time) {
+  seconds_left -= time.count();
+}
+
+}  // namespace krait::jit
