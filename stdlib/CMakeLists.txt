@@ -12,12 +12,31 @@ target_precompile_headers(krait_module_header PRIVATE <krait/module.h> <algorith
 find_package(PkgConfig REQUIRED)
 
 # Links a module to a library. Without that, the module is not built, and a note takes its place,
-# which importing it shows.
+# which importing it shows. `library` is a name for pkg-config; or, if `HEADER file` follows, a list of
+# names for the linker. That is for a library with no such description, or with one that defines
+# feature macros, which would spoil the precompiled header.
 function(krait_link_optional name library package)
-  pkg_check_modules(${name}_library QUIET IMPORTED_TARGET ${library})
+  cmake_parse_arguments(PARSE_ARGV 3 given "" HEADER "")
+  if(given_HEADER)
+    find_path(${name}_headers "${given_HEADER}")
+    set(found "${${name}_headers}")
+    foreach(each IN LISTS library)
+      find_library(${each}_file ${each})
+      list(APPEND links "${${each}_file}")
+      if(NOT ${each}_file)
+        set(found NO)
+      endif()
+    endforeach()
+  else()
+    pkg_check_modules(${name}_library QUIET IMPORTED_TARGET ${library})
+    set(found "${${name}_library_FOUND}")
+    set(links PkgConfig::${name}_library)
+  endif()
+
   set(note "${KRAIT_MODULE_DIR}/${name}.missing")
-  if(${name}_library_FOUND)
-    target_link_libraries(module_${name} PRIVATE PkgConfig::${name}_library)
+  if(found)
+    target_include_directories(module_${name} SYSTEM PRIVATE ${${name}_headers})
+    target_link_libraries(module_${name} PRIVATE ${links})
     file(REMOVE "${note}")
   else()
     message(NOTICE "Skipping the module ${name}, which needs the package ${package}")

@@ -114,8 +114,15 @@ void define_environment(const ModuleBuilder& module) {
 void define_machine(const ModuleBuilder& module) {
   define_record(module, uname_result, "posix.uname_result", "The result of uname().",
                 "sysname nodename release version machine");
-  module.function("_is_inputhook_installed()", "False: no extension runs while the prompt waits.",
-                  [] { return false; });
+  module.function("_is_inputhook_installed()", "Whether a toolkit must run while the prompt waits.",
+                  [](Thread& thread) -> Result<bool> {
+                    return !KR_TRY(sys_attribute(thread, "_input_hook")).is_absent();
+                  });
+  module.function("_inputhook()", "Run it until a key comes.", [](Thread& thread) -> Result<int> {
+    const Ref hook = KR_TRY(sys_attribute(thread, "_input_hook"));
+    KR_TRY(hook.is_absent() ? hook : call(thread, hook, {}));
+    return 0;
+  });
   module.function("uname()", "Name the operating system and the machine.", named<describe_system>);
   module.function("cpu_count()", "How many logical processors are online, or None if unknown.",
                   []() -> Ref {

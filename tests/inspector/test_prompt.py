@@ -92,6 +92,14 @@ class Prompt(LauncherTest):
         result = self.krait("-i", stdin="# note\nx = (6,\n7)\nx[0] * x[1]\nif x:\n  'end'")
         self.assertEqual((result.returncode, result.stdout), (0, "42\n'end'\n"))
 
+    def test_errors_at_the_plain_prompt(self):
+        for typed, ending in [
+            ("def f(x, x): ...\n", "duplicate argument 'x' in function definition"),
+            ("x = (1,\n", "SyntaxError: '(' was never closed"),
+            ("import sys; sys.tracebacklimit = 1\n(lambda: 1 / 0)()", "line 1, in <lambda>"),
+        ]:
+            self.assertIn(ending, self.krait("-i", stdin=typed).stderr)
+
     def test_breakpoint_in_quickened_code(self):
         (self.folder / "a.py").write_text(HOT_LOOP)
         session = self.start("a.py", prompt="quickened: True")

@@ -1,4 +1,6 @@
 // print and input, which go through the streams in `sys`.
+#include <unistd.h>
+
 #include "containers/common.h"
 
 namespace krait {
@@ -58,13 +60,50 @@ void try_to_flush(Thread& thread, Value stream) {
   }
 }
 
+bool is_terminal(Thread& thread, Value stream, int descriptor) {
+  const Ref number = call_method(thread, "fileno"_name, {stream});
+  take_exception(thread);
+  return number == Value::from_small_int(descriptor) && isatty(descriptor) != 0;
+}
+
+// `method` is "encode" or "decode".
+Ref convert_as(Thread& thread, Value stream, Value method, Value text) {
+  const Ref encoding = KR_TRY(get_attribute(thread, stream, "encoding"_name));
+  const Ref errors = KR_TRY(get_attribute(thread, stream, "errors"_name));
+  return call_method(thread, method, {text, encoding, errors});
+}
+
+// `editor(prompt)` works in bytes, and gives None at the end of the input.
+Ref edit_line(Thread& thread, Value editor, Value prompt, Value source, Value output) {
+  const Ref text = KR_TRY(str_of(thread, prompt.or_else(""_name)));
+  const Ref shown = KR_TRY(convert_as(thread, output, "encode"_name, text));
+  try_to_flush(thread, output);
+  const Ref line = KR_TRY(call(thread, editor, {shown}));
+  if (line.is_none()) {
+    raise_exception(thread, KR_TRY(call(thread, builtin_exception(EOFError), {})));
+    return Error{};
+  }
+  return convert_as(thread, source, "decode"_name, line);
+}
+
+// `readline` sets `sys._line_editor`. A toolkit sets `sys._input_hook`, which keeps its windows
+// alive until a key comes.
 Ref input(Thread& thread, Value prompt) {
   const Ref source = KR_TRY(required_stream(thread, "stdin"));
   const Ref output = KR_TRY(required_stream(thread, "stdout"));
   KR_TRY(audit(thread, {"builtins.input"_name, prompt.or_else(None)}));
   try_to_flush(thread, KR_TRY(required_stream(thread, "stderr")));
+  const Ref editor = KR_TRY(sys_attribute(thread, "_line_editor"));
+  if (!editor.is_absent() && is_terminal(thread, source, STDIN_FILENO) &&
+      is_terminal(thread, output, STDOUT_FILENO)) {
+    return edit_line(thread, editor, prompt, source, output);
+  }
   KR_TRY(prompt.is_absent() ? Ok : write(thread, output, prompt));
   try_to_flush(thread, output);
+  const Ref hook = KR_TRY(sys_attribute(thread, "_input_hook"));
+  if (!hook.is_absent() && is_terminal(thread, source, STDIN_FILENO)) {
+    KR_TRY(call(thread, hook, {}));
+  }
 
   Ref line = KR_TRY(call_method(thread, "readline"_name, {source}));
   if (!line.is_str()) {

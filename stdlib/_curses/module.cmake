@@ -1,0 +1,1 @@
+krait_link_optional(_curses ncursesw libncurses-dev HEADER curses.h)

@@ -1,0 +1,1 @@
+krait_link_optional(_gdbm gdbm libgdbm-dev HEADER gdbm.h)

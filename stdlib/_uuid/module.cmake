@@ -1,0 +1,1 @@
+krait_link_optional(_uuid uuid uuid-dev)

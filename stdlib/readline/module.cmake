@@ -1,0 +1,1 @@
+krait_link_optional(readline readline libreadline-dev HEADER readline/readline.h)
