@@ -1,8 +1,5 @@
-// Addresses of the families AF_INET, AF_INET6, AF_UNIX, AF_NETLINK and AF_PACKET.
+// Addresses of the families AF_INET, AF_INET6 and AF_UNIX.
 #include <arpa/inet.h>
-#include <linux/netlink.h>
-#include <net/if.h>
-#include <netpacket/packet.h>
 #include <sys/un.h>
 
 #include "socket.h"
@@ -26,57 +23,6 @@ Result<Address> local_address(Thread& thread, Value given) {
   path.bytes().copy(local.sun_path, path.size);
   address.size = kPathOffset + size;
   return address;
-}
-
-Result<Address> kernel_address(Thread& thread, Value given, const char* caller) {
-  if (!given.is_tuple() || tuple_items(given).size() != 2) {
-    return raise(thread, TypeError, "{}(): AF_NETLINK address must be a pair (pid, groups)",
-                 caller);
-  }
-  Address address{.size = sizeof(sockaddr_nl)};
-  auto& own = address.as<sockaddr_nl>();
-  own.nl_family = AF_NETLINK;
-  own.nl_pid = KR_TRY(to_int64(thread, tuple_items(given)[0]));
-  own.nl_groups = KR_TRY(to_int64(thread, tuple_items(given)[1]));
-  return address;
-}
-
-// (interface, protocol[, packet type[, hardware type[, hardware address]]])
-Result<Address> link_address(Thread& thread, Value given, const char* caller) {
-  const Items parts = given.is_tuple() ? tuple_items(given) : Items();
-  if (parts.size() < 2 || parts.size() > 5 || !parts[0].is_str()) {
-    return raise(thread, TypeError,
-                 "{}(): AF_PACKET address must be a tuple of two to five elements", caller);
-  }
-  Address address{.size = sizeof(sockaddr_ll)};
-  auto& own = address.as<sockaddr_ll>();
-  own.sll_family = AF_PACKET;
-  own.sll_ifindex = static_cast<int>(if_nametoindex(KR_TRY(SystemText::of(thread, parts[0])).text));
-  KR_TRY(check(thread, own.sll_ifindex != 0 ? 0 : -1));
-  const int64_t protocol = KR_TRY(to_int64(thread, parts[1]));
-  if (protocol < 0 || protocol > UINT16_MAX) {
-    return raise(thread, OverflowError, "{}(): proto must be 0-65535.", caller);
-  }
-  own.sll_protocol = htons(protocol);
-  own.sll_pkttype = parts.size() > 2 ? KR_TRY(to_c_int(thread, parts[2])) : PACKET_HOST;
-  own.sll_hatype = parts.size() > 3 ? KR_TRY(to_c_int(thread, parts[3])) : 0;
-  const Buffer hardware = parts.size() > 4 ? KR_TRY(Buffer::of(thread, parts[4])) : Buffer();
-  if (hardware.size > sizeof own.sll_addr) {
-    return raise(thread, ValueError, "Hardware address must be 8 bytes or less");
-  }
-  own.sll_halen = hardware.bytes().copy(reinterpret_cast<char*>(own.sll_addr), hardware.size);
-  return address;
-}
-
-Ref describe_link_address(Thread& thread, const sockaddr_ll& own) {
-  const auto number = Value::from_small_int;
-  char name[IF_NAMESIZE] = "";
-  if_indextoname(own.sll_ifindex, name);
-  const std::string_view hardware(reinterpret_cast<const char*>(own.sll_addr),
-                                  std::min<size_t>(own.sll_halen, sizeof own.sll_addr));
-  return make_tuple(thread, {KR_TRY(decode_system_text(thread, name)),
-                             number(ntohs(own.sll_protocol)), number(own.sll_pkttype),
-                             number(own.sll_hatype), KR_TRY(make_bytes(thread, hardware))});
 }
 
 // Spares ASCII, and so every numeric address, the import of the codec.
@@ -193,23 +139,18 @@ Result<Address> resolve_host(Thread& thread, int family, const std::string& host
   return Address::of(*KR_TRY(ask_resolver(thread, host.empty() ? nullptr : name, "0", hints)));
 }
 
-Result<Address> address_from(Thread& thread, int family, Value given, const char* caller) {
+Result<Address> address_from(Thread& thread, int family, int protocol, Value given,
+                             const char* caller) {
   if (family == AF_UNIX) {
     return local_address(thread, given);
   }
-  if (family == AF_INET || family == AF_INET6) {
-    return internet_address(thread, family, given, caller);
+  if (family == AF_INET || family == AF_INET6 || family == AF_RDS) {
+    return internet_address(thread, family == AF_RDS ? AF_INET : family, given, caller);
   }
-  if (family == AF_NETLINK) {
-    return kernel_address(thread, given, caller);
-  }
-  if (family == AF_PACKET) {
-    return link_address(thread, given, caller);
-  }
-  return raise(thread, OSError, "{}(): bad family", caller);
+  return linux_address_from(thread, family, protocol, given, caller);
 }
 
-Ref describe_address(Thread& thread, Address& address) {
+Ref describe_address(Thread& thread, Address& address, int protocol) {
   const auto number = Value::from_small_int;
   if (address.size == 0) {
     return None;
@@ -233,16 +174,8 @@ Ref describe_address(Thread& thread, Address& address) {
                  ? make_bytes(thread, path)
                  : decode_system_text(thread, path.substr(0, strnlen(path.data(), path.size())));
     }
-    case AF_NETLINK: {
-      const auto& own = address.as<sockaddr_nl>();
-      return make_tuple(thread, {number(own.nl_pid), number(own.nl_groups)});
-    }
-    case AF_PACKET:
-      return describe_link_address(thread, address.as<sockaddr_ll>());
     default:
-      const std::string_view data(address.data()->sa_data, sizeof address.data()->sa_data);
-      return make_tuple(thread,
-                        {number(address.storage.ss_family), KR_TRY(make_bytes(thread, data))});
+      return describe_linux_address(thread, address, protocol);
   }
 }
 

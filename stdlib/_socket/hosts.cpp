@@ -57,7 +57,7 @@ Ref get_names(Thread& thread, Value given, int flags) {
   if (family == AF_INET && tuple_items(given).size() != 2) {
     return raise(thread, OSError, "IPv4 sockaddr must be 2 tuple");
   }
-  Address address = KR_TRY(address_from(thread, family, given, "getnameinfo"));
+  Address address = KR_TRY(address_from(thread, family, 0, given, "getnameinfo"));
   char host[NI_MAXHOST];
   char service[NI_MAXSERV];
   KR_TRY(check_lookup(thread, without_gil(thread, [&] {

@@ -1,4 +1,6 @@
 // `sendmsg` and `recvmsg`, whose ancillary data can carry file descriptors between processes.
+#include <linux/if_alg.h>
+
 #include <memory>
 #include <span>
 #include <vector>
@@ -61,9 +63,10 @@ Result<int64_t> send_message(Thread& thread, Socket& self, Value given, Value an
     return Ok;
   }));
   std::string control = ancillary.is_absent() ? "" : KR_TRY(pack_ancillary(thread, ancillary));
-  Address address = destination.is_absent_or_none()
-                        ? Address{.size = 0}
-                        : KR_TRY(address_from(thread, self.family, destination, "sendmsg"));
+  Address address =
+      destination.is_absent_or_none()
+          ? Address{.size = 0}
+          : KR_TRY(address_from(thread, self.family, self.protocol, destination, "sendmsg"));
   KR_TRY(audit(thread, {"socket.sendmsg"_name, self, destination.or_else(None)}));
   const msghdr message{address.size != 0 ? address.data() : nullptr,
                        address.size,
@@ -74,6 +77,42 @@ Result<int64_t> send_message(Thread& thread, Socket& self, Value given, Value an
   return Waiter(thread, self).run(POLLOUT, flags.value_or(0), [&](int descriptor, int all_flags) {
     return sendmsg(descriptor, &message, all_flags);
   });
+}
+
+// A parameter for the kernel's cipher: a number, and then any bytes that it counts.
+Status add_cipher_item(Thread& thread, Value items, int type, int64_t number,
+                       std::string_view bytes = {}) {
+  if (!std::in_range<uint32_t>(number)) {
+    return raise(thread, TypeError, "op and assoclen must be positive");
+  }
+  const auto word = static_cast<uint32_t>(number);
+  const Ref data = KR_TRY(make_bytes(
+      thread, std::string(reinterpret_cast<const char*>(&word), sizeof word).append(bytes)));
+  const Ref item = KR_TRY(
+      make_tuple(thread, {Value::from_small_int(SOL_ALG), Value::from_small_int(type), data}));
+  return list_append(thread, items, item);
+}
+
+Result<int64_t> send_to_cipher(Thread& thread, Socket& self, Value given,
+                               std::optional<int> operation, std::optional<Buffer> vector,
+                               std::optional<int> associated_size, std::optional<int> flags) {
+  if (self.family != AF_ALG) {
+    return raise(thread, OSError, "algset is only supported for AF_ALG");
+  }
+  if (!operation) {
+    return raise(thread, TypeError, "Invalid or missing argument 'op'");
+  }
+  const Ref items = KR_TRY(make_list(thread, {}));
+  KR_TRY(add_cipher_item(thread, items, ALG_SET_OP, *operation));
+  if (vector) {
+    KR_TRY(
+        add_cipher_item(thread, items, ALG_SET_IV, std::ssize(vector->bytes()), vector->bytes()));
+  }
+  if (associated_size) {
+    KR_TRY(add_cipher_item(thread, items, ALG_SET_AEAD_ASSOCLEN, *associated_size));
+  }
+  const Ref nothing = KR_TRY(make_tuple(thread, {}));
+  return send_message(thread, self, given.or_else(nothing), items, flags, None);
 }
 
 // `describe(count)` makes the first item of the result.
@@ -95,7 +134,7 @@ Ref receive_parts(Thread& thread, Socket& self, std::span<iovec> parts,
   const Ref first = KR_TRY(describe(count));
   const Ref items = KR_TRY(unpack_ancillary(thread, message));
   return make_tuple(thread, {first, items, Value::from_small_int(message.msg_flags),
-                             KR_TRY(describe_address(thread, sender))});
+                             KR_TRY(describe_address(thread, sender, self.protocol))});
 }
 
 Ref receive_message(Thread& thread, Socket& self, int64_t size, std::optional<int> ancillary_size,
@@ -129,6 +168,10 @@ void define_messages(const ModuleBuilder& module, const TypeBuilder& type) {
   type.method("sendmsg(self, buffers, ancdata=(), flags=0, address=None, /)",
               "Send bytes with (level, type, data) items, and return how many were sent.",
               named<send_message>);
+  type.method(
+      "sendmsg_afalg(self, /, msg=(), *, op=<unrepresentable>, iv=<unrepresentable>, "
+      "assoclen=<unrepresentable>, flags=0)",
+      "Send bytes to one of the kernel's ciphers, with what it is to do.", named<send_to_cipher>);
   type.method("recvmsg(self, bufsize, ancbufsize=0, flags=0, /)",
               "Return (data, ancdata, msg_flags, address).", named<receive_message>);
   type.method("recvmsg_into(self, buffers, ancbufsize=0, flags=0, /)",

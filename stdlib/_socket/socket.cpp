@@ -84,7 +84,7 @@ Status finalize(Thread& thread, Socket& self) {
 
 // Returns the error's number, or zero. An interrupted attempt goes on in the background.
 Result<int> try_to_connect(Thread& thread, Socket& self, Value given, const char* caller) {
-  Address address = KR_TRY(address_from(thread, self.family, given, caller));
+  Address address = KR_TRY(address_from(thread, self.family, self.protocol, given, caller));
   KR_TRY(audit(thread, {"socket.connect"_name, self, given}));
   const Waiter waiter(thread, self);
   const auto start = [&] { return connect(self.descriptor, address.data(), address.size); };
@@ -102,7 +102,7 @@ Result<int> try_to_connect(Thread& thread, Socket& self, Value given, const char
 
 // The name of a local socket is a file, which may be slow to make.
 Status bind_to(Thread& thread, Socket& self, Value given) {
-  Address address = KR_TRY(address_from(thread, self.family, given, "bind"));
+  Address address = KR_TRY(address_from(thread, self.family, self.protocol, given, "bind"));
   KR_TRY(audit(thread, {"socket.bind"_name, self, given}));
   return perform(thread, [&] { return bind(self.descriptor, address.data(), address.size); });
 }
@@ -114,18 +114,28 @@ Ref accept_connection(Thread& thread, Socket& self) {
   const int64_t accepted = KR_TRY(waiter.run(POLLIN, 0, [&](int descriptor, int /*flags*/) {
     return accept4(descriptor, peer.data(), &peer.size, SOCK_CLOEXEC);
   }));
-  return make_tuple(thread,
-                    {Value::from_small_int(accepted), KR_TRY(describe_address(thread, peer))});
+  return make_tuple(thread, {Value::from_small_int(accepted),
+                             KR_TRY(describe_address(thread, peer, self.protocol))});
 }
 
 template <int (*Get)(int, sockaddr*, socklen_t*)>
 Ref get_address(Thread& thread, Socket& self) {
   Address address;
   KR_TRY(check(thread, Get(self.descriptor, address.data(), &address.size)));
-  return describe_address(thread, address);
+  return describe_address(thread, address, self.protocol);
+}
+
+bool has_wide_options(const Socket& self, int level) {
+  return self.family == AF_VSOCK && level == AF_VSOCK;
 }
 
 Ref get_option(Thread& thread, Socket& self, int level, int option, std::optional<int> length) {
+  if (length.value_or(0) == 0 && has_wide_options(self, level)) {
+    uint64_t number = 0;
+    socklen_t size = sizeof number;
+    KR_TRY(check(thread, getsockopt(self.descriptor, level, option, &number, &size)));
+    return make_unsigned(thread, number);
+  }
   if (length.value_or(0) == 0) {
     return make_int(thread, KR_TRY(read_option(thread, self.descriptor, level, option)));
   }
@@ -147,6 +157,10 @@ Status set_option(Thread& thread, Socket& self, int level, int option, Value val
     return value.is_none()
                ? set(nullptr, *length)
                : raise(thread, TypeError, "setsockopt() takes a length only after None");
+  }
+  if (value.is_int() && has_wide_options(self, level)) {
+    const int64_t number = KR_TRY(to_int64(thread, value));
+    return set(&number, sizeof number);
   }
   if (KR_TRY(has_index(thread, value))) {
     const int number = KR_TRY(to_c_int(thread, value));

@@ -41,8 +41,13 @@ using Answers = std::unique_ptr<addrinfo, FreeAnswers>;
 Result<Answers> ask_resolver(Thread& thread, const char* host, const char* service,
                              const addrinfo& hints);
 // Between an address and what stands for it in Python. `caller` is for messages.
-Result<Address> address_from(Thread& thread, int family, Value given, const char* caller);
-Ref describe_address(Thread& thread, Address& address);
+Result<Address> address_from(Thread& thread, int family, int protocol, Value given,
+                             const char* caller);
+Ref describe_address(Thread& thread, Address& address, int protocol = 0);
+// Their parts for the families that only Linux has.
+Result<Address> linux_address_from(Thread& thread, int family, int protocol, Value given,
+                                   const char* caller);
+Ref describe_linux_address(Thread& thread, Address& address, int protocol);
 // The address of a host's name or numbers, with no port.
 Result<Address> resolve_host(Thread& thread, int family, const std::string& host);
 // The bytes of a host's name. A str goes through IDNA, which also refuses empty and overlong

@@ -19,11 +19,11 @@ Result<int64_t> receive(Thread& thread, Socket& self, void* data, size_t size, i
 }
 
 template <bool kNamesSender>
-Ref with_sender(Thread& thread, Ref result, Address& sender) {
+Ref with_sender(Thread& thread, const Socket& self, Ref result, Address& sender) {
   if (!kNamesSender || !result) {
     return result;
   }
-  return make_tuple(thread, {result, KR_TRY(describe_address(thread, sender))});
+  return make_tuple(thread, {result, KR_TRY(describe_address(thread, sender, self.protocol))});
 }
 
 template <bool kNamesSender>
@@ -36,7 +36,7 @@ Ref receive_bytes(Thread& thread, Socket& self, int64_t size, std::optional<int>
   const int64_t count =
       KR_TRY(receive<kNamesSender>(thread, self, data.get(), size, flags.value_or(0), sender));
   const std::string_view bytes(data.get(), std::min(count, size));
-  return with_sender<kNamesSender>(thread, make_bytes(thread, bytes), sender);
+  return with_sender<kNamesSender>(thread, self, make_bytes(thread, bytes), sender);
 }
 
 template <bool kNamesSender>
@@ -55,7 +55,7 @@ Ref receive_into(Thread& thread, Socket& self, WritableBuffer buffer, std::optio
   Address sender;
   const int64_t count =
       KR_TRY(receive<kNamesSender>(thread, self, buffer.data, wanted, flags.value_or(0), sender));
-  return with_sender<kNamesSender>(thread, make_int(thread, count), sender);
+  return with_sender<kNamesSender>(thread, self, make_int(thread, count), sender);
 }
 
 Result<int64_t> send_once(const Waiter& waiter, std::string_view bytes, int given_flags,
@@ -79,7 +79,8 @@ Status send_all(Thread& thread, Socket& self, Buffer data, std::optional<int> fl
 
 Result<int64_t> send_to(Thread& thread, Socket& self, Buffer data, Value second, Value third) {
   const int flags = third.is_absent() ? 0 : KR_TRY(to_c_int(thread, second));
-  Address address = KR_TRY(address_from(thread, self.family, third.or_else(second), "sendto"));
+  Address address =
+      KR_TRY(address_from(thread, self.family, self.protocol, third.or_else(second), "sendto"));
   KR_TRY(audit(thread, {"socket.sendto"_name, self, third.or_else(second)}));
   return send_once(Waiter(thread, self), data.bytes(), flags, &address);
 }
