@@ -128,6 +128,9 @@ Options read_options(const KrLaunch& launch) {
         number_from(megabytes, "reference_memory, which is in megabytes and at least 16",
                     [](int64_t number) { return number >= 16 && number <= INT64_MAX >> 21; });
   }
+  options.takes_remote_requests =
+      setting("disable_remote_debug", "PYTHON_DISABLE_REMOTE_DEBUG").empty() &&
+      find_x_option("disable-remote-debug") == nullptr;
   options.is_drop_in = !setting("drop_in", "").empty();
   options.checks_modules = !setting("checked", "KRAIT_CHECKED").empty();
   for (const std::string& mode : split(setting("stress", ""), ',')) {

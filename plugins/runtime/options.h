@@ -31,6 +31,7 @@ struct Options {
   bool warns_of_c_locale = false;
   bool warns_of_default_encoding = false;
   bool threads_inherit_context = false;
+  bool takes_remote_requests = true;
   bool is_drop_in = false;                     // -X drop_in, which `python3.14` adds
   bool checks_modules = false;                 // -X checked
   bool collects_eagerly = false;               // -X stress=collect

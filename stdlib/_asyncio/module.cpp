@@ -27,12 +27,17 @@ Ref current_task(Thread& thread, Value loop) {
       .or_else(None);
 }
 
+// Of every loop, and finished ones too.
+Ref list_tasks(Thread& thread) {
+  const Ref listed = KR_TRY(list_native_tasks(thread));
+  KR_TRY(list_extend(thread, listed, known_tasks));
+  return to_tuple(thread, listed);
+}
+
 Ref all_tasks(Thread& thread, Value given) {
   const Ref loop = KR_TRY(given_or_running(thread, given));
   Ref found = KR_TRY(make_set(thread));
-  const Ref listed = KR_TRY(list_native_tasks(thread));
-  KR_TRY(list_extend(thread, listed, known_tasks));
-  const Ref all = KR_TRY(to_tuple(thread, listed));
+  const Ref all = KR_TRY(list_tasks(thread));
   for (const Value task : tuple_items(all)) {
     if (KR_TRY(loop_of(thread, task)) == loop &&
         !KR_TRY(is_true(thread, KR_TRY(call_method(thread, "done"_name, {task}))))) {
@@ -52,6 +57,12 @@ Ref unregister_task(Thread& thread, Value task) {
 
 Status make_registries(Thread& thread) {
   current_tasks = KR_TRY(make_dict(thread)).leak();
+  // The tasks that were running go on in the parent.
+  const Ref forget = KR_TRY(get_attribute(thread, current_tasks, "clear"_name));
+  const Ref system = KR_TRY(import_module(thread, "posix"));
+  const Ref keywords = KR_TRY(make_tuple(thread, {"after_in_child"_name}));
+  const Value arguments[] = {system, forget};
+  KR_TRY(call_method(thread, "register_at_fork"_name, Arguments(arguments, 1, keywords)));
   known_tasks = KR_TRY(call_library(thread, "_weakrefset", "WeakSet"_name, {})).leak();
   return Ok;
 }
@@ -139,6 +150,7 @@ KRAIT_MODULE(_asyncio, module) {
                   named<current_task>);
   module.function("all_tasks(loop=None)", "Return the set of a loop's unfinished tasks.",
                   named<all_tasks>);
+  module.function("_list_tasks()", nullptr, named<list_tasks>);
   for (const char* signature : {"_register_task(task)", "_register_eager_task(task)"}) {
     module.function(signature, nullptr, named<register_task>);
   }

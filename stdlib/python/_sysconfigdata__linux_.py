@@ -30,6 +30,7 @@ build_time_vars: dict[str, str | int] = {
     "MACHDEP": "linux",
     "MULTIARCH": "x86_64-linux-gnu",
     "PLATLIBDIR": "lib",
+    "PY_SSL_DEFAULT_CIPHERS": 1,  # Python's own list, and not OpenSSL's
     "Py_DEBUG": 0,
     "Py_ENABLE_SHARED": 0,
     "Py_GIL_DISABLED": 0,

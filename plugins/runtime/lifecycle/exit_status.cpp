@@ -52,6 +52,7 @@ int status_of_failure(Thread& thread, bool may_exit) {
   if (!may_show(thread, exception, traceback ? Value(traceback) : None)) {
     return EXIT_FAILURE;
   }
+  write_report(thread, "");  // so that what the program has printed comes first
   const Ref hook = required_sys_attribute(thread, "excepthook");
   if (hook && call(thread, hook, {type, exception, traceback ? Value(traceback) : None})) {
     return EXIT_FAILURE;

@@ -3,6 +3,7 @@
 
 #include "import/import.h"
 #include "lifecycle/lifecycle.h"
+#include "sys/remote.h"
 
 namespace krait {
 namespace {
@@ -47,6 +48,8 @@ Status start_library(Thread& thread) {
   exempt_from_collection({runtime.modules, runtime.sys, globals_of(world().builtins)});
   KR_TRY(call_method(thread, "start"_name,
                      {startup, Value::from_bool(runtime.options.is_unbuffered)}));
+  KR_TRY(listen_for_wake_ups(thread));
+  open_mailbox(thread);
   return Ok;
 }
 

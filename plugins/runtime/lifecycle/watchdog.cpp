@@ -8,6 +8,7 @@
 
 #include "files.h"
 #include "runtime.h"
+#include "sys/remote.h"
 
 namespace krait {
 namespace {
@@ -45,6 +46,7 @@ void watch(const std::stop_token& stop, pid_t thread) {
 }  // namespace
 
 Watchdog::Watchdog() {
+  give_up_signal(kSignal);
   struct sigaction action {};  // without SA_RESTART, so that the system call returns
   action.sa_handler = give_up_waiting;
   sigaction(kSignal, &action, nullptr);

@@ -1,26 +1,22 @@
 // The module `faulthandler`: showing where each thread is, when the process crashes or hangs.
-//
-// That happens in a signal handler or in a watchdog thread, so it takes no lock, allocates nothing
-// and only reads the frames.
 #include <krait/system.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
-#include <cstdio>
 #include <thread>
 
 #include "reports/bus_errors.h"
+#include "reports/reports.h"
+#include "reports/stack_dumps.h"
+#include "sys/remote.h"
 #include "threads/threads.h"
 
 namespace krait {
 namespace {
 
 constexpr int kFatalSignals[] = {SIGSEGV, SIGFPE, SIGABRT, SIGBUS, SIGILL};
-constexpr size_t kMostFrames = 100;
-constexpr size_t kLongestName = 500;
 
 struct Destination {
   int descriptor = -1;
@@ -30,6 +26,7 @@ struct Destination {
 struct Registration {
   bool is_active = false;
   bool calls_previous = false;
+  bool is_dumping = false;
   Destination destination;
   KrValue file{};  // owned, so that the descriptor stays open
   struct sigaction previous {};
@@ -37,54 +34,32 @@ struct Registration {
 
 Registration registrations[NSIG];
 
-template <class... Values>
-void print(int descriptor, const char* pattern, Values... values) {
-  char text[128];
-  const int size = std::snprintf(text, sizeof text, pattern, values...);
-  [[maybe_unused]] const ssize_t written =
-      write(descriptor, text, std::min<size_t>(size, sizeof text - 1));
-}
-
-void print_name(int descriptor, const Str& name) {
-  for (size_t i = 0; i < std::min(name.length, kLongestName); ++i) {
-    const uint32_t character = name.at(i);
-    const char* escape = character > 0xffff ? "\\U%08x" : character > 0xff ? "\\u%04x" : "\\x%02x";
-    print(descriptor, character >= ' ' && character <= '~' ? "%c" : escape, character);
-  }
-  print(descriptor, "%s", name.length > kLongestName ? "..." : "");
-}
-
-void print_frames(int descriptor, const KrFrame* frame) {
-  if (frame == nullptr) {
-    print(descriptor, "  %s\n", "<no Python frame>");
-  }
-  for (size_t count = 0; frame != nullptr; frame = frame->caller) {
-    if (++count > kMostFrames) {
-      return print(descriptor, "  %s\n", "...");
-    }
-    const auto& code = static_cast<const Code&>(*frame->code);
-    print(descriptor, "  %s", "File \"");
-    print_name(descriptor, code.parts.filename.as<Str>());
-    print(descriptor, "\", line %d in ", span_at(code, frame->position).line);
-    print_name(descriptor, code.parts.name.as<Str>());
-    print(descriptor, "%c", '\n');
-  }
-}
+bool shows_native_stack = true;
 
 void dump(Destination to) {
-  for (size_t i = threads.all.size(); i-- > 0;) {
-    const PythonThread& thread = *threads.all[i];
-    const bool is_own = thread.identity == pthread_self();
-    if (to.shows_all_threads) {
-      print(to.descriptor, "%s%s 0x%016lx (most recent call first):\n",
-            i + 1 < threads.all.size() ? "\n" : "", is_own ? "Current thread" : "Thread",
-            thread.identity);
-    } else if (is_own) {
-      print(to.descriptor, "%s (most recent call first):\n", "Stack");
-    } else {
-      continue;
-    }
-    print_frames(to.descriptor, thread.frame);
+  dump_python_stacks(to.descriptor, to.shows_all_threads);
+}
+
+void dump_crash(Destination to, int number) {
+  print_raw(to.descriptor, "Fatal Python error: %s\n\n",
+            number == SIGFPE ? "Floating-point exception" : sigdescr_np(number));
+  dump(to);
+  if (shows_native_stack) {
+    print_raw(to.descriptor, "%c", '\n');
+    dump_native_stack(to.descriptor);
+  }
+  dump_extension_names(to.descriptor);
+}
+
+// The handler then runs even if the stack has overflowed, in the first thread that asks.
+void give_handlers_a_stack() {
+  static char memory[128 * 1024];
+  static bool is_in_use = false;
+  stack_t stack{};
+  sigaltstack(nullptr, &stack);
+  if ((stack.ss_flags & SS_DISABLE) != 0 && !std::exchange(is_in_use, true)) {
+    stack = {.ss_sp = memory, .ss_size = sizeof memory};
+    sigaltstack(&stack, nullptr);
   }
 }
 
@@ -94,14 +69,16 @@ bool is_fatal(int number) {
 
 void on_signal(int number, siginfo_t* details, void* /*context*/) {
   const int saved = errno;
-  const Registration& registration = registrations[number];
+  Registration& registration = registrations[number];
   if (number == SIGBUS) {
     meet_bus_error(*details, registration.destination.descriptor);
   }
-  if (is_fatal(number)) {
-    print(registration.destination.descriptor, "Fatal Python error: %s\n\n", sigdescr_np(number));
+  if (!is_fatal(number)) {
+    dump(registration.destination);
+  } else if (!std::exchange(registration.is_dumping, true)) {  // the dump itself may crash
+    dump_crash(registration.destination, number);
+    registration.is_dumping = false;
   }
-  dump(registration.destination);
   if (registration.calls_previous) {
     struct sigaction own {};
     sigaction(number, &registration.previous, &own);
@@ -132,6 +109,7 @@ Status watch(Thread& thread, int number, Ref file, std::optional<bool> shows_all
   registration.calls_previous = calls_previous;
   replace(registration.file, file);
   KR_TRY(remember_signal_handler(thread, number));
+  give_up_signal(number);
   struct sigaction action {};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK | SA_NODEFER;
@@ -152,7 +130,10 @@ bool stop_watching(int number) {
 }
 
 Status enable(Thread& thread, Value file, std::optional<bool> shows_all_threads,
-              Value /*c_stack*/) {
+              std::optional<bool> c_stack) {
+  shows_native_stack = c_stack.value_or(true);
+  prepare_native_dumps();
+  give_handlers_a_stack();
   watch_bus_errors();  // its handler goes beneath this one, and so is what `disable` leaves
   for (const int number : kFatalSignals) {
     KR_TRY(watch(thread, number, file, shows_all_threads, true));
@@ -201,8 +182,8 @@ Status dump_later(Thread& thread, double seconds, std::optional<bool> repeats, V
     while (!watchdog.was_changed.wait_for(lock, timeout, [=] { return watchdog.order != order; })) {
       const auto whole = static_cast<int>(timeout.count());
       const auto microseconds = static_cast<int>((timeout.count() - whole) * 1e6);
-      print(to.descriptor, "Timeout (%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
-      print(to.descriptor, microseconds != 0 ? ".%06d)!\n" : ")!\n", microseconds);
+      print_raw(to.descriptor, "Timeout (%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
+      print_raw(to.descriptor, microseconds != 0 ? ".%06d)!\n" : ")!\n", microseconds);
       dump(to);
       if (exits.value_or(false)) {
         _exit(1);
@@ -235,6 +216,12 @@ KR_BUILTIN_MODULE(faulthandler, module) {
                     dump(KR_TRY(destination_for(thread, file, shows_all_threads)));
                     return Ok;
                   });
+  module.function("dump_c_stack(file=None)", "Show this thread's native stack now.",
+                  [](Thread& thread, Value given) -> Status {
+                    Ref file = given;
+                    dump_native_stack(KR_TRY(destination_for(thread, file, false)).descriptor);
+                    return Ok;
+                  });
   module.function("dump_traceback_later(timeout, repeat=False, file=None, exit=False)",
                   "Show the tracebacks after some seconds.", named<dump_later>);
   module.function("cancel_dump_traceback_later()", "Undo dump_traceback_later().", [] {
@@ -252,6 +239,7 @@ KR_BUILTIN_MODULE(faulthandler, module) {
                   [](Thread& thread, int number) -> Result<bool> {
                     return stop_watching(KR_TRY(user_signal(thread, number)));
                   });
+  define_crashes(module);
 }
 
 }  // namespace krait

@@ -21,4 +21,7 @@ Status show_warning(Thread& thread, Value category, Value message, Value filenam
 // `str(value)`, or `fallback` if that fails.
 std::string text_or(Thread& thread, Value value, std::string_view fallback);
 
+// Part of `faulthandler`.
+void define_crashes(const Builder& module);
+
 }  // namespace krait

@@ -1,4 +1,6 @@
 // The attributes of `sys` that never change.
+#include <unistd.h>
+
 #include <cfloat>
 
 #include "sys/sys.h"
@@ -130,10 +132,14 @@ void define_facts(const Builder& sys) {
   sys.attribute("copyright", "The standard library is copyright the Python Software Foundation.");
   sys.attribute("flags", sealed(thread, describe_flags(thread, runtime.options)));
   sys.attribute("_jit", describe_jit(thread));
-  sys.attribute(
-      "thread_info",
-      make_record(thread, "sys.thread_info",
-                  {{"name", "pthread"_name}, {"lock", "semaphore"_name}, {"version", None}}));
+  char threads_library[32] = "";
+  confstr(_CS_GNU_LIBPTHREAD_VERSION, threads_library, sizeof threads_library);
+  const Ref threads_version = make_str(thread, threads_library);
+  sys.attribute("thread_info",
+                make_record(thread, "sys.thread_info",
+                            {{"name", "pthread"_name},
+                             {"lock", "semaphore"_name},
+                             {"version", threads_version ? Value(threads_version) : None}}));
   define_number_facts(sys);
 }
 

@@ -30,7 +30,6 @@ Status display(Thread& thread, Value value) {
 // The library's `traceback` adds suggestions and colour.
 bool show_through_library(Thread& thread, Value exception) {
   const Ref module = runtime.importlib ? import_module(thread, "traceback") : Ref();
-  write_report(thread, "");
   const bool has_shown =
       module && call_method(thread, "_print_exception_bltin"_name, {module, exception});
   take_exception(thread);

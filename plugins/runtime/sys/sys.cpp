@@ -2,6 +2,7 @@
 #include "sys/sys.h"
 
 #include "import/import.h"
+#include "sys/remote.h"
 #include "tracing/tracing.h"
 
 namespace krait {
@@ -279,8 +280,17 @@ void define_functions(const Builder& sys) {
   sys.function("_clear_type_descriptors(type, /)",
                "Remove a class's __dict__ and __weakref__ descriptors.",
                named<clear_type_descriptors>);
-  sys.function("is_remote_debug_enabled()", "Return False: no other process can inject code.",
-               [] { return false; });
+  sys.function("activate_stack_trampoline(backend, /)", "Raise: Krait has no trampolines for perf.",
+               [](Thread& thread) -> Status {
+                 return raise(thread, ValueError, "perf trampoline not available");
+               });
+  sys.function("deactivate_stack_trampoline()", "Do nothing, since none is active.", [] {});
+  sys.function("is_stack_trampoline_active()", "Return False.", [] { return false; });
+  sys.function("getunicodeinternedsize()", "Return how many strs are interned.",
+               [](Thread& thread) -> Ref {
+                 const Ref collector = KR_TRY(import_module(thread, "gc"));
+                 return call_method(thread, "_count_interned"_name, {collector});
+               });
   sys.function("_is_gil_enabled()", "Return True.", [] { return true; });
   sys.function("getfilesystemencodeerrors()", "Return the error handler for file names.",
                [] { return "surrogateescape"; });
@@ -318,6 +328,7 @@ Status start_sys(Thread& thread) {
   sys.attribute("_xoptions", dict_of_options(thread, launch.x_options));
   define_functions(sys);
   define_facts(sys);
+  define_remote_functions(sys);
   define_async_hooks(sys);
   define_trace_functions(sys);
   sys.attribute("monitoring", make_monitoring(thread));

@@ -128,6 +128,13 @@ void define_plain_lock(const ModuleBuilder& module) {
   define_locking<Lock, acquire, release>(type);
   type.method("locked(self, /)", "Return whether the lock is taken.",
               [](Lock& self) { return self.is_locked; });
+  for (const auto& [alias, name] :
+       {std::pair{"acquire_lock", "acquire"_name}, std::pair{"release_lock", "release"_name},
+        std::pair{"locked_lock", "locked"_name}}) {
+    if (!is_raising(type.thread())) {
+      type.attribute(alias, get_attribute(type.thread(), type.owner(), name));
+    }
+  }
   // `Condition` takes this in place of `acquire`, which Ctrl-C could leave without the lock.
   type.method("_acquire_restore(self, state, /)", nullptr, [](Thread& thread, Lock& self) {
     self.semaphore.take_regardless(thread);

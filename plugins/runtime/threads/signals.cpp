@@ -12,6 +12,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "sys/remote.h"
 #include "threads/semaphore.h"
 #include "threads/service.h"
 #include "threads/threads.h"
@@ -24,6 +25,7 @@ constexpr Value kIgnore = Value::from_small_int(1);
 
 KrValue handlers[NSIG];  // owned; null until Python sets one
 std::atomic<bool> is_pending[NSIG];
+std::atomic<uint32_t> tripped_count = 0;
 std::atomic<int> wakeup_descriptor = -1;
 std::atomic<int> wakeup_error = 0;  // from the last write that failed, until it is reported
 bool wakeup_warns_when_full = true;
@@ -73,6 +75,7 @@ Status install(Thread& thread, int number, void (*function)(int), Value handler)
     return os_error(thread);
   }
   replace(handlers[number], handler);
+  give_up_signal(number);
   return Ok;
 }
 
@@ -101,9 +104,15 @@ Status send_to_thread(Thread& thread, int64_t identity, int number) {
   return problem == 0 ? poll_interrupts(thread) : os_error(thread, problem);
 }
 
+// A debugger's wake-up is not the program's signal.
 Status wait_for_any(Thread& thread) {
-  without_gil(thread, pause);
-  return poll_interrupts(thread);
+  const uint32_t before = tripped_count;
+  take_wake_up();
+  do {
+    without_gil(thread, pause);
+    KR_TRY(poll_interrupts(thread));
+  } while (take_wake_up() && tripped_count == before);
+  return Ok;
 }
 
 Result<int> set_wakeup(Thread& thread, int descriptor, std::optional<bool> warns_when_full) {
@@ -275,6 +284,7 @@ void define_numbers(const Builder& module) {
 void trip_signal(int number) {
   const int saved = errno;
   is_pending[number] = true;
+  ++tripped_count;
   interrupt(*threads.main, kSignalPending);
   if (const int descriptor = wakeup_descriptor; descriptor >= 0) {
     const auto byte = static_cast<uint8_t>(number);

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <memory>
 
+#include "sys/remote.h"
 #include "tracing/tracing.h"
 
 namespace krait {
@@ -81,6 +82,7 @@ void become_only_thread() {
     threads.main = own_thread;
     world().main_thread = own_thread;
     abandon_other_handles();
+    open_mailbox(*own_thread);
   }
 }
 
@@ -218,6 +220,9 @@ Status handle_interrupts(Thread& thread) {
   }
   if ((reasons & kStopWanted) != 0) {
     stop_unless_writing(thread);
+  }
+  if ((reasons & kRemoteRequest) != 0) {
+    serve_remote_request(thread);
   }
   if ((reasons & kForeignCallPending) != 0 && !world().foreign->run_pending_calls(thread).ok()) {
     __atomic_fetch_or(&thread.interrupts, reasons & kSignalPending, __ATOMIC_RELAXED);
