@@ -55,13 +55,25 @@ int32_t syllable_named(std::string_view sounds) {
   return static_cast<int32_t>(hangul::join({lead, vowel, tail}));
 }
 
+// Zero unless it is an ideograph, whose name ends in its number.
+size_t numbered_name_of(uint32_t character, char* buffer) {
+  for (const tables::NumberedRange& range : tables::kNumberedRanges) {
+    if (range.first <= character && character <= range.last) {
+      char digits[sizeof "FFFFFFFF"];
+      std::snprintf(digits, sizeof digits, "%04X", character);
+      return write(buffer, {range.prefix, digits});
+    }
+  }
+  return 0;
+}
+
 int32_t ideograph_named(std::string_view name) {
   // Take the number at the end on trust, then see whether that character has this name.
   const std::string_view digits = name.substr(name.rfind('-') + 1);
   uint32_t character = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), character, 16);
   char actual[KR_UNICODE_NAME_CAPACITY];
-  const bool matches = name_of(character, actual) > 0 && name == actual;
+  const bool matches = numbered_name_of(character, actual) > 0 && name == actual;
   return matches ? static_cast<int32_t>(character) : kNoCharacter;
 }
 
@@ -95,12 +107,9 @@ size_t name_of(uint32_t character, char* buffer) noexcept {
     return write(buffer, {kSyllablePrefix, tables::kLeadNames[parts.lead],
                           tables::kVowelNames[parts.vowel], tables::kTailNames[parts.tail]});
   }
-  for (const tables::NumberedRange& range : tables::kNumberedRanges) {
-    if (range.first <= character && character <= range.last) {
-      char digits[sizeof "FFFFFFFF"];
-      std::snprintf(digits, sizeof digits, "%04X", character);
-      return write(buffer, {range.prefix, digits});
-    }
+  // Python finds a Tangut ideograph by its name, but does not give that.
+  if (const size_t length = numbered_name_of(character, buffer); length != 0 && *buffer != 'T') {
+    return length;
   }
   const auto character_at = [](uint16_t index) -> uint32_t {
     return tables::kNames[index].character;

@@ -48,7 +48,7 @@ Result<void*> find_symbol(Thread& thread, Value handle, Value name, KrBuiltinExc
   const char* reason = dlerror();
   return reason != nullptr ? raise_loader_error(thread, failure, reason)
                            : raise(thread, failure, "{} '{}' not found",
-                                   failure == ValueError ? "symbol" : "function", symbol.text);
+                                   failure == AttributeError ? "function" : "symbol", symbol.text);
 }
 
 // ---- Functions that `ctypes` calls as it would any C function, while it holds the GIL ----

@@ -53,6 +53,7 @@ struct Profiler : Object {
   bool counts_callees = true;
   bool counts_natives = true;
   bool is_enabled = false;
+  bool is_in_timer = false;
   std::map<uint64_t, Function> functions;  // by their labels, which are unique objects
   std::vector<Call> calls;
 
@@ -77,7 +78,9 @@ double now(Thread& thread, Profiler& self) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
         .count();
   }
+  self.is_in_timer = true;
   Result<double> time = read_timer(thread, self);
+  self.is_in_timer = false;
   if (!time.ok()) {
     report_unraisable(thread, "Exception ignored while calling _lsprof timer"_name);
   }
@@ -183,6 +186,9 @@ Status enable(Thread& thread, Profiler& self, std::optional<bool> callees,
 }
 
 Status disable(Thread& thread, Profiler& self) {
+  if (self.is_in_timer) {
+    return raise(thread, RuntimeError, "cannot disable profiler in external timer");
+  }
   KR_TRY(std::exchange(self.is_enabled, false) ? connect(thread, self, false) : Ok);
   while (!self.calls.empty()) {
     leave(thread, self);

@@ -48,6 +48,10 @@ void define_module(const ModuleBuilder& module) {
       "pickle.PickleBuffer", "Memory that may travel outside a pickle.", KR_TYPE_WEAKLY_REFERABLE);
   type.constructor("__new__(cls, buffer, /)", named<new_buffer>);
   type.special("__buffer__(self, flags, /)", named<lend>);
+  type.special("__release_buffer__(self, buffer, /)",
+               [](Thread& thread, Value /*self*/, Value view) {
+                 return call_method(thread, "release"_name, {view});
+               });
   type.method("raw(self, /)", "Return a memoryview of the plain bytes.", named<raw_view>);
   type.method("release(self, /)", "Give the memory back.",
               [](PickleBuffer& self) { self.view.reset(); });

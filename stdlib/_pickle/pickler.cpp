@@ -110,6 +110,13 @@ void define_pickler(const ModuleBuilder& module) {
       "fast", "Whether to do without the memo.",
       [](Pickler& self) { return self.skips_memo ? 1 : 0; },
       [](Pickler& self, std::optional<bool> is_on) { self.skips_memo = is_on.value_or(false); });
+  type.property(
+      "dispatch_table", "Reducers by type, in place of copyreg's.",
+      [](Thread& thread, Pickler& self) -> Ref {
+        return self.dispatch_table ? self.dispatch_table
+                                   : raise(thread, AttributeError, "dispatch_table");
+      },
+      [](Pickler& self, Value table) { self.dispatch_table = table.or_else(Value()); });
   type.property("memo", "The objects written so far.", named<show_memo>, named<set_memo>);
   module.function("dump(obj, file, protocol=None, *, fix_imports=True, buffer_callback=None)",
                   "Write an object's pickle to a binary file.", named<dump>);

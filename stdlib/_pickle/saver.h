@@ -9,6 +9,7 @@ namespace krait::pickle {
 struct Pickler : ObjectWithDict {
   Ref write;            // the file's method; null for `dumps`
   Ref buffer_callback;  // or None
+  Ref dispatch_table;   // null unless it has been set
   Memo memo;
   int protocol = kHighestProtocol;
   bool fixes_imports = true;
@@ -16,7 +17,7 @@ struct Pickler : ObjectWithDict {
   bool is_running = false;
 
   void traverse(Visitor& visit) {
-    visit(write, buffer_callback);
+    visit(write, buffer_callback, dispatch_table);
     memo.traverse(visit);
   }
 };

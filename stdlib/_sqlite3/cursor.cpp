@@ -393,6 +393,7 @@ void define_cursor(const ModuleBuilder& module, const TypeBuilder& connection) {
         return raise(thread, TypeError, "cannot create 'sqlite3.Statement' instances");
       });
   connection.special("__call__(self, sql, /)", named<compile>);
+  connection.attribute("__text_signature__", "(sql, /)");
   connection.method("cursor(self, /, factory=...)", "Return a new cursor.", named<new_cursor>);
   connection.method("execute(self, sql, parameters=(), /)", "Call execute on a new cursor.",
                     named<on_new_cursor<execute, Value, Value>>);

@@ -352,6 +352,7 @@ KRAIT_MODULE(termios, module) {
                             KR_NAMED(VSTOP),
                             KR_NAMED(VSUSP),
                             KR_NAMED(VSWTC),
+                            {"VSWTCH", VSWTC},
                             KR_NAMED(VT0),
                             KR_NAMED(VT1),
                             KR_NAMED(VTDLY),

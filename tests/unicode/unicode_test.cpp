@@ -102,6 +102,7 @@ TEST_F(Unicode, UnknownNames) {
   }
   EXPECT_EQ(named(std::string(1000, 'A')), -1);
   EXPECT_EQ(name_of(0x17000), "");  // Tangut
+  EXPECT_EQ(named("tangut ideograph-17000"), 0x17000);
   EXPECT_EQ(name_of(0x110000), "");
 }
 

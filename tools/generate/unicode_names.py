@@ -19,8 +19,10 @@ def tables(database: Database) -> Iterator[str]:
     for codes, entry in database.characters():
         if not entry["name"].startswith("<"):
             names[entry["name"]] = codes.start
-        elif entry["name"].startswith("<CJK Ideograph"):  # Python gives Tangut ideographs no name
+        elif entry["name"].startswith("<CJK Ideograph"):
             numbered_ranges.append((codes[0], codes[-1], quoted("CJK UNIFIED IDEOGRAPH-")))
+        elif entry["name"].startswith("<Tangut Ideograph"):
+            numbered_ranges.append((codes[0], codes[-1], quoted("TANGUT IDEOGRAPH-")))
     aliases = {
         entry["alias"]: int(entry["codepoint"], 16) for entry in database.read("NameAliases")
     }

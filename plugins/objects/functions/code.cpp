@@ -223,6 +223,8 @@ KR_AT_BOOT(thread) {
   define_part<&CodeParts::constants>(type, "co_consts");
   define_part<&CodeParts::names>(type, "co_names");
   define_part<&CodeParts::bytecode>(type, "co_code");
+  // For `dis`. What a backend has made of the instructions is its own.
+  define_part<&CodeParts::bytecode>(type, "_co_code_adaptive");
   define_part<&CodeParts::location_table>(type, "co_linetable");
   define_part<&CodeParts::exception_table>(type, "co_exceptiontable");
   define_count<&KrCode::flags>(type, "co_flags");

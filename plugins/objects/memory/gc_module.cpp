@@ -1,6 +1,7 @@
 // The module `gc`.
 #include "memory/collector.h"
 #include "model.h"
+#include "text/interning.h"
 
 namespace krait {
 namespace {
@@ -42,6 +43,13 @@ struct Gatherer : Visitor {
       static_cast<Gatherer*>(visitor)->found.emplace_back(*reference);
     }
   }
+  void add_referents(Value object) {
+    traverse_object(*object.object(), *this);
+    if (object.is<Function>()) {  // the collector has no need to see its code
+      found.push_back(object.as<Function>().code);
+    }
+  }
+
   RefVector found;
 };
 
@@ -50,7 +58,7 @@ Ref referents(Thread& thread, Arguments objects) {
   Gatherer gatherer;
   for (const Value object : objects) {
     if (has_flag(object, kHasLink) || object.is_tuple()) {
-      traverse_object(*object.object(), gatherer);
+      gatherer.add_referents(object);
     }
   }
   return make_list(thread, gatherer.found);
@@ -61,7 +69,7 @@ Ref referrers(Thread& thread, Arguments targets) {
   RefVector holders = tracked_objects();
   std::erase_if(holders, [&](const Ref& holder) {
     Gatherer gatherer;
-    traverse_object(*holder.object(), gatherer);
+    gatherer.add_referents(holder);
     const Items held = gatherer.found;
     return std::find_first_of(held.begin(), held.end(), targets.begin(), targets.end()) ==
            held.end();
@@ -126,6 +134,7 @@ void define_debugging(const Builder& module) {
 
 KR_BUILTIN_MODULE(gc, module) {
   define_debugging(module);
+  module.function("_count_interned()", "For sys.getunicodeinternedsize.", named<count_interned>);
   module.function("freeze()", "Exempt all present objects from collection.", named<freeze_objects>);
   module.function("unfreeze()", "Undo freeze().", named<unfreeze_objects>);
   module.function("get_freeze_count()", "Return how many objects are frozen.",

@@ -1,4 +1,6 @@
 // The table of interned strs. It owns none of them: a str takes itself out when it is destroyed.
+#include "text/interning.h"
+
 #include <krait/utf8.h>
 
 #include "text/str.h"
@@ -13,6 +15,8 @@ namespace {
 // of the hashes, and look at a str only if its tag fits.
 class InternTable {
  public:
+  size_t size() const { return count_; }
+
   // Null if there is none. `bytes` holds characters of the narrowest width that fits them.
   KR_ALWAYS_INLINE Str* find(std::string_view bytes, uint8_t width, int64_t hash) const {
     if (tags_ == nullptr) {
@@ -147,6 +151,10 @@ Ref intern(Thread& thread, std::string_view text) {
   RefTo<Str> str = KR_TRY(allocate_str(thread, text.size(), 0));
   std::memcpy(str->data(), text.data(), text.size());
   return enter(thread, std::move(str), hash);
+}
+
+size_t count_interned() {
+  return table.size();
 }
 
 void forget_interned(Str& str) {
