@@ -1,6 +1,8 @@
 # CPython's library of pure-Python modules, which Krait runs unmodified. It is a dependency: it is
 # copied into the build tree, with its licence, and is never committed.
 
+include("${CMAKE_CURRENT_LIST_DIR}/Download.cmake")
+
 set(KRAIT_PYTHON_LIB "" CACHE STRING
     "CPython 3.14's Lib: a folder, a source archive, NONE to do without, or empty to find it")
 set(KRAIT_LIBRARY_DIR "${CMAKE_BINARY_DIR}/lib/python3.14")
@@ -44,7 +46,8 @@ function(krait_find_library result)
   else()
     message(STATUS "Fetching Python's library from ${python_url}")
     set(archive "${KRAIT_DOWNLOAD_DIR}/Python-3.14.6.tar.xz")
-    file(DOWNLOAD "${python_url}" "${archive}" EXPECTED_HASH SHA256=${python_sha256})
+    krait_download("${python_url}" "${archive}" ${python_sha256}
+                   "install micromamba or Python 3.14, or name a copy with -DKRAIT_PYTHON_LIB=PATH")
     krait_unpack_library("${archive}" found)
   endif()
   if(NOT EXISTS "${found}/annotationlib.py")
@@ -62,6 +65,9 @@ function(krait_find_headers result)
     cmake_path(SET headers NORMALIZE "${library}/../../include/python3.14")
     if(EXISTS "${headers}/pyconfig.h")
       set(${result} "${headers}" PARENT_SCOPE)
+    else()
+      message(NOTICE "Skipping the support for CPython's extensions, which needs Python.h: install "
+                     "micromamba, or Python 3.14 with its headers, and delete ${CMAKE_BINARY_DIR}")
     endif()
   endif()
 endfunction()

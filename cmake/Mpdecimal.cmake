@@ -1,12 +1,15 @@
 # libmpdec, which does the arithmetic of `decimal`. Where the system has none, a copy is fetched and
 # goes into lib/krait with its licence.
 
+include("${CMAKE_CURRENT_LIST_DIR}/Download.cmake")
+
 set(mpdecimal_url https://www.bytereef.org/software/mpdecimal/releases/mpdecimal-4.0.0.tar.gz)
 set(mpdecimal_sha256 942445c3245b22730fd41a67a7c5c231d11cb1b9936b9c0f76334fb7d0b4468c)
 
 function(krait_build_mpdecimal prefix)
   set(source "${KRAIT_DOWNLOAD_DIR}/mpdecimal-4.0.0")
-  file(DOWNLOAD "${mpdecimal_url}" "${source}.tar.gz" EXPECTED_HASH SHA256=${mpdecimal_sha256})
+  krait_download("${mpdecimal_url}" "${source}.tar.gz" ${mpdecimal_sha256}
+                 "install micromamba or libmpdec 4")
   file(ARCHIVE_EXTRACT INPUT "${source}.tar.gz" DESTINATION "${KRAIT_DOWNLOAD_DIR}")
   execute_process(COMMAND ./configure "--prefix=${prefix}" "--libdir=${prefix}/lib" --disable-cxx
                   WORKING_DIRECTORY "${source}" OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)

@@ -1,5 +1,6 @@
 set(subjects command_line decimal_limits drop_in.Names environment exit foreign library_setup
-    packages.ForAnotherPython packages.Packages plugin_files programs shared_handles)
+    packages.ForAnotherPython packages.Packages plugin_files programs setup
+    shared_handles)
 if(NOT KRAIT_SANITIZE) # pip is too slow there
   list(APPEND subjects drop_in.Tags packages.Pip)
 endif()
