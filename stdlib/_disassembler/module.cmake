@@ -1,0 +1,1 @@
+krait_link_optional(_disassembler Zydis libzydis-dev HEADER Zydis/Zydis.h)
