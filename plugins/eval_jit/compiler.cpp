@@ -100,7 +100,8 @@ bool compile(EntryPoint& entry) {
   return true;
 }
 
-bool rehearse(EntryPoint& entry, const std::function<void(const Graph&, const MachineCode&)>& show) {
+bool rehearse(EntryPoint& entry,
+              const std::function<void(const Graph&, const MachineCode&)>& show) {
   return translate(entry, [&](const Graph& graph, Attempt& /*attempt*/, MachineCode& machine_code) {
     show(graph, machine_code);
     return true;

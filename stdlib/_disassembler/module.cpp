@@ -15,7 +15,8 @@ Ref disassemble(Thread& thread, Buffer code, int64_t address) {
       return raise(thread, ValueError, "no x86-64 instruction starts at {}", address);
     }
     const Ref text = KR_TRY(make_str(thread, found.text));
-    KR_TRY(list_append(thread, lines, KR_TRY(make_tuple(thread, {KR_TRY(make_int(thread, address)), text}))));
+    KR_TRY(list_append(thread, lines,
+                       KR_TRY(make_tuple(thread, {KR_TRY(make_int(thread, address)), text}))));
     rest.remove_prefix(found.info.length);
     address = static_cast<int64_t>(static_cast<uint64_t>(address) + found.info.length);
   }
@@ -26,7 +27,8 @@ Ref disassemble(Thread& thread, Buffer code, int64_t address) {
 
 KRAIT_MODULE(_disassembler, module) {
   module.function("disassemble(code, address, /)",
-                  "Return (address, text) for each x86-64 instruction in the bytes.", named<disassemble>);
+                  "Return (address, text) for each x86-64 instruction in the bytes.",
+                  named<disassemble>);
 }
 
 }  // namespace krait

@@ -1,8 +1,8 @@
 // Builds the graph in one pass over the bytecode, simplifying from what it knows of each value.
 //
-// The state is at all times one that compiled code could be left in. So an instruction checks first,
-// with its operands still on the stack, and changes things only after its last guard. What it drops
-// is released when it finishes, which is when `switch` would release it.
+// The state is at all times one that compiled code could be left in. So an instruction checks
+// first, with its operands still on the stack, and changes things only after its last guard. What
+// it drops is released when it finishes, which is when `switch` would release it.
 //
 // After a path has ended, it is harmless to go on building: nothing more is placed in the graph.
 #pragma once
@@ -34,7 +34,9 @@ class Builder {
   uint32_t argument() { return instruction().argument; }
   Value name(uint32_t index) { return scope().code.names[index]; }
   // The instruction after this one, with which it may work together.
-  Instruction following() { return decode_instruction(scope().code.bytecode, instruction().next()); }
+  Instruction following() {
+    return decode_instruction(scope().code.bytecode, instruction().next());
+  }
 
   // See ir/reasons.def.
   int misses() { return scope().profile.trouble_at(instruction().position).misses; }
@@ -78,7 +80,7 @@ class Builder {
                         std::is_same_v<Result, double>, fact);
   }
   // Likewise, for a question whose answer only other code can change.
-  Node* ask(Value (*question)(Value, Value), Node* first, Node* second);
+  Node* ask(int64_t (*question)(Value, int64_t), Node* subject, Node* detail);
   void forget(Regions written);
 
   // ---- Tests and paths: paths.cpp ----
@@ -88,7 +90,9 @@ class Builder {
   Fact fact(const Entry& entry) const;
   void learn(Node* node, Fact fact);
 
-  Test is(Node* value, Value constant) { return {Condition::kEqual, value, graph.constant(constant)}; }
+  Test is(Node* value, Value constant) {
+    return {Condition::kEqual, value, graph.constant(constant)};
+  }
   Test equals(Node* value, int64_t number) { return {Condition::kEqual, value, word(number)}; }
   // Whether a bool is True.
   Test holds(Node* truth);
@@ -118,7 +122,8 @@ class Builder {
   // One is the top.
   Entry& peek(size_t distance = 1) { return frame().stack.end()[-distance]; }
   void push(Entry entry) { frame().stack.push_back(std::move(entry)); }
-  // The caller must put the entry somewhere in the state, or `drop` it, before any other is dropped.
+  // The caller must put the entry somewhere in the state, or `drop` it, before any other is
+  // dropped.
   Entry pop();
   void drop(Entry entry);
   void drop_top(size_t count);
@@ -134,7 +139,9 @@ class Builder {
   void detach(Entry& entry);
   // Likewise, and gives that away. The entry must be dropped before anything can exit.
   Node* take(Entry& entry);
-  bool is_counted(const Node* node) const { return !node->is_float && fact(node).may_be(Fact::kObject); }
+  bool is_counted(const Node* node) const {
+    return !node->is_float && fact(node).may_be(Fact::kObject);
+  }
   // Has no entry borrow as briefly as `hold`, kWatched or kFragile, or more so.
   void secure(Hold hold);
   // Takes over the reference that an object had to what has just been overwritten.
@@ -163,7 +170,7 @@ class Builder {
   void note_other_code(Regions written = kEverything);
   // A call that may do anything. It gives null for an exception, and else an owned value.
   template <class... Parameters>
-  Entry call_out(auto (*function)(Parameters...), std::initializer_list<Node*> arguments,
+  Entry call_out(auto(*function)(Parameters...), std::initializer_list<Node*> arguments,
                  Fact fact = Fact::any_value()) {
     prepare_for_other_code();
     Node* const result = call(function, arguments, fact);

@@ -79,9 +79,10 @@ void Builder::make(Entry& entry) {
   Node* const count = word(parts.size());
   const bool is_tuple = entry.unmade == Unmade::kTuple;
   Node* const object =
-      is_tuple ? call(make_tuple_of, {graph.thread, array, count}, fact(entry))
-               : call(make_of_parts, {graph.thread, array, count, word(static_cast<int>(entry.unmade))},
-                      fact(entry));
+      is_tuple
+          ? call(make_tuple_of, {graph.thread, array, count}, fact(entry))
+          : call(make_of_parts, {graph.thread, array, count, word(static_cast<int>(entry.unmade))},
+                 fact(entry));
   guard(!is(object, Value()), Reason::kNoMemory);
   if (is_tuple) {
     remember(object, field::kTupleSize, count);
@@ -145,8 +146,9 @@ void Builder::doom_overwritten(Node* old_value) {
 
 void Builder::release(Node* value, Readiness readiness) {
   const Reason reason = readiness == Readiness::kPrepared ? Reason::kDiscarded : Reason::kFinalizer;
-  Node* const node = readiness == Readiness::kNeedsNone ? emit(Op::kRelease, {value})
-                                                        : emit_exiting(Op::kRelease, {value}, reason);
+  Node* const node = readiness == Readiness::kNeedsNone
+                         ? emit(Op::kRelease, {value})
+                         : emit_exiting(Op::kRelease, {value}, reason);
   node->number = static_cast<int64_t>(readiness);
   node->fact = fact(value);
 }

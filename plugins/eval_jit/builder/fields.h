@@ -41,8 +41,10 @@ constexpr Field changing_word_at(size_t offset) {
 
 namespace field {
 
-#define KR_FIELD(name, owner, member, region) \
-  inline constexpr Field name{offsetof(owner, member), sizeof(owner::member), region}
+#define KR_FIELD(name, owner, member, region)              \
+  inline constexpr Field name {                            \
+    offsetof(owner, member), sizeof(owner::member), region \
+  }
 #define KR_CHANGING_FIELD(name, owner, member) \
   KR_FIELD(name, owner, member, region_at(offsetof(owner, member)))
 

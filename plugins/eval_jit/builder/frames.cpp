@@ -69,8 +69,9 @@ void Builder::link_frame(size_t index) {
   static_assert(field::kBackendWord.offset == field::kFrameFlags.offset + 4);
   Frame& frame = state.frames[index];
   const Scope& own = *frame.scope;
-  Node* const globals = own.function != nullptr ? constant(own.function->globals)
-                                                : load(frame.function.node, field::kFunctionGlobals);
+  Node* const globals = own.function != nullptr
+                            ? constant(own.function->globals)
+                            : load(frame.function.node, field::kFunctionGlobals);
   store_in_frame(frame, field::kCaller, address_in_frame(state.frames[index - 1]));
   store_in_frame(frame, field::kBackend, graph.address(&backend));
   store_in_frame(frame, field::kFrameFunction, frame.function.node);

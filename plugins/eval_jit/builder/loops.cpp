@@ -1,8 +1,8 @@
 // A loop's header is built before its body, on a guess at what the back edges will bring.
 //
 // A small loop that runs no other code is first built once as if it were none. What that turn has
-// checked and loaded stays known in the real loop, so this hoists them, and gives the variables their
-// types. A loop that is entered in the middle is treated likewise.
+// checked and loaded stays known in the real loop, so this hoists them, and gives the variables
+// their types. A loop that is entered in the middle is treated likewise.
 #include "builder/merging.h"
 #include "builder/walk.h"
 
@@ -40,7 +40,8 @@ class LoopBuilder {
     const uint32_t copy = b_.attempt.loop_copies[{scope_.key, loop_.header}]++;
     const bool is_too_deep = b_.loop_depth >= State::kDeepestLoop;
     const LoopGuess first{loop_.has_calls || is_too_deep, is_too_deep};
-    guess_ = &b_.compilation.loop_guesses.try_emplace({scope_.key, loop_.header, copy}, first).first->second;
+    guess_ = &b_.compilation.loop_guesses.try_emplace({scope_.key, loop_.header, copy}, first)
+                  .first->second;
     ++b_.loop_depth;
     if (is_entered_midway) {
       build_members(b_, scope_, index_);
@@ -94,7 +95,8 @@ class LoopBuilder {
     if (!guess_->runs_other_code && (written & kHeaders) != 0) {
       revise(guess_->runs_other_code);
       guess_->is_sure_of_other_code = true;
-    } else if (guess_->runs_other_code && !guess_->is_sure_of_other_code && (written & kByCallsAlone) == 0) {
+    } else if (guess_->runs_other_code && !guess_->is_sure_of_other_code &&
+               (written & kByCallsAlone) == 0) {
       *guess_ = {.values = std::vector<LoopGuess::Value>(guess_->values.size())};
       b_.attempt.has_guessed_wrong = true;
     } else if (!guess_->runs_other_code && (written & ~guess_->written) != 0) {

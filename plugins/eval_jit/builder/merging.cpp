@@ -58,7 +58,8 @@ class Merger {
   void push_alike() {
     size_t last = 0;
     for (const Edge& edge : edges_) {
-      last = std::max<size_t>(last, std::ranges::count(edge.state.frames, true, &Frame::is_pushed) - 1);
+      last = std::max<size_t>(last,
+                              std::ranges::count(edge.state.frames, true, &Frame::is_pushed) - 1);
     }
     on_each_edge([&](size_t /*edge*/) { b_.push_frames(last); });
   }
@@ -95,7 +96,8 @@ class Merger {
     const bool are_floats = all(leaf, [](const Entry& each, const State& state) {
       return state.fact_of(each.node).is(Fact::kImmediateFloat);
     });
-    const bool are_boxed = all(leaf, [](const Entry& each, const State&) { return !each.node->is_float; });
+    const bool are_boxed =
+        all(leaf, [](const Entry& each, const State&) { return !each.node->is_float; });
     return are_floats && !are_boxed ? Plan::kUnboxedPhi : Plan::kPhi;
   }
 
@@ -179,8 +181,10 @@ class Merger {
     Block& block = *b_.graph.make_block();
     std::vector<Entry> merged(plans_.size());
     for (size_t leaf = 0; leaf < plans_.size(); ++leaf) {
-      merged[leaf] = plans_[leaf] == Plan::kUnloaded ? Entry::unloaded(common_fact(leaf)) : entry(0, leaf);
-      merged[leaf].is_stored = all(leaf, [](const Entry& each, const State&) { return each.is_stored; });
+      merged[leaf] =
+          plans_[leaf] == Plan::kUnloaded ? Entry::unloaded(common_fact(leaf)) : entry(0, leaf);
+      merged[leaf].is_stored =
+          all(leaf, [](const Entry& each, const State&) { return each.is_stored; });
       if (plans_[leaf] >= Plan::kPhi) {
         const auto inputs = std::span(inputs_).subspan(leaf * edges_.size(), edges_.size());
         merged[leaf].node =
@@ -289,7 +293,8 @@ std::vector<Leaf> list_leaves(State& state) {
 // The step of a range must stay a constant, or keep its sign.
 bool have_same_shape(const Entry& one, const Entry& other) {
   const bool is_range = one.unmade == Unmade::kRange || one.unmade == Unmade::kRangeIterator;
-  return one.unmade == other.unmade && std::ranges::equal(one.parts, other.parts, have_same_shape) &&
+  return one.unmade == other.unmade &&
+         std::ranges::equal(one.parts, other.parts, have_same_shape) &&
          (!is_range || one.parts[2].node == other.parts[2].node);
 }
 

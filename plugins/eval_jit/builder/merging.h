@@ -8,8 +8,8 @@ namespace krait::jit {
 // Goes on from all of these, which stand at one point of the bytecode, in as many frames.
 void merge(Builder& b, Edges edges);
 
-// Finishes the instruction on the current path, for a merge with others. But if its result decides a
-// jump that follows, the path goes straight to where that leads, and there is nothing to merge.
+// Finishes the instruction on the current path, for a merge with others. But if its result decides
+// a jump that follows, the path goes straight to where that leads, and there is nothing to merge.
 Edge finish_path(Builder& b);
 
 // Gathers the ways in which one instruction can finish.

@@ -101,7 +101,8 @@ Node* Builder::make_available(const Expression& expression, Regions region, Node
 }
 
 void Builder::forget(Regions written) {
-  std::erase_if(state.available, [&](const Available& each) { return (each.region & written) != 0; });
+  std::erase_if(state.available,
+                [&](const Available& each) { return (each.region & written) != 0; });
   for (Regions& in_loop : state.written) {
     in_loop |= written;
   }
@@ -208,7 +209,8 @@ Node* Builder::box(Entry& entry) {
     });
     entry = {boxed, Hold::kOwned};
   } else {
-    boxed = make_available(expression, kFixed, emit_exiting(Op::kBox, {number}, Reason::kBoxedFloat));
+    boxed =
+        make_available(expression, kFixed, emit_exiting(Op::kBox, {number}, Reason::kBoxedFloat));
     boxed->fact = Fact::immediate_float();
   }
   make_available({.op = Op::kUnbox, .first = boxed}, kFixed, number);
@@ -250,13 +252,13 @@ Node* Builder::put_in_scratch(std::span<Node* const> values) {
   return graph.scratch;
 }
 
-Node* Builder::ask(Value (*question)(Value, Value), Node* first, Node* second) {
+Node* Builder::ask(int64_t (*question)(Value, int64_t), Node* subject, Node* detail) {
   const auto digest = static_cast<int32_t>(reinterpret_cast<intptr_t>(question));
-  const Expression expression{.op = Op::kCall, .number = digest, .first = first, .second = second};
+  const Expression expression{
+      .op = Op::kCall, .number = digest, .first = subject, .second = detail};
   Node* const known = find_available(expression);
   return known != nullptr ? known
-                          : make_available(expression, kHeaders,
-                                           call(question, {first, second}, Fact::any_value()));
+                          : make_available(expression, kHeaders, call(question, {subject, detail}));
 }
 
 Node* Builder::call_address(intptr_t function, std::initializer_list<Node*> arguments,

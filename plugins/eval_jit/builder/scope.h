@@ -11,8 +11,8 @@
 
 namespace krait::jit {
 
-// What is taken to hold at a loop's header. It starts out hopeful. If the back edge belies it, it is
-// widened, and the graph is built again.
+// What is taken to hold at a loop's header. It starts out hopeful. If the back edge belies it, it
+// is widened, and the graph is built again.
 struct LoopGuess {
   struct Value {
     bool varies = false;
@@ -70,9 +70,9 @@ struct Scope {
   Instruction instruction{};     // the one being built
 
   const FlowGraph* flow = nullptr;
-  std::vector<Edges> pending;  // for each stretch
+  std::vector<Edges> pending;     // for each stretch
   std::vector<bool> bound_names;  // those that it stores or deletes as globals; made when needed
-  Edges returns;               // of an inlined call, each complete in its caller
+  Edges returns;                  // of an inlined call, each complete in its caller
 };
 
 }  // namespace krait::jit

@@ -39,7 +39,8 @@ struct Entry {
 
   Node* node = nullptr;
   Hold hold = Hold::kFree;
-  bool is_stored = false;  // in its slot too, which then has the reference; if not, the slot is junk
+  bool is_stored =
+      false;  // in its slot too, which then has the reference; if not, the slot is junk
   Unmade unmade = Unmade::kNo;
   Fact unloaded_fact;
   std::vector<Entry> parts;

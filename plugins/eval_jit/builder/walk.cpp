@@ -36,12 +36,14 @@ void build_stretch(Builder& b, Scope& scope, uint32_t index) {
 // Its variables are loaded when they are first used.
 Frame entered_frame(Builder& b, Scope& scope, uint32_t position) {
   const Code& code = scope.code;
-  const uint32_t parameter_count = code.argument_count + code.keyword_only_count +
-                                   std::popcount(code.flags & (KR_CODE_VARARGS | KR_CODE_VARKEYWORDS));
+  const uint32_t parameter_count =
+      code.argument_count + code.keyword_only_count +
+      std::popcount(code.flags & (KR_CODE_VARARGS | KR_CODE_VARKEYWORDS));
   Frame frame{.scope = &scope, .is_pushed = true, .position = position, .resume = position};
   for (uint32_t i = 0; i < code.variable_count; ++i) {
     const Fact at_start = i < parameter_count ? Fact::any_value() : Fact::of(Value());
-    frame.variables.push_back(Entry::unloaded(b.compilation.is_at_start ? at_start : Fact::value_or_null()));
+    frame.variables.push_back(
+        Entry::unloaded(b.compilation.is_at_start ? at_start : Fact::value_or_null()));
   }
   return frame;
 }
@@ -57,8 +59,9 @@ void check_for_room(Builder& b) {
   if (attempt.call_depth != 0) {
     Node* const end = b.add(b.frame_base, attempt.frame_words * sizeof(Value));
     b.guard({Condition::kAboveEqual, b.load(thread, field::kFrameLimit), end}, Reason::kNoRoom);
-    b.guard({Condition::kGreaterEqual, b.load(thread, field::kCallsLeft), b.word(attempt.call_depth)},
-            Reason::kNoRoom);
+    b.guard(
+        {Condition::kGreaterEqual, b.load(thread, field::kCallsLeft), b.word(attempt.call_depth)},
+        Reason::kNoRoom);
   }
 }
 

@@ -43,7 +43,8 @@ void check_wrapped(Builder& b, Value wrapper, Field field, Value function) {
 }
 
 void check_has_room(Builder& b, Node* instance, const Place& place, Edges* others) {
-  check(b, {Condition::kAboveEqual, b.load(instance, field::kInlineCapacity), b.word(place.index + 1)},
+  check(b,
+        {Condition::kAboveEqual, b.load(instance, field::kInlineCapacity), b.word(place.index + 1)},
         others, Reason::kAttribute);
 }
 

@@ -18,8 +18,8 @@ Value find_default(Builder& b, const CallPlan& plan, size_t index) {
   if (index >= code.argument_count) {
     const Value dict = plan.function->keyword_defaults;
     const Value name = code.variable_names[index];
-    const bool is_watched =
-        dict && is_plain_namespace(dict) && b.rely_on({Dependency::kName, dict.object(), Value(name).bits});
+    const bool is_watched = dict && is_plain_namespace(dict) &&
+                            b.rely_on({Dependency::kName, dict.object(), Value(name).bits});
     return is_watched ? find_name(dict, name) : Value();
   }
   const Value tuple = plan.function->defaults;
@@ -41,7 +41,8 @@ bool place_keyword(CallPlan& plan, std::vector<bool>& is_given, Value name, size
       return !was_given;
     }
   }
-  const bool is_new = std::ranges::count(plan.extra_keywords, name, &std::pair<Value, size_t>::first) == 0;
+  const bool is_new =
+      std::ranges::count(plan.extra_keywords, name, &std::pair<Value, size_t>::first) == 0;
   plan.extra_keywords.emplace_back(name, argument);
   return is_new && (code.flags & KR_CODE_VARKEYWORDS) != 0;
 }
@@ -49,14 +50,16 @@ bool place_keyword(CallPlan& plan, std::vector<bool>& is_given, Value name, size
 bool has_room_for(Builder& b, const Code& code) {
   const Scope& caller = b.scope();
   const size_t used = caller.frame_offset / sizeof(Value) + caller.code.frame_words;
-  return code.variable_count + code.stack_size <= kMostCalleeSlots && used + code.frame_words <= kMostFrameWords;
+  return code.variable_count + code.stack_size <= kMostCalleeSlots &&
+         used + code.frame_words <= kMostFrameWords;
 }
 
 std::optional<CallPlan> bind(Builder& b, CallPlan plan, size_t count, Items keywords) {
   const Code& code = *plan.code;
   const size_t positional = count - keywords.size();
-  if (!code.is_verified || (code.flags & KR_CODE_OPTIMIZED) == 0 || chosen_backend(code) != &backend ||
-      !has_room_for(b, code) || (positional > code.argument_count && (code.flags & KR_CODE_VARARGS) == 0)) {
+  if (!code.is_verified || (code.flags & KR_CODE_OPTIMIZED) == 0 ||
+      chosen_backend(code) != &backend || !has_room_for(b, code) ||
+      (positional > code.argument_count && (code.flags & KR_CODE_VARARGS) == 0)) {
     return std::nullopt;
   }
   plan.named.resize(code.argument_count + code.keyword_only_count);

@@ -25,8 +25,9 @@ Test are_identical(Builder& b, Entry& left, Entry& right) {
 bool has_plain_truth(const Type& type) {
   const bool is_always_true =
       type.special(Special::Bool) == nullptr && type.special(Special::Len) == nullptr;
-  return is_always_true || (has_size_field(type) && type.special(Special::Bool) == nullptr) || &type == &class_of(None) ||
-         &type == &class_of(True) || &type == &type_of_kind(KR_KIND_INT);
+  return is_always_true || (has_size_field(type) && type.special(Special::Bool) == nullptr) ||
+         &type == &class_of(None) || &type == &class_of(True) ||
+         &type == &type_of_kind(KR_KIND_INT);
 }
 
 Node* truth_by_class(Builder& b, const Type& type) {
@@ -60,8 +61,13 @@ void test_truth(Builder& b) {
   guess.keep_only(has_plain_truth);
   by_class(
       b, b.peek(), guess,
-      [&](const Type& type) { b.replace_top(1, {truth_by_class(b, type), Hold::kFree}); },
-      [&] { b.replace_top(1, b.call_out(truth_of_value, {b.graph.thread, b.value_at(1)}, Fact::boolean())); });
+      [&](const Type& type) {
+        b.replace_top(1, {truth_by_class(b, type), Hold::kFree});
+      },
+      [&] {
+        b.replace_top(1,
+                      b.call_out(truth_of_value, {b.graph.thread, b.value_at(1)}, Fact::boolean()));
+      });
 }
 
 void negate_truth(Builder& b) {
@@ -84,7 +90,8 @@ void test_membership(Builder& b) {
     is_inside = b.call(has_plain_key, {operands[1], operands[0]}, Fact::boolean());
     b.guard(!b.is(is_inside, Value()), Reason::kKey);
   } else {
-    is_inside = b.call_out(contains_item, {b.graph.thread, operands[1], operands[0]}, Fact::boolean()).node;
+    is_inside =
+        b.call_out(contains_item, {b.graph.thread, operands[1], operands[0]}, Fact::boolean()).node;
   }
   replace_by_truth(b, 2, b.is(is_inside, b.argument() == 0 ? True : False));
 }

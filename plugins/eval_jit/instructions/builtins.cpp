@@ -49,7 +49,8 @@ bool magnitude(const CallSite& call, Node* /*self*/) {
   }
   Node* const number = b.untag(small_int_of(b, call.argument(0)));
   Node* const sign = b.compute(Op::kShiftRight, number, b.word(63));
-  return finish(call, tag_checked(b, b.compute(Op::kSubtract, b.compute(Op::kXor, number, sign), sign)));
+  return finish(call,
+                tag_checked(b, b.compute(Op::kSubtract, b.compute(Op::kXor, number, sign), sign)));
 }
 
 // The first wins a tie, and against a NaN.
@@ -61,12 +62,14 @@ bool extreme(const CallSite& call, Node* /*self*/) {
   }
   const bool are_ints = (call.forms_of(0) | call.forms_of(1)) == OperandFeedback::kSmallInt;
   const auto read = [&](size_t i) {
-    return are_ints ? small_int_of(b, call.argument(i)) : float_of(b, call.argument(i), call.forms_of(i));
+    return are_ints ? small_int_of(b, call.argument(i))
+                    : float_of(b, call.argument(i), call.forms_of(i));
   };
   Node* const first = read(0);
   Node* const second = read(1);
   const auto give = [&](size_t i) { call.finish_with(b.share(call.argument(i))); };
-  either(b, compare_numbers(kSecondWins, second, first), [&] { give(1); }, [&] { give(0); });
+  either(
+      b, compare_numbers(kSecondWins, second, first), [&] { give(1); }, [&] { give(0); });
   return true;
 }
 
@@ -130,7 +133,8 @@ bool append(const CallSite& call, Node* list) {
 bool get_from_dict(const CallSite& call, Node* dict) {
   Builder& b = call.b;
   if (call.count == 0 || call.count > 2 ||
-      (call.class_of_argument(0) != &type_of_kind(KR_KIND_STR) && call.forms_of(0) != OperandFeedback::kSmallInt)) {
+      (call.class_of_argument(0) != &type_of_kind(KR_KIND_STR) &&
+       call.forms_of(0) != OperandFeedback::kSmallInt)) {
     return false;
   }
   Node* const key = b.value(call.argument(0));
@@ -145,12 +149,14 @@ bool get_from_dict(const CallSite& call, Node* dict) {
 // Empty unless each is a constant class whose metaclass has no hook.
 std::vector<Node*> list_plain_classes(Builder& b, const Entry& entry) {
   std::vector<Value> classes;
-  if (const Value known = entry.is_constant() ? entry.node->value() : None; known.is_exact<Tuple>()) {
+  if (const Value known = entry.is_constant() ? entry.node->value() : None;
+      known.is_exact<Tuple>()) {
     classes.assign(known.as<Tuple>().items().begin(), known.as<Tuple>().items().end());
   } else if (entry.unmade != Unmade::kTuple) {
     classes.push_back(known);
   }
-  for (const Entry& part : entry.unmade == Unmade::kTuple ? std::span(entry.parts) : std::span<const Entry>()) {
+  for (const Entry& part :
+       entry.unmade == Unmade::kTuple ? std::span(entry.parts) : std::span<const Entry>()) {
     classes.push_back(part.is_constant() ? part.node->value() : None);
   }
   std::vector<Node*> nodes;
@@ -165,11 +171,13 @@ std::vector<Node*> list_plain_classes(Builder& b, const Entry& entry) {
 
 bool is_instance(const CallSite& call, Node* /*self*/) {
   Builder& b = call.b;
-  const std::vector<Node*> classes = call.count == 2 ? list_plain_classes(b, call.argument(1)) : std::vector<Node*>();
+  const std::vector<Node*> classes =
+      call.count == 2 ? list_plain_classes(b, call.argument(1)) : std::vector<Node*>();
   if (classes.empty()) {
     return false;
   }
-  if (const Type* type = b.known_class(call.argument(0)); type != nullptr && type->has(kPlainClass) && type->mro) {
+  if (const Type* type = b.known_class(call.argument(0));
+      type != nullptr && type->has(kPlainClass) && type->mro) {
     const auto is_ancestor = [&](const Node* cls) { return has_ancestor(*type, cls->value()); };
     return finish(call, b.constant(Value::from_bool(std::ranges::any_of(classes, is_ancestor))));
   }
@@ -177,7 +185,8 @@ bool is_instance(const CallSite& call, Node* /*self*/) {
   Node* const answer =
       classes.size() == 1
           ? b.call(is_instance_of_one, {value, classes[0]}, Fact::boolean())
-          : b.call(is_instance_of_any, {value, b.put_in_scratch(classes), b.word(classes.size())}, Fact::boolean());
+          : b.call(is_instance_of_any, {value, b.put_in_scratch(classes), b.word(classes.size())},
+                   Fact::boolean());
   b.guard(!b.is(answer, Value()), Reason::kOperand);
   return finish(call, answer);
 }
@@ -187,7 +196,8 @@ bool class_of_argument(const CallSite& call) {
   if (Type* const known = b.known_class(call.argument(0))) {
     return finish(call, b.constant(*known), known->has(kHeapType) ? Hold::kFragile : Hold::kFree);
   }
-  return finish(call, b.call(class_of_value, {b.value(call.argument(0))}, Fact::object()), Hold::kFragile);
+  return finish(call, b.call(class_of_value, {b.value(call.argument(0))}, Fact::object()),
+                Hold::kFragile);
 }
 
 // A step that varies is taken to be positive.
@@ -197,7 +207,8 @@ bool make_range(const CallSite& call) {
       (call.count > 1 && call.forms_of(1) != OperandFeedback::kSmallInt)) {
     return false;
   }
-  std::vector<Entry> parts{{b.word(0), Hold::kFree}, {b.word(0), Hold::kFree}, {b.word(1), Hold::kFree}};
+  std::vector<Entry> parts{
+      {b.word(0), Hold::kFree}, {b.word(0), Hold::kFree}, {b.word(1), Hold::kFree}};
   for (size_t i = 0; i < call.count; ++i) {
     parts[call.count == 1 ? 1 : i].node = b.untag(small_int_of(b, call.argument(i)));
   }
@@ -248,24 +259,20 @@ struct KnownNative {
 };
 
 constexpr KnownNative kKnownNatives[] = {
-    {"builtins", "abs", magnitude},
-    {"builtins", "isinstance", is_instance},
-    {"builtins", "len", length},
-    {"builtins", "max", extreme<KR_GREATER>},
-    {"builtins", "min", extreme<KR_LESS>},
-    {"builtins", "ord", ordinal},
-    {"dict", "get", get_from_dict},
-    {"list", "append", append},
-    {"math", "cos", apply<cos>},
-    {"math", "exp", apply<exp>},
-    {"math", "log", apply<log>},
-    {"math", "sin", apply<sin>},
+    {"builtins", "abs", magnitude},        {"builtins", "isinstance", is_instance},
+    {"builtins", "len", length},           {"builtins", "max", extreme<KR_GREATER>},
+    {"builtins", "min", extreme<KR_LESS>}, {"builtins", "ord", ordinal},
+    {"dict", "get", get_from_dict},        {"list", "append", append},
+    {"math", "cos", apply<cos>},           {"math", "exp", apply<exp>},
+    {"math", "log", apply<log>},           {"math", "sin", apply<sin>},
     {"math", "sqrt", square_root},
 };
 
 std::string_view ascii_text(Value str) {
   const bool is_ascii = str.is_exact<Str>() && str.as<Str>().is_ascii;
-  return is_ascii ? std::string_view(static_cast<const char*>(str.as<Str>().data()), str.as<Str>().length) : "";
+  return is_ascii ? std::string_view(static_cast<const char*>(str.as<Str>().data()),
+                                     str.as<Str>().length)
+                  : "";
 }
 
 // The name of a module, or of a class that has a kind.
@@ -277,14 +284,24 @@ std::string_view name_of_owner(const Native& native) {
   return is_kind(type, KR_KIND_LIST) || is_kind(type, KR_KIND_DICT) ? type.display_name : "";
 }
 
-}  // namespace
-
-bool call_known_native(const CallSite& call, const Native& native, Node* self) {
+const KnownNative* find_known(const Native& native) {
   const std::string_view owner = name_of_owner(native);
   const std::string_view name = ascii_text(native.name);
-  const auto* const known = std::ranges::find_if(
-      kKnownNatives, [&](const KnownNative& each) { return each.name == name && each.owner == owner; });
-  return known != std::end(kKnownNatives) && (self != nullptr) == native.owner.is_type() &&
+  const auto* const known = std::ranges::find_if(kKnownNatives, [&](const KnownNative& each) {
+    return each.name == name && each.owner == owner;
+  });
+  return known != std::end(kKnownNatives) ? known : nullptr;
+}
+
+}  // namespace
+
+bool is_known_native(const Native& native) {
+  return find_known(native) != nullptr;
+}
+
+bool call_known_native(const CallSite& call, const Native& native, Node* self) {
+  const KnownNative* const known = find_known(native);
+  return known != nullptr && (self != nullptr) == native.owner.is_type() &&
          known->build(call, self);
 }
 

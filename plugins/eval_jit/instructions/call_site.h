@@ -42,6 +42,7 @@ void call_class(const CallSite& call, Type& type);
 // In builtins.cpp: those whose work is done in line. False, with nothing changed, for any other.
 bool call_known_native(const CallSite& call, const Native& native, Node* self);
 bool call_known_class(const CallSite& call, Type& type);
+bool is_known_native(const Native& native);
 // In calls.cpp.
 void call_generally(const CallSite& call);
 

@@ -46,7 +46,8 @@ void call_native_object(const CallSite& call, const Native& native, bool is_meth
   if (call.callable().is_constant()) {
     const Value self = call.callable().node->value().as<NativeFunction>().self;
     const bool is_plain = self || native.role == KR_ROLE_FUNCTION;
-    return is_plain ? call_native(call, native, self ? b.constant(self) : nullptr) : call_generally(call);
+    return is_plain ? call_native(call, native, self ? b.constant(self) : nullptr)
+                    : call_generally(call);
   }
   Node* const self = b.load(call.callable().node, field::kSelfOfFunction, Fact::value_or_null());
   const bool is_bound = native.role != KR_ROLE_FUNCTION;
@@ -62,13 +63,15 @@ void call_constant(const CallSite& call, Value callable) {
   }
   if (callable.is_exact<Method>() && !call.has_self()) {
     const Method& method = callable.as<Method>();
-    if (const std::optional<CallPlan> plan = plan_call(b, method.function, count + 1, call.names())) {
+    if (const std::optional<CallPlan> plan =
+            plan_call(b, method.function, count + 1, call.names())) {
       return call_by_plan(call, *plan, b.watched(method.function), b.watched(method.self));
     }
   }
   const bool is_method = callable.is_exact<NativeMethod>();
   if (is_method || callable.is_exact<NativeFunction>()) {
-    const Native& native = is_method ? *callable.as<NativeMethod>().native : *callable.as<NativeFunction>().native;
+    const Native& native =
+        is_method ? *callable.as<NativeMethod>().native : *callable.as<NativeFunction>().native;
     return native.keeper ? call_generally(call) : call_native_object(call, native, is_method);
   }
   const bool is_class = callable.is_type() && !call.has_self() && b.rely_on(callable.as<Type>());
@@ -105,7 +108,8 @@ void by_value(const CallSite& call, Node* selector, const std::vector<Value>& va
 }
 
 // The constant takes the entry's place, so that it can be relied on as any other.
-void call_one_of(const CallSite& call, const std::vector<Value>& constants, Edges* others, Join& join) {
+void call_one_of(const CallSite& call, const std::vector<Value>& constants, Edges* others,
+                 Join& join) {
   const auto build = [&](size_t i) {
     Entry& callable = call.callable();
     if (callable.hold == Hold::kOwned) {
@@ -167,9 +171,12 @@ void call_by_native(const CallSite& call, Edges* others, Join& join) {
   const bool is_method = call.has_self();
   Node* const callable = call.callable().node;
   narrow_to_object(b, callable, others, Reason::kCallee);
-  check(b, b.equals(b.load(callable, field::kKind), is_method ? kNativeMethodKind : kNativeFunctionKind),
-        others, Reason::kCallee);
-  Node* const definition = b.load(callable, is_method ? field::kNativeOfMethod : field::kNativeOfFunction);
+  check(
+      b,
+      b.equals(b.load(callable, field::kKind), is_method ? kNativeMethodKind : kNativeFunctionKind),
+      others, Reason::kCallee);
+  Node* const definition =
+      b.load(callable, is_method ? field::kNativeOfMethod : field::kNativeOfFunction);
   check(b, {Condition::kEqual, definition, b.graph.address(&native)}, others, Reason::kCallee);
   join.add(b.park(), [&] { call_native_object(call, native, is_method); });
 }
@@ -185,15 +192,16 @@ bool call_by_feedback(const CallSite& call, Edges* others, Join& join) {
     }
     return seen.native != nullptr;
   }
-  if (seen.native != nullptr || (seen.forms != CallFeedback::kPlain && seen.forms != CallFeedback::kBoundMethod)) {
+  if (seen.native != nullptr ||
+      (seen.forms != CallFeedback::kPlain && seen.forms != CallFeedback::kBoundMethod)) {
     return false;
   }
   if (class_count == 0) {
     return !seen.codes.has_more && call_by_code(call, others, join);
   }
   const auto can_be_relied_on = [&](Value type) { return call.b.rely_on(type.as<Type>()); };
-  if (class_count != callees.size() || seen.callees.has_more || seen.forms != CallFeedback::kPlain ||
-      !std::ranges::all_of(callees, can_be_relied_on)) {
+  if (class_count != callees.size() || seen.callees.has_more ||
+      seen.forms != CallFeedback::kPlain || !std::ranges::all_of(callees, can_be_relied_on)) {
     return false;
   }
   call_one_of(call, callees, others, join);
@@ -223,7 +231,8 @@ void call_unknown(const CallSite& call) {
   }
   Edges* const rest = is_open ? &others : nullptr;
   const bool knows_self = !b.fact(call.self()).may_be(Fact::kNull) || !call.has_self();
-  if (const std::vector<Value> constants = list_constants(call.callable()); !constants.empty() && knows_self) {
+  if (const std::vector<Value> constants = list_constants(call.callable());
+      !constants.empty() && knows_self) {
     call_one_of(call, constants, rest, join);
   } else if (call.callable().is_constant() && knows_self) {
     join.add(b.park(), [&] { call_constant(call, call.callable().node->value()); });
@@ -241,7 +250,8 @@ Type* CallSite::class_of_argument(size_t index) const {
   if (Type* const known = b.fact(argument(index)).type) {
     return known;
   }
-  if (seen == nullptr || seen->arguments[index].forms != OperandFeedback::kNoNumber || b.misses() != 0) {
+  if (seen == nullptr || seen->arguments[index].forms != OperandFeedback::kNoNumber ||
+      b.misses() != 0) {
     return nullptr;
   }
   const uint8_t kind = seen->arguments[index].kind;

@@ -14,7 +14,8 @@ namespace {
 void remember_blank(Builder& b, Node* instance, const Type& type) {
   constexpr size_t kMostRemembered = 16;
   Node* const null = b.constant(Value());
-  if (!type.has_only_fields || type.slot_offsets.size() + type.shape.names.size() > kMostRemembered) {
+  if (!type.has_only_fields ||
+      type.slot_offsets.size() + type.shape.names.size() > kMostRemembered) {
     return;
   }
   for (const uint32_t offset : type.slot_offsets) {
@@ -30,9 +31,25 @@ void remember_blank(Builder& b, Node* instance, const Type& type) {
   }
 }
 
+// Once a class's shape has no spare room, its instances are all of one size.
+Node* allocate(Builder& b, Type& type) {
+  const size_t capacity = type.has_shape ? type.shape.names.size() : 0;
+  const size_t size =
+      sizeof(GcLink) + type.instance_size + (type.has_shape ? InlineValues::size_for(capacity) : 0);
+  if (!type.has(kTrackedInstances) || (type.has_shape && type.shape.spare != 0) ||
+      size_class_of(size) == 0) {
+    return b.call(make_instance, {b.graph.thread, b.constant(type)}, Fact::object(&type));
+  }
+  const KrObject header{1, type.instance_kind, kHasLink, size_class_of(size),
+                        static_cast<uint8_t>(capacity)};
+  Node* const first_word = b.word(std::bit_cast<std::array<int64_t, 2>>(header)[0]);
+  return b.call(make_small_instance, {b.graph.thread, b.constant(type), first_word, b.word(size)},
+                Fact::object(&type));
+}
+
 void construct(const CallSite& call, Type& type, Value initializer, const CallPlan& plan) {
   Builder& b = call.b;
-  Node* const instance = b.call(make_instance, {b.graph.thread, b.constant(type)}, Fact::object(&type));
+  Node* const instance = allocate(b, type);
   b.guard(!b.is(instance, Value()), Reason::kNoMemory);
   remember_blank(b, instance, type);
   if (call.callable().hold == Hold::kOwned) {
@@ -53,7 +70,8 @@ void call_class(const CallSite& call, Type& type) {
     return;
   }
   const Value initializer = b.rely_on(class_of(type)) ? find_initializer(type) : Value();
-  if (const std::optional<CallPlan> plan = plan_call(b, initializer, call.count + 1, call.names())) {
+  if (const std::optional<CallPlan> plan =
+          plan_call(b, initializer, call.count + 1, call.names())) {
     return construct(call, type, initializer, *plan);
   }
   if (type.has(kHeapType) || type.has(kForeign)) {

@@ -21,7 +21,10 @@ uint32_t find_send_position(Builder& b) {
     return 0;
   }
   const Instruction send = decode_instruction(bytecode, jump.target());
-  return send.opcode == KR_SEND && send.position == jump.target() && send.next() == b.instruction().position ? send.position : 0;
+  return send.opcode == KR_SEND && send.position == jump.target() &&
+                 send.next() == b.instruction().position
+             ? send.position
+             : 0;
 }
 
 Node* entry_after(Builder& b) {
@@ -81,7 +84,8 @@ void yield_value(Builder& b) {
 void get_awaitable(Builder& b) {
   Node* const value = b.value_at(1);
   if (b.fact(value).has_kind(KR_KIND_COROUTINE) && b.may_guess()) {
-    return b.guard(b.equals(b.load(value, field::kResumableState), Resumable::kCreated), Reason::kOperand);
+    return b.guard(b.equals(b.load(value, field::kResumableState), Resumable::kCreated),
+                   Reason::kOperand);
   }
   b.replace_top(1, b.call_out(awaitable_of, {b.graph.thread, value, b.word(b.argument())}));
 }
@@ -90,7 +94,8 @@ void get_awaitable(Builder& b) {
 void send(Builder& b) {
   const std::vector<Node*> operands = topmost_values(b, 2);
   b.graph.scratch_words = std::max<size_t>(b.graph.scratch_words, 1);
-  b.replace_top(1, b.call_out(send_to, {b.graph.thread, operands[0], operands[1], b.graph.scratch}));
+  b.replace_top(1,
+                b.call_out(send_to, {b.graph.thread, operands[0], operands[1], b.graph.scratch}));
   Node* const has_finished = b.load(b.graph.scratch, field::scratch_word(0));
   Builder::divert(b.branch(b.equals(has_finished, 0)), b.instruction().target());
 }

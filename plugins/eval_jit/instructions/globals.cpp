@@ -84,8 +84,8 @@ std::optional<Entry> load_builtin(Builder& b, Dict& globals, Value name) {
   if (find_name(globals, name) || !b.rely_on({Dependency::kName, &globals, name.bits})) {
     return std::nullopt;
   }
-  Dict* const builtins =
-      expect_namespace(b, &Function::builtins, field::kFunctionBuiltins, b.scope().profile.builtins);
+  Dict* const builtins = expect_namespace(b, &Function::builtins, field::kFunctionBuiltins,
+                                          b.scope().profile.builtins);
   return builtins != nullptr ? load_from_namespace(b, *builtins, name, false) : std::nullopt;
 }
 
@@ -131,8 +131,9 @@ void store_global(Builder& b) {
   if (!place) {
     return run_in_place(b);
   }
-  Node* const is_free = b.ask(is_unwatched, b.graph.address(globals), b.graph.address(name.object()));
-  b.guard(b.is(is_free, True), Reason::kGlobal);
+  Node* const is_free =
+      b.ask(is_unwatched, b.graph.address(globals), b.graph.address(name.object()));
+  b.guard(!b.equals(is_free, 0), Reason::kGlobal);
   Node* const value = b.take(b.peek());
   Node* const old = b.load(place->entries, place->value, Fact::any_value());
   b.store(place->entries, place->value, value);

@@ -7,7 +7,8 @@ constexpr int64_t kTagBits = 7;
 
 // No forms if the class's instances are objects.
 Fact immediates_of(Type& type) {
-  for (const Fact fact : {Fact::small_int(), Fact::immediate_float(), Fact::boolean(), Fact::of(None)}) {
+  for (const Fact fact :
+       {Fact::small_int(), Fact::immediate_float(), Fact::boolean(), Fact::of(None)}) {
     if (fact.type == &type) {
       return fact;
     }
@@ -26,7 +27,8 @@ Test test_for_immediate(Builder& b, Node* value, Fact wanted) {
     case Fact::kImmediateFloat:
       return {Condition::kNoBits, b.add(value, -2), b.word(3)};
     case Fact::kBool:
-      return {Condition::kNoBits, b.add(value, -KR_FALSE_BITS), b.word(~(KR_TRUE_BITS - KR_FALSE_BITS))};
+      return {Condition::kNoBits, b.add(value, -KR_FALSE_BITS),
+              b.word(~(KR_TRUE_BITS - KR_FALSE_BITS))};
     default:
       return b.is(value, None);
   }
@@ -50,13 +52,15 @@ void narrow_object(Builder& b, Node* object, Type& type, Edges* others, Reason r
        (kind >= kListIteratorKind && kind <= kRangeIteratorKind)) &&
       &type_of_kind(kind) == &type;
   check(b,
-        has_own_kind ? b.equals(b.load(object, field::kKind), kind)
-                     : Test{Condition::kEqual, b.load(object, field::kClass), b.graph.address(&type)},
+        has_own_kind
+            ? b.equals(b.load(object, field::kKind), kind)
+            : Test{Condition::kEqual, b.load(object, field::kClass), b.graph.address(&type)},
         others, reason);
   b.learn(object, Fact::object(&type));
 }
 
-// The two singletons' classes have no test of their own. C code can change a foreign type unnoticed.
+// The two singletons' classes have no test of their own. C code can change a foreign type
+// unnoticed.
 bool can_be_guessed(Type& type) {
   return !type.has(kForeign) && type.mro && &type != &class_of(NotImplemented) &&
          &type != &class_of(Ellipsis);
@@ -102,12 +106,15 @@ void check_list_is_home(Builder& b, Node* list) {
 }
 
 bool has_size_field(const Type& type) {
-  constexpr uint8_t kKinds[] = {KR_KIND_LIST, KR_KIND_TUPLE, KR_KIND_STR, KR_KIND_BYTES, KR_KIND_DICT};
-  return std::ranges::any_of(kKinds, [&](uint8_t kind) { return acts_as(type, kind, Special::Len); });
+  constexpr uint8_t kKinds[] = {KR_KIND_LIST, KR_KIND_TUPLE, KR_KIND_STR, KR_KIND_BYTES,
+                                KR_KIND_DICT};
+  return std::ranges::any_of(kKinds,
+                             [&](uint8_t kind) { return acts_as(type, kind, Special::Len); });
 }
 
 bool acts_as(const Type& type, uint8_t kind, Special method) {
-  return (type.instance_kind & ~KR_KIND_SUBCLASS) == kind && type.special(method) == type_of_kind(kind).special(method);
+  return (type.instance_kind & ~KR_KIND_SUBCLASS) == kind &&
+         type.special(method) == type_of_kind(kind).special(method);
 }
 
 Node* load_size(Builder& b, Node* value, const Type& type) {
@@ -135,7 +142,8 @@ uint8_t number_forms(Builder& b, const Entry& entry, uint8_t seen) {
   if (fact.has_kind(KR_KIND_FLOAT)) {
     return OperandFeedback::kImmediateFloat | OperandFeedback::kBoxedFloat;
   }
-  const bool is_something_else = fact.type != nullptr || entry.node == nullptr || entry.is_constant();
+  const bool is_something_else =
+      fact.type != nullptr || entry.node == nullptr || entry.is_constant();
   return is_something_else || seen == 0 ? uint8_t{OperandFeedback::kNoNumber} : seen;
 }
 

@@ -3,14 +3,14 @@
 #include <layouts/shortcuts.h>
 
 #include "builder/walk.h"
-#include "instructions/guessing.h"
+#include "instructions/call_site.h"
 
 namespace krait::jit {
 namespace {
 
 // In code units, of which an attribute takes ten and a call four.
-constexpr uint32_t kAlwaysInlinedUnits = 130;
-constexpr size_t kInliningBudget = 1200;
+constexpr uint32_t kTinyUnits = 100;
+constexpr size_t kInliningBudget = 1500;
 constexpr size_t kDeepestInlining = 6;
 
 constexpr uint32_t kSuspends = KR_CODE_GENERATOR | KR_CODE_COROUTINE | KR_CODE_ASYNC_GENERATOR;
@@ -19,11 +19,22 @@ bool is_being_built(const Scope* scope, const Code& code) {
   return scope != nullptr && (&scope->code == &code || is_being_built(scope->caller, code));
 }
 
-// A callee that makes calls of its own soon needs a frame, and then saves little.
-uint32_t cost_of(const Code& code) {
-  constexpr uint32_t kCostOfCall = 35;
-  const auto is_call = [](const auto& site) { return std::holds_alternative<CallFeedback>(site.second); };
-  return code.unit_count + kCostOfCall * std::ranges::count_if(code.feedback->sites, is_call);
+// Whether the site has only called what is likely to be done in line too.
+bool is_light(const CallFeedback& call) {
+  if (call.native != nullptr) {
+    return is_known_native(*call.native);
+  }
+  const Value code = call.codes.count == 1 ? seen_at(call.codes, 0) : Value();
+  const Value callee = call.callees.count == 1 ? seen_at(call.callees, 0) : Value();
+  return code ? code.as<Code>().unit_count <= kTinyUnits : callee && callee.is_type();
+}
+
+// One that calls out soon needs a frame, and then saves little.
+bool calls_out(const Code& code) {
+  return std::ranges::any_of(code.feedback->sites, [](const auto& site) {
+    const auto* const call = std::get_if<CallFeedback>(&site.second);
+    return call != nullptr && !is_light(*call);
+  });
 }
 
 // Of a generator function, only what makes the generator is inlined.
@@ -35,8 +46,9 @@ bool should_inline(Builder& b, const Profile& callee) {
   if ((code.flags & kSuspends) != 0) {
     return code.heat >= callee.ripe_at;
   }
-  const uint32_t most = b.loop_depth != 0 ? kMostInlinedUnits / b.state.frames.size() : 0;
-  return callee.has_feedback() && cost_of(code) <= std::max(most, kAlwaysInlinedUnits) && !is_being_built(&b.scope(), code) &&
+  const bool is_in_own_loop = b.loop_depth != 0 && b.scope().caller == nullptr;
+  const uint32_t most = is_in_own_loop || !calls_out(code) ? kMostInlinedUnits : kTinyUnits;
+  return callee.has_feedback() && code.unit_count <= most && !is_being_built(&b.scope(), code) &&
          b.attempt.inlined_units + code.unit_count <= kInliningBudget;
 }
 
@@ -106,19 +118,21 @@ void call_function(Builder& b, const CallPlan& plan, Entry function, std::vector
   const uint32_t position = caller.instruction.position;
   const size_t offset =
       caller.caller != nullptr ? caller.frame_offset + caller.code.frame_words * sizeof(Value) : 0;
-  Scope scope{.code = code,
-              .profile = *find_profile(code),
-              .caller = &caller,
-              .function = plan.function,
-              .key = (caller.key * 1000003 + position) * 1000003 + reinterpret_cast<uintptr_t>(&code),
-              .inlining = caller.inlining,
-              .frame_offset = static_cast<int32_t>(offset)};
+  Scope scope{
+      .code = code,
+      .profile = *find_profile(code),
+      .caller = &caller,
+      .function = plan.function,
+      .key = (caller.key * 1000003 + position) * 1000003 + reinterpret_cast<uintptr_t>(&code),
+      .inlining = caller.inlining,
+      .frame_offset = static_cast<int32_t>(offset)};
   const bool inlines = should_inline(b, scope.profile);
   if (inlines) {
     scope.inlining = b.graph.inlinings.size();
     b.graph.inlinings.push_back({&code, caller.inlining, position});
   }
-  b.attempt.frame_words = std::max(b.attempt.frame_words, offset / sizeof(Value) + code.frame_words);
+  b.attempt.frame_words =
+      std::max(b.attempt.frame_words, offset / sizeof(Value) + code.frame_words);
   b.attempt.call_depth = std::max(b.attempt.call_depth, b.state.frames.size());
   b.frame().waiting = waiting;
   b.state.frames.push_back({.scope = &scope,

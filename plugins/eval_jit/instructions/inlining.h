@@ -6,7 +6,7 @@
 
 namespace krait::jit {
 
-inline constexpr uint32_t kMostInlinedUnits = 450;
+inline constexpr uint32_t kMostInlinedUnits = 400;
 
 // Where each parameter gets its value from.
 struct CallPlan {
@@ -22,8 +22,8 @@ struct CallPlan {
   std::vector<std::pair<Value, size_t>> extra_keywords;
 };
 
-// The last of `count` arguments are the values of `keywords`. Nothing if the call would raise, or is
-// better left to the general way. The first takes any constant, or null.
+// The last of `count` arguments are the values of `keywords`. Nothing if the call would raise, or
+// is better left to the general way. The first takes any constant, or null.
 std::optional<CallPlan> plan_call(Builder& b, Value function, size_t count, Items keywords = {});
 std::optional<CallPlan> plan_call(Builder& b, Code& code, size_t count, Items keywords = {});
 

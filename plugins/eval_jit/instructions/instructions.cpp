@@ -161,7 +161,8 @@ void build_instruction(Builder& b) {
     case KR_JUMP_FORWARD:
       return b.jump(instruction.target());
     case KR_RESUME:  // an inlined call is no recursion, and its loops poll
-      return b.scope().caller == nullptr && (instruction.argument & 3) < kAfterYieldFrom ? poll(b) : void();
+      return b.scope().caller == nullptr && (instruction.argument & 3) < kAfterYieldFrom ? poll(b)
+                                                                                         : void();
 
     case KR_LOAD_ATTR:
       return load_attribute(b);

@@ -74,7 +74,8 @@ void build_dict(Builder& b);
 void build_slice(Builder& b);
 void unpack_sequence(Builder& b);
 // Finishes the instruction with `finish`, on each path. The item's entry is for that to drop.
-void append_to_list(Builder& b, Node* list, size_t item_distance, const std::function<void()>& finish);
+void append_to_list(Builder& b, Node* list, size_t item_distance,
+                    const std::function<void()>& finish);
 void add_to_display(Builder& b);
 
 // ---- iteration.cpp ----

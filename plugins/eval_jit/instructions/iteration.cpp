@@ -1,5 +1,5 @@
-// GET_ITER and FOR_ITER. Nothing but its loop can see the iterator on the stack, so one over a range,
-// a list or a tuple is never made, nor is an `enumerate` or a `zip` of those.
+// GET_ITER and FOR_ITER. Nothing but its loop can see the iterator on the stack, so one over a
+// range, a list or a tuple is never made, nor is an `enumerate` or a `zip` of those.
 #include "instructions/instructions.h"
 #include "instructions/numbers.h"
 #include "instructions/subscripts.h"
@@ -26,8 +26,8 @@ void check_has_more(Builder& b, Entry& iterator, Edges& ends) {
   switch (iterator.unmade) {
     case Unmade::kRangeIterator: {
       const bool descends = parts[2].is_constant() && parts[2].node->number < 0;
-      return ends.push_back(
-          b.branch({descends ? Condition::kGreater : Condition::kLess, parts[0].node, parts[1].node}));
+      return ends.push_back(b.branch(
+          {descends ? Condition::kGreater : Condition::kLess, parts[0].node, parts[1].node}));
     }
     case Unmade::kListIterator:
     case Unmade::kTupleIterator: {
@@ -94,7 +94,8 @@ void next_in_range(Builder& b, Node* iterator) {
   ends.push_back(b.branch(!b.equals(remaining, 0)));
   leave_loop(b, std::move(ends));
   Node* const next = b.load(iterator, field::kIteratorNext);
-  b.store(iterator, field::kIteratorNext, b.compute(Op::kAdd, next, b.load(iterator, field::kIteratorStep)));
+  b.store(iterator, field::kIteratorNext,
+          b.compute(Op::kAdd, next, b.load(iterator, field::kIteratorStep)));
   b.store(iterator, field::kIteratorRemaining, b.add(remaining, -1));
   b.push({b.tag(next), Hold::kFree});
 }
@@ -134,7 +135,8 @@ void next_pair(Builder& b, Node* iterator) {
   leave_loop(b, end_if_absent(b, found));
   std::vector<Entry> pair;
   for (const size_t i : {0, 1}) {
-    pair.emplace_back(b.load(b.graph.scratch, field::scratch_word(i), Fact::any_value()), Hold::kOwned);
+    pair.emplace_back(b.load(b.graph.scratch, field::scratch_word(i), Fact::any_value()),
+                      Hold::kOwned);
   }
   b.push({Unmade::kTuple, std::move(pair)});
 }
@@ -170,7 +172,8 @@ void take_range_apart(Builder& b) {
     narrow_to_small_int(b, bound);
     parts.emplace_back(b.untag(bound), Hold::kFree);
   }
-  b.guard(b.is(b.load(range, field::kRangeStep, Fact::any_value()), Value::from_small_int(1)), Reason::kOperand);
+  b.guard(b.is(b.load(range, field::kRangeStep, Fact::any_value()), Value::from_small_int(1)),
+          Reason::kOperand);
   parts.emplace_back(b.word(1), Hold::kFree);
   b.replace_top(1, {Unmade::kRangeIterator, std::move(parts)});
 }

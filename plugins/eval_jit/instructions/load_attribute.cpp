@@ -36,8 +36,10 @@ bool stays_plain(Builder& b, Value attribute) {
 
 // Null unless it is of that kind, and holds a function that can be relied on.
 Value wrapped_function(Builder& b, Value wrapper, uint8_t kind) {
-  const Value function = wrapper.has_exact_kind(kind) ? Value(wrapper.as<FunctionWrapper>().function) : Value();
-  const bool is_plain = function.is_exact<Function>() && b.rely_on({Dependency::kFunction, function.object()});
+  const Value function =
+      wrapper.has_exact_kind(kind) ? Value(wrapper.as<FunctionWrapper>().function) : Value();
+  const bool is_plain =
+      function.is_exact<Function>() && b.rely_on({Dependency::kFunction, function.object()});
   return is_plain ? function : Value();
 }
 
@@ -45,7 +47,8 @@ Value wrapped_function(Builder& b, Value wrapper, uint8_t kind) {
 
 bool load_from_module(Builder& b, Value module, Value name) {
   const Value dict = module.as<Module>().attributes;
-  if (!is_plain_namespace(dict) || find_in_type(class_of(module), name) || !b.rely_on(class_of(module))) {
+  if (!is_plain_namespace(dict) || find_in_type(class_of(module), name) ||
+      !b.rely_on(class_of(module))) {
     return false;
   }
   std::optional<Entry> attribute = load_from_namespace(b, dict.as<Dict>(), name, false);
@@ -66,7 +69,8 @@ bool load_from_class(Builder& b, Type& type, Value name) {
     finish_with(b, b.watched(function));
     return true;
   }
-  if (const Value function = is_for_call(b) ? wrapped_function(b, attribute, kClassMethodKind) : Value()) {
+  if (const Value function =
+          is_for_call(b) ? wrapped_function(b, attribute, kClassMethodKind) : Value()) {
     check_wrapped(b, attribute, field::kWrappedFunction, function);
     finish_with_method(b, b.watched(function));
     return true;
@@ -148,8 +152,9 @@ void load_class_value(Builder& b, Value attribute) {
 }
 
 void bind_method(Builder& b, Value function) {
-  Node* const method = b.call(make_bound_method, {b.graph.thread, b.constant(function), b.value_at(1)},
-                              Fact::object(KR_KIND_METHOD));
+  Node* const method =
+      b.call(make_bound_method, {b.graph.thread, b.constant(function), b.value_at(1)},
+             Fact::object(KR_KIND_METHOD));
   finish_with(b, b.check_for_exception(method));
 }
 
@@ -157,7 +162,8 @@ void load_from_place(Builder& b, const Place& place, Edges* others) {
   switch (place.kind) {
     case Place::kMethod:
       check_has_no_dict(b, b.peek(), others);
-      return is_for_call(b) ? finish_with_method(b, b.watched(place.value)) : bind_method(b, place.value);
+      return is_for_call(b) ? finish_with_method(b, b.watched(place.value))
+                            : bind_method(b, place.value);
     case Place::kInClass:
       check_has_no_dict(b, b.peek(), others);
       return load_class_value(b, place.value);
@@ -168,7 +174,8 @@ void load_from_place(Builder& b, const Place& place, Edges* others) {
       return call_function(b, plan, b.watched(getter), {b.pop()}, Waiting::kForResult);
     }
     case Place::kNativeProperty:
-      return finish_with(b, call_body(b, place.value.as<NativeProperty>().getter->body, topmost_values(b, 1)));
+      return finish_with(
+          b, call_body(b, place.value.as<NativeProperty>().getter->body, topmost_values(b, 1)));
     default:
       return load_field(b, place, others);
   }
@@ -177,7 +184,8 @@ void load_from_place(Builder& b, const Place& place, Edges* others) {
 void load_generally(Builder& b, Value name) {
   Node* const interned = b.graph.address(name.object());
   if (!is_for_call(b)) {
-    return b.replace_top(1, b.call_out(load_any_attribute, {b.graph.thread, b.value_at(1), interned}));
+    return b.replace_top(1,
+                         b.call_out(load_any_attribute, {b.graph.thread, b.value_at(1), interned}));
   }
   Node* const operands = store_operands(b, 1);
   b.call_out(load_any_method, {b.graph.thread, operands, interned});
@@ -214,12 +222,15 @@ void load_attribute(Builder& b) {
 void load_super_attribute(Builder& b) {
   const Value name = b.name(b.argument() >> 2);
   const Entry& super = b.peek(3);
-  if (!is_for_call(b) || !super.is_constant() || super.node->value() != Value(type_of_kind(kSuperKind))) {
+  if (!is_for_call(b) || !super.is_constant() ||
+      super.node->value() != Value(type_of_kind(kSuperKind))) {
     return run_in_place(b);
   }
   const Code& code = b.scope().code;
   const auto find_method = [&](Type& type) {
-    const Value start = type.instance_kind != (KR_KIND_TYPE | KR_KIND_SUBCLASS) ? find_defining_class(code, type) : Value();
+    const Value start = type.instance_kind != (KR_KIND_TYPE | KR_KIND_SUBCLASS)
+                            ? find_defining_class(code, type)
+                            : Value();
     const Value method = start ? find_after(type, start, name) : Value();
     return method && binds_as_method(method) ? method : Value();
   };

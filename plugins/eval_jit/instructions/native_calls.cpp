@@ -23,10 +23,11 @@ void call_native(const CallSite& call, const Native& native, Node* self) {
   Node* const array = b.put_in_scratch(values);
   const bool is_direct = native.takes_directly(count) && !native.may_return_absent &&
                          (!call.keywords || native.forwards_keywords);
-  call.finish_with(
-      is_direct ? b.call_out(native.body, {b.graph.thread, array, b.word(count), b.constant(call.keywords)})
-                : b.call_out(match_and_call, {b.graph.thread, array, b.word(count), b.constant(call.keywords),
-                                              b.graph.address(&native)}));
+  call.finish_with(is_direct ? b.call_out(native.body, {b.graph.thread, array, b.word(count),
+                                                        b.constant(call.keywords)})
+                             : b.call_out(match_and_call,
+                                          {b.graph.thread, array, b.word(count),
+                                           b.constant(call.keywords), b.graph.address(&native)}));
 }
 
 }  // namespace krait::jit

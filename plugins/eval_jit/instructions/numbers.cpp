@@ -1,5 +1,5 @@
-// A small int is the word 2n + 1, so most operators work on the words as they are, and overflow just
-// when the result needs more than 63 bits.
+// A small int is the word 2n + 1, so most operators work on the words as they are, and overflow
+// just when the result needs more than 63 bits.
 #include "instructions/numbers.h"
 
 #include <cfloat>
@@ -71,7 +71,8 @@ Node* tagged_result(Builder& b, uint32_t operation, Node* left, Node* right) {
     case KR_SUBTRACT:
       return b.compute(Op::kCheckedSubtract, left, doubled(b, right));
     case KR_MULTIPLY:
-      return left->is_constant() ? multiply(b, b.untag(right), left) : multiply(b, b.untag(left), right);
+      return left->is_constant() ? multiply(b, b.untag(right), left)
+                                 : multiply(b, b.untag(left), right);
     case KR_AND:
       return b.compute(Op::kAnd, left, right);
     case KR_OR:

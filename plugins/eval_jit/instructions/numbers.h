@@ -5,7 +5,8 @@
 
 namespace krait::jit {
 
-inline constexpr uint8_t kFloatForms = OperandFeedback::kImmediateFloat | OperandFeedback::kBoxedFloat;
+inline constexpr uint8_t kFloatForms =
+    OperandFeedback::kImmediateFloat | OperandFeedback::kBoxedFloat;
 inline constexpr uint8_t kPlainNumberForms = OperandFeedback::kSmallInt | kFloatForms;
 
 inline bool are_within(uint8_t forms, uint8_t allowed) {

@@ -13,7 +13,8 @@ namespace {
 // True is 1 to arithmetic, as in `count += x > 0`.
 void count_bool_as_int(Builder& b, Entry& entry) {
   static_assert((KR_FALSE_BITS >> 2) - 2 == 1 && (KR_TRUE_BITS >> 2) - 2 == 3);
-  entry = {b.as_small_int(b.add(b.compute(Op::kShiftRight, entry.node, b.word(2)), -2)), Hold::kFree};
+  entry = {b.as_small_int(b.add(b.compute(Op::kShiftRight, entry.node, b.word(2)), -2)),
+           Hold::kFree};
 }
 
 uint8_t forms_at(Builder& b, size_t distance) {
@@ -113,7 +114,8 @@ void binary_operation(Builder& b) {
     return narrow_to_strs(b) ? add_strs(b) : add_anything(b);
   }
   const std::vector<Node*> operands = topmost_values(b, 2);
-  b.replace_top(2, b.call_out(operator_for(b.argument()), {b.graph.thread, operands[0], operands[1]}));
+  b.replace_top(2,
+                b.call_out(operator_for(b.argument()), {b.graph.thread, operands[0], operands[1]}));
 }
 
 void unary_operation(Builder& b) {
@@ -122,10 +124,12 @@ void unary_operation(Builder& b) {
   const uint8_t forms = number_forms(b, b.peek(), record != nullptr ? record->subject.forms : 0);
   if (b.may_guess() && forms == OperandFeedback::kSmallInt) {
     Node* const left = b.constant(Value::from_small_int(negates ? 0 : -1));
-    return b.replace_top(1, {operate_on_ints(b, KR_SUBTRACT, left, small_int_of(b, b.peek())), Hold::kFree});
+    return b.replace_top(
+        1, {operate_on_ints(b, KR_SUBTRACT, left, small_int_of(b, b.peek())), Hold::kFree});
   }
   if (b.may_guess() && negates && are_within(forms, kFloatForms)) {
-    return b.replace_top(1, {b.compute_float(Op::kFloatNegate, {float_of(b, b.peek(), forms)}), Hold::kFree});
+    return b.replace_top(
+        1, {b.compute_float(Op::kFloatNegate, {float_of(b, b.peek(), forms)}), Hold::kFree});
   }
   run_in_place(b);
 }

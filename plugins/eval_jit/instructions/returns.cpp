@@ -59,7 +59,8 @@ void leave_compiled_code(Builder& b) {
   b.end_with(Op::kReturn, result, Outcome::kEnded);
 }
 
-void finish_generator(Builder& b) {
+// For a generator, or a frame that is more than its variables.
+void leave_frame_to_driver(Builder& b) {
   Frame& frame = b.frame();
   if (frame.stack.size() != 1) {
     return b.exit(Reason::kReturn);
@@ -72,13 +73,16 @@ void finish_generator(Builder& b) {
   b.end_with(Op::kReturn, result, Outcome::kFinished);
 }
 
+Test can_end(Builder& b) {
+  return {Condition::kNoBits, b.load_from_frame(b.frame(), field::kFrameFlags),
+          b.word(kHasFrameObject | kFirstInChunk)};
+}
+
 }  // namespace
 
 void check_frame_can_end(Builder& b) {
   if (b.frame().is_pushed) {
-    Node* const flags = b.load_from_frame(b.frame(), field::kFrameFlags);
-    b.guard({Condition::kNoBits, flags, b.word(kHasFrameObject | kFirstInChunk)},
-            b.scope().caller != nullptr ? Reason::kInspected : Reason::kReturn);
+    b.guard(can_end(b), b.scope().caller != nullptr ? Reason::kInspected : Reason::kReturn);
   }
 }
 
@@ -95,7 +99,13 @@ void return_value(Builder& b) {
     if (b.scope().caller != nullptr) {
       return b.exit(Reason::kReturn);
     }
-    return finish_generator(b);
+    return leave_frame_to_driver(b);
+  }
+  if (b.scope().caller == nullptr && b.misses() != 0) {
+    Edge seen = b.branch(can_end(b));
+    end_frame(b);
+    b.resume(std::move(seen));
+    return b.is_reachable() ? leave_frame_to_driver(b) : void();
   }
   check_frame_can_end(b);
   end_frame(b);

@@ -60,7 +60,8 @@ void build_display(Builder& b, Unmade kind, size_t count) {
 
 void build_dict(Builder& b) {
   const size_t count = b.argument();
-  return has_distinct_names_for_keys(b, count) ? build_display(b, Unmade::kDict, 2 * count) : run_in_place(b);
+  return has_distinct_names_for_keys(b, count) ? build_display(b, Unmade::kDict, 2 * count)
+                                               : run_in_place(b);
 }
 
 void build_slice(Builder& b) {
@@ -77,21 +78,27 @@ void unpack_sequence(Builder& b) {
     return;
   }
   Guess guess = guess_subject(b, b.peek());
-  guess.keep_only([&](const Type& type) { return iterates_plainly(type) && b.argument() <= kMostUnpacked; });
-  by_class(b, b.peek(), guess, [&](const Type& type) { unpack_items(b, type); }, [&] { run_in_place(b); });
+  guess.keep_only(
+      [&](const Type& type) { return iterates_plainly(type) && b.argument() <= kMostUnpacked; });
+  by_class(
+      b, b.peek(), guess, [&](const Type& type) { unpack_items(b, type); },
+      [&] { run_in_place(b); });
 }
 
 // A list that is away has no room.
-void append_to_list(Builder& b, Node* list, size_t item_distance, const std::function<void()>& finish) {
+void append_to_list(Builder& b, Node* list, size_t item_distance,
+                    const std::function<void()>& finish) {
   b.value_at(item_distance);
   Node* const size = b.load(list, field::kListSize);
   const auto append_in_place = [&] {
-    b.store(b.load(list, field::kListSlots), word_at(0, kListItems), b.take(b.peek(item_distance)), size);
+    b.store(b.load(list, field::kListSlots), word_at(0, kListItems), b.take(b.peek(item_distance)),
+            size);
     b.store(list, field::kListSize, b.add(size, 1));
     finish();
   };
   const auto grow = [&] {
-    Node* const done = b.call(grow_and_append, {b.graph.thread, list, b.value_at(item_distance)}, Fact::any_value());
+    Node* const done = b.call(grow_and_append, {b.graph.thread, list, b.value_at(item_distance)},
+                              Fact::any_value());
     b.guard(!b.is(done, Value()), Reason::kOperand);
     b.forget(kListShapes | kListItems);
     finish();

@@ -17,8 +17,8 @@ Place find_usable_place(Builder& b, Type& type, Value name) {
   return has_setter ? place : Place();
 }
 
-// An instance remembers the order in which it gained its attributes. For one that has just been made,
-// all of this folds to two stores.
+// An instance remembers the order in which it gained its attributes. For one that has just been
+// made, all of this folds to two stores.
 void note_if_added(Builder& b, Node* instance, Node* old, const Place& place) {
   if (!b.fact(old).may_be(Fact::kNull)) {
     return;
@@ -30,7 +30,8 @@ void note_if_added(Builder& b, Node* instance, Node* old, const Place& place) {
     note->scale = place.index;
     return b.forget(kOrders);
   }
-  const Field count = count_of_inline_values((place.word - place.index) * sizeof(Value), capacity->number);
+  const Field count =
+      count_of_inline_values((place.word - place.index) * sizeof(Value), capacity->number);
   Node* const new_count = b.add(b.load(instance, count), 1);
   b.store(instance, {count.offset, 1, kUnshared}, b.word(place.index), new_count);
   b.store(instance, count, new_count);
@@ -73,7 +74,8 @@ void store_attribute(Builder& b) {
   };
   by_place(
       b, guess_subject(b, b.peek()), [&](Type& type) { return find_usable_place(b, type, name); },
-      [&](const Place& place, Edges* others) { store_in_place(b, place, others); }, store_generally);
+      [&](const Place& place, Edges* others) { store_in_place(b, place, others); },
+      store_generally);
 }
 
 }  // namespace krait::jit

@@ -13,31 +13,9 @@ bool can_be_sliced_quickly(const Type& type) {
   return is_kind(type, KR_KIND_LIST) || is_kind(type, KR_KIND_TUPLE) || is_kind(type, KR_KIND_STR);
 }
 
-// With a small int for the index, and an immediate number to store, these run no other code.
-bool holds_raw_numbers(const Type& type) {
-  return is_kind(type, KR_KIND_BYTEARRAY) ||
-         (!type.has(kHeapType) && std::string_view(type.display_name) == "array.array");
-}
-
 bool has_int_key(Builder& b) {
   const OperandFeedback* const seen = seen_on_right(b);
   return number_forms(b, b.peek(), seen != nullptr ? seen->forms : 0) == OperandFeedback::kSmallInt;
-}
-
-// An index that varies is taken to count from the start, until it has been seen not to. A list that
-// is away has a size of zero.
-Node* check_index(Builder& b, Node* size) {
-  constexpr int64_t kSignBit = 63;
-  Node* index = b.untag(small_int_of(b, b.peek()));
-  if (index->is_constant() && index->number < 0) {
-    index = b.add(size, index->number);
-  } else if (!index->is_constant() && b.misses() != 0) {
-    Node* const is_negative = b.compute(Op::kShiftRight, index, b.word(kSignBit));
-    index = b.compute(Op::kAdd, index, b.compute(Op::kAnd, size, is_negative));
-  }
-  b.guard(index->is_constant() ? Test{Condition::kGreater, size, index} : Test{Condition::kBelow, index, size},
-          Reason::kIndex);
-  return index;
 }
 
 Entry load_character(Builder& b, Node* str) {
@@ -66,13 +44,7 @@ std::optional<Entry> load_by_index(Builder& b, const Type& type) {
     Node* const index = check_index(b, b.load(container, field::kBytesSize));
     return Entry(b.tag(b.load(container, {sizeof(Bytes), 1, kFixed}, {}, index)), Hold::kFree);
   }
-  if (holds_raw_numbers(type)) {
-    Node* const arguments[] = {container, small_int_of(b, b.peek())};
-    return b.check_for_exception(b.call(
-        type.special(Special::GetItem),
-        {b.graph.thread, b.put_in_scratch(arguments), b.word(2), b.constant(Value())}, Fact::any_value()));
-  }
-  return std::nullopt;
+  return is_array_of_numbers(type) ? load_array_item(b) : std::nullopt;
 }
 
 // The bounds are small ints or None; for anything else it exits.
@@ -105,8 +77,9 @@ std::optional<Entry> load_by_slice(Builder& b, Type& type) {
   if (!is_kind(type, KR_KIND_LIST)) {
     return std::nullopt;
   }
-  Node* const items = b.call(stepped_slice_of, {b.graph.thread, b.value_at(2), bounds[0], bounds[1], bounds[2]},
-                             Fact::object(&type));
+  Node* const items =
+      b.call(stepped_slice_of, {b.graph.thread, b.value_at(2), bounds[0], bounds[1], bounds[2]},
+             Fact::object(&type));
   b.guard(!b.is(items, Value()), Reason::kOperand);
   return Entry(items, Hold::kOwned);
 }
@@ -115,9 +88,11 @@ void load_item_of(Builder& b, Type& type) {
   const Value method = find_in_type(type, "__getitem__"_name);
   if (const std::optional<CallPlan> plan = plan_call(b, method, 2)) {
     Entry key = b.pop();
-    return call_function(b, *plan, b.watched(method), {b.pop(), std::move(key)}, Waiting::kForResult);
+    return call_function(b, *plan, b.watched(method), {b.pop(), std::move(key)},
+                         Waiting::kForResult);
   }
-  if (std::optional<Entry> item = has_int_key(b) ? load_by_index(b, type) : load_by_slice(b, type)) {
+  if (std::optional<Entry> item =
+          has_int_key(b) ? load_by_index(b, type) : load_by_slice(b, type)) {
     return b.replace_top(2, std::move(*item));
   }
   const bool is_quick = is_kind(type, KR_KIND_DICT) && is_plain_key(b, b.peek(), seen_on_right(b));
@@ -125,7 +100,8 @@ void load_item_of(Builder& b, Type& type) {
   if (!is_quick) {
     return b.replace_top(2, call_body(b, type.special(Special::GetItem), operands));
   }
-  Node* const value = b.call(find_by_plain_key, {operands[0], operands[1], b.constant(Value())}, Fact::any_value());
+  Node* const value =
+      b.call(find_by_plain_key, {operands[0], operands[1], b.constant(Value())}, Fact::any_value());
   b.guard(!b.is(value, Value()), Reason::kKey);
   b.replace_top(2, {value, Hold::kFragile});
 }
@@ -142,17 +118,8 @@ void store_in_list(Builder& b) {
   b.doom_overwritten(old);
 }
 
-void store_raw_number(Builder& b, const Type& type) {
-  Node* const arguments[] = {b.value_at(2), small_int_of(b, b.peek()), b.value_at(3)};
-  if (!b.fact(arguments[2]).is(Fact::kSmallInt) && !b.fact(arguments[2]).has_kind(KR_KIND_FLOAT)) {
-    b.guard({Condition::kAnyBits, arguments[2], b.word(3)}, Reason::kNumber);
-  }
-  b.check_for_exception(b.call(type.special(Special::SetItem),
-                               {b.graph.thread, b.put_in_scratch(arguments), b.word(3), b.constant(Value())},
-                               Fact::any_value()));
-}
-
-// pandas tells a temporary container from a variable's by its count, which must include the stack's.
+// pandas tells a temporary container from a variable's by its count, which must include the
+// stack's.
 void store_item_of(Builder& b, Type& type) {
   const Value method = find_in_type(type, "__setitem__"_name);
   if (const std::optional<CallPlan> plan = plan_call(b, method, 3)) {
@@ -165,9 +132,10 @@ void store_item_of(Builder& b, Type& type) {
   }
   if (acts_as(type, KR_KIND_LIST, Special::SetItem) && has_int_key(b)) {
     store_in_list(b);
-  } else if (holds_raw_numbers(type) && has_int_key(b) && b.misses() == 0) {
-    store_raw_number(b, type);
-  } else if (const std::vector<Node*> operands = topmost_values(b, 3); is_kind(type, KR_KIND_DICT)) {
+  } else if (is_array_of_numbers(type) && has_int_key(b) && can_store_array_item(b)) {
+    store_array_item(b);
+  } else if (const std::vector<Node*> operands = topmost_values(b, 3);
+             is_kind(type, KR_KIND_DICT)) {
     b.call_out(store_in_dict, {b.graph.thread, operands[1], operands[2], operands[0]});
   } else {
     b.own(b.peek(2));
@@ -179,6 +147,23 @@ void store_item_of(Builder& b, Type& type) {
 
 }  // namespace
 
+// An index that varies is taken to count from the start, until it has been seen not to. A list that
+// is away has a size of zero.
+Node* check_index(Builder& b, Node* size) {
+  constexpr int64_t kSignBit = 63;
+  Node* index = b.untag(small_int_of(b, b.peek()));
+  if (index->is_constant() && index->number < 0) {
+    index = b.add(size, index->number);
+  } else if (!index->is_constant() && b.misses() != 0) {
+    Node* const is_negative = b.compute(Op::kShiftRight, index, b.word(kSignBit));
+    index = b.compute(Op::kAdd, index, b.compute(Op::kAnd, size, is_negative));
+  }
+  b.guard(index->is_constant() ? Test{Condition::kGreater, size, index}
+                               : Test{Condition::kBelow, index, size},
+          Reason::kIndex);
+  return index;
+}
+
 bool is_plain_key(Builder& b, const Entry& key, const OperandFeedback* seen) {
   const Guess guess = guess_class(b, key, seen);
   return !guess.is_open && std::ranges::all_of(guess.classes, [](const Type* type) {
@@ -187,9 +172,9 @@ bool is_plain_key(Builder& b, const Entry& key, const OperandFeedback* seen) {
 }
 
 Entry item_at(Builder& b, Node* sequence, bool is_list, Node* index) {
-  Node* const item =
-      is_list ? b.load(b.load(sequence, field::kListSlots), word_at(0, kListItems), Fact::any_value(), index)
-              : b.load(sequence, field::tuple_item(0), Fact::any_value(), index);
+  Node* const item = is_list ? b.load(b.load(sequence, field::kListSlots), word_at(0, kListItems),
+                                      Fact::any_value(), index)
+                             : b.load(sequence, field::tuple_item(0), Fact::any_value(), index);
   return {item, Hold::kFragile};
 }
 
@@ -200,7 +185,8 @@ void load_item(Builder& b) {
     const std::vector<Node*> operands = topmost_values(b, 2);
     b.replace_top(2, b.call_out(load_any_item, {b.graph.thread, operands[0], operands[1]}));
   };
-  by_class(b, b.peek(2), guess, [&](Type& type) { load_item_of(b, type); }, load_generally);
+  by_class(
+      b, b.peek(2), guess, [&](Type& type) { load_item_of(b, type); }, load_generally);
 }
 
 void store_item(Builder& b) {
@@ -212,7 +198,8 @@ void store_item(Builder& b) {
     b.call_out(store_any_item, {b.graph.thread, operands[1], operands[2], operands[0]});
     b.drop_top(3);
   };
-  by_class(b, b.peek(2), guess, [&](Type& type) { store_item_of(b, type); }, store_generally);
+  by_class(
+      b, b.peek(2), guess, [&](Type& type) { store_item_of(b, type); }, store_generally);
 }
 
 void load_slice(Builder& b) {

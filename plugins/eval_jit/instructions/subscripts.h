@@ -5,6 +5,15 @@
 
 namespace krait::jit {
 
+// The key on top of the stack, as a raw index below `size`. It exits for any other.
+Node* check_index(Builder& b, Node* size);
+
+// In arrays.cpp, for a container that `is_array_of_numbers`. The first gives nothing for a format
+// that it does not know.
+std::optional<Entry> load_array_item(Builder& b);
+bool can_store_array_item(Builder& b);
+void store_array_item(Builder& b);
+
 // Whether it is likely a str or a small int, so that looking it up in a dict runs no other code.
 bool is_plain_key(Builder& b, const Entry& key, const OperandFeedback* seen);
 inline bool iterates_plainly(const Type& type) {

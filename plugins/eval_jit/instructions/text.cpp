@@ -1,5 +1,5 @@
-// Joining and comparing strs. `text += piece` must take linear time, so it is done in place wherever
-// the result is about to overwrite the only other reference to `text`.
+// Joining and comparing strs. `text += piece` must take linear time, so it is done in place
+// wherever the result is about to overwrite the only other reference to `text`.
 #include "instructions/guessing.h"
 #include "instructions/instructions.h"
 #include "runtime/operators.h"
@@ -20,8 +20,8 @@ std::optional<uint32_t> variable_stored_by(Instruction instruction) {
 }
 
 bool may_store_result(Instruction next) {
-  return variable_stored_by(next) || next.opcode == KR_STORE_DEREF || next.opcode == KR_STORE_GLOBAL ||
-         next.opcode == KR_STORE_NAME || next.opcode == KR_SWAP;
+  return variable_stored_by(next) || next.opcode == KR_STORE_DEREF ||
+         next.opcode == KR_STORE_GLOBAL || next.opcode == KR_STORE_NAME || next.opcode == KR_SWAP;
 }
 
 size_t count_entries(Builder& b, const Node* node) {
@@ -76,8 +76,8 @@ void add_anything(Builder& b) {
   const Instruction next = b.following();
   if (!may_store_result(next) || !may_be_str(b)) {
     const std::vector<Node*> operands = topmost_values(b, 2);
-    return b.replace_top(2, b.call_out(operator_for(b.argument()),
-                                       {b.graph.thread, operands[0], operands[1]}));
+    return b.replace_top(
+        2, b.call_out(operator_for(b.argument()), {b.graph.thread, operands[0], operands[1]}));
   }
   const size_t count = next.opcode == KR_SWAP && next.argument <= 3 ? next.argument + 1 : 2;
   const std::vector<Node*> stack = topmost_values(b, count);
@@ -94,15 +94,18 @@ void add_anything(Builder& b) {
 void compare_strs_for_equality(Builder& b, bool wants_equal) {
   Node* const left = b.peek(2).node;
   Node* const right = b.peek(1).node;
-  const Str* const known = right->is_constant() && right->value().is_exact<Str>() ? &right->value().as<Str>() : nullptr;
+  const Str* const known =
+      right->is_constant() && right->value().is_exact<Str>() ? &right->value().as<Str>() : nullptr;
   Test are_equal{};
   if (known != nullptr && known->length == 1 && known->width == 1) {
     // One narrow character: each of three differences must be zero.
     const auto differs = [&](Field field, int64_t wanted) {
       return b.compute(Op::kXor, b.load(left, field), b.word(wanted));
     };
-    Node* const in_shape = b.compute(Op::kOr, differs(field::kStrLength, 1), differs(field::kStrWidth, 1));
-    are_equal = b.equals(b.compute(Op::kOr, in_shape, differs({sizeof(Str), 1, kFixed}, known->at(0))), 0);
+    Node* const in_shape =
+        b.compute(Op::kOr, differs(field::kStrLength, 1), differs(field::kStrWidth, 1));
+    are_equal =
+        b.equals(b.compute(Op::kOr, in_shape, differs({sizeof(Str), 1, kFixed}, known->at(0))), 0);
   } else {
     are_equal = b.is(b.call(have_same_text, {left, right}, Fact::boolean()), True);
   }
@@ -115,13 +118,15 @@ void format_simply(Builder& b) {
   const auto format = [&] {
     b.replace_top(1, b.call_out(format_plainly, {b.graph.thread, b.value_at(1)}));
   };
-  by_class(b, b.peek(), guess, [](Type& /*str*/) {}, format);
+  by_class(
+      b, b.peek(), guess, [](Type& /*str*/) {}, format);
 }
 
 void build_str(Builder& b) {
   const size_t count = b.argument();
   Node* const pieces = b.put_in_scratch(topmost_values(b, count));
-  Node* const joined = b.call(join_pieces, {b.graph.thread, pieces, b.word(count)}, Fact::any_value());
+  Node* const joined =
+      b.call(join_pieces, {b.graph.thread, pieces, b.word(count)}, Fact::any_value());
   b.replace_top(count, b.check_for_exception(joined));
 }
 

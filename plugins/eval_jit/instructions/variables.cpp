@@ -24,7 +24,8 @@ bool is_unpacked_at_once(Builder& b, const Entry& variable) {
   const Instruction next = b.following();
   return variable.unmade == Unmade::kTuple && next.opcode == KR_UNPACK_SEQUENCE &&
          next.argument == variable.parts.size() &&
-         std::ranges::all_of(variable.parts, [](const Entry& part) { return part.node != nullptr; });
+         std::ranges::all_of(variable.parts,
+                             [](const Entry& part) { return part.node != nullptr; });
 }
 
 }  // namespace

@@ -119,7 +119,8 @@ struct Node {
 struct Block {
   static constexpr uint32_t kUnplaced = UINT32_MAX;
 
-  explicit Block(std::pmr::memory_resource* arena) : phis(arena), nodes(arena), predecessors(arena) {}
+  explicit Block(std::pmr::memory_resource* arena)
+      : phis(arena), nodes(arena), predecessors(arena) {}
 
   std::span<Block* const> successors() const {
     return {next, next[1] != nullptr ? size_t{2} : size_t{next[0] != nullptr}};

@@ -13,16 +13,17 @@ struct Node;
 
 // Where a frame stands. For one that is portable and names this backend, it is the `backend_word`.
 enum class Waiting : uint8_t {
-  kForNothing,      // it goes on at `resume`
-  kRaising,         // the instruction has failed
-  kForResult,       // the instruction's operands are gone, and the callee's result takes their place
-  kForEffect,       // a store: its target is on the stack, and goes with the result
+  kForNothing,  // it goes on at `resume`
+  kRaising,     // the instruction has failed
+  kForResult,   // the instruction's operands are gone, and the callee's result takes their place
+  kForEffect,   // a store: its target is on the stack, and goes with the result
   kForInitializer,  // the instance is on the stack, and the result must be None
   kForOperator,     // both operands are on the stack, in case the result is NotImplemented
   kSuspended        // at a yield, or at the start of a generator
 };
 
-// An object that nothing has needed to see yet, and so is only its parts. Raw words are in brackets.
+// An object that nothing has needed to see yet, and so is only its parts. Raw words are in
+// brackets.
 enum class Unmade : uint8_t {
   kNo,
   kTuple,          // the items

@@ -15,7 +15,8 @@ using semantics::put;
 
 class Describer {
  public:
-  Describer(Thread& thread, Value table, const EntryPoint& entry, const Graph& graph, const MachineCode& code)
+  Describer(Thread& thread, Value table, const EntryPoint& entry, const Graph& graph,
+            const MachineCode& code)
       : thread_(thread), table_(table), entry_(entry), graph_(graph), code_(code) {}
 
   Status describe() {
@@ -36,9 +37,11 @@ class Describer {
       return {};
     }
     const uint32_t start = code_.spans[next_span_++].start;
-    const uint32_t end = next_span_ < code_.spans.size() ? code_.spans[next_span_].start : code_.side_paths_start;
+    const uint32_t end =
+        next_span_ < code_.spans.size() ? code_.spans[next_span_].start : code_.side_paths_start;
     address_ = start;
-    return {reinterpret_cast<const char*>(code_.bytes.data()) + start, std::max(start, end) - start};
+    return {reinterpret_cast<const char*>(code_.bytes.data()) + start,
+            std::max(start, end) - start};
   }
 
   Status describe(const Node& node, const Block& block) {
@@ -50,11 +53,12 @@ class Describer {
       position = call->call_position;
     }
     const Ref bytes = KR_TRY(make_bytes(thread_, take_bytes_of(node)));
-    const Ref row = KR_TRY(add_row(thread_, table_, "entry"_name, 2 * entry_.position, "offset"_name,
-                                   2 * position, "block"_name, block.index, "operation"_name,
-                                   print(node, block), "inlined"_name, inlined, "address"_name, address_,
-                                   "machine_code"_name, Value(bytes)));
-    return node.snapshot != nullptr ? put(thread_, row, "exit"_name, facts_of(node.reason).text) : Ok;
+    const Ref row = KR_TRY(add_row(thread_, table_, "entry"_name, 2 * entry_.position,
+                                   "offset"_name, 2 * position, "block"_name, block.index,
+                                   "operation"_name, print(node, block), "inlined"_name, inlined,
+                                   "address"_name, address_, "machine_code"_name, Value(bytes)));
+    return node.snapshot != nullptr ? put(thread_, row, "exit"_name, facts_of(node.reason).text)
+                                    : Ok;
   }
 
   Thread& thread_;
@@ -82,7 +86,9 @@ Ref describe(Thread& thread, KrCode* code) {
     }
   }
   const auto describe_warm = optional_entry(*warm_backend, &KrBackend::describe);
-  return table.as<List>().size != 0 ? table : describe_warm != nullptr ? Ref::adopt(describe_warm(&thread, code)) : Ref(None);
+  return table.as<List>().size != 0 ? table
+         : describe_warm != nullptr ? Ref::adopt(describe_warm(&thread, code))
+                                    : Ref(None);
 }
 
 }  // namespace krait::jit

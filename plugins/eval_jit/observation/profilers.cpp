@@ -33,7 +33,8 @@ void tell_perf(const Version& version) {
   const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
   if (file >= 0) {
     dprintf(file, "%zx %zx py::%s:%s\n", reinterpret_cast<size_t>(version.machine_code.data()),
-            version.machine_code.size(), printable(parts.qualified_name).c_str(), printable(parts.filename).c_str());
+            version.machine_code.size(), printable(parts.qualified_name).c_str(),
+            printable(parts.filename).c_str());
     close(file);
   }
 }
@@ -45,7 +46,8 @@ size_t locate(uintptr_t address, CodePosition* positions, size_t room) {
   }
   const Tables& tables = version->tables;
   const size_t offset = address - reinterpret_cast<uintptr_t>(version->machine_code.data());
-  const Origin origin = std::ranges::upper_bound(tables.origins, offset, {}, &OriginMark::offset)[-1].origin;
+  const Origin origin =
+      std::ranges::upper_bound(tables.origins, offset, {}, &OriginMark::offset)[-1].origin;
   const Inlining* call = &tables.inlinings[origin.inlining];
   uint32_t position = origin.position;
   for (size_t i = origin.unpushed + 1; i-- > 0; call = &tables.inlinings[call->caller]) {

@@ -46,7 +46,8 @@ double total_seconds = 0;
 uint64_t exit_counts[std::size(kReasons)];
 
 template <class... Cells>
-Status add_row_about(Thread& thread, Value table, const Line& line, int32_t number, Cells&&... cells) {
+Status add_row_about(Thread& thread, Value table, const Line& line, int32_t number,
+                     Cells&&... cells) {
   const CodeParts& parts = line.code.as<Code>().parts;
   KR_TRY(add_row(thread, table, "function"_name, Value(parts.qualified_name), "file"_name,
                  Value(parts.filename), "line"_name, number, std::forward<Cells>(cells)...));
@@ -56,8 +57,8 @@ Status add_row_about(Thread& thread, Value table, const Line& line, int32_t numb
 Ref table_of_totals(Thread& thread) {
   Ref table = KR_TRY(make_list(thread, {}));
   const auto milliseconds = static_cast<int64_t>(total_seconds * 1000);
-  KR_TRY(add_row(thread, table, "compilations"_name, compilation_count,
-                 "milliseconds"_name, milliseconds, "bytes"_name, total_bytes, "bytes_in_use"_name,
+  KR_TRY(add_row(thread, table, "compilations"_name, compilation_count, "milliseconds"_name,
+                 milliseconds, "bytes"_name, total_bytes, "bytes_in_use"_name,
                  code_bytes_in_use()));
   return table;
 }
@@ -75,20 +76,21 @@ Ref table_of_reasons(Thread& thread) {
 Status add_details(Thread& thread, Value tables) {
   const Ref compilations = KR_TRY(make_list(thread, {}));
   for (const auto& [entry, seconds, bytes] : details().compilations) {
-    KR_TRY(add_row_about(thread, compilations, entry, entry.code.as<Code>().parts.first_line, "entry"_name,
-                         entry.number, "seconds"_name, seconds, "bytes"_name, bytes));
+    KR_TRY(add_row_about(thread, compilations, entry, entry.code.as<Code>().parts.first_line,
+                         "entry"_name, entry.number, "seconds"_name, seconds, "bytes"_name, bytes));
   }
   const Ref inlined = KR_TRY(make_list(thread, {}));
   for (const auto& [call, callee] : details().inlined) {
-    KR_TRY(add_row_about(thread, inlined, call.first, call.first.number, "callee"_name, Value(callee)));
+    KR_TRY(add_row_about(thread, inlined, call.first, call.first.number, "callee"_name,
+                         Value(callee)));
   }
   const Ref exits = KR_TRY(make_list(thread, {}));
   for (const auto& [exit, count] : details().exits) {
     KR_TRY(add_row_about(thread, exits, exit.first, exit.first.number, "reason"_name,
                          facts_of(exit.second).text, "count"_name, count));
   }
-  return put(thread, tables, "compilations"_name, Value(compilations), "inlined"_name, Value(inlined),
-             "exits"_name, Value(exits));
+  return put(thread, tables, "compilations"_name, Value(compilations), "inlined"_name,
+             Value(inlined), "exits"_name, Value(exits));
 }
 
 }  // namespace
@@ -105,7 +107,8 @@ void count_compilation(const Version& version, std::chrono::duration<double> tim
   const std::vector<Inlining>& inlinings = version.tables.inlinings;
   for (const Inlining& call : std::span(inlinings).subspan(1)) {
     const Value name = call.code->parts.qualified_name;
-    details().inlined.try_emplace({Line(*inlinings[call.caller].code, call.call_position), name.bits}, name);
+    details().inlined.try_emplace(
+        {Line(*inlinings[call.caller].code, call.call_position), name.bits}, name);
   }
 }
 

@@ -17,7 +17,8 @@ std::vector<uint32_t> count_uses(const Graph& graph) {
 
 // A byte is loaded without a sign, and would be compared with one.
 bool suits_width(const Node& test, const Node& load) {
-  const bool is_signed = test.condition >= Condition::kLess && test.condition <= Condition::kGreater;
+  const bool is_signed =
+      test.condition >= Condition::kLess && test.condition <= Condition::kGreater;
   return load.width == sizeof(Value) ||
          (test.inputs[1]->is_constant() && (load.width != 1 || !is_signed));
 }

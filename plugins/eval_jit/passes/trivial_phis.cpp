@@ -39,8 +39,8 @@ void remove_trivial_phis(Graph& graph) {
   for (size_t removed = 1; removed != 0; total += removed) {
     removed = 0;
     for (Block* block : graph.blocks) {
-      removed +=
-          std::erase_if(block->phis, [&](Node* phi) { return replacements.replace_if_trivial(phi); });
+      removed += std::erase_if(block->phis,
+                               [&](Node* phi) { return replacements.replace_if_trivial(phi); });
     }
   }
   if (total == 0) {

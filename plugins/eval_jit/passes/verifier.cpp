@@ -34,7 +34,8 @@ class Verifier {
     if (block.nodes.empty() || !has_trait(block.nodes.back()->op, kEndsBlock)) {
       return "a block has no end";
     }
-    if (block.index != 0 && (block.predecessors.empty() || block.predecessors[0]->index >= block.index)) {
+    if (block.index != 0 &&
+        (block.predecessors.empty() || block.predecessors[0]->index >= block.index)) {
       return "a block comes before all of its predecessors";
     }
     for (const Block* successor : block.successors()) {
@@ -102,9 +103,9 @@ class Verifier {
                               node.op == Op::kFloatToInt || node.op == Op::kBox ||
                               node.op == Op::kAllocateBox ||
                               node.condition >= Condition::kFloatEqual;
-    return node.op == Op::kCall || std::ranges::all_of(node.inputs, [&](const Node* input) {
-             return input->is_float == wants_floats;
-           });
+    return node.op == Op::kCall || node.op == Op::kStore ||
+           std::ranges::all_of(node.inputs,
+                               [&](const Node* input) { return input->is_float == wants_floats; });
   }
 
   const char* check_phis(const Block& block) const {

@@ -41,7 +41,8 @@ KR_ALWAYS_INLINE Value read_namespace(Value owner, Value name) {
   return attribute ? as_read_from_class(attribute) : Value();
 }
 
-[[gnu::noinline]] Value load_by_calling(ThreadState& thread, Value owner, Value name, const Place& place) {
+[[gnu::noinline]] Value load_by_calling(ThreadState& thread, Value owner, Value name,
+                                        const Place& place) {
   if (place.kind == Place::kProperty && place.value.as<Property>().getter.is_exact<Function>()) {
     return call_with_borrowed(thread, Ref(place.value.as<Property>().getter), {owner});
   }
@@ -82,7 +83,9 @@ Value load_any_method(ThreadState& thread, Value* operands, Value name) {
 
 Value load_super_method(ThreadState& thread, Value* operands, uint32_t argument) {
   const auto [super, start, self] = std::tuple(operands[0], operands[1], operands[2]);
-  const Value method = self.is_type() ? Value() : find_after(class_of(self), start, thread.frame->code->names[argument >> 2]);
+  const Value method =
+      self.is_type() ? Value()
+                     : find_after(class_of(self), start, thread.frame->code->names[argument >> 2]);
   if (!method || !binds_as_method(method)) {
     return run_meaning(thread, operands, 3, semantics::LOAD_SUPER_ATTR, argument);
   }
@@ -108,20 +111,21 @@ Value store_any_attribute(ThreadState& thread, Value owner, Value name, Value va
 }
 
 // The answer holds for as long as the dict keeps its version.
-Value is_unwatched(Value dict, Value name) {
+int64_t is_unwatched(Value dict, int64_t name_bits) {
   struct Answer {
     uint64_t version;
     Value name;
   };
   static constinit std::array<Answer, 64> answers{};
+  const Value name = Value::from_bits(name_bits);
   Answer& last = answers[(name.bits >> 4) % answers.size()];
   if (last.version != keys_version(dict.as<Dict>()) || last.name != name) [[unlikely]] {
     if (dict.as<Dict>().is_of_class || is_name_watched(dict.as<Dict>(), name)) {
-      return False;
+      return 0;
     }
     last = {dict.as<Dict>().version, name};
   }
-  return True;
+  return 1;
 }
 
 }  // namespace krait::jit

@@ -12,7 +12,7 @@ Value store_any_attribute(ThreadState& thread, Value owner, Value name, Value va
 Value load_any_method(ThreadState& thread, Value* operands, Value name);
 Value load_super_method(ThreadState& thread, Value* operands, uint32_t argument);
 
-// Whether the name's value may be replaced in its entry: True or False.
-Value is_unwatched(Value dict, Value name);
+// Whether the name's value may be replaced in its entry. The name is given by its bits.
+int64_t is_unwatched(Value dict, int64_t name_bits);
 
 }  // namespace krait::jit

@@ -20,10 +20,12 @@ KR_ALWAYS_INLINE Value run_callee(ThreadState& thread) {
   KrFrame& callee = *thread.frame;
   const Entrance& entrance = static_cast<Code*>(callee.code)->entrance;
   callee.backend = &backend;
-  const Outcome outcome = entrance.owner == &backend && entrance.word != nullptr && !thread.is_traced
-                              ? routines.enter(&thread, &callee, entrance.word)
-                              : Outcome{Value(), Outcome::kNotCompiled};
-  return outcome.kind == Outcome::kEnded ? outcome.value : finish_call(thread, callee, outcome.value, outcome.kind);
+  const Outcome outcome =
+      entrance.owner == &backend && entrance.word != nullptr && !thread.is_traced
+          ? routines.enter(&thread, &callee, entrance.word)
+          : Outcome{Value(), Outcome::kNotCompiled};
+  return outcome.kind == Outcome::kEnded ? outcome.value
+                                         : finish_call(thread, callee, outcome.value, outcome.kind);
 }
 
 // Likewise, for one from `push_frame`, which owns it.
@@ -33,9 +35,11 @@ Value run_pushed_frame(ThreadState& thread) {
 }
 
 // Consumes the values, unless it gives false.
-KR_ALWAYS_INLINE bool push_quickly(ThreadState& thread, Function& function, Items values, Items names) {
+KR_ALWAYS_INLINE bool push_quickly(ThreadState& thread, Function& function, Items values,
+                                   Items names) {
   Code& code = function.code.as<Code>();
-  if (thread.frame_top + code.frame_words > thread.frame_limit || thread.calls_left <= 0 || !code.is_verified) {
+  if (thread.frame_top + code.frame_words > thread.frame_limit || thread.calls_left <= 0 ||
+      !code.is_verified) {
     return false;
   }
   KrFrame& frame = *reinterpret_cast<KrFrame*>(thread.frame_top);
@@ -57,19 +61,22 @@ KR_ALWAYS_INLINE bool push_quickly(ThreadState& thread, Function& function, Item
 }
 
 // Consumes the values.
-KR_ALWAYS_INLINE Value call_function(ThreadState& thread, Value function, Items values, Value keywords) {
+KR_ALWAYS_INLINE Value call_function(ThreadState& thread, Value function, Items values,
+                                     Value keywords) {
   const Items names = keywords ? keywords.as<Tuple>().items() : Items();
   if (push_quickly(thread, function.as<Function>(), values, names)) [[likely]] {
     return run_callee(thread);
   }
   const bool is_pushed =
-      push_frame(thread, function, {values.data(), values.size() - names.size(), keywords}) != nullptr;
+      push_frame(thread, function, {values.data(), values.size() - names.size(), keywords}) !=
+      nullptr;
   release_all(values);
   return is_pushed ? run_pushed_frame(thread) : Value();
 }
 
 // The slot before the values is free.
-Value construct(ThreadState& thread, Type& type, Value initializer, Value* values, size_t count, Value keywords) {
+Value construct(ThreadState& thread, Type& type, Value initializer, Value* values, size_t count,
+                Value keywords) {
   const Ref kept = initializer;
   KrObject* const made = allocate_subclass_instance(thread, type, 0);
   if (made == nullptr) {
@@ -78,11 +85,13 @@ Value construct(ThreadState& thread, Type& type, Value initializer, Value* value
   }
   Ref instance = *made;
   values[-1] = instance;
-  const Ref result = Ref::adopt(call_function(thread, initializer, {values - 1, count + 1}, keywords));
+  const Ref result =
+      Ref::adopt(call_function(thread, initializer, {values - 1, count + 1}, keywords));
   return result && check_initializer_result(thread, result).ok() ? instance.leak() : Value();
 }
 
-KR_ALWAYS_INLINE Value call_anything(ThreadState& thread, Value* operands, size_t count, Value keywords) {
+KR_ALWAYS_INLINE Value call_anything(ThreadState& thread, Value* operands, size_t count,
+                                     Value keywords) {
   if (const Value method = operands[0]; method.is_exact<Method>() && !operands[1]) {
     operands[1] = Ref(method.as<Method>().self).leak();
     replace(operands[0], method.as<Method>().function);
@@ -134,7 +143,8 @@ Value call_with_borrowed(ThreadState& thread, Value function, Items arguments) {
   return call_function(thread, function, arguments, Value());
 }
 
-Value match_and_call(Thread& thread, const Value* values, size_t count, Value keywords, Native& native) {
+Value match_and_call(Thread& thread, const Value* values, size_t count, Value keywords,
+                     Native& native) {
   return call_native(thread, native, {values, count, keywords}).leak();
 }
 

@@ -23,6 +23,15 @@ KR_ALWAYS_INLINE Value look_up(const Dict& dict, Value key) {
   return {};
 }
 
+// It holds until other code runs.
+KrBuffer look_at_items(Value array) {
+  const Layout& layout = class_of(array).layout;
+  KrBuffer buffer{.item_size = 1, .format = "B"};
+  layout.lend_buffer(array.object(), &buffer);
+  layout.return_buffer(array.object());
+  return buffer;
+}
+
 }  // namespace
 
 Value load_any_item(Thread& thread, Value container, Value key) {
@@ -49,7 +58,8 @@ Value store_any_slice(Thread& thread, Value container, Value start, Value stop, 
 
 Value store_in_dict(Thread& thread, Value dict, Value key, Value value) {
   DictEntry* entry = nullptr;
-  if (find_quickly(dict.as<Dict>(), key, entry) && entry != nullptr && !dict.as<Dict>().is_observed()) {
+  if (find_quickly(dict.as<Dict>(), key, entry) && entry != nullptr &&
+      !dict.as<Dict>().is_observed()) {
     replace(entry->value, value);
     return None;
   }
@@ -118,7 +128,20 @@ Value stepped_slice_of(Thread& thread, const List& list, Value start, Value stop
 }
 
 Value grow_and_append(Thread& thread, List& list, Value item) {
-  return list.is_away() ? Value() : or_null_quietly(thread, none_unless_failed(list_append(thread, list, item)));
+  return list.is_away()
+             ? Value()
+             : or_null_quietly(thread, none_unless_failed(list_append(thread, list, item)));
+}
+
+int64_t count_array_items(Value array, int64_t format) {
+  const KrBuffer buffer = look_at_items(array);
+  return buffer.format[0] == format
+             ? static_cast<int64_t>(buffer.size >> std::countr_zero(buffer.item_size))
+             : 0;
+}
+
+int64_t address_of_array_items(Value array, int64_t /*format*/) {
+  return reinterpret_cast<intptr_t>(look_at_items(array).data);
 }
 
 Value character_at(Thread& thread, const Str& str, size_t index) {
@@ -129,7 +152,8 @@ const Value* narrow_characters() {
   static std::array<Value, 256> characters;
   Thread& thread = *world().thread;
   for (uint32_t i = 0; !characters.back() && i < characters.size(); ++i) {
-    if (!characters[i] && !(characters[i] = or_null_quietly(thread, str_from_character(thread, i)))) {
+    if (!characters[i] &&
+        !(characters[i] = or_null_quietly(thread, str_from_character(thread, i)))) {
       return nullptr;
     }
   }

@@ -24,6 +24,10 @@ Value slice_of(Thread& thread, Value sequence, Value start, Value stop);
 Value stepped_slice_of(Thread& thread, const List& list, Value start, Value stop, Value step);
 Value grow_and_append(Thread& thread, List& list, Value item);
 
+// For a container that `is_array_of_numbers`. It has no items unless they are of this format.
+int64_t count_array_items(Value array, int64_t format);
+int64_t address_of_array_items(Value array, int64_t format);
+
 // This one raises.
 Value character_at(Thread& thread, const Str& str, size_t index);
 // The strs of one character below 256, which are never freed. Null if memory runs out.

@@ -63,7 +63,8 @@ class Rebuilder {
       return {result_, Outcome::kWaits};
     }
     thread_.frame->position = record.resume;
-    const bool has_ended = decode_instruction(record.code->bytecode, record.resume).position != record.position;
+    const bool has_ended =
+        decode_instruction(record.code->bytecode, record.resume).position != record.position;
     return {has_ended ? Value::from_small_int(record.position) : Value(),
             exit_.reason == Reason::kNoRoom ? Outcome::kLacksRoom : Outcome::kLeft};
   }
@@ -86,7 +87,8 @@ class Rebuilder {
 
   // The entry has checked that there is room.
   KrFrame* push_blank_frame(Code& code) {
-    KrFrame* const frame = new (thread_.frame_top) KrFrame{.caller = thread_.frame, .backend = &backend, .code = &code};
+    KrFrame* const frame = new (thread_.frame_top)
+        KrFrame{.caller = thread_.frame, .backend = &backend, .code = &code};
     std::fill_n(frame->slots, code.variable_count, Value());
     thread_.frame_top += code.frame_words;
     thread_.frame = frame;
@@ -95,9 +97,10 @@ class Rebuilder {
   }
 
   Value read(const PlacedStep& step) {
-    const uint64_t bits = step.source == PlacedStep::kRegister    ? registers_[step.index]
-                          : step.source == PlacedStep::kSpillSlot ? stack_[step.index]
-                                                                  : version_.tables.constants[step.index];
+    const uint64_t bits = step.source == PlacedStep::kRegister ? registers_[step.index]
+                          : step.source == PlacedStep::kSpillSlot
+                              ? stack_[step.index]
+                              : version_.tables.constants[step.index];
     if (step.is_float) {
       return box(step, std::bit_cast<double>(bits));
     }
@@ -123,8 +126,10 @@ class Rebuilder {
 
   Value make(const PlacedStep& step) {
     const std::span<Value> parts = parts_.pop(step.index);
-    const Value object = lacks_memory_ ? Value() : make_of_parts(thread_, parts.data(), parts.size(), step.unmade);
-    for (const Value part : object ? Items() : counted_parts({parts.data(), parts.size()}, step.unmade)) {
+    const Value object =
+        lacks_memory_ ? Value() : make_of_parts(thread_, parts.data(), parts.size(), step.unmade);
+    for (const Value part :
+         object ? Items() : counted_parts({parts.data(), parts.size()}, step.unmade)) {
       releases_.push(part);
     }
     return or_none(object);
@@ -215,7 +220,8 @@ Outcome leave(ThreadState& thread, uint32_t exit, const uint64_t* registers, con
 }
 
 // A function or a dict that dies may discard code, with no other code running.
-Outcome destroy_unprepared(ThreadState& thread, uint32_t exit, KrObject& object, const uint64_t* stack) {
+Outcome destroy_unprepared(ThreadState& thread, uint32_t exit, KrObject& object,
+                           const uint64_t* stack) {
   Listener listener(thread, exit, stack, __builtin_return_address(0));
   const uint64_t discards = discard_count;
   World& shared = world();

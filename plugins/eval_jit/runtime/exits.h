@@ -1,5 +1,5 @@
-// Leaving compiled code. One routine serves every exit: it reads the exit's steps from the version's
-// tables, and rebuilds portable frames from the registers and the spill slots.
+// Leaving compiled code. One routine serves every exit: it reads the exit's steps from the
+// version's tables, and rebuilds portable frames from the registers and the spill slots.
 #pragma once
 
 #include "runtime/outcome.h"
@@ -13,7 +13,8 @@ Outcome leave(ThreadState& thread, uint32_t exit, const uint64_t* registers, con
 
 // Destroys an object, for a release that is kUnprepared. All that the exit needs is in spill slots.
 // The outcome is kEnded if the code may go on.
-Outcome destroy_unprepared(ThreadState& thread, uint32_t exit, KrObject& object, const uint64_t* stack);
+Outcome destroy_unprepared(ThreadState& thread, uint32_t exit, KrObject& object,
+                           const uint64_t* stack);
 
 // For `-X stress=guards`: instructions until the next exit.
 inline int64_t stress_countdown = 1;

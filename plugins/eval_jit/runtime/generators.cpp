@@ -58,12 +58,15 @@ KR_ALWAYS_INLINE KrEvent resume_alone(ThreadState& thread, Resumable& generator,
 // Null unless it waits in a `yield from` or an `await`, for one that can be resumed quickly too.
 KR_ALWAYS_INLINE Resumable* find_delegate(ThreadState& thread, Resumable& generator, Value sent) {
   const KrFrame& frame = generator.frame();
-  if (static_cast<const EntryPoint*>(frame.backend_state)->send_position == 0 || thread.calls_left <= 1) {
+  if (static_cast<const EntryPoint*>(frame.backend_state)->send_position == 0 ||
+      thread.calls_left <= 1) {
     return nullptr;
   }
   const Value delegate = frame.slots[frame.code->variable_count + frame.stack_depth - 1];
   const bool takes_sends = delegate.is_exact<Generator>() || delegate.is_exact<Coroutine>();
-  return takes_sends && can_resume(thread, delegate.as<Resumable>(), sent) ? &delegate.as<Resumable>() : nullptr;
+  return takes_sends && can_resume(thread, delegate.as<Resumable>(), sent)
+             ? &delegate.as<Resumable>()
+             : nullptr;
 }
 
 // The innermost frame stands at its SEND, whose delegate has ended in `event`.
@@ -79,8 +82,9 @@ KR_ALWAYS_INLINE Resumable* find_delegate(ThreadState& thread, Resumable& genera
   return drive_until_left(thread, frame, arrive(thread, Value::from_small_int(send.position)));
 }
 
-// Each generator in a chain of delegation would only pass the value down, and the answer up. So their
-// frames are entered and left in a loop, and none of their code runs until its delegate has ended.
+// Each generator in a chain of delegation would only pass the value down, and the answer up. So
+// their frames are entered and left in a loop, and none of their code runs until its delegate has
+// ended.
 [[gnu::noinline]] KrEvent resume_chain(ThreadState& thread, Resumable& outermost, Value sent) {
   const KrFrame* const resumer = thread.frame;
   Resumable* generator = &outermost;
@@ -110,7 +114,8 @@ KR_ALWAYS_INLINE KrEvent resume(ThreadState& thread, Resumable& generator, Value
 
 }  // namespace
 
-Value make_generator_of(ThreadState& thread, Function& function, EntryPoint& body, const Value* variables) {
+Value make_generator_of(ThreadState& thread, Function& function, EntryPoint& body,
+                        const Value* variables) {
   Code& code = body.profile->code;
   Resumable* const generator = allocate_generator(thread, code);
   if (generator == nullptr) {
@@ -176,7 +181,8 @@ Value send_to(ThreadState& thread, Value receiver, Value sent, uint64_t& has_fin
 }
 
 Value awaitable_of(ThreadState& thread, Value value, uint32_t context) {
-  const bool is_fresh = value.is_exact<Coroutine>() && value.as<Resumable>().state == Resumable::kCreated;
+  const bool is_fresh =
+      value.is_exact<Coroutine>() && value.as<Resumable>().state == Resumable::kCreated;
   return is_fresh ? Ref(value).leak() : get_awaitable(thread, value, context).leak();
 }
 

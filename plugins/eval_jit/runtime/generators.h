@@ -18,8 +18,10 @@ inline const void* address_after_yield(const KrFrame& frame) {
   return entry != nullptr ? entry->address : nullptr;
 }
 
-// It consumes the variables; or else gives null, with no exception. `body` follows RETURN_GENERATOR.
-Value make_generator_of(ThreadState& thread, Function& function, EntryPoint& body, const Value* variables);
+// It consumes the variables; or else gives null, with no exception. `body` follows
+// RETURN_GENERATOR.
+Value make_generator_of(ThreadState& thread, Function& function, EntryPoint& body,
+                        const Value* variables);
 
 // ---- These may run any code, and give null for an exception ----
 

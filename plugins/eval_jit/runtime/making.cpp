@@ -35,7 +35,8 @@ Ref make_range_iterator(Thread& thread, Items parts) {
 
 template <class Iterator>
 Ref make_iterator(Thread& thread, Items parts) {
-  RefTo<Iterator> iterator = KR_TRY(allocate_builtin<Iterator>(thread, type_of_kind(Iterator::kKind)));
+  RefTo<Iterator> iterator =
+      KR_TRY(allocate_builtin<Iterator>(thread, type_of_kind(Iterator::kKind)));
   iterator->index = raw(parts[0]);
   iterator->sequence = parts[1];
   return iterator;
@@ -92,7 +93,8 @@ Items counted_parts(Items parts, Unmade kind) {
 
 Value make_of_parts(Thread& thread, const Value* parts, size_t count, Unmade kind) {
   if (kind == Unmade::kTuple || kind == Unmade::kList) {
-    return kind == Unmade::kTuple ? make_tuple_of(thread, parts, count) : make_list_of(thread, {parts, count});
+    return kind == Unmade::kTuple ? make_tuple_of(thread, parts, count)
+                                  : make_list_of(thread, {parts, count});
   }
   const Value object = or_null_quietly(thread, assemble(thread, {parts, count}, kind));
   for (const Value part : object ? counted_parts({parts, count}, kind) : Items()) {
@@ -118,6 +120,23 @@ Value make_cell_of(Thread& thread, Value content) {
 Value make_instance(Thread& thread, Type& type) {
   const KrObject* const instance = allocate_subclass_instance(thread, type, 0);
   return instance != nullptr ? Value(*instance) : or_null_quietly(thread, {});
+}
+
+Value make_small_instance(Thread& thread, Type& type, uint64_t header, size_t size) {
+  char* const block = static_cast<char*>(take_cached_block(size));
+  if (block == nullptr) [[unlikely]] {
+    return make_instance(thread, type);
+  }
+  for (size_t done = sizeof(GcLink) + sizeof(KrObject); done < size; done += kSizeClassStep) {
+    std::memset(block + done, 0, kSizeClassStep);
+    asm("");  // or the compiler makes the loop a call
+  }
+  KrObject& instance = *reinterpret_cast<KrObject*>(block + sizeof(GcLink));
+  std::memcpy(&instance, &header, sizeof header);
+  instance.type = &type;
+  ++type.header.reference_count;
+  track(thread, instance);
+  return instance;
 }
 
 Value make_boxed_float(Thread& thread, double number) {

@@ -7,16 +7,23 @@ namespace krait::jit {
 namespace {
 
 template <uint32_t kOperation>
-KR_ALWAYS_INLINE bool operate_on_small_ints(Value left, Value right, Value& result) {
+KR_ALWAYS_INLINE bool operate_on_immediates(Value left, Value right, Value& result) {
   using namespace arithmetic;
-  using Operators = std::tuple<Add, And, FloorDivide, LeftShift, void, Multiply, Remainder, Or, Power,
-                               RightShift, Subtract, TrueDivide, Xor>;
+  using Operators = std::tuple<Add, And, FloorDivide, LeftShift, void, Multiply, Remainder, Or,
+                               Power, RightShift, Subtract, TrueDivide, Xor>;
   using Chosen = std::tuple_element_t<kOperation % KR_IN_PLACE, Operators>;
-  if constexpr (std::is_void_v<Chosen>) {
-    return false;
-  } else {
-    return are_small_ints(left, right) && Chosen::ints(left, right, result);
+  if constexpr (!std::is_void_v<Chosen>) {
+    if (are_small_ints(left, right)) {
+      return Chosen::ints(left, right, result);
+    }
   }
+  if constexpr (requires { Chosen::floats(0, 0); }) {
+    double first = 0;
+    double second = 0;
+    return read_number(left, first) && read_number(right, second) &&
+           kr_float_to_immediate(Chosen::floats(first, second), &result);
+  }
+  return false;
 }
 
 // If both operands are of one built-in type, nothing but that type's method is asked.
@@ -26,7 +33,8 @@ KR_ALWAYS_INLINE bool operate_on_small_ints(Value left, Value right, Value& resu
     KrNativeBody body = type.special(Special::Add + operation);
     body = body != nullptr ? body : type.special(Special::Add + operation % KR_IN_PLACE);
     const Value operands[] = {left, right};
-    if (const Value result = body != nullptr ? Value(body(&thread, operands, 2, Value())) : NotImplemented;
+    if (const Value result =
+            body != nullptr ? Value(body(&thread, operands, 2, Value())) : NotImplemented;
         result != NotImplemented) {
       return result;
     }
@@ -37,7 +45,7 @@ KR_ALWAYS_INLINE bool operate_on_small_ints(Value left, Value right, Value& resu
 template <uint32_t kOperation>
 Value operate(Thread& thread, Value left, Value right) {
   Value result;
-  return operate_on_small_ints<kOperation>(left, right, result)
+  return operate_on_immediates<kOperation>(left, right, result)
              ? result
              : operate_on_objects(thread, left, right, kOperation);
 }
@@ -54,7 +62,8 @@ Value to_bool(Result<bool> truth) {
 }  // namespace
 
 Operator operator_for(uint32_t operation) {
-  static constexpr auto kOperators = list_operators(std::make_integer_sequence<uint32_t, KR_SUBSCRIPT>());
+  static constexpr auto kOperators =
+      list_operators(std::make_integer_sequence<uint32_t, KR_SUBSCRIPT>());
   return kOperators[operation];
 }
 

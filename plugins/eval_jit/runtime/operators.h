@@ -1,5 +1,5 @@
-// Operators for compiled code. Operands are borrowed and results owned. Those that take a thread give
-// null for an exception.
+// Operators for compiled code. Operands are borrowed and results owned. Those that take a thread
+// give null for an exception.
 #pragma once
 
 #include <layouts/internals.h>

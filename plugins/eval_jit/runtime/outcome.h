@@ -10,7 +10,7 @@ struct Outcome {
     // It returned `value`, released its variables and popped its frame. It has not released the
     // function, which a compiled caller only lends to the frame.
     kEnded,
-    // These two leave a generator's frame as KR_EVENT_YIELDED and KR_EVENT_RETURNED would.
+    // These two leave the frame as KR_EVENT_YIELDED and KR_EVENT_RETURNED would.
     kYielded,
     kFinished,
     // For the rest, all frames are in portable form, and the innermost is to go on.

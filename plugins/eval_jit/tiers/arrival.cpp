@@ -65,7 +65,8 @@ bool activate_callees(const Profile& profile) {
           code.as<Code>().heat < settings.window() / 4) {
         continue;
       }
-      if (Profile& callee = ensure_profile(code.as<Code>()); !callee.is_active && callee.code.lent_until != UINT32_MAX) {
+      if (Profile& callee = ensure_profile(code.as<Code>());
+          !callee.is_active && callee.code.lent_until != UINT32_MAX) {
         activate(callee);
         has_found = true;
       }
@@ -161,12 +162,13 @@ KrEvent arrive(ThreadState& thread, Value previous) {
   }
   const Profile* const known = find_profile(code);
   if (known == nullptr || !known->is_active) {
-    if (const uint32_t warm_at = std::max(code.lent_until, settings.threshold - settings.window()); 
+    if (const uint32_t warm_at = std::max(code.lent_until, settings.threshold - settings.window());
         code.heat < warm_at || warm_at == UINT32_MAX) {
       return lend_until(frame, warm_at, previous);
     }
-    if (!can_spend()) {
-      return lend_until(frame, code.heat + std::min(code.heat / 2, UINT32_MAX - 1 - code.heat), previous);
+    if (!is_affordable(code)) {
+      return lend_until(frame, code.heat + std::min(code.heat / 2, UINT32_MAX - 1 - code.heat),
+                        previous);
     }
   }
   if (!make_routines()) {

@@ -3,13 +3,15 @@
 // that is turned away asks again when it is hotter, and so the hottest comes first.
 #pragma once
 
+#include <layouts/callables.h>
+
 #include <chrono>
 
 namespace krait::jit {
 
 inline constexpr std::chrono::microseconds kCostOfFeedback{150};
 
-bool can_spend();
+bool is_affordable(const Code& code);
 void spend(std::chrono::duration<double> time);
 
 }  // namespace krait::jit

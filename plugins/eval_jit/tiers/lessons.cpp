@@ -9,6 +9,8 @@
 namespace krait::jit {
 namespace {
 
+constexpr uint8_t kNumberForms = 4;
+
 // The stretches differ in length, so that a loop is not always left at the same instruction.
 int64_t next_stress_countdown() {
   static uint32_t seed = 1;
@@ -20,7 +22,8 @@ int64_t next_stress_countdown() {
 bool stop_inlining_handlers(std::span<const FrameRecord> frames) {
   bool has_found = false;
   for (const FrameRecord& frame : frames.subspan(1)) {
-    if (ExceptionTableReader(frame.code->exception_table, frame.code->exception_table_size).find(frame.position)) {
+    if (ExceptionTableReader(frame.code->exception_table, frame.code->exception_table_size)
+            .find(frame.position)) {
       find_profile(*frame.code)->is_never_inlined = true;
       has_found = true;
     }
@@ -44,6 +47,12 @@ void note_lesson(Profile& outermost, const FrameRecord& frame, Reason reason) {
       return;
     case Reason::kFinalizer:
       profile.troubles[frame.position].runs_other_code = true;
+      return;
+    case Reason::kNumber:
+      if (Trouble& trouble = profile.troubles[frame.position];
+          ++trouble.number_misses > kNumberForms) {
+        trouble.misses = 2;
+      }
       return;
     default:
       uint8_t& misses = profile.troubles[frame.position].misses;

@@ -13,7 +13,8 @@ extern const KrBackend backend;
 struct Profile;
 struct Version;
 
-// A position at which portable frames come: the start, a loop's header, a handler, or after a yield.
+// A position at which portable frames come: the start, a loop's header, a handler, or after a
+// yield.
 struct EntryPoint {
   Profile* profile;
   uint32_t position;
@@ -25,7 +26,8 @@ struct EntryPoint {
 
 // What exits have taught about one instruction.
 struct Trouble {
-  uint8_t misses = 0;       // see ir/reasons.def
+  uint8_t misses = 0;            // see ir/reasons.def
+  uint8_t number_misses = 0;     // feedback learns each new form, so these are forgiven at first
   bool runs_other_code = false;  // when it releases something
 };
 

@@ -1,7 +1,7 @@
 #include "tiers/walker.h"
 
-#include <semantics/semantics.h>
 #include <layouts/shortcuts.h>
+#include <semantics/semantics.h>
 
 #include "ir/snapshot.h"
 #include "tiers/profile.h"

@@ -1,5 +1,6 @@
-// A plain interpreter, which takes a frame from where compiled code was left to the next place where
-// it can be entered. It records feedback on the way, so the next compilation knows that path too.
+// A plain interpreter, which takes a frame from where compiled code was left to the next place
+// where it can be entered. It records feedback on the way, so the next compilation knows that path
+// too.
 #pragma once
 
 #include <layouts/frames.h>

@@ -33,7 +33,8 @@ uint32_t Assembler::resolve(uint32_t label) const {
 
 void Assembler::bind(Label label) {
   const auto index = static_cast<uint32_t>(label);
-  if (std::exchange(end_of_last_jump_, kNone) == offset() && resolve(label_uses_.back().index) == index) {
+  if (std::exchange(end_of_last_jump_, kNone) == offset() &&
+      resolve(label_uses_.back().index) == index) {
     label_uses_.pop_back();
     setSize(offset() - kJumpSize);
   }

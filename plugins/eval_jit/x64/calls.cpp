@@ -7,7 +7,8 @@ namespace krait::jit {
 using namespace Xbyak::util;
 
 void lower_call(Emitter& e, const Node& node) {
-  const int for_words[] = {rdi.getIdx(), rsi.getIdx(), rdx.getIdx(), rcx.getIdx(), r8.getIdx(), r9.getIdx()};
+  const int for_words[] = {rdi.getIdx(), rsi.getIdx(), rdx.getIdx(),
+                           rcx.getIdx(), r8.getIdx(),  r9.getIdx()};
   const int* next_word = for_words;
   int next_float = kFirstFloatRegister;
   std::vector<Move> moves;

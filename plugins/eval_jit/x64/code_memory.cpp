@@ -30,7 +30,8 @@ size_t aligned(size_t size) {
 
 // The last bytes of the first run that fits, so that the run keeps its key.
 uint8_t* allocate(size_t size) {
-  const auto run = std::ranges::find_if(free_runs(), [&](const auto& each) { return each.second >= size; });
+  const auto run =
+      std::ranges::find_if(free_runs(), [&](const auto& each) { return each.second >= size; });
   if (run == free_runs().end()) {
     return nullptr;
   }
@@ -63,7 +64,8 @@ bool reserve_code_memory() {
 }
 
 // Only the thread that holds the GIL runs compiled code, so none runs in these pages meanwhile.
-std::span<uint8_t> install_code(std::span<const uint8_t> bytes, std::span<const Relocation> relocations) {
+std::span<uint8_t> install_code(std::span<const uint8_t> bytes,
+                                std::span<const Relocation> relocations) {
   uint8_t* const start = allocate(aligned(bytes.size()));
   if (start == nullptr) {
     return {};
@@ -76,8 +78,10 @@ std::span<uint8_t> install_code(std::span<const uint8_t> bytes, std::span<const 
   std::ranges::copy(bytes, start);
   discard_flag(start) = 0;
   for (const auto& [offset, instruction_end, target] : relocations) {
-    const auto address = reinterpret_cast<intptr_t>(target != nullptr ? target : &discard_flag(start));
-    const auto distance = static_cast<int32_t>(address - reinterpret_cast<intptr_t>(start + instruction_end));
+    const auto address =
+        reinterpret_cast<intptr_t>(target != nullptr ? target : &discard_flag(start));
+    const auto distance =
+        static_cast<int32_t>(address - reinterpret_cast<intptr_t>(start + instruction_end));
     std::memcpy(start + offset, &distance, sizeof distance);
   }
   if (!protect(code, PROT_READ | PROT_EXEC)) {
@@ -113,11 +117,13 @@ uint8_t& discard_flag(const uint8_t* start) {
 
 bool is_in_code_memory(const void* address) {
   return first_byte != nullptr &&
-         reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(first_byte) < kMostCodeBytes;
+         reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(first_byte) <
+             kMostCodeBytes;
 }
 
 bool is_within_reach(const void* target) {
-  const intptr_t distance = reinterpret_cast<intptr_t>(target) - reinterpret_cast<intptr_t>(first_byte);
+  const intptr_t distance =
+      reinterpret_cast<intptr_t>(target) - reinterpret_cast<intptr_t>(first_byte);
   return std::abs(distance) < INT32_MAX - static_cast<intptr_t>(2 * kMostCodeBytes);
 }
 

@@ -21,7 +21,8 @@ struct Relocation {
 // False if the system refuses the addresses.
 bool reserve_code_memory();
 // Empty if there is no room, or the system refuses executable memory.
-std::span<uint8_t> install_code(std::span<const uint8_t> bytes, std::span<const Relocation> relocations);
+std::span<uint8_t> install_code(std::span<const uint8_t> bytes,
+                                std::span<const Relocation> relocations);
 void free_code(std::span<uint8_t> code);
 
 // Zero until the code that starts here is discarded.

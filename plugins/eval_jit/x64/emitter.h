@@ -14,7 +14,9 @@ struct Emitter {
   explicit Emitter(Graph& graph);
 
   Label label_of(const Block& block) const { return static_cast<Label>(block.index); }
-  Xbyak::Address saved_frame() const { return a.qword[a.rsp + graph.scratch_words * sizeof(Value)]; }
+  Xbyak::Address saved_frame() const {
+    return a.qword[a.rsp + graph.scratch_words * sizeof(Value)];
+  }
 
   // In exits.cpp. Each notes where the snapshot's values are now, so the jumps to it must follow at
   // once. With `is_in_slots`, it is for a detour that spills all.

@@ -15,7 +15,7 @@ uint32_t append_unless_repeated(std::vector<T>& table, std::span<const T> run) {
 }
 
 PlacedStep place(Emitter& e, const Step& step, bool is_in_slots) {
-  PlacedStep placed{PlacedStep::kUnmade, false,      step.needs_retaining, step.destination,
+  PlacedStep placed{PlacedStep::kUnmade, false,     step.needs_retaining, step.destination,
                     step.frame,          step.slot, step.part_count,      step.unmade};
   if (step.value == nullptr) {
     return placed;
@@ -31,7 +31,8 @@ PlacedStep place(Emitter& e, const Step& step, bool is_in_slots) {
   } else if (is_in_slots) {
     location = e.registers.spill_slot_of(*step.value);
   }
-  static_assert(int{PlacedStep::kSpillSlot} == Location::kSpillSlot && int{PlacedStep::kConstant} == Location::kConstant);
+  static_assert(int{PlacedStep::kSpillSlot} == Location::kSpillSlot &&
+                int{PlacedStep::kConstant} == Location::kConstant);
   placed.source = static_cast<PlacedStep::Source>(location.kind);
   placed.is_float = step.value->is_float;
   placed.index = static_cast<uint16_t>(location.number);
@@ -50,8 +51,9 @@ uint32_t Emitter::record_exit(const Node& node, bool is_in_slots) {
     steps.push_back(place(*this, step, is_in_slots));
   }
   const Exit exit{append_unless_repeated<FrameRecord>(tables.frames, snapshot.frames),
-                  append_unless_repeated<PlacedStep>(tables.steps, steps), static_cast<uint16_t>(steps.size()),
-                  static_cast<uint8_t>(snapshot.frames.size()), node.reason};
+                  append_unless_repeated<PlacedStep>(tables.steps, steps),
+                  static_cast<uint16_t>(steps.size()), static_cast<uint8_t>(snapshot.frames.size()),
+                  node.reason};
   if (tables.exits.empty() || tables.exits.back() != exit) {
     tables.exits.push_back(exit);
   }

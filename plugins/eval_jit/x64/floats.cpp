@@ -71,7 +71,8 @@ void encode_immediate(Assembler& a, const Xbyak::Xmm& number, Label if_impossibl
 }
 
 // It gives the bits in rax.
-void write_other_numbers(Assembler& a, const Xbyak::Reg64& value, bool takes_ints, Label done, Label exit) {
+void write_other_numbers(Assembler& a, const Xbyak::Reg64& value, bool takes_ints, Label done,
+                         Label exit) {
   constexpr int kExactBits = 53;
   a.test(value.cvt8(), 7);
   const uint32_t is_no_object = a.skip_if(Flags::kNotEqual);
@@ -106,7 +107,8 @@ void lower_to_float(Emitter& e, const Node& node) {
   const bool takes_ints = node.number != 0;
   a.lea(eax, ptr[value - 2]);
   a.test(al, 3);
-  a.jump_if(Flags::kNotEqual, e.later([=, &a] { write_other_numbers(a, value, takes_ints, done, exit); }));
+  a.jump_if(Flags::kNotEqual,
+            e.later([=, &a] { write_other_numbers(a, value, takes_ints, done, exit); }));
   decode_immediate(a, value);
   a.bind(done);
   a.movq(e.registers.define_float(), rax);

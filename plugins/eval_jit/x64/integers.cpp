@@ -44,7 +44,8 @@ void lower_simple_operation(Emitter& e, const Node& node) {
   const Xbyak::Reg64 right = is_small_constant(second) ? rcx : e.registers.read(second, rcx);
   const Xbyak::Reg64 result = is_checked ? rax : e.registers.define(node.inputs[0]);
   if (node.op == Op::kAdd) {
-    return e.a.lea(result, is_small_constant(second) ? ptr[left + second.number] : ptr[left + right]);
+    return e.a.lea(result,
+                   is_small_constant(second) ? ptr[left + second.number] : ptr[left + right]);
   }
   const Xbyak::Reg64 target = result.getIdx() == right.getIdx() ? rax : result;
   copy(e.a, target, left);

@@ -12,7 +12,8 @@ bool is_floating(const Node& value) {
 // False if it was there already.
 bool insert(std::span<uint64_t> set, const Node& value) {
   const uint64_t bit = uint64_t{1} << value.id % 64;
-  return !is_floating(value) && (std::exchange(set[value.id / 64], set[value.id / 64] | bit) & bit) == 0;
+  return !is_floating(value) &&
+         (std::exchange(set[value.id / 64], set[value.id / 64] | bit) & bit) == 0;
 }
 
 // False if it was not there.

@@ -47,17 +47,20 @@ void lower_node(Emitter& e, const Node& node) {
     case Op::kExit:
       return a.jump(e.exit_for(node));
     case Op::kReturn:
-      write_move(a, {{Location::kRegister, rax.getIdx()}, e.registers.location_of(*node.inputs[0])});
+      write_move(a,
+                 {{Location::kRegister, rax.getIdx()}, e.registers.location_of(*node.inputs[0])});
       a.mov(edx, node.number);
       return e.write_return();
     default:
-      return node.op < Op::kFloatAdd ? lower_integer_operation(e, node) : lower_float_operation(e, node);
+      return node.op < Op::kFloatAdd ? lower_integer_operation(e, node)
+                                     : lower_float_operation(e, node);
   }
 }
 
 // A block that would only jump on is another name for its target.
 bool skip_if_empty(Emitter& e, const Block& block) {
-  if (block.index == 0 || block.nodes.size() != 1 || block.nodes[0]->op != Op::kJump || block.is_loop_header()) {
+  if (block.index == 0 || block.nodes.size() != 1 || block.nodes[0]->op != Op::kJump ||
+      block.is_loop_header()) {
     return false;
   }
   e.registers.start_node(*block.nodes[0]);

@@ -11,7 +11,8 @@ Xbyak::Address address_of(Emitter& e, const Node& node) {
   const Node& base = *node.inputs[0];
   Xbyak::RegExp place = e.registers.read(base, rcx) + node.number;
   if (node.scale != 0) {
-    place = place + e.registers.read(*node.inputs.back(), base.is_constant() ? rax : rcx) * node.scale;
+    place =
+        place + e.registers.read(*node.inputs.back(), base.is_constant() ? rax : rcx) * node.scale;
   }
   return sized_address(place, node.width);
 }
@@ -24,6 +25,9 @@ Xbyak::Address sized_address(const Xbyak::RegExp& place, uint8_t width) {
 
 void lower_load(Emitter& e, const Node& node) {
   const Xbyak::Address source = address_of(e, node);
+  if (node.is_float) {
+    return e.a.movsd(e.registers.define_float(), source);
+  }
   const Xbyak::Reg64 result = e.registers.define();
   if (node.width == 1) {
     e.a.movzx(result.cvt32(), source);
@@ -37,7 +41,9 @@ void lower_load(Emitter& e, const Node& node) {
 void lower_store(Emitter& e, const Node& node) {
   const Xbyak::Address target = address_of(e, node);
   const Node& value = *node.inputs[1];
-  if (is_small_constant(value)) {
+  if (value.is_float) {
+    e.a.movsd(target, e.registers.read_float(value, xmm15));
+  } else if (is_small_constant(value)) {
     e.a.mov(target, value.number);
   } else {
     e.a.mov(target, e.registers.read(value, rax).changeBit(node.width * 8));

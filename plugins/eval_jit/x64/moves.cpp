@@ -56,7 +56,8 @@ void move_to_slot(Assembler& a, const Xbyak::Address& target, Location source) {
     a.movsd(target, floating(source));
   } else if (source.kind == Location::kRegister) {
     a.mov(target, general(source));
-  } else if (source.kind == Location::kConstant && source.number == static_cast<int32_t>(source.number)) {
+  } else if (source.kind == Location::kConstant &&
+             source.number == static_cast<int32_t>(source.number)) {
     a.mov(target, source.number);
   } else {
     write_move(a, {kRax, source});
@@ -82,7 +83,9 @@ void write_move(Assembler& a, Move move) {
 // When only cycles are left, one is broken by putting a target's value aside.
 void write_moves(Assembler& a, std::vector<Move> moves) {
   std::erase_if(moves, [](const Move& move) { return move.target == move.source; });
-  const auto is_ready = [&](const Move& move) { return std::ranges::count(moves, move.target, &Move::source) == 0; };
+  const auto is_ready = [&](const Move& move) {
+    return std::ranges::count(moves, move.target, &Move::source) == 0;
+  };
   while (!moves.empty()) {
     if (const auto ready = std::ranges::find_if(moves, is_ready); ready != moves.end()) {
       write_move(a, *ready);

@@ -29,7 +29,8 @@ void if_object(Assembler& a, const Xbyak::Reg64& value, Fact fact, auto write) {
 
 Label destroy_directly(Emitter& e, const Node& node, const Xbyak::Reg64& object, Label done) {
   Assembler& a = e.a;
-  const std::optional<Label> exit = node.snapshot != nullptr ? std::optional(e.exit_for(node)) : std::nullopt;
+  const std::optional<Label> exit =
+      node.snapshot != nullptr ? std::optional(e.exit_for(node)) : std::nullopt;
   return e.later([=, &a, detour = e.registers.plan_detour(false)] {
     write_moves(a, detour.before);
     a.mov(rdi, object);
@@ -77,7 +78,8 @@ void lower_release(Emitter& e, const Node& node) {
   }
   const Label done = a.make_label();
   const bool is_unprepared = static_cast<Readiness>(node.number) == Readiness::kUnprepared;
-  const Label death = is_unprepared ? destroy_with_listener(e, node, value, done) : destroy_directly(e, node, value, done);
+  const Label death = is_unprepared ? destroy_with_listener(e, node, value, done)
+                                    : destroy_directly(e, node, value, done);
   if_object(a, value, node.fact, [&] {
     a.dec(dword[value]);
     a.jump_if(Flags::kEqual, death);

@@ -9,8 +9,9 @@ namespace {
 using Named = Xbyak::Operand;
 
 // Those that C functions keep come last.
-constexpr int kGeneralRegisters[] = {Named::RSI, Named::RDI, Named::R8,  Named::R9,  Named::R10, Named::R11,
-                                     Named::RDX, Named::RBX, Named::RBP, Named::R12, Named::R13};
+constexpr int kGeneralRegisters[] = {Named::RSI, Named::RDI, Named::R8,  Named::R9,
+                                     Named::R10, Named::R11, Named::RDX, Named::RBX,
+                                     Named::RBP, Named::R12, Named::R13};
 constexpr int kFloatRegisters[] = {16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29};
 constexpr size_t kKeptCount = 4;
 // A loop's header leaves so many of each kind for the values of its body.
@@ -34,7 +35,8 @@ Location in_register(int index) {
 
 }  // namespace
 
-Registers::Registers(Assembler& assembler, const Graph& graph, const Liveness& liveness, uint32_t first_slot)
+Registers::Registers(Assembler& assembler, const Graph& graph, const Liveness& liveness,
+                     uint32_t first_slot)
     : assembler_(assembler),
       liveness_(liveness),
       first_slot_(first_slot),
@@ -77,7 +79,8 @@ void Registers::free(int index) {
 }
 
 void Registers::spill(int index) {
-  if (Holding& holding = held_[index]; holding.value != nullptr && !std::exchange(holding.is_spilled, true)) {
+  if (Holding& holding = held_[index];
+      holding.value != nullptr && !std::exchange(holding.is_spilled, true)) {
     write_move(assembler_, {spill_slot_of(*holding.value), in_register(index)});
   }
 }
@@ -98,7 +101,8 @@ bool Registers::is_dying(const Node& value) const {
 Location Registers::spill_slot_of(const Node& value) {
   int32_t& slot = slot_by_id_[value.id];
   if (slot == kNone) {
-    slot = std::ranges::find_if(slot_needs_, [&](uint32_t need) { return need < position_; }) - slot_needs_.begin();
+    slot = std::ranges::find_if(slot_needs_, [&](uint32_t need) { return need < position_; }) -
+           slot_needs_.begin();
     slot_needs_.resize(std::max<size_t>(slot_needs_.size(), slot + 1));
     slot_needs_[slot] = liveness_.last_need(value);
   }
@@ -124,9 +128,12 @@ Location Registers::location_of(const Node& value) const {
 }
 
 int Registers::find_free(const Holdings& holdings, const Node& value) const {
-  const auto is_free = [&](int index) { return holdings[index].value == nullptr && (locked_ >> index & 1) == 0; };
+  const auto is_free = [&](int index) {
+    return holdings[index].value == nullptr && (locked_ >> index & 1) == 0;
+  };
   if (!value.is_float && liveness_.outlives_a_call(value)) {
-    if (const auto found = std::ranges::find_if(kept_registers(), is_free); found != kept_registers().end()) {
+    if (const auto found = std::ranges::find_if(kept_registers(), is_free);
+        found != kept_registers().end()) {
       return *found;
     }
   }
@@ -143,7 +150,10 @@ int Registers::take_register(const Node& value, const Node* like) {
   int index = liked != kNone ? liked : find_free(held_, value);
   if (index == kNone) {
     const auto lateness = [&](int each) -> uint64_t {
-      return (locked_ >> each & 1) != 0 ? 0 : uint64_t{liveness_.next_use(*held_[each].value, position_)} * 2 + held_[each].is_spilled;
+      return (locked_ >> each & 1) != 0
+                 ? 0
+                 : uint64_t{liveness_.next_use(*held_[each].value, position_)} * 2 +
+                       held_[each].is_spilled;
     };
     index = *std::ranges::max_element(registers_for(value), {}, lateness);
     spill(index);
@@ -197,12 +207,14 @@ void Registers::vacate(const Xbyak::Reg64& wanted) {
 void Registers::save_for_call(bool overwrites_all) {
   for (int index = 0; index < kRegisterCount; ++index) {
     const Holding holding = held_[index];
-    if (holding.value == nullptr || is_dying(*holding.value) || (!overwrites_all && is_kept_by_calls(index))) {
+    if (holding.value == nullptr || is_dying(*holding.value) ||
+        (!overwrites_all && is_kept_by_calls(index))) {
       continue;
     }
     const bool is_wanted = !overwrites_all && !holding.value->is_float &&
                            liveness_.next_use(*holding.value, position_ + 1) != Liveness::kNever;
-    const auto kept = std::ranges::find(kept_registers(), nullptr, [&](int each) { return held_[each].value; });
+    const auto kept =
+        std::ranges::find(kept_registers(), nullptr, [&](int each) { return held_[each].value; });
     if (is_wanted && kept != kept_registers().end()) {
       write_move(assembler_, {in_register(*kept), in_register(index)});
       free(index);
@@ -245,20 +257,24 @@ void Registers::branch_to(const Block& successor) {
 Registers::Holdings Registers::plan_block(const Block& from, const Block& target) const {
   const bool is_loop = target.is_loop_header();
   const uint32_t start = liveness_.start_of(target);
-  const uint32_t end = is_loop ? liveness_.end_of(*target.predecessors.back()) : Liveness::kNever - 1;
+  const uint32_t end =
+      is_loop ? liveness_.end_of(*target.predecessors.back()) : Liveness::kNever - 1;
   const auto is_used = [&](const Node& value) { return liveness_.next_use(value, start) <= end; };
   Holdings plan{};
   const auto give_register = [&](const Node& value, const Node& source, bool is_spilled) {
     const int present = has_trait(source.op, kIsFloating) ? kNone : register_by_id_[source.id];
-    const auto free_count = std::ranges::count(registers_for(value), nullptr, [&](int each) { return plan[each].value; });
+    const auto free_count = std::ranges::count(registers_for(value), nullptr,
+                                               [&](int each) { return plan[each].value; });
     if (free_count > (is_loop ? kSpareInLoops : 0)) {
-      plan[present != kNone && plan[present].value == nullptr ? present : find_free(plan, value)] = {&value, is_spilled};
+      plan[present != kNone && plan[present].value == nullptr ? present : find_free(plan, value)] =
+          {&value, is_spilled};
     }
   };
   if (!is_loop) {
     for (int index = 0; index < kRegisterCount; ++index) {
       const Node* const value = held_[index].value;
-      plan[index] = value != nullptr && liveness_.is_live_into(target, *value) ? held_[index] : Holding();
+      plan[index] =
+          value != nullptr && liveness_.is_live_into(target, *value) ? held_[index] : Holding();
     }
   }
   const size_t edge = index_among_predecessors(from, target);
@@ -282,16 +298,20 @@ std::vector<Move> Registers::moves_to(const Block& from, const Block& target) {
   if (!planned) {
     planned = plan_block(from, target);
   }
-  const auto holding_of = [&](const Node& value) { return std::ranges::find(*planned, &value, &Holding::value); };
+  const auto holding_of = [&](const Node& value) {
+    return std::ranges::find(*planned, &value, &Holding::value);
+  };
   std::vector<Move> moves;
   const size_t edge = index_among_predecessors(from, target);
   for (const Node* phi : target.phis) {
     const auto there = holding_of(*phi);
-    moves.push_back({there != planned->end() ? in_register(there - planned->begin()) : spill_slot_of(*phi),
-                     location_of(*phi->inputs[edge])});
+    moves.push_back(
+        {there != planned->end() ? in_register(there - planned->begin()) : spill_slot_of(*phi),
+         location_of(*phi->inputs[edge])});
   }
   for (int index = 0; index < kRegisterCount; ++index) {
-    if (const Node* const wanted = (*planned)[index].value; wanted != nullptr && liveness_.is_live_into(target, *wanted)) {
+    if (const Node* const wanted = (*planned)[index].value;
+        wanted != nullptr && liveness_.is_live_into(target, *wanted)) {
       moves.push_back({in_register(index), location_of(*wanted)});
     }
     const auto [value, is_spilled] = held_[index];

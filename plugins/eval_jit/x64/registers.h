@@ -16,7 +16,8 @@ namespace krait::jit {
 class Registers {
  public:
   // The slots start at that word of the native stack.
-  Registers(Assembler& assembler, const Graph& graph, const Liveness& liveness, uint32_t first_slot);
+  Registers(Assembler& assembler, const Graph& graph, const Liveness& liveness,
+            uint32_t first_slot);
 
   void start_block(const Block& block);
   void start_node(const Node& node);

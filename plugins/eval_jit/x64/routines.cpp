@@ -69,8 +69,8 @@ bool install_routines() {
   }
   uint8_t* const start = install_code(a.finish(), a.relocations).data();
   if (start != nullptr) {
-    routines = {reinterpret_cast<decltype(Routines::enter)>(start), start + offsets[1], start + offsets[2],
-                start + offsets[3]};
+    routines = {reinterpret_cast<decltype(Routines::enter)>(start), start + offsets[1],
+                start + offsets[2], start + offsets[3]};
   }
   return start != nullptr;
 }

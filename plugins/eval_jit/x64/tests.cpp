@@ -9,15 +9,16 @@ using namespace Xbyak::util;
 // Floats are compared the other way round, so that "above" is false for a NaN.
 Flags flags_for(Condition condition) {
   using enum Flags;
-  constexpr Flags kByCondition[] = {kEqual, kNotEqual,   kLess,       kGreaterEqual, kLessEqual, kGreater,
-                                    kBelow, kAboveEqual, kEqual,      kNotEqual,     kEqual,     kNotEqual,
-                                    kAbove, kBelowEqual, kAboveEqual, kBelow};
+  constexpr Flags kByCondition[] = {
+      kEqual, kNotEqual, kLess,  kGreaterEqual, kLessEqual, kGreater,    kBelow,      kAboveEqual,
+      kEqual, kNotEqual, kEqual, kNotEqual,     kAbove,     kBelowEqual, kAboveEqual, kBelow};
   return kByCondition[static_cast<size_t>(condition)];
 }
 
 void compare_words(Emitter& e, const Node& node, const Xbyak::Operand& left) {
   const Node& right = *node.inputs[1];
-  const bool tests_bits = node.condition == Condition::kNoBits || node.condition == Condition::kAnyBits;
+  const bool tests_bits =
+      node.condition == Condition::kNoBits || node.condition == Condition::kAnyBits;
   if (!is_small_constant(right)) {
     const Xbyak::Reg64 other = e.registers.read(right, rax);
     return tests_bits ? e.a.test(left, other) : e.a.cmp(left, other);

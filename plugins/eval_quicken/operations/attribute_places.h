@@ -1,4 +1,5 @@
-// Two caches of where instances keep an attribute, for ever more varied sites. PlaceCache is a third.
+// Two caches of where instances keep an attribute, for ever more varied sites. PlaceCache is a
+// third.
 #pragma once
 
 #include <layouts/place_cache.h>

@@ -43,6 +43,20 @@ void note(Thread& thread, OperandFeedback& operand, Value value) {
   note(thread, operand.classes, class_of(value));
 }
 
+void note_format(OperandFeedback& operand, Value container) {
+  const Layout& layout = class_of(container).layout;
+  if (!is_array_of_numbers(class_of(container))) {
+    return;
+  }
+  KrBuffer buffer{.format = "B"};
+  layout.lend_buffer(container.object(), &buffer);
+  const bool is_as_before = operand.item_format == 0 || operand.item_format == buffer.format[0];
+  operand.item_format = is_as_before ? buffer.format[0] : OperandFeedback::kSeveralFormats;
+  if (layout.return_buffer != nullptr) {
+    layout.return_buffer(container.object());
+  }
+}
+
 void note(CallFeedback::Argument& argument, Value value) {
   const OperandFeedback::Form form = form_of(value);
   if (form == OperandFeedback::kNoNumber) {
@@ -109,6 +123,7 @@ void record_feedback(Thread& thread, Code& code, Instruction instruction, Items 
       auto& record = record_at<OperatorFeedback>(code, instruction.position);
       note(thread, record.left, operands[first]);
       note(thread, record.right, operands[first + 1]);
+      note_format(record.left, operands[first]);
     } else if (kind == FeedbackSource::kSubject) {
       note(thread, record_at<SubjectFeedback>(code, instruction.position).subject, operands[first]);
     } else if (kind == FeedbackSource::kCall) {

@@ -24,8 +24,8 @@ struct CodeParts {
 };
 
 // A word within a call's reach, which any backend can claim: for where its form of the code starts,
-// say. A claim replaces the one before, so a backend checks `owner` at each use. The chosen backend's
-// claim also invites the others to call its `run` for a new frame, without the driver.
+// say. A claim replaces the one before, so a backend checks `owner` at each use. The chosen
+// backend's claim also invites the others to call its `run` for a new frame, without the driver.
 struct Entrance {
   const KrBackend* owner = nullptr;
   void* word = nullptr;
@@ -47,8 +47,8 @@ struct Code : KrCode {
 
   // How many calls, and turns of its loops, backends have counted. Any may add to it.
   uint32_t heat = 0;
-  // Set by the chosen backend, for a *standing* loan: while `heat` is less than this, a backend that
-  // has been lent a frame of this code may run further calls of it unasked, and counts them.
+  // Set by the chosen backend, for a *standing* loan: while `heat` is less than this, a backend
+  // that has been lent a frame of this code may run further calls of it unasked, and counts them.
   uint32_t lent_until = 0;
   Entrance entrance;
   std::unique_ptr<Feedback> feedback;  // null until it is first wanted

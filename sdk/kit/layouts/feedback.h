@@ -29,7 +29,10 @@ struct OperandFeedback {
     kNoNumber = 1 << 4
   };
 
+  static constexpr char kSeveralFormats = '*';
+
   uint8_t forms = 0;
+  char item_format = 0;  // if `is_array_of_numbers`: its letter, as in `struct`
   SeenObjects classes;
 };
 

@@ -205,6 +205,14 @@ inline bool binds_as_method(Value attribute) {
          (attribute.is_heap() && class_of(attribute).has(kMethodInstances));
 }
 
+// Whether `self[i]` is item i of the buffer that an instance lends, and lending it runs no other
+// code.
+inline bool is_array_of_numbers(const Type& type) {
+  return type.layout.lend_buffer != nullptr && !type.has(kHeapType | kForeign) &&
+         (type.instance_kind == KR_KIND_BYTEARRAY ||
+          std::string_view(type.display_name) == "array.array");
+}
+
 // Whether `cls` is in the MRO of `type`, which has one.
 KR_ALWAYS_INLINE bool has_ancestor(const Type& type, Value cls) {
   for (const Value ancestor : type.mro.as<Tuple>().items()) {

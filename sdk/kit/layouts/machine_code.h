@@ -1,6 +1,6 @@
 // The service "machine_code", from a backend that makes some. Such code writes a frame's `position`
-// only when other code can see it, and gives an inlined call no frame at all. So a sampling profiler
-// asks what an interrupted address stands for.
+// only when other code can see it, and gives an inlined call no frame at all. So a sampling
+// profiler asks what an interrupted address stands for.
 #pragma once
 
 #include <krait/abi/frame.h>

@@ -1,5 +1,5 @@
-// The quick ways that fast backends share. Each handles the common case of an operation in line, and
-// says so if it cannot.
+// The quick ways that fast backends share. Each handles the common case of an operation in line,
+// and says so if it cannot.
 #pragma once
 
 #include <layouts/shortcuts/attributes.h>

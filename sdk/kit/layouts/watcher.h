@@ -22,8 +22,9 @@ class Watcher : public Link<Watcher> {
   virtual void notice_change() noexcept = 0;
 };
 
-// Most objects die without running any other code. So a backend may destroy one while its frames are
-// not as other code must find them, if it has put one of these in `World::destruction_listener`.
+// Most objects die without running any other code. So a backend may destroy one while its frames
+// are not as other code must find them, if it has put one of these in
+// `World::destruction_listener`.
 class DestructionListener {
  public:
   // A finalizer, a callback or the like is about to run. The listener has been taken off. It may

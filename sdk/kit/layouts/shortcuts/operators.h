@@ -38,7 +38,8 @@ KR_ALWAYS_INLINE Value plain_truth_of_object(Value object) {
       return Value::from_bool(object.as<Dict>().size != 0);
     default:
       const Type& type = heap_type_of(*object.object());
-      const bool has_say = type.special(Special::Bool) != nullptr || type.special(Special::Len) != nullptr;
+      const bool has_say =
+          type.special(Special::Bool) != nullptr || type.special(Special::Len) != nullptr;
       return has_say ? Value() : True;
   }
 }
@@ -54,7 +55,8 @@ inline Special first_method_for(const Type& type, Instruction instruction) {
 }
 
 // The rest of that instruction, once the method has given NotImplemented.
-inline Ref resume_refused_operator(Thread& thread, Instruction instruction, Value left, Value right) {
+inline Ref resume_refused_operator(Thread& thread, Instruction instruction, Value left,
+                                   Value right) {
   if (instruction.opcode == KR_COMPARE_OP) {
     return resume_comparison(thread, comparison_in(instruction.argument), left, right);
   }
