@@ -4,8 +4,6 @@
 namespace krait::jit {
 namespace {
 
-constexpr size_t kMostLearned = 48;
-
 std::optional<bool> evaluate(Condition condition, int64_t left, int64_t right) {
   switch (condition) {
     case Condition::kEqual:
@@ -78,9 +76,6 @@ void Builder::learn(Node* node, Fact fact) {
     return;
   }
   std::erase_if(state.learned, [&](const Learned& each) { return each.node == node; });
-  if (state.learned.size() == kMostLearned) {
-    state.learned.erase(state.learned.begin());
-  }
   state.learned.push_back({node, fact});
 }
 

@@ -16,6 +16,14 @@ void exit_now_and_then(Builder& b) {
   b.guard({Condition::kGreater, left, b.word(0)}, Reason::kStress);
 }
 
+// Only between instructions: each counts on what it has just learned.
+void forget_oldest_facts(State& state) {
+  constexpr ptrdiff_t kMostLearned = 48;
+  if (std::ssize(state.learned) > kMostLearned) {
+    state.learned.erase(state.learned.begin(), state.learned.end() - kMostLearned);
+  }
+}
+
 void build_stretch(Builder& b, Scope& scope, uint32_t index) {
   const FlowGraph::Stretch& stretch = scope.flow->stretches[index];
   merge(b, std::exchange(scope.pending[index], {}));
@@ -26,6 +34,7 @@ void build_stretch(Builder& b, Scope& scope, uint32_t index) {
     if (settings.fails_guards) {
       exit_now_and_then(b);
     }
+    forget_oldest_facts(b.state);
     build_instruction(b);
     position = scope.instruction.next();
     b.go_on_at(position);

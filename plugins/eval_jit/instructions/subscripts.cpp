@@ -158,8 +158,9 @@ Node* check_index(Builder& b, Node* size) {
     Node* const is_negative = b.compute(Op::kShiftRight, index, b.word(kSignBit));
     index = b.compute(Op::kAdd, index, b.compute(Op::kAnd, size, is_negative));
   }
-  b.guard(index->is_constant() ? Test{Condition::kGreater, size, index}
-                               : Test{Condition::kBelow, index, size},
+  const bool is_natural = index->is_constant() && index->number >= 0;
+  b.guard(is_natural ? Test{Condition::kGreater, size, index}
+                     : Test{Condition::kBelow, index, size},
           Reason::kIndex);
   return index;
 }

@@ -23,13 +23,17 @@ class Walker {
   }
 
   KrEvent start(Value previous) {
-    return must_leave() ? hand_over(frame_.position, previous) : run(execute());
+    return must_leave() || is_given_up() ? hand_over(frame_.position, previous) : run(execute());
   }
 
   KrEvent resume(Ref result) { return run(result ? complete(std::move(result)) : Flow::kRaise); }
 
  private:
   bool must_leave() const { return thread_.is_traced || chosen_backend(code_) != &backend; }
+
+  // Its generators should not wait here: to resume another backend's frame takes native stack,
+  // and the lack of that is one reason to give code up.
+  bool is_given_up() const { return code_.lent_until == UINT32_MAX; }
 
   KrEvent run(Flow flow) {
     while (true) {
@@ -49,7 +53,7 @@ class Walker {
           return stop(KR_EVENT_YIELDED, now_.pop().leak());
       }
       const uint32_t next = flow.kind == Flow::kJump ? instruction_.target() : instruction_.next();
-      if (instruction_.opcode == KR_JUMP_BACKWARD || must_leave()) {
+      if (instruction_.opcode == KR_JUMP_BACKWARD || must_leave() || is_given_up()) {
         return hand_over(next, Value::from_small_int(instruction_.position));
       }
       instruction_ = decode_instruction(code_.bytecode, next);
