@@ -16,12 +16,11 @@ constexpr const char* kDescriptorSymbol = "krait_plugin";
 
 // Boost wraps the loader's reason in text of its own, beside an error code that means nothing.
 std::string loader_reason(const std::string& message) {
-  const std::string marker = "(dlerror: ";
-  const size_t found = message.find(marker);
+  const size_t found = message.find("(dlerror");  // what follows depends on Boost's version
   if (found == std::string::npos) {
     return message;
   }
-  const size_t start = found + marker.size();
+  const size_t start = message.find(": ", found) + 2;
   return message.substr(start, message.rfind(')') - start);
 }
 

@@ -30,18 +30,28 @@ void follow_class(KrObject& value, PyObject* object) {
   }
 }
 
+[[gnu::noinline]] void refresh_twin(KrObject& value) {
+  PyObject* const object = twin_of(value);
+  if (heap_type_of(value).twin != Py_TYPE(object)) [[unlikely]] {
+    follow_class(value, object);
+  }
+  if (const auto refresh = form_of(Py_TYPE(object)).refresh) {
+    refresh(value, object);
+  }
+}
+
 class CHeap final : public ForeignHeap {
  public:
   bool takes_over(KrObject& object) override { return take_over(object); }
   void part(KrObject& object) override { part_from(object); }
+  bool try_to_part(KrObject& object) override { return try_to_part_from(object); }
 
   void note_change(KrObject& value) override {
-    PyObject* const object = twin_of(value);
-    if (heap_type_of(value).twin != Py_TYPE(object)) [[unlikely]] {
-      follow_class(value, object);
-    }
-    if (const auto refresh = form_of(Py_TYPE(object)).refresh) {
-      refresh(value, object);
+    PyObject* const dict = value.kind == KR_KIND_DICT ? twin_table.find_if_recent(value) : nullptr;
+    if (dict != nullptr) [[likely]] {
+      as<PyDictObject>(dict).ma_used = static_cast<Dict&>(value).size;
+    } else {
+      refresh_twin(value);
     }
   }
   void note_special(Type& type, Value name) override { update_bounces(type, name); }

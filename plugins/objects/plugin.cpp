@@ -28,6 +28,7 @@ void lay_out_types() {
 Status boot_objects(ThreadState& thread) {
   world().thread = &thread;
   world().arenas = {pools::regions};
+  set_memory_tracer(nullptr);  // which opens the caches
   start_collector();
   lay_out_types<Object, Type, Str, Bytes, Int, Float, Tuple, List, Dict, Module, NativeFunction,
                 NativeMethod, SlotDescriptor>();

@@ -2,18 +2,18 @@
 
 #include <layouts/checker.h>
 
+#include "optional_services.h"
+
 namespace krait {
 namespace {
 
 // Null on failure.
 const CheckerService* load_checker(Thread& thread) {
-  constexpr KrService kWanted = KR_CHECKER_SERVICE;
-  const void* checker =
-      runtime.host->find_service(runtime.host->provider_of(kWanted.id, "checker"), &kWanted);
+  const auto* checker = find_optional_service<CheckerService>(KR_CHECKER_SERVICE, "checker");
   if (checker == nullptr) {
     raise(thread, ImportError, "-X checked: {}", runtime.host->last_error());
   }
-  return static_cast<const CheckerService*>(checker);
+  return checker;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime.h"
+#include "tracing/allocations.h"
 
 namespace krait {
 namespace {
@@ -116,6 +117,11 @@ Options read_options(const KrLaunch& launch) {
             ? 1
             : number_from(timing, "importtime, which is 0, 1 or 2",
                           [](int64_t number) { return number >= 0 && number <= 2; });
+  }
+  if (const auto frames = setting("tracemalloc", "PYTHONTRACEMALLOC"); !frames.empty()) {
+    options.traced_frames =
+        number_from(frames, "tracemalloc (PYTHONTRACEMALLOC), which is up to 65535 frames",
+                    [](int64_t number) { return number >= 0 && number <= kMostTracedFrames; });
   }
   if (const auto gil = setting("gil", "PYTHON_GIL"); !gil.empty()) {
     number_from(gil, "gil, which cannot be switched off",

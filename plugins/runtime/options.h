@@ -38,6 +38,7 @@ struct Options {
   bool swaps_backends = false;                 // -X stress=swap
   std::optional<int64_t> hash_seed;
   int64_t import_timing = 0;  // 2 also lists the modules that were loaded already
+  int64_t traced_frames = 0;  // -X tracemalloc
   int debug = 0;
   int64_t most_int_digits = 4300;
   int64_t processor_count = -1;

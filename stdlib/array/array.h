@@ -2,6 +2,7 @@
 #pragma once
 
 #include <krait/module.h>
+#include <support/array_storage.h>
 
 #include <cstdlib>
 
@@ -10,9 +11,7 @@ namespace krait::array {
 // The bytes of one item, at the start of a word.
 using RawItem = uint64_t;
 
-struct ItemType {
-  char code;
-  uint8_t size;
+struct ItemType : ArrayItemFacts {
   uint8_t machine_format;  // how a pickle names this representation
   const char* buffer_format;
   Ref (*load)(Thread& thread, const char* items, size_t index);
@@ -27,35 +26,35 @@ inline constexpr std::string_view kTypeCodes = "bBuwhHiIlLqQfd";
 // Null if there is none.
 const ItemType* find_item_type(uint32_t code);
 
-struct Array : Object {
-  Array() = default;
-  Array(const Array&) = delete;
-  ~Array() { std::free(data); }
+struct Array : ArrayHead {
+  ~Array() { std::free(at_home.data); }
 
-  const ItemType* item_type = nullptr;
-  char* data = nullptr;
-  size_t length = 0;
-  size_t capacity = 0;
   size_t loans = 0;  // while a buffer is lent out, the length is fixed
 
-  char* at(size_t index) const { return data + index * item_type->size; }
-  std::string_view bytes() const { return {data != nullptr ? data : "", length * item_type->size}; }
-  Ref load(Thread& thread, size_t index) const { return item_type->load(thread, data, index); }
+  const ItemType& item_type() const { return *static_cast<const ItemType*>(storage->item_type); }
+  char* data() const { return storage->data; }
+  size_t length() const { return storage->length; }
+
+  char* at(size_t index) const { return data() + index * item_type().size; }
+  std::string_view bytes() const {
+    return {data() != nullptr ? data() : "", length() * item_type().size};
+  }
+  Ref load(Thread& thread, size_t index) const { return item_type().load(thread, data(), index); }
 
   // Each size has its own copy, so that it is one instruction.
   void store(size_t index, RawItem item) const {
-    switch (item_type->size) {
+    switch (item_type().size) {
       case 8:
-        std::memcpy(data + index * 8, &item, 8);
+        std::memcpy(data() + index * 8, &item, 8);
         break;
       case 4:
-        std::memcpy(data + index * 4, &item, 4);
+        std::memcpy(data() + index * 4, &item, 4);
         break;
       case 2:
-        std::memcpy(data + index * 2, &item, 2);
+        std::memcpy(data() + index * 2, &item, 2);
         break;
       default:
-        std::memcpy(data + index, &item, 1);
+        std::memcpy(data() + index, &item, 1);
     }
   }
 

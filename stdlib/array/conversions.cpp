@@ -11,7 +11,7 @@ Status append_list(Thread& thread, Array& self, Value list) {
   if (!list.is_list()) {
     return raise(thread, TypeError, "arg must be list");
   }
-  const RefTo<Array> staged = KR_TRY(make_array(thread, *self.item_type));
+  const RefTo<Array> staged = KR_TRY(make_array(thread, self.item_type()));
   const size_t size = list_items(list).size();
   for (size_t i = 0; i < size; ++i) {
     KR_TRY(append_item(thread, *staged, Ref(list_items(list)[i])));
@@ -33,10 +33,10 @@ Status read_file(Thread& thread, Array& self, Value file, int64_t count) {
   if (count < 0) {
     return raise(thread, ValueError, "negative count");
   }
-  if (count > INT64_MAX / self.item_type->size) {
+  if (count > INT64_MAX / self.item_type().size) {
     return no_memory(thread);
   }
-  const size_t size = count * self.item_type->size;
+  const size_t size = count * self.item_type().size;
   const Ref wanted = KR_TRY(make_unsigned(thread, size));
   const Ref data = KR_TRY(call_method(thread, "read"_name, {file, wanted}));
   if (!data.is_bytes()) {
@@ -61,7 +61,7 @@ Status write_file(Thread& thread, Array& self, Value file) {
 }
 
 Status check_holds_text(Thread& thread, const Array& self, const char* method) {
-  if (!self.item_type->holds_text()) {
+  if (!self.item_type().holds_text()) {
     return raise(thread, ValueError, "{}() may only be called on unicode type arrays ('u' or 'w')",
                  method);
   }
@@ -69,14 +69,14 @@ Status check_holds_text(Thread& thread, const Array& self, const char* method) {
 }
 
 void swap_bytes(Array& self) {
-  for (size_t i = 0; i < self.length; ++i) {
+  for (size_t i = 0; i < self.length(); ++i) {
     std::reverse(self.at(i), self.at(i + 1));
   }
 }
 
 Ref buffer_info(Thread& thread, Array& self) {
-  const Ref address = KR_TRY(make_unsigned(thread, reinterpret_cast<uintptr_t>(self.data)));
-  return make_tuple(thread, {address, Value::from_small_int(self.length)});
+  const Ref address = KR_TRY(make_unsigned(thread, reinterpret_cast<uintptr_t>(self.data())));
+  return make_tuple(thread, {address, Value::from_small_int(self.length())});
 }
 
 Ref decode(Thread& thread, std::string_view bytes, Value encoding) {
@@ -137,7 +137,7 @@ Ref reduce(Thread& thread, Array& self, Value protocol) {
     return raise(thread, TypeError, "__reduce_ex__ argument should be an integer");
   }
   const Ref attributes = KR_TRY(find_attribute(thread, self, "__dict__"_name));
-  const Ref code = KR_TRY(make_str(thread, {&self.item_type->code, 1}));
+  const Ref code = KR_TRY(make_str(thread, {&self.item_type().code, 1}));
   // Before protocol 3, bytes did not survive between Python's versions.
   if (KR_TRY(to_int64(thread, protocol)) < 3) {
     const Ref items = KR_TRY(to_list(thread, self));
@@ -147,7 +147,7 @@ Ref reduce(Thread& thread, Array& self, Value protocol) {
   const Ref module = KR_TRY(import_module(thread, "array"));
   const Ref function = KR_TRY(get_attribute(thread, module, "_array_reconstructor"_name));
   const Ref data = KR_TRY(make_bytes(thread, self.bytes()));
-  const Value format = Value::from_small_int(self.item_type->machine_format);
+  const Value format = Value::from_small_int(self.item_type().machine_format);
   const Ref arguments = KR_TRY(make_tuple(thread, {type_of(self), code, format, data}));
   return make_tuple(thread, {function, arguments, attributes.or_else(None)});
 }
@@ -160,7 +160,7 @@ Status append_text(Thread& thread, Array& self, Value text) {
   }
   KR_TRY(check_holds_text(thread, self, "fromunicode"));
   const KrCharacters characters = str_characters(text);
-  const size_t start = self.length;
+  const size_t start = self.length();
   KR_TRY(resize(thread, self, start + characters.length));
   for (size_t i = 0; i < characters.length; ++i) {
     RawItem item = 0;
@@ -173,20 +173,20 @@ Status append_text(Thread& thread, Array& self, Value text) {
 
 Ref to_text(Thread& thread, Array& self) {
   KR_TRY(check_holds_text(thread, self, "tounicode"));
-  if (self.item_type->code == 'w') {
+  if (self.item_type().code == 'w') {
     const Ref data = KR_TRY(make_bytes(thread, self.bytes()));
     return call_method(thread, "decode"_name, {data, "utf-32-le"_name});
   }
   const auto* characters = reinterpret_cast<const uint32_t*>(self.bytes().data());
-  for (size_t i = 0; i < self.length; ++i) {
+  for (size_t i = 0; i < self.length(); ++i) {
     KR_TRY(self.load(thread, i));  // which refuses what is no character
   }
-  return str_from_characters(thread, {characters, self.length, sizeof *characters});
+  return str_from_characters(thread, {characters, self.length(), sizeof *characters});
 }
 
 Ref to_list(Thread& thread, Array& self) {
   Ref list = KR_TRY(make_list(thread, {}));
-  for (size_t i = 0; i < self.length; ++i) {
+  for (size_t i = 0; i < self.length(); ++i) {
     KR_TRY(list_append(thread, list, KR_TRY(self.load(thread, i))));
   }
   return list;
@@ -194,9 +194,9 @@ Ref to_list(Thread& thread, Array& self) {
 
 void define_conversions(const ModuleBuilder& module, const TypeBuilder& type) {
   type.property("typecode", "The character that names the type of the items.",
-                [](Array& self) { return std::string_view(&self.item_type->code, 1); });
+                [](Array& self) { return std::string_view(&self.item_type().code, 1); });
   type.property("itemsize", "The bytes in one item.",
-                [](Array& self) { return self.item_type->size; });
+                [](Array& self) { return self.item_type().size; });
   type.method("fromlist(self, list, /)", "Add a list's items, or none if one does not fit.",
               named<append_list>);
   type.method("tolist(self, /)", "Return a list of the items.", named<to_list>);
@@ -213,8 +213,9 @@ void define_conversions(const ModuleBuilder& module, const TypeBuilder& type) {
   type.method("byteswap(self, /)", "Reverse the bytes of each item.", named<swap_bytes>);
   type.method("buffer_info(self, /)", "Return the address of the items, and their number.",
               named<buffer_info>);
-  type.special("__sizeof__(self, /)",
-               [](Array& self) { return sizeof self + self.capacity * self.item_type->size; });
+  type.special("__sizeof__(self, /)", [](Array& self) {
+    return sizeof self + self.storage->capacity * self.item_type().size;
+  });
   type.special("__reduce_ex__(self, protocol, /)", named<reduce>);
   module.function("_array_reconstructor(arraytype, typecode, mformat_code, items, /)",
                   "Rebuild a pickled array.", named<reconstruct>);

@@ -96,8 +96,11 @@ Result<RawItem> convert_character(Thread& thread, Value value) {
 
 template <class T, char kCode>
 constexpr ItemType integer_type(uint8_t machine_format, const char* buffer_format) {
-  return {kCode,         sizeof(T),      machine_format,
-          buffer_format, load_number<T>, convert_integer<T, kCode>};
+  return {{kCode, {}, sizeof(T)},
+          machine_format,
+          buffer_format,
+          load_number<T>,
+          convert_integer<T, kCode>};
 }
 
 constexpr ItemType kItemTypes[] = {
@@ -111,10 +114,10 @@ constexpr ItemType kItemTypes[] = {
     integer_type<uint64_t, 'L'>(10, "L"),
     integer_type<int64_t, 'q'>(12, "q"),
     integer_type<uint64_t, 'Q'>(10, "Q"),
-    {'f', 4, 14, "f", load_number<float>, convert_real<float, uint32_t>},
-    {'d', 8, 16, "d", load_number<double>, convert_real<double, uint64_t>},
-    {'u', 4, 20, "w", load_character, convert_character},
-    {'w', 4, 20, "w", load_character, convert_character},
+    {{'f', {}, 4}, 14, "f", load_number<float>, convert_real<float, uint32_t>},
+    {{'d', {}, 8}, 16, "d", load_number<double>, convert_real<double, uint64_t>},
+    {{'u', {}, 4}, 20, "w", load_character, convert_character},
+    {{'w', {}, 4}, 20, "w", load_character, convert_character},
 };
 
 Status check_resizable(Thread& thread, const Array& self) {
@@ -153,37 +156,37 @@ void Array::lend_buffer(KrBuffer& buffer) {
   ++loans;
   buffer.data = const_cast<char*>(bytes().data());
   buffer.size = bytes().size();
-  buffer.item_size = item_type->size;
-  buffer.format = item_type->buffer_format;
+  buffer.item_size = item_type().size;
+  buffer.format = item_type().buffer_format;
   buffer.writable = true;
 }
 
 RefTo<Array> make_array(Thread& thread, const ItemType& item_type, Value cls) {
   RefTo<Array> self = KR_TRY(create<Array>(thread, cls));
-  self->item_type = &item_type;
+  self->storage->item_type = &item_type;
   return self;
 }
 
 // Room is kept for growth, and given back once less than half is in use.
 Status resize(Thread& thread, Array& self, size_t length) {
-  if (length == self.length) {
+  if (length == self.length()) {
     return Ok;
   }
   KR_TRY(check_resizable(thread, self));
-  if (length > self.capacity || length < self.capacity / 2) {
+  if (length > self.storage->capacity || length < self.storage->capacity / 2) {
     constexpr size_t kMostBytes = size_t{1} << 62;
-    if (length > kMostBytes / self.item_type->size) {
+    if (length > kMostBytes / self.item_type().size) {
       return no_memory(thread);
     }
-    const size_t capacity = self.length == 0 ? length : length + length / 8 + 4;
-    if (void* data = std::realloc(self.data, capacity * self.item_type->size)) {
-      self.data = static_cast<char*>(data);
-      self.capacity = capacity;
-    } else if (length > self.capacity) {
+    const size_t capacity = self.length() == 0 ? length : length + length / 8 + 4;
+    if (void* data = std::realloc(self.data(), capacity * self.item_type().size)) {
+      self.storage->data = static_cast<char*>(data);
+      self.storage->capacity = capacity;
+    } else if (length > self.storage->capacity) {
       return no_memory(thread);
     }
   }
-  self.length = length;
+  self.storage->length = length;
   return Ok;
 }
 
@@ -192,37 +195,37 @@ Status splice(Thread& thread, Array& self, size_t start, size_t removed, size_t 
     return Ok;
   }
   KR_TRY(check_resizable(thread, self));
-  const size_t tail = self.length - start - removed;
+  const size_t tail = self.length() - start - removed;
   const size_t length = start + added + tail;
   if (added > removed) {
     KR_TRY(resize(thread, self, length));
   }
-  std::memmove(self.at(start + added), self.at(start + removed), tail * self.item_type->size);
+  std::memmove(self.at(start + added), self.at(start + removed), tail * self.item_type().size);
   return resize(thread, self, length);
 }
 
 Status append_bytes(Thread& thread, Array& self, std::string_view bytes) {
-  if (bytes.size() % self.item_type->size != 0) {
+  if (bytes.size() % self.item_type().size != 0) {
     return raise(thread, ValueError, "bytes length not a multiple of item size");
   }
-  const size_t start = self.length;
-  KR_TRY(resize(thread, self, start + bytes.size() / self.item_type->size));
+  const size_t start = self.length();
+  KR_TRY(resize(thread, self, start + bytes.size() / self.item_type().size));
   bytes.copy(self.at(start), bytes.size());
   return Ok;
 }
 
 Status append_array(Thread& thread, Array& self, const Array& other) {
-  const size_t start = self.length;
+  const size_t start = self.length();
   const size_t size = other.bytes().size();
-  KR_TRY(resize(thread, self, start + other.length));
+  KR_TRY(resize(thread, self, start + other.length()));
   other.bytes().copy(self.at(start), size);
   return Ok;
 }
 
 Status append_item(Thread& thread, Array& self, Value value) {
-  const RawItem item = KR_TRY(self.item_type->convert(thread, value));
-  KR_TRY(resize(thread, self, self.length + 1));
-  self.store(self.length - 1, item);
+  const RawItem item = KR_TRY(self.item_type().convert(thread, value));
+  KR_TRY(resize(thread, self, self.length() + 1));
+  self.store(self.length() - 1, item);
   return Ok;
 }
 

@@ -23,10 +23,10 @@ Status append_indexed(Thread& thread, Array& self, Value sequence) {
 Status fill(Thread& thread, Array& self, Value initial) {
   const bool is_array = is_native<Array>(initial);
   const bool is_text =
-      initial.is_str() || (is_array && initial.as<Array>().item_type->holds_text());
-  if (is_text && !self.item_type->holds_text()) {
+      initial.is_str() || (is_array && initial.as<Array>().item_type().holds_text());
+  if (is_text && !self.item_type().holds_text()) {
     return raise(thread, TypeError, "cannot use a {} to initialize an array with typecode '{}'",
-                 is_array ? "unicode array" : "str", std::string_view(&self.item_type->code, 1));
+                 is_array ? "unicode array" : "str", std::string_view(&self.item_type().code, 1));
   }
   if (initial.is_str()) {
     return append_text(thread, self, initial);
@@ -34,7 +34,7 @@ Status fill(Thread& thread, Array& self, Value initial) {
   if (initial.is_bytes() || initial.has_kind(KR_KIND_BYTEARRAY)) {
     return append_bytes(thread, self, KR_TRY(Buffer::of(thread, initial)).bytes());
   }
-  if (is_array && initial.as<Array>().item_type == self.item_type) {
+  if (is_array && &initial.as<Array>().item_type() == &self.item_type()) {
     return append_array(thread, self, initial.as<Array>());
   }
   return initial.is_list() || initial.is_tuple() ? append_indexed(thread, self, initial)
@@ -77,12 +77,12 @@ Ref construct(Thread& thread, Value cls, Arguments arguments) {
 
 Ref represent(Thread& thread, Array& self) {
   const Ref name = KR_TRY(get_attribute(thread, type_of(self), "__name__"_name));
-  const std::string_view code(&self.item_type->code, 1);
-  if (self.length == 0) {
+  const std::string_view code(&self.item_type().code, 1);
+  if (self.length() == 0) {
     return format(thread, "{}('{}')", name, code);
   }
   const Ref items =
-      KR_TRY(self.item_type->holds_text() ? to_text(thread, self) : to_list(thread, self));
+      KR_TRY(self.item_type().holds_text() ? to_text(thread, self) : to_list(thread, self));
   return format(thread, "{}('{}', {!r})", name, code, items);
 }
 
@@ -94,21 +94,21 @@ Ref compare_arrays(Thread& thread, KrComparison comparison, Value self, Value ot
   const Array& left = self.as<Array>();
   const Array& right = other.as<Array>();
   const bool is_equality = comparison == KR_EQUAL || comparison == KR_NOT_EQUAL;
-  if (is_equality && left.length != right.length) {
+  if (is_equality && left.length() != right.length()) {
     return Value::from_bool(comparison == KR_NOT_EQUAL);
   }
-  for (size_t i = 0; i < std::min(left.length, right.length); ++i) {
+  for (size_t i = 0; i < std::min(left.length(), right.length()); ++i) {
     const Ref first = KR_TRY(left.load(thread, i));
     const Ref second = KR_TRY(right.load(thread, i));
     if (first != second && !KR_TRY(equals(thread, first, second))) {
       return compare(thread, comparison, first, second);
     }
   }
-  return Value::from_bool(holds(comparison, left.length, right.length));
+  return Value::from_bool(holds(comparison, left.length(), right.length()));
 }
 
 RefTo<Array> copy(Thread& thread, Array& self) {
-  RefTo<Array> result = KR_TRY(make_array(thread, *self.item_type));
+  RefTo<Array> result = KR_TRY(make_array(thread, self.item_type()));
   KR_TRY(append_array(thread, *result, self));
   return result;
 }
@@ -117,7 +117,7 @@ Ref concatenate(Thread& thread, Array& self, Value other) {
   if (!is_native<Array>(other)) {
     return raise(thread, TypeError, "can only append array (not \"{!t}\") to array", other);
   }
-  if (other.as<Array>().item_type != self.item_type) {
+  if (&other.as<Array>().item_type() != &self.item_type()) {
     return raise(thread, TypeError, "bad argument type for built-in operation");
   }
   RefTo<Array> result = KR_TRY(copy(thread, self));
@@ -129,7 +129,7 @@ Status extend(Thread& thread, Array& self, Value iterable) {
   if (!is_native<Array>(iterable)) {
     return append_all(thread, self, iterable);
   }
-  if (iterable.as<Array>().item_type != self.item_type) {
+  if (&iterable.as<Array>().item_type() != &self.item_type()) {
     return raise(thread, TypeError, "can only extend with array of same kind");
   }
   return append_array(thread, self, iterable.as<Array>());
@@ -150,12 +150,12 @@ Ref repeat_in_place(Thread& thread, Array& self, Value count) {
   const size_t times = std::max<int64_t>(KR_TRY(to_int64(thread, count)), 0);
   size_t filled = self.bytes().size();
   size_t length = 0;
-  if (__builtin_mul_overflow(self.length, times, &length)) {
+  if (__builtin_mul_overflow(self.length(), times, &length)) {
     return no_memory(thread);
   }
   KR_TRY(resize(thread, self, length));
   for (const size_t size = self.bytes().size(); filled < size; filled *= 2) {
-    std::memcpy(self.data + filled, self.data, std::min(filled, size - filled));
+    std::memcpy(self.data() + filled, self.data(), std::min(filled, size - filled));
   }
   return self;
 }
@@ -167,7 +167,7 @@ Ref repeat(Thread& thread, Array& self, Value count) {
 // -1 if there is none. `value` may change the array as it is compared.
 Result<int64_t> find(Thread& thread, Array& self, Value value, size_t start = 0,
                      size_t stop = SIZE_MAX) {
-  for (size_t i = start; i < std::min(stop, self.length); ++i) {
+  for (size_t i = start; i < std::min(stop, self.length()); ++i) {
     if (KR_TRY(equals(thread, KR_TRY(self.load(thread, i)), value))) {
       return static_cast<int64_t>(i);
     }
@@ -190,7 +190,7 @@ Result<int64_t> index(Thread& thread, Array& self, Value value, Value start, Val
   SliceBounds bounds{};
   const Ref slice = KR_TRY(make_slice(thread, start.or_else(None), stop.or_else(None), None));
   KR_TRY(unpack_slice(thread, slice, &bounds));
-  bounds.fit(static_cast<int64_t>(self.length));
+  bounds.fit(static_cast<int64_t>(self.length()));
   const int64_t found = KR_TRY(find(thread, self, value, bounds.start, bounds.stop));
   if (found < 0) {
     return raise(thread, ValueError, "array.index(x): x not in array");
@@ -203,12 +203,12 @@ Status remove(Thread& thread, Array& self, Value value) {
   if (found < 0) {
     return raise(thread, ValueError, "array.remove(x): x not in array");
   }
-  return static_cast<size_t>(found) < self.length ? splice(thread, self, found, 1, 0) : Ok;
+  return static_cast<size_t>(found) < self.length() ? splice(thread, self, found, 1, 0) : Ok;
 }
 
 Status insert(Thread& thread, Array& self, int64_t index, Value value) {
-  const RawItem item = KR_TRY(self.item_type->convert(thread, value));
-  const auto length = static_cast<int64_t>(self.length);
+  const RawItem item = KR_TRY(self.item_type().convert(thread, value));
+  const auto length = static_cast<int64_t>(self.length());
   const size_t position = std::clamp<int64_t>(index < 0 ? index + length : index, 0, length);
   KR_TRY(splice(thread, self, position, 0, 1));
   self.store(position, item);
@@ -217,10 +217,10 @@ Status insert(Thread& thread, Array& self, int64_t index, Value value) {
 
 Ref pop(Thread& thread, Array& self, std::optional<int64_t> given) {
   const int64_t index = given.value_or(-1);
-  const size_t position = index < 0 ? self.length + index : index;
-  if (position >= self.length) {
+  const size_t position = index < 0 ? self.length() + index : index;
+  if (position >= self.length()) {
     return raise(thread, IndexError,
-                 self.length == 0 ? "pop from empty array" : "pop index out of range");
+                 self.length() == 0 ? "pop from empty array" : "pop index out of range");
   }
   Ref item = KR_TRY(self.load(thread, position));
   KR_TRY(splice(thread, self, position, 1, 0));
@@ -228,13 +228,13 @@ Ref pop(Thread& thread, Array& self, std::optional<int64_t> given) {
 }
 
 void reverse(Array& self) {
-  for (size_t i = 0; i < self.length / 2; ++i) {
-    std::swap_ranges(self.at(i), self.at(i + 1), self.at(self.length - 1 - i));
+  for (size_t i = 0; i < self.length() / 2; ++i) {
+    std::swap_ranges(self.at(i), self.at(i + 1), self.at(self.length() - 1 - i));
   }
 }
 
 void define_operators(const TypeBuilder& type) {
-  type.special("__len__(self, /)", [](Array& self) { return self.length; });
+  type.special("__len__(self, /)", [](Array& self) { return self.length(); });
   type.special("__repr__(self, /)", named<represent>);
   type.comparisons<compare_arrays>();
   type.attribute("__hash__", None);

@@ -21,21 +21,21 @@ Result<int64_t> to_subscript(Thread& thread, Value key) {
 
 // Not below the length, if the index is out of range either way.
 size_t position_of(const Array& self, int64_t index) {
-  return index < 0 ? self.length + index : index;
+  return index < 0 ? self.length() + index : index;
 }
 
 [[gnu::noinline]] Ref get_slice(Thread& thread, Array& self, Value slice) {
   SliceBounds bounds{};
   KR_TRY(unpack_slice(thread, slice, &bounds));
-  const int64_t count = bounds.fit(static_cast<int64_t>(self.length));
-  RefTo<Array> result = KR_TRY(make_array(thread, *self.item_type));
+  const int64_t count = bounds.fit(static_cast<int64_t>(self.length()));
+  RefTo<Array> result = KR_TRY(make_array(thread, self.item_type()));
   KR_TRY(resize(thread, *result, count));
   if (bounds.step == 1 && count > 0) {
-    std::memcpy(result->data, self.at(bounds.start), result->bytes().size());
+    std::memcpy(result->data(), self.at(bounds.start), result->bytes().size());
     return result;
   }
   for (int64_t i = 0; i < count; ++i) {
-    std::memcpy(result->at(i), self.at(bounds.start + i * bounds.step), self.item_type->size);
+    std::memcpy(result->at(i), self.at(bounds.start + i * bounds.step), self.item_type().size);
   }
   return result;
 }
@@ -46,7 +46,7 @@ Ref get(Thread& thread, Array& self, Value key) {
   }
   const size_t position =
       position_of(self, key.is_small_int() ? key.small_int() : KR_TRY(to_subscript(thread, key)));
-  if (position >= self.length) {
+  if (position >= self.length()) {
     return raise(thread, IndexError, "array index out of range");
   }
   return self.load(thread, position);
@@ -58,55 +58,55 @@ Status delete_every(Thread& thread, Array& self, SliceBounds bounds, size_t coun
     return Ok;
   }
   if (self.loans != 0) {
-    return resize(thread, self, self.length - count);  // which fails, before any item has moved
+    return resize(thread, self, self.length() - count);  // which fails, before any item has moved
   }
   const size_t stride = std::abs(bounds.step);
   const size_t first = bounds.step > 0 ? bounds.start : bounds.start - (count - 1) * stride;
   for (size_t i = 0; i < count; ++i) {
     const size_t from = first + i * stride + 1;
-    const size_t kept = i + 1 < count ? stride - 1 : self.length - from;
-    std::memmove(self.at(from - i - 1), self.at(from), kept * self.item_type->size);
+    const size_t kept = i + 1 < count ? stride - 1 : self.length() - from;
+    std::memmove(self.at(from - i - 1), self.at(from), kept * self.item_type().size);
   }
-  return resize(thread, self, self.length - count);
+  return resize(thread, self, self.length() - count);
 }
 
 [[gnu::noinline]] Status set_slice(Thread& thread, Array& self, Value slice, Value value) {
   SliceBounds bounds{};
   KR_TRY(unpack_slice(thread, slice, &bounds));
-  const size_t count = bounds.fit(static_cast<int64_t>(self.length));
+  const size_t count = bounds.fit(static_cast<int64_t>(self.length()));
   if (!value.is_absent() && !is_native<Array>(value)) {
     return raise(thread, TypeError, "can only assign array (not \"{!t}\") to array slice", value);
   }
-  if (!value.is_absent() && value.as<Array>().item_type != self.item_type) {
+  if (!value.is_absent() && &value.as<Array>().item_type() != &self.item_type()) {
     return raise(thread, TypeError, "bad argument type for built-in operation");
   }
-  if (value.is_absent() || value.as<Array>().length == 0) {
+  if (value.is_absent() || value.as<Array>().length() == 0) {
     return bounds.step == 1 ? splice(thread, self, bounds.start, count, 0)
                             : delete_every(thread, self, bounds, count);
   }
   RefTo<Array> source = value.as<Array>();
   if (value == self) {
-    source = KR_TRY(make_array(thread, *self.item_type));
+    source = KR_TRY(make_array(thread, self.item_type()));
     KR_TRY(append_array(thread, *source, self));
   }
   if (bounds.step == 1) {
-    KR_TRY(splice(thread, self, bounds.start, count, source->length));
-    std::memcpy(self.at(bounds.start), source->data, source->bytes().size());
+    KR_TRY(splice(thread, self, bounds.start, count, source->length()));
+    std::memcpy(self.at(bounds.start), source->data(), source->bytes().size());
     return Ok;
   }
-  if (source->length != count) {
+  if (source->length() != count) {
     return raise(thread, ValueError,
-                 "attempt to assign array of size {} to extended slice of size {}", source->length,
-                 count);
+                 "attempt to assign array of size {} to extended slice of size {}",
+                 source->length(), count);
   }
   for (size_t i = 0; i < count; ++i) {
-    std::memcpy(self.at(bounds.start + i * bounds.step), source->at(i), self.item_type->size);
+    std::memcpy(self.at(bounds.start + i * bounds.step), source->at(i), self.item_type().size);
   }
   return Ok;
 }
 
 Status check_assignable(Thread& thread, const Array& self, size_t position) {
-  if (position >= self.length) {
+  if (position >= self.length()) {
     return raise(thread, IndexError, "array assignment index out of range");
   }
   return Ok;
@@ -123,7 +123,7 @@ Status set(Thread& thread, Array& self, Value key, Value value) {
   if (value.is_absent()) [[unlikely]] {
     return splice(thread, self, position, 1, 0);
   }
-  const RawItem item = KR_TRY(self.item_type->convert(thread, value));
+  const RawItem item = KR_TRY(self.item_type().convert(thread, value));
   KR_TRY(check_assignable(thread, self, position));
   self.store(position, item);
   return Ok;
@@ -137,7 +137,7 @@ struct Iterator : Object {
 };
 
 Ref next(Thread& thread, Iterator& self) {
-  if (self.array && self.index < self.array->length) [[likely]] {
+  if (self.array && self.index < self.array->length()) [[likely]] {
     return self.array->load(thread, self.index++);
   }
   self.array.reset();
@@ -173,7 +173,7 @@ void define_subscripts(const TypeBuilder& type) {
   iterator.special("__reduce__(self, /)", named<reduce>);
   iterator.special("__setstate__(self, state, /)", [](Iterator& self, int64_t index) {
     if (self.array) {
-      self.index = std::min<size_t>(std::max<int64_t>(index, 0), self.array->length);
+      self.index = std::min<size_t>(std::max<int64_t>(index, 0), self.array->length());
     }
   });
 }

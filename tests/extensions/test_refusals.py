@@ -29,7 +29,7 @@ class Refusals(LauncherTest):
         self.assert_refused("broken", "other", "PyInit_other")
 
     def test_a_missing_symbol(self):
-        self.assert_refused("unresolved", "unresolved", "undefined symbol: PyFuture_Invention")
+        self.assert_refused("unresolved", "unresolved", "undefined symbol: PyFuture_Invention\n")
 
     def test_a_truncated_file(self):
         file = self.install("habits", "habits")

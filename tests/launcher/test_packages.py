@@ -115,6 +115,12 @@ class Packages(LauncherTest):
         (self.folder / "flask.py").write_text("from flask import Flask")
         self.assert_fails(self.krait("-m", "flask"), 1, "consider renaming", "intended to import")
 
+    def test_tracing_memory_from_the_start(self):
+        source = "import _tracemalloc as t; print(t.is_tracing(), t.get_traceback_limit())"
+        self.assert_prints(self.krait("-X", "tracemalloc=3", "-c", source), "True 3\n")
+        self.assert_prints(self.krait("-c", source, PYTHONTRACEMALLOC="0"), "False 1\n")
+        self.assert_fails(self.krait("-X", "tracemalloc=-1", "-c", source), 1, "tracemalloc")
+
     def test_import_time(self):
         result = self.krait("-X", "importtime", "-c", "import json")
         self.assertRegex(result.stderr, r"(?s)\d \|   json\.decoder\n.*\d \| json\n")

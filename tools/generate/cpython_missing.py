@@ -9,6 +9,19 @@ from pathlib import Path
 
 DECLARATION = re.compile(r"PyAPI_FUNC\(([^()]*)\)\s*(?:_Py_NO_RETURN\s+)?(_?Py\w+)\s*\(")
 NUMBERS = ("int", "long", "Py_ssize_t", "Py_hash_t")
+# The stable ABI has these for embedding, though the headers no longer declare them.
+RETIRED = {
+    "PyEval_AcquireLock": "void",
+    "PyEval_ReleaseLock": "void",
+    "PySys_AddWarnOption": "void",
+    "PySys_AddWarnOptionUnicode": "void",
+    "PySys_AddXOption": "void",
+    "PySys_HasWarnOptions": "int",
+    "PySys_SetPath": "void",
+    "Py_SetPath": "void",
+    "_PyThreadState_Init": "void",
+    "_PyThreadState_Prealloc": "PyThreadState *",
+}
 
 
 def definition(name: str, result: str) -> str:
@@ -21,7 +34,7 @@ def definition(name: str, result: str) -> str:
 
 def main() -> None:
     headers, output = map(Path, sys.argv[1:])
-    results = {
+    results = RETIRED | {
         name: result.strip()
         for header in sorted(headers.rglob("*.h"))
         for result, name in DECLARATION.findall(header.read_text())

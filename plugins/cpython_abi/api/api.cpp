@@ -16,11 +16,15 @@ Error raise_null_argument(Thread& thread) {
   return raise(thread, SystemError, "null argument to internal routine");
 }
 
-PyObject* detail::deliver(Thread& thread, const Value& result) {
+PyObject* detail::deliver_owned(Thread& thread, Value result) {
   PyObject* const object = result ? to_c(thread, result) : nullptr;
   if (object == nullptr) [[unlikely]] {
     pass_error_to_c(thread);
+  } else if (result.is_heap() && result.object()->reference_count == 1) {
+    hand_over(*result.object(), object);  // as releasing it would, by a longer way
+    return object;
   }
+  kr_release(result);
   return object;
 }
 

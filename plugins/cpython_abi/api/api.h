@@ -48,7 +48,11 @@ KR_ALWAYS_INLINE bool load(Thread& thread, Optional given, Value& value) {
   return given.object == nullptr || load(thread, given.object, value);
 }
 
-PyObject* deliver(Thread& thread, const Value& result);
+PyObject* deliver_owned(Thread& thread, Value result);
+
+KR_ALWAYS_INLINE PyObject* deliver(Thread& thread, Ref result) {
+  return deliver_owned(thread, result.leak());
+}
 
 KR_ALWAYS_INLINE int deliver(Thread& thread, Status status) {
   if (!status.ok()) [[unlikely]] {

@@ -93,12 +93,9 @@ Status borrow_from_c(Thread& thread, KrObject& object, uint32_t request, KrView&
 void return_to_c(KrObject* /*object*/, void* receipt) {
   const std::unique_ptr<Py_buffer> buffer(static_cast<Py_buffer*>(receipt));
   Thread& thread = running_thread();
-  Ref pending = take_exception(thread);
-  {
-    const Excursion excursion(thread);
-    PyBuffer_Release(buffer.get());
-  }
-  restore_exception(thread, std::move(pending));
+  const ExceptionAside aside(thread);
+  const Excursion excursion(thread);
+  PyBuffer_Release(buffer.get());
 }
 
 // Memory that no object owns, for a memoryview of it.
@@ -181,6 +178,9 @@ const Form kMemoryViewForm{
     }};
 
 int lend_krait_buffer(PyObject* object, Py_buffer* buffer, int request) {
+  if (buffer == nullptr) {
+    return fail(BufferError, "view==NULL argument is obsolete");
+  }
   buffer->obj = nullptr;
   return api(
       [&](Thread& thread, Value lender) -> Status {

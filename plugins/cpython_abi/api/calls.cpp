@@ -4,6 +4,7 @@
 #include <cstdarg>
 
 #include "api/arguments/building.h"
+#include "api/containers/containers.h"
 #include "types/bindings.h"
 #include "types/slots.h"
 
@@ -21,8 +22,7 @@ KR_ALWAYS_INLINE vectorcallfunc vectorcall_of(PyObject* callable) {
   if ((type->tp_flags & Py_TPFLAGS_HAVE_VECTORCALL) == 0) {
     return is_bounce(Py_tp_call, type) ? call_in_krait : nullptr;
   }
-  return *reinterpret_cast<vectorcallfunc*>(reinterpret_cast<char*>(callable) +
-                                            type->tp_vectorcall_offset);
+  return declared_vectorcall(callable);
 }
 
 KR_ALWAYS_INLINE PyObject* checked(PyObject* callable, PyObject* result) {
@@ -68,8 +68,8 @@ PyObject* call_with_dict(vectorcallfunc function, PyObject* callable, CArguments
 }
 
 // The objects up to the null that ends a list of variadic arguments.
-std::vector<PyObject*> collect(PyObject* first, va_list rest) {
-  std::vector<PyObject*> objects;
+ShortVector<PyObject*> collect(PyObject* first, va_list rest) {
+  ShortVector<PyObject*> objects;
   if (first != nullptr) {
     objects.push_back(first);
   }
@@ -128,13 +128,34 @@ PyObject* call_bound_method(PyObject* method, PyObject* const* arguments, size_t
   return fail_no_memory();
 }
 
-PyObject* call_with_tuple(ternaryfunc function, PyObject* first, CArguments arguments) {
-  const Owned tuple(PyTuple_New(static_cast<Py_ssize_t>(arguments.count)));
+ArgumentTuple::ArgumentTuple(const CArguments& given)
+    : tuple_(allocate_unfilled_tuple(given.count)) {
+  if (tuple_ != nullptr) [[likely]] {
+    std::transform(given.values, given.values + given.count, as<PyTupleObject>(tuple_).ob_item,
+                   [](PyObject* each) { return Py_NewRef(each); });
+  }
+}
+
+ArgumentTuple::~ArgumentTuple() {
+  if (tuple_ == nullptr || is_immortal(tuple_)) {
+    return;
+  }
+  if (tuple_->ob_refcnt != 1 || known_value_of(tuple_)) [[unlikely]] {
+    PyObject_GC_Track(tuple_);
+    Py_DECREF(tuple_);
+    return;
+  }
+  for (PyObject* const item : array_of(tuple_)) {
+    Py_XDECREF(item);
+  }
+  PyObject_Free(tuple_);
+}
+
+PyObject* call_with_tuple(ternaryfunc function, PyObject* first, const CArguments& arguments) {
+  const ArgumentTuple tuple(arguments);
   if (tuple == nullptr) {
     return nullptr;
   }
-  std::transform(arguments.values, arguments.values + arguments.count,
-                 as<PyTupleObject>(tuple).ob_item, [](PyObject* each) { return Py_NewRef(each); });
   if (arguments.keyword_count() == 0) {
     return function(first, tuple, nullptr);
   }
@@ -158,7 +179,7 @@ Result<Arguments> Unpacked::read(Thread& thread, Value first, PyObject* tuple, P
   const size_t count = values_.size();
   if (dict != nullptr && PyDict_GET_SIZE(dict) != 0) {
     const Value keywords = KR_TRY(value_of(thread, dict));
-    std::vector<Value> names;
+    ShortVector<Value> names;
     size_t cursor = 0;
     for (Value name, value; dict_next(keywords, &cursor, &name, &value);) {
       if (!name.is_str()) {
@@ -167,7 +188,7 @@ Result<Arguments> Unpacked::read(Thread& thread, Value first, PyObject* tuple, P
       names.push_back(name);
       values_.emplace_back(value);
     }
-    names_ = KR_TRY(make_tuple(thread, names));
+    names_ = KR_TRY(make_tuple(thread, Items(names.data(), names.size())));
   }
   return Arguments(values_.data(), count, names_);
 }
@@ -193,8 +214,7 @@ int PyCallable_Check(PyObject* object) {
 }
 
 vectorcallfunc PyVectorcall_Function(PyObject* callable) {
-  return PyType_HasFeature(Py_TYPE(callable), Py_TPFLAGS_HAVE_VECTORCALL) ? vectorcall_of(callable)
-                                                                          : nullptr;
+  return declared_vectorcall(callable);
 }
 
 PyObject* _PyObject_MakeTpCall(PyThreadState* /*state*/, PyObject* callable,
@@ -284,7 +304,7 @@ PyObject* PyObject_CallFunctionObjArgs(PyObject* callable, ...) {
   }
   va_list rest;
   va_start(rest, callable);
-  const std::vector<PyObject*> arguments = collect(nullptr, rest);
+  const ShortVector<PyObject*> arguments = collect(nullptr, rest);
   va_end(rest);
   return PyObject_Vectorcall(callable, arguments.data(), arguments.size(), nullptr);
 }
@@ -295,7 +315,7 @@ PyObject* PyObject_CallMethodObjArgs(PyObject* object, PyObject* name, ...) {
   }
   va_list rest;
   va_start(rest, name);
-  const std::vector<PyObject*> arguments = collect(object, rest);
+  const ShortVector<PyObject*> arguments = collect(object, rest);
   va_end(rest);
   return PyObject_VectorcallMethod(name, arguments.data(), arguments.size(), nullptr);
 }
@@ -326,6 +346,10 @@ extern "C" {
     _PyObject_CallFunction_SizeT(PyObject*, const char*, ...);
 [[gnu::alias("PyObject_CallMethod")]] PyAPI_FUNC(PyObject*)
     _PyObject_CallMethod_SizeT(PyObject*, const char*, const char*, ...);
+[[gnu::alias("PyObject_CallFunction")]] PyAPI_FUNC(PyObject*)
+    PyEval_CallFunction(PyObject*, const char*, ...);
+[[gnu::alias("PyObject_CallMethod")]] PyAPI_FUNC(PyObject*)
+    PyEval_CallMethod(PyObject*, const char*, const char*, ...);
 }
 
 #undef PyVectorcall_NARGS

@@ -267,9 +267,24 @@ PyObject* PyErr_GetHandledException() {
   });
 }
 
-void PyErr_SetHandledException(PyObject* exception) {
-  Py_XSETREF(c_thread().exc_info->exc_value,
-             Py_XNewRef(exception != Py_None ? exception : nullptr));
+// The innermost level of the chain is Krait's, unless C code has made one or written to its own.
+// C's has a copy even then, until the call returns, since mypyc reads it there.
+void PyErr_SetHandledException(PyObject* given) {
+  PyObject* const exception = given != Py_None ? given : nullptr;
+  CThread& state = c_thread();
+  PyObject*& in_c = state.exc_info->exc_value;
+  if (state.exc_info == &state.exc_state && state.copy_of_handled == nullptr &&
+      (in_c == nullptr || in_c == Py_None)) {
+    present_visit(state)->has_lent_base = true;
+    state.copy_of_handled = &state.exc_state;
+  }
+  if (state.exc_info == state.copy_of_handled) {
+    Thread& thread = running_thread();
+    const ExceptionAside aside(thread);
+    const Value value = exception != nullptr ? value_of(thread, exception) : None;
+    replace(thread.handled->exception, value.is<ExceptionObject>() ? value : None);
+  }
+  Py_XSETREF(in_c, Py_XNewRef(exception));
 }
 
 void PyErr_GetExcInfo(PyObject** type, PyObject** value, PyObject** traceback) {

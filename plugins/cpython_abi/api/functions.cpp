@@ -9,14 +9,6 @@ using namespace krait::cpython;
 
 namespace {
 
-constexpr int kConventionBits =
-    METH_VARARGS | METH_FASTCALL | METH_NOARGS | METH_O | METH_KEYWORDS | METH_METHOD;
-
-template <class Function>
-Function function_in(const PyMethodDef& definition) {
-  return reinterpret_cast<Function>(reinterpret_cast<void (*)()>(definition.ml_meth));
-}
-
 // "ndarray.tolist", or "numpy.array".
 std::string title_of(const PyMethodDef& definition, PyObject* self, PyTypeObject* owner) {
   const char* scope = owner != nullptr ? _PyType_Name(owner) : nullptr;
@@ -27,13 +19,17 @@ std::string title_of(const PyMethodDef& definition, PyObject* self, PyTypeObject
   return (scope != nullptr ? std::string(scope) + "." : "") + definition.ml_name;
 }
 
-// Its C function takes no dict, and is never given one.
-PyObject* call_with_only_tuple(const PyMethodDef& definition, PyObject* self, CArguments given) {
-  const Owned tuple(PyTuple_New(static_cast<Py_ssize_t>(given.count)));
-  for (size_t i = 0; tuple != nullptr && i < given.count; ++i) {
-    PyTuple_SET_ITEM(tuple.get(), i, Py_NewRef(given.values[i]));
+[[gnu::cold, gnu::noinline]] PyObject* refuse_arguments(const PyMethodDef& definition,
+                                                        PyObject* self, PyTypeObject* owner,
+                                                        const CArguments& given) {
+  if (given.keyword_count() != 0) {
+    const bool is_bare = (definition.ml_flags & METH_VARARGS) != 0 && owner == nullptr;
+    return fail(TypeError, "{}() takes no keyword arguments",
+                is_bare ? definition.ml_name : title_of(definition, self, owner));
   }
-  return tuple != nullptr ? definition.ml_meth(self, tuple) : nullptr;
+  return fail(TypeError, "{}() takes {} ({} given)", title_of(definition, self, owner),
+              (definition.ml_flags & METH_O) != 0 ? "exactly one argument" : "no arguments",
+              given.count);
 }
 
 Ref wrap_in(Thread& thread, Value builtin, Value function) {
@@ -53,41 +49,35 @@ PyObject* lend_part(PyObject* function) {
       function);
 }
 
-int set_part(PyObject* function, Value name, PyObject* value) {
-  return PyFunction_Check(function) ? PyObject_SetAttr(function, c_name(name), value)
-                                    : fail_bad_call();
+int set_part(PyObject* function, Value name, PyObject* value, PyTypeObject& type) {
+  const bool suits = value != nullptr && (value == Py_None || PyObject_TypeCheck(value, &type));
+  return PyFunction_Check(function) && suits ? PyObject_SetAttr(function, c_name(name), value)
+                                             : fail_bad_call();
 }
 
 }  // namespace
 
 namespace krait::cpython {
 
-PyObject* call_definition(const PyMethodDef& definition, PyObject* self, PyTypeObject* owner,
-                          CArguments given) {
+PyObject* call_any_definition(const PyMethodDef& definition, PyObject* self, PyTypeObject* owner,
+                              const CArguments& given) {
   const auto count = static_cast<Py_ssize_t>(given.count);
   if ((definition.ml_flags & METH_KEYWORDS) == 0 && given.keyword_count() != 0) [[unlikely]] {
-    const bool is_bare = (definition.ml_flags & METH_VARARGS) != 0 && owner == nullptr;
-    return fail(TypeError, "{}() takes no keyword arguments",
-                is_bare ? definition.ml_name : title_of(definition, self, owner));
+    return refuse_arguments(definition, self, owner, given);
   }
   switch (definition.ml_flags & kConventionBits) {
-    case METH_FASTCALL | METH_KEYWORDS:
-      return function_in<PyCFunctionFastWithKeywords>(definition)(self, given.values, count,
-                                                                  given.keywords);
-    case METH_FASTCALL:
-      return function_in<PyCFunctionFast>(definition)(self, given.values, count);
     case METH_METHOD | METH_FASTCALL | METH_KEYWORDS:
       return function_in<PyCMethod>(definition)(self, owner, given.values, count, given.keywords);
+    case METH_FASTCALL:
     case METH_NOARGS:
-      return count == 0 ? definition.ml_meth(self, nullptr)
-                        : fail(TypeError, "{}() takes no arguments ({} given)",
-                               title_of(definition, self, owner), count);
-    case METH_O:
-      return count == 1 ? definition.ml_meth(self, given.values[0])
-                        : fail(TypeError, "{}() takes exactly one argument ({} given)",
-                               title_of(definition, self, owner), count);
-    case METH_VARARGS:
-      return call_with_only_tuple(definition, self, given);
+    case METH_O:  // it comes here with an empty tuple of keywords, or with the wrong count
+      return given.keywords != nullptr
+                 ? call_definition(definition, self, owner, {given.values, given.count, nullptr})
+                 : refuse_arguments(definition, self, owner, given);
+    case METH_VARARGS: {
+      const ArgumentTuple tuple(given);
+      return tuple != nullptr ? definition.ml_meth(self, tuple) : nullptr;
+    }
     case METH_VARARGS | METH_KEYWORDS:
       return call_with_tuple(function_in<ternaryfunc>(definition), self, given);
     default:
@@ -256,13 +246,13 @@ PyObject* PyFunction_GetAnnotations(PyObject* function) {
 }
 
 int PyFunction_SetDefaults(PyObject* function, PyObject* defaults) {
-  return set_part(function, "__defaults__"_name, defaults);
+  return set_part(function, "__defaults__"_name, defaults, PyTuple_Type);
 }
 
 int PyFunction_SetKwDefaults(PyObject* function, PyObject* defaults) {
-  return set_part(function, "__kwdefaults__"_name, defaults);
+  return set_part(function, "__kwdefaults__"_name, defaults, PyDict_Type);
 }
 
 int PyFunction_SetAnnotations(PyObject* function, PyObject* annotations) {
-  return set_part(function, "__annotations__"_name, annotations);
+  return set_part(function, "__annotations__"_name, annotations, PyDict_Type);
 }

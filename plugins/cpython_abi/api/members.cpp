@@ -41,13 +41,13 @@ int store_integer(T& place, PyObject* value) {
     return -1;
   }
   const bool is_negative = PyLong_IsNegative(integer) == 1;
-  const bool is_wide = std::is_unsigned_v<T> && !is_negative;
+  const bool is_wide = std::is_unsigned_v<T> && sizeof(T) >= sizeof(int) && !is_negative;
   const uint64_t bits = is_wide ? PyLong_AsUnsignedLong(integer) : PyLong_AsLong(integer);
   if (PyErr_Occurred() != nullptr) {
     return -1;
   }
   place = static_cast<T>(bits);
-  if (std::is_unsigned_v<T> && is_negative) {
+  if (std::is_unsigned_v<T> && sizeof(T) >= sizeof(int) && is_negative) {
     return PyErr_WarnEx(PyExc_RuntimeWarning, "Writing negative value into unsigned field", 1);
   }
   return static_cast<uint64_t>(place) == bits

@@ -86,7 +86,9 @@ ThreadState& adopt_calling_thread() {
 void give_up(CThread& state) {
   state.is_adopted = false;
   state.gilstate_counter = 1;
-  state.visit.reset();
+  if (state.depth == 0) {
+    state.visit.reset();
+  }
   disown_thread(*state.thread);
 }
 

@@ -161,6 +161,7 @@ Result<PyObject*> make_from_spec(Thread& thread, PyTypeObject* wanted, PyObject*
     return raise(thread, TypeError, "Metaclasses with custom tp_new are not supported.");
   }
   Owned object(KR_TRY(allocate_for(thread, metaclass, members_in(spec).size())));
+  PyObject_GC_Track(object);
   auto& heap = as<PyHeapTypeObject>(object);
   PyTypeObject& type = heap.ht_type;
   type.tp_flags = spec.flags | Py_TPFLAGS_HEAPTYPE;

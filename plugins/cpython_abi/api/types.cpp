@@ -224,8 +224,14 @@ int PyType_SUPPORTS_WEAKREFS(PyTypeObject* type) {
 // ---- Instances ----
 
 PyObject* PyType_GenericAlloc(PyTypeObject* type, Py_ssize_t item_count) {
-  PyObject* const object = allocate_zeroed(type, item_count);
-  return object != nullptr ? object : fail_no_memory();
+  PyObject* const object = allocate_untracked(type, item_count);
+  if (object == nullptr) [[unlikely]] {
+    return fail_no_memory();
+  }
+  if (PyType_IS_GC(type)) {
+    PyObject_GC_Track(object);
+  }
+  return object;
 }
 
 PyObject* PyType_GenericNew(PyTypeObject* type, PyObject* /*tuple*/, PyObject* /*dict*/) {

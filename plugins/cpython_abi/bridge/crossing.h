@@ -12,11 +12,20 @@ inline constexpr int64_t kLeastSharedInt = -5;
 inline constexpr int64_t kMostSharedInt = 256;
 extern PyLongObject shared_ints[kMostSharedInt - kLeastSharedInt + 1];
 
-// These two give a new reference; or null, with no exception, if memory runs out.
+// These give a new reference; or null, with no exception, if memory runs out.
 PyObject* allocate_int(int64_t number);
 KR_ALWAYS_INLINE PyObject* int_box(int64_t number) {
-  const bool is_shared = number >= kLeastSharedInt && number <= kMostSharedInt;
-  return is_shared ? as_object(&shared_ints[number - kLeastSharedInt]) : allocate_int(number);
+  if (number >= kLeastSharedInt && number <= kMostSharedInt) {
+    return as_object(&shared_ints[number - kLeastSharedInt]);
+  }
+  if (static_cast<uint64_t>(number) >= PyLong_BASE) {
+    return allocate_int(number);
+  }
+  PyObject* const box = allocate_instance_of(PyLong_Type, sizeof(PyLongObject));
+  if (box != nullptr) [[likely]] {
+    as<PyLongObject>(box).long_value = {1 << _PyLong_NON_SIZE_BITS, {static_cast<digit>(number)}};
+  }
+  return box;
 }
 KR_ALWAYS_INLINE PyObject* float_box(double number) {
   PyObject* const box = allocate_instance_of(PyFloat_Type, sizeof(PyFloatObject));
@@ -24,6 +33,15 @@ KR_ALWAYS_INLINE PyObject* float_box(double number) {
     as<PyFloatObject>(box).ob_fval = number;
   }
   return box;
+}
+
+// Releases what one of those has given.
+KR_ALWAYS_INLINE void release_box(PyObject* box) {
+  if (box->ob_refcnt == 1) {
+    free_small_object(box);
+  } else if (!is_immortal(box)) {
+    --box->ob_refcnt;
+  }
 }
 
 // The slow paths of what follows.
@@ -49,7 +67,7 @@ KR_ALWAYS_INLINE PyObject* to_c(Thread& thread, Value value) {
 // Borrowed from the object; null on failure.
 KR_ALWAYS_INLINE Value value_of(Thread& thread, PyObject* object) {
   if (world().arenas.has(object)) {
-    const Record& record = reinterpret_cast<Record*>(object)[-1];
+    const Record& record = record_before(object);
     if (record.twin && !record.has(kNeedsCare)) {
       return record.twin;
     }
@@ -58,7 +76,10 @@ KR_ALWAYS_INLINE Value value_of(Thread& thread, PyObject* object) {
 }
 
 // Takes over a new reference. What nothing else refers to is moved, and leaves no pair behind.
-Ref adopt(Thread& thread, PyObject* object);
+Value adopt_as_value(Thread& thread, PyObject* object);
+KR_ALWAYS_INLINE Ref adopt(Thread& thread, PyObject* object) {
+  return Ref::adopt(adopt_as_value(thread, object));
+}
 
 // The two halves of a type. The first is for one that is ready.
 inline Type& krait_type_of(const PyTypeObject* type) {

@@ -16,6 +16,14 @@ PyObject* handled_in_c(const CThread& state) {
 
 }  // namespace
 
+const std::shared_ptr<Visit>& present_visit(CThread& state) {
+  if (state.visit == nullptr || state.depth_of_visit != state.depth) {
+    state.visit = std::make_shared<Visit>(Visit{state.depth, state.visit});
+    state.depth_of_visit = state.depth;
+  }
+  return state.visit;
+}
+
 void pass_error_to_c(Thread& thread) {
   assert(is_raising(thread));
   PyObject* exception = to_c(thread, take_exception(thread));
@@ -65,22 +73,36 @@ Error Excursion::refuse_result(PyObject* object, const char* callee) {
   return {};
 }
 
-void Excursion::share_handled() {
-  Ref pending = take_exception(thread_);
-  handled_.exc_value = to_c(thread_, thread_.handled->exception);
-  handled_.previous_item = std::exchange(state_.exc_info, &handled_);
-  restore_exception(thread_, std::move(pending));
+void Excursion::pack_luggage() {
+  has_luggage_ = true;
+  luggage_ = {.outer_exception = std::exchange(state_.current_exception, nullptr),
+              .outer_copy = state_.copy_of_handled};
+  if (const Value handled = thread_.handled->exception; handled.is_heap()) {
+    const ExceptionAside aside(thread_);
+    luggage_.handled.exc_value = to_c(thread_, handled);
+    luggage_.handled.previous_item = std::exchange(state_.exc_info, &luggage_.handled);
+    state_.copy_of_handled = &luggage_.handled;
+  }
 }
 
 // An exception that is left over had nobody to go to, as in a destructor.
 void Excursion::clean_up() {
-  if (handled_.previous_item != nullptr) {
-    state_.exc_info = handled_.previous_item;
+  const ExceptionAside aside(thread_);
+  if (has_luggage_ && luggage_.handled.previous_item != nullptr) {
+    state_.exc_info = luggage_.handled.previous_item;
+    state_.copy_of_handled = luggage_.outer_copy;
+    Py_XDECREF(luggage_.handled.exc_value);
   }
-  Ref pending = take_exception(thread_);
-  Py_XDECREF(handled_.exc_value);
   Py_CLEAR(state_.current_exception);
-  restore_exception(thread_, std::move(pending));
+  state_.current_exception = has_luggage_ ? luggage_.outer_exception : nullptr;
+  if (state_.depth == state_.depth_of_visit) {
+    if (state_.visit->has_lent_base) {
+      state_.copy_of_handled = nullptr;
+      Py_CLEAR(state_.exc_state.exc_value);
+    }
+    state_.visit = std::shared_ptr(state_.visit->outer);
+    state_.depth_of_visit = state_.visit != nullptr ? state_.visit->depth : 0;
+  }
 }
 
 void Reentry::share_handled() {

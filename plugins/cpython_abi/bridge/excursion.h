@@ -6,17 +6,27 @@
 
 namespace krait::cpython {
 
-// It lasts as long as the C call that is in progress: see forms/lists.h.
-struct Visit {};
+// It lasts as long as the C call that was in progress when it was made: see forms/lists.h.
+struct Visit {
+  uint32_t depth;
+  std::shared_ptr<Visit> outer;
+  bool has_lent_base = false;  // the call has made the base of C's chain stand for Krait's
+};
 
 struct CThread : PyThreadState {
   ThreadState* thread = nullptr;  // null until a state that C has made first takes the GIL
   bool is_adopted = false;        // C took the thread on, and must give it up
   void* outer = nullptr;          // the state that the thread had before it took this one
-  std::shared_ptr<Visit> visit;   // null until it is needed
+  uint32_t depth = 0;             // how many Excursions are under way
+  uint32_t depth_of_visit = 0;
+  std::shared_ptr<Visit> visit;                 // the innermost; null until one is needed
+  _PyErr_StackItem* copy_of_handled = nullptr;  // the innermost that stands for one of Krait's
   uint32_t destruction_depth = 0;
   std::vector<PyObject*> postponed;
 };
+
+// That of the C call in progress. It may throw std::bad_alloc.
+const std::shared_ptr<Visit>& present_visit(CThread& state);
 
 CThread& make_c_thread(ThreadState& thread);
 void end_c_thread(ThreadState& thread);
@@ -33,25 +43,34 @@ inline uint64_t c_turn = 1;
 void pass_error_to_c(Thread& thread);
 Error pass_error_to_krait(Thread& thread);
 
+// Sets an exception that is pending on Krait's thread aside, for code that runs regardless of it.
+class ExceptionAside {
+ public:
+  explicit ExceptionAside(Thread& thread) : thread_(thread), pending_(take_exception(thread)) {}
+  ExceptionAside(const ExceptionAside&) = delete;
+  ~ExceptionAside() { restore_exception(thread_, std::move(pending_)); }
+
+ private:
+  Thread& thread_;
+  Ref pending_;
+};
+
+// Nearly always neither side has an exception, pending or handled, and there is nothing to carry.
 class Excursion {
  public:
-  KR_ALWAYS_INLINE explicit Excursion(Thread& thread)
-      : thread_(thread),
-        state_(c_thread(thread)),
-        outer_exception_(std::exchange(state_.current_exception, nullptr)),
-        outer_visit_(std::move(state_.visit)) {
-    if (Value(thread.handled->exception).is_heap()) [[unlikely]] {
-      share_handled();
+  KR_ALWAYS_INLINE explicit Excursion(Thread& thread) : thread_(thread), state_(c_thread(thread)) {
+    ++state_.depth;
+    if (state_.current_exception != nullptr || Value(thread.handled->exception).is_heap())
+        [[unlikely]] {
+      pack_luggage();
     }
   }
   Excursion(const Excursion&) = delete;
   KR_ALWAYS_INLINE ~Excursion() {
-    if (handled_.exc_value != nullptr || handled_.previous_item != nullptr ||
-        state_.current_exception != nullptr) [[unlikely]] {
+    if (has_luggage_ || has_error() || state_.depth == state_.depth_of_visit) [[unlikely]] {
       clean_up();
     }
-    state_.current_exception = outer_exception_;
-    state_.visit = std::move(outer_visit_);
+    --state_.depth;
     ++c_turn;
   }
 
@@ -69,15 +88,20 @@ class Excursion {
   Error fail(const char* callee = nullptr);
 
  private:
-  void share_handled();
+  struct Luggage {
+    PyObject* outer_exception;
+    _PyErr_StackItem* outer_copy;
+    _PyErr_StackItem handled;  // on C's chain if it has a `previous_item`
+  };
+
+  void pack_luggage();
   void clean_up();
   Error refuse_result(PyObject* object, const char* callee);
 
   Thread& thread_;
   CThread& state_;
-  PyObject* outer_exception_;
-  std::shared_ptr<Visit> outer_visit_;
-  _PyErr_StackItem handled_{};
+  bool has_luggage_ = false;
+  Luggage luggage_;  // unwritten until then
 };
 
 class Reentry {
@@ -103,30 +127,6 @@ class Reentry {
   void share_handled();
 
   KrHandledException handled_{};
-};
-
-// A value as an argument of a C function. Only a box is owned.
-class Argument {
- public:
-  Argument() = default;
-  Argument(const Argument&) = delete;
-  KR_ALWAYS_INLINE ~Argument() {
-    if (is_box_) {
-      Py_DECREF(object_);
-    }
-  }
-
-  KR_ALWAYS_INLINE Status take(Thread& thread, Value value) {
-    const bool is_heap = (value.bits & 7) == 0;
-    object_ = KR_TRY(is_heap ? borrow_twin(thread, value) : box_immediate(thread, value));
-    is_box_ = !is_heap;
-    return Ok;
-  }
-  operator PyObject*() const { return object_; }
-
- private:
-  PyObject* object_ = nullptr;
-  bool is_box_ = false;
 };
 
 }  // namespace krait::cpython

@@ -1,19 +1,16 @@
 // Making and breaking pairs, and the end of a C object's life.
 #include "bridge/pairs.h"
 
-#include "bridge/excursion.h"
+#include "bridge/destruction.h"
 #include "forms/form.h"
 #include "forms/lists.h"
 
 namespace krait::cpython {
 namespace {
 
-// Past this depth, destruction waits until the outermost one has finished.
-constexpr uint32_t kDeepestDestruction = 48;
-
 KR_ALWAYS_INLINE void set_twin(KrObject& value, PyObject* twin) {
   if (const uint32_t offset = heap_type_of(value).twin_offset) {
-    *reinterpret_cast<PyObject**>(reinterpret_cast<char*>(&value) + offset) = twin;
+    twin_field(value, offset) = twin;
   } else if (Value(value).is_type()) {
     Value(value).as<Type>().twin = twin;
   } else if (twin != nullptr) {
@@ -37,22 +34,55 @@ KR_ALWAYS_INLINE bool holds_nothing(PyObject* object) {
          (type == &PyUnicode_Type && PyUnicode_IS_COMPACT_ASCII(object));
 }
 
-[[gnu::noinline]] bool postpone(CThread& thread, PyObject* object) try {
-  thread.postponed.push_back(object);
-  PyObject_GC_UnTrack(object);
-  return true;
-} catch (const std::bad_alloc&) {
-  return false;
+// The Krait half is dying, and has the only count on the C half.
+KR_ALWAYS_INLINE void part(KrObject& value, PyObject* object) {
+  Record& record = *find_record(object);
+  set_twin(value, nullptr);
+  value.flags &= ~kPaired;
+  --pair_count;
+  record.twin = Value();
+  if (holds_nothing(object)) {
+    return free_recorded_object(object, record);
+  }
+  // Releasing a dict's boxes runs no code; nor does releasing items that the Krait half still has.
+  const bool is_flat_tuple = value.kind == KR_KIND_TUPLE && record.flags == 0;
+  if (value.kind == KR_KIND_DICT || is_flat_tuple) {
+    form_of(Py_TYPE(object)).release(object);
+    return free_recorded_object(object, record);
+  }
+  if (Value(value).is_list()) {
+    end_absence(Value(value).as<List>());
+  }
+  record.flags &= kIsTracked | kIsFinalized;
+  record.flags |= (value.flags & kFinalized) != 0 ? kIsFinalized : 0;
+  tidy_record(object, record);
+  object->ob_refcnt = 0;
+  destroy_from_krait(object);
 }
 
-[[gnu::noinline]] void destroy_postponed(CThread& thread) {
-  ++thread.destruction_depth;
-  while (!thread.postponed.empty()) {
-    PyObject* const object = thread.postponed.back();
-    thread.postponed.pop_back();
-    Py_TYPE(object)->tp_dealloc(object);
+[[gnu::noinline]] bool try_to_part_any(KrObject& value) {
+  PyObject* const object = twin_of(value);
+  if (object->ob_refcnt != 1) {
+    hand_over(value, object);
+    return false;
   }
-  --thread.destruction_depth;
+  part(value, object);
+  return true;
+}
+
+// The last count on a C object that has a twin has gone.
+[[gnu::noinline]] void release_paired(PyObject* object, Record& record) {
+  if (record.has(kIsAlias | kHasStandIn)) {
+    kr_release(separate(object, record));
+    tidy_record(object, record);
+    return destroy_object(object);
+  }
+  // Krait's count stands, even if an extension has released a reference that it never had.
+  object->ob_refcnt = 1;
+  if (record.has(kOwnsTwin)) [[likely]] {
+    record.flags &= ~kOwnsTwin;
+    kr_release(record.twin);
+  }
 }
 
 }  // namespace
@@ -109,50 +139,39 @@ size_t count_references(PyObject* object) {
   return size_t{object->ob_refcnt} + (is_pair ? record->twin.object()->reference_count - 1 : 0);
 }
 
-void destroy_object(PyObject* object) {
-  CThread& thread = c_thread();
-  if (thread.destruction_depth >= kDeepestDestruction && postpone(thread, object)) [[unlikely]] {
-    return;
-  }
-  ++thread.destruction_depth;
-  Py_TYPE(object)->tp_dealloc(object);
-  if (--thread.destruction_depth == 0 && !thread.postponed.empty()) [[unlikely]] {
-    destroy_postponed(thread);
-  }
-}
-
-bool take_over(KrObject& value) {
-  PyObject* const object = twin_of(value);
-  if (object->ob_refcnt == 1) [[likely]] {
-    return false;
-  }
+[[gnu::noinline]] void hand_over(KrObject& value, PyObject* object) {
   if (!is_immortal(object)) {
     --object->ob_refcnt;
   }
   value.reference_count = 1;
   let_c_hold(object, record_of(object));
-  return true;
+}
+
+bool take_over(KrObject& value) {
+  PyObject* const object = twin_of(value);
+  const bool is_in_use = object->ob_refcnt != 1;
+  if (is_in_use) {
+    hand_over(value, object);
+  }
+  return is_in_use;
 }
 
 void part_from(KrObject& value) {
-  PyObject* const object = twin_of(value);
-  Record& record = record_of(object);
-  separate(object, record);
-  if ((value.flags & kFinalized) != 0) {
-    record.flags |= kIsFinalized;
+  part(value, twin_of(value));
+}
+
+// Most are short strs.
+bool try_to_part_from(KrObject& value) {
+  PyObject* const object = value.kind == KR_KIND_STR ? twin_table.find_if_recent(value) : nullptr;
+  if (object == nullptr || object->ob_refcnt != 1 || !PyUnicode_IS_COMPACT_ASCII(object) ||
+      !world().arenas.has(object)) {
+    return try_to_part_any(value);
   }
-  tidy_record(object, record);
-  if (holds_nothing(object)) {
-    return PyObject_Free(object);
-  }
-  object->ob_refcnt = 0;
-  Thread& thread = running_thread();
-  Ref pending = take_exception(thread);
-  {
-    const Excursion excursion(thread);
-    destroy_object(object);
-  }
-  restore_exception(thread, std::move(pending));
+  twin_table.remove_recent(value);
+  value.flags &= ~kPaired;
+  --pair_count;
+  free_small_object(object);
+  return true;
 }
 
 }  // namespace krait::cpython
@@ -165,20 +184,13 @@ void _Py_Dealloc(PyObject* object) {
     return;
   }
   Record* const record = find_record(object);
-  if (record == nullptr || !record->twin) {
-    return holds_nothing(object) ? PyObject_Free(object) : destroy_object(object);
+  if (record != nullptr && record->twin) {
+    return release_paired(object, *record);
   }
-  if (record->has(kIsAlias | kHasStandIn)) {
-    kr_release(separate(object, *record));
-    tidy_record(object, *record);
+  if (!holds_nothing(object)) {
     return destroy_object(object);
   }
-  // Krait's count stands, even if an extension has released a reference that it never had.
-  object->ob_refcnt = 1;
-  if (record->has(kOwnsTwin)) [[likely]] {
-    record->flags &= ~kOwnsTwin;
-    kr_release(record->twin);
-  }
+  record != nullptr ? free_recorded_object(object, *record) : PyObject_Free(object);
 }
 
 void PyObject_CallFinalizer(PyObject* object) {

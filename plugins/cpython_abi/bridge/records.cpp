@@ -20,6 +20,40 @@ void forget(PyObject* object, Record& record) {
   record.flags = 0;
 }
 
+[[gnu::noinline]] void forget_and_free(void* memory) {
+  if (memory != nullptr) {
+    forget_object(memory);
+    world().arenas.has(memory) ? free_small_object(static_cast<PyObject*>(memory))
+                               : PyMem_Free(memory);
+  }
+}
+
+KR_ALWAYS_INLINE void track_object(void* object, Record& record) {
+  if (!record.has(kIsTracked) && !record.twin) {
+    unpaired_objects.push_back(static_cast<PyObject*>(object));
+    record.place = unpaired_objects.size() - 1;
+    if (--world().allocations_left == 0) [[unlikely]] {
+      interrupt(running_thread(), kCollectionDue);
+    }
+  }
+  record.flags |= kIsTracked;
+}
+
+// Without any, the object stays untracked, and a cycle through it is not collected.
+[[gnu::noinline]] void track_with_new_memory(void* object) try {
+  track_object(object, record_of(object));
+} catch (const std::bad_alloc&) {
+  return;
+}
+
+[[gnu::noinline]] void untrack_any(void* object) {
+  if (Record* const record = find_record(object); record != nullptr && record->has(kIsTracked)) {
+    remove_from_unpaired(*record);
+    record->flags &= ~kIsTracked;
+    tidy_record(object, *record);
+  }
+}
+
 }  // namespace
 
 std::vector<PyObject*>& unpaired_objects = *new std::vector<PyObject*>;
@@ -39,18 +73,15 @@ void remove_outside_record(const void* object, const Record& record) {
   delete &record;
 }
 
-void forget_object(void* object) {
+[[gnu::noinline]] void forget_any_object(void* object) {
   Record* const record = find_record(object);
-  if (record != nullptr && (record->flags != 0 || record->twin)) {
+  if (record != nullptr && (record->flags != 0 || record->twin || record->size_class == 0)) {
     forget(static_cast<PyObject*>(object), *record);
     tidy_record(object, *record);
   }
 }
 
-void remove_from_unpaired(Record& record) {
-  if (record.place == Record::kNowhere) {
-    return;
-  }
+void unlist_unpaired(Record& record) {
   PyObject* const last = unpaired_objects.back();
   unpaired_objects.pop_back();
   if (record.place != unpaired_objects.size()) {
@@ -76,7 +107,7 @@ void* PyObject_Calloc(size_t count, size_t item_size) {
     return nullptr;
   }
   if (size_class_of(sizeof(Record) + size) == 0) {
-    return std::calloc(std::max<size_t>(size, 1), 1);
+    return PyMem_Calloc(size, 1);
   }
   void* const memory = allocate_object(size);
   return memory != nullptr ? std::memset(memory, 0, size) : nullptr;
@@ -88,10 +119,14 @@ void* PyObject_Realloc(void* memory, size_t size) {
   }
   const Record* const record = find_record(memory);
   if (record == nullptr) {
-    return size < PY_SSIZE_T_MAX ? std::realloc(memory, std::max<size_t>(size, 1)) : nullptr;
+    return PyMem_Realloc(memory, size);
   }
   const size_t room = record->size_class != 0 ? record->size_class * kSizeClassStep - sizeof(Record)
                                               : malloc_usable_size(memory);
+  const bool is_plain = record->size_class != 0 && record->flags == 0 && !record->twin;
+  if (is_plain && size <= room && size > room / 2) {
+    return memory;
+  }
   void* const moved = allocate_object(size);
   if (moved != nullptr) {
     std::memcpy(moved, memory, std::min(size, room));
@@ -102,45 +137,31 @@ void* PyObject_Realloc(void* memory, size_t size) {
 
 void PyObject_Free(void* memory) {
   if (world().arenas.has(memory)) [[likely]] {
-    Record& record = static_cast<Record*>(memory)[-1];
-    if (record.place != Record::kNowhere || record.twin) [[unlikely]] {
-      forget(static_cast<PyObject*>(memory), record);
+    Record& record = record_before(memory);
+    if (record.place == Record::kNowhere && !record.twin) [[likely]] {
+      return free_block(&record, record.size_class);
     }
-    free_block(&record, record.size_class);
-  } else if (memory != nullptr) {
-    forget_object(memory);
-    std::free(memory);
   }
+  forget_and_free(memory);
 }
 
 void PyObject_GC_Del(void* memory) {
   PyObject_Free(memory);
 }
 
-// Without memory for it, the object stays untracked, and a cycle through it is not collected.
-void PyObject_GC_Track(void* object) try {
-  Record& record = record_of(object);
-  if (record.has(kIsTracked)) {
-    return;
+void PyObject_GC_Track(void* object) {
+  if (!world().arenas.has(object) || unpaired_objects.size() == unpaired_objects.capacity())
+      [[unlikely]] {
+    return track_with_new_memory(object);
   }
-  if (!record.twin) {
-    unpaired_objects.push_back(static_cast<PyObject*>(object));
-    record.place = unpaired_objects.size() - 1;
-    if (--world().allocations_left == 0) [[unlikely]] {
-      interrupt(running_thread(), kCollectionDue);
-    }
-  }
-  record.flags |= kIsTracked;
-} catch (const std::bad_alloc&) {
-  return;
+  track_object(object, record_before(object));
 }
 
 void PyObject_GC_UnTrack(void* object) {
-  if (Record* const record = find_record(object); record != nullptr && record->has(kIsTracked)) {
-    remove_from_unpaired(*record);
-    record->flags &= ~kIsTracked;
-    tidy_record(object, *record);
+  if (!world().arenas.has(object) || record_before(object).place != Record::kNowhere) {
+    return untrack_any(object);
   }
+  record_before(object).flags &= ~kIsTracked;
 }
 
 int PyObject_GC_IsTracked(PyObject* object) {

@@ -30,10 +30,15 @@ static_assert(sizeof(Record) == alignof(std::max_align_t));
 
 Record* find_outside_record(const void* object);
 
+// For an object in an arena.
+KR_ALWAYS_INLINE Record& record_before(const void* object) {
+  return const_cast<Record*>(static_cast<const Record*>(object))[-1];
+}
+
 // Null if it has none.
 KR_ALWAYS_INLINE Record* find_record(const void* object) {
   if (world().arenas.has(object)) [[likely]] {
-    return const_cast<Record*>(static_cast<const Record*>(object)) - 1;
+    return &record_before(object);
   }
   return find_outside_record(object);
 }
@@ -55,20 +60,41 @@ KR_ALWAYS_INLINE void tidy_record(const void* object, const Record& record) {
 }
 
 // The memory holds a new object, or none, whatever it held before.
-void forget_object(void* object);
+void forget_any_object(void* object);
+KR_ALWAYS_INLINE void forget_object(void* object) {
+  if (!world().arenas.has(object) || record_before(object).twin ||
+      record_before(object).flags != 0) {
+    forget_any_object(object);
+  }
+}
 
 // Null, with no exception, on failure.
 KR_ALWAYS_INLINE void* allocate_object(size_t size) {
   const size_t total = sizeof(Record) + size;
   const uint8_t size_class = size < PY_SSIZE_T_MAX ? size_class_of(total) : 0;
   if (size_class == 0) [[unlikely]] {
-    return size < PY_SSIZE_T_MAX ? std::malloc(std::max<size_t>(size, 1)) : nullptr;
+    return PyMem_Malloc(size);
   }
   void* block = take_cached_block(total);
   if (block == nullptr && (block = allocate_memory(round_up_to_step(total))) == nullptr) {
     return nullptr;
   }
   return new (block) Record{.size_class = size_class} + 1;
+}
+
+// For a small object that the bridge has allocated itself, and that is untracked and has no twin.
+KR_ALWAYS_INLINE void free_small_object(PyObject* object) {
+  if constexpr (size_class_of(sizeof(Record)) == 0) {
+    PyObject_Free(object);
+  } else {
+    Record& record = record_before(object);
+    free_block(&record, record.size_class);
+  }
+}
+
+// The same for one that has a record, wherever that is.
+KR_ALWAYS_INLINE void free_recorded_object(PyObject* object, Record& record) {
+  record.size_class != 0 ? free_block(&record, record.size_class) : PyObject_Free(object);
 }
 
 // With a count of one, and the rest unwritten. `type` is no heap type. Null, with no exception.
@@ -83,6 +109,11 @@ KR_ALWAYS_INLINE PyObject* allocate_instance_of(PyTypeObject& type, size_t size)
 
 // The tracked objects that have no twin, so that the collector has not met them.
 extern std::vector<PyObject*>& unpaired_objects;
-void remove_from_unpaired(Record& record);
+void unlist_unpaired(Record& record);
+KR_ALWAYS_INLINE void remove_from_unpaired(Record& record) {
+  if (record.place != Record::kNowhere) {
+    unlist_unpaired(record);
+  }
+}
 
 }  // namespace krait::cpython

@@ -25,6 +25,15 @@ class TwinTable {
 
   KR_ALWAYS_INLINE void remove(const KrObject& object) { --leaf_of(object).count; }
 
+  // These two make no call. The first gives null unless the leaf is recent; the second needs it so.
+  KR_ALWAYS_INLINE PyObject* find_if_recent(const KrObject& object) const {
+    const Recent& recent = recent_[page_of(object) % kRecentCount];
+    return recent.page == page_of(object) ? recent.leaf->slots[slot_of(object)] : nullptr;
+  }
+  KR_ALWAYS_INLINE void remove_recent(const KrObject& object) {
+    --recent_[page_of(object) % kRecentCount].leaf->count;
+  }
+
  private:
   static constexpr size_t kPageSize = 2048;
   static constexpr size_t kRecentCount = 512;
@@ -40,12 +49,16 @@ class TwinTable {
     Leaf* leaf = nullptr;
   };
 
+  static uintptr_t page_of(const KrObject& object) {
+    return reinterpret_cast<uintptr_t>(&object) / kPageSize;
+  }
+
   static size_t slot_of(const KrObject& object) {
     return reinterpret_cast<uintptr_t>(&object) % kPageSize / sizeof(KrObject);
   }
 
   KR_ALWAYS_INLINE Leaf& leaf_of(const KrObject& object) {
-    const uintptr_t page = reinterpret_cast<uintptr_t>(&object) / kPageSize;
+    const uintptr_t page = page_of(object);
     Recent& recent = recent_[page % kRecentCount];
     if (recent.page != page) [[unlikely]] {
       make_recent(recent, page);

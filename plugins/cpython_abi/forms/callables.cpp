@@ -167,6 +167,14 @@ Status fill_cell(Thread& thread, Value value, PyObject* object) {
   return fill_field(thread, as<PyCellObject>(object).ob_ref, value.as<Cell>().value);
 }
 
+// Its functions stay in Krait. nanobind's subclass copies `property`'s members to get a writable
+// `__doc__`, so that one has a field.
+struct CProperty {
+  PyObject header;
+  PyObject* doc;
+};
+
+constexpr size_t kPropertyReferences[] = {offsetof(CProperty, doc)};
 constexpr size_t kCellReferences[] = {offsetof(PyCellObject, ob_ref)};
 constexpr size_t kFunctionReferences[] = {offsetof(PyFunctionObject, func_globals),
                                           offsetof(PyFunctionObject, func_name),
@@ -217,6 +225,11 @@ const Form kGetSetForm{.size = sizeof(GetSetDescriptor),
 
 const Form kMemberForm{
     .size = sizeof(MemberDescriptor), .references = kDescriptorReferences, .fill = fill_member};
+
+PyMemberDef property_members[] = {{"__doc__", _Py_T_OBJECT, offsetof(CProperty, doc)}, {}};
+
+const Form kPropertyForm{
+    .size = sizeof(CProperty), .references = kPropertyReferences, .clear = clear_references};
 
 const Form kCellForm{.size = sizeof(PyCellObject),
                      .references = kCellReferences,

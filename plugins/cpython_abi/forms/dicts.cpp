@@ -1,6 +1,7 @@
 // The twins of dicts and sets.
 #include "forms/dicts.h"
 
+#include <boost/container/small_vector.hpp>
 #include <unordered_map>
 
 #include "forms/form.h"
@@ -19,12 +20,22 @@ class Pins {
     }
   }
 
+  static void* operator new(size_t size) {
+    void* const memory = allocate_object(size);
+    return memory != nullptr ? memory : throw std::bad_alloc();
+  }
+  static void operator delete(void* memory) { PyObject_Free(memory); }
+
   // Null if none has this value.
   PyObject* find(Value value) {
     if (pins_.size() <= kMostSearched) {
       const auto found = std::ranges::find(pins_, value, &Pin::value);
       return found != pins_.end() ? found->object : nullptr;
     }
+    return find_in_index(value);
+  }
+
+  [[gnu::noinline]] PyObject* find_in_index(Value value) {
     if (index_ == nullptr) {
       index_ = std::make_unique<Index>();
     }
@@ -38,9 +49,6 @@ class Pins {
   void add(const Dict& dict, Value value, PyObject* object) {
     if (pins_.size() >= next_sweep_) {
       sweep(dict);
-    }
-    if (pins_.empty()) {
-      pins_.reserve(4);
     }
     pins_.push_back({value, object});
     Py_INCREF(object);
@@ -57,7 +65,7 @@ class Pins {
 
   // A value keeps its oldest pin, which is the one that is lent, and as many of its newest as the
   // dict has places for it.
-  void sweep(const Dict& dict) {
+  [[gnu::noinline]] void sweep(const Dict& dict) {
     next_sweep_ = size_t{4} * dict.size + 2 * kMostSearched;
     if (pins_.size() < next_sweep_) {
       return;
@@ -75,7 +83,7 @@ class Pins {
     for (const Pin& pin : pins_) {
       ++counts[pin.value.bits].pins;
     }
-    std::erase_if(pins_, [&](const Pin& pin) {
+    const auto release_if_spare = [&](const Pin& pin) {
       Count& count = counts[pin.value.bits];
       const bool is_new = count.pins-- <= count.places;
       if (count.places != 0 && (!std::exchange(count.is_lent, true) || is_new)) {
@@ -83,13 +91,14 @@ class Pins {
       }
       Py_DECREF(pin.object);
       return true;
-    });
+    };
+    pins_.erase(std::remove_if(pins_.begin(), pins_.end(), release_if_spare), pins_.end());
     next_sweep_ += pins_.size();
     index_.reset();
     indexed_ = 0;
   }
 
-  std::vector<Pin> pins_;
+  boost::container::small_vector<Pin, 4> pins_;
   size_t next_sweep_ = 2 * kMostSearched;
   std::unique_ptr<Index> index_;
   size_t indexed_ = 0;
@@ -152,12 +161,22 @@ Ref build_view(Thread& thread, PyObject* object, Type& type) {
 
 }  // namespace
 
-PyObject* lend_from_dict(Thread& thread, PyObject* dict, Value item) {
-  if (item.is_heap()) {
-    return borrow_twin(thread, item);
+PyObject* pair_dict(Thread& thread, Dict& dict) {
+  Owned twin(allocate_instance_of(PyDict_Type, sizeof(CDict)));
+  if (twin == nullptr) [[unlikely]] {
+    raise_no_memory(thread);
+    return nullptr;
   }
-  const Pins* const known = as<CDict>(dict).pins;
-  if (PyObject* const pinned = known != nullptr ? pins_of(dict).find(item) : nullptr) {
+  as<CDict>(twin) = {.header = *twin, .size = dict.size};
+  Record& record = record_of(twin);
+  join_builtin(dict, twin, record, Holder::kKrait);
+  record.flags |= kIsTracked;
+  return twin.leak();
+}
+
+PyObject* lend_box(Thread& thread, PyObject* dict, Value item) {
+  Pins* const known = as<CDict>(dict).pins;
+  if (PyObject* const pinned = known != nullptr ? known->find(item) : nullptr) {
     return pinned;
   }
   const Owned box(box_immediate(thread, item));

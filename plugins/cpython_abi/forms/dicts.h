@@ -6,8 +6,15 @@
 
 namespace krait::cpython {
 
+// The twin of an exact dict that has none yet, borrowed from it. Null on failure. It may throw
+// std::bad_alloc.
+PyObject* pair_dict(Thread& thread, Dict& dict);
+
 // A key or a value of the dict, borrowed from it. Null on failure.
-PyObject* lend_from_dict(Thread& thread, PyObject* dict, Value item);
+PyObject* lend_box(Thread& thread, PyObject* dict, Value item);
+KR_ALWAYS_INLINE PyObject* lend_from_dict(Thread& thread, PyObject* dict, Value item) {
+  return item.is_heap() ? borrow_twin(thread, item) : lend_box(thread, dict, item);
+}
 // For an object that C has just stored in the dict. It may throw std::bad_alloc.
 void note_stored(PyObject* dict, PyObject* item);
 

@@ -1,7 +1,7 @@
 // What all forms share.
 #include "forms/form.h"
 
-#include "bridge/excursion.h"
+#include "api/calls.h"
 
 namespace krait::cpython {
 namespace {
@@ -17,6 +17,15 @@ Type& builtin_base(Type& type) {
     base = base->base;
   }
   return *base;
+}
+
+// `size` is a multiple of kSizeClassStep. One step is cleared sooner than `memset` is called.
+KR_ALWAYS_INLINE void clear_after_header(PyObject* object, size_t size) {
+  if (size == sizeof(PyObject) + kSizeClassStep) {
+    std::memset(object + 1, 0, kSizeClassStep);
+  } else if (size > sizeof(PyObject)) {
+    std::memset(object + 1, 0, size - sizeof(PyObject));
+  }
 }
 
 }  // namespace
@@ -57,28 +66,26 @@ int clear_by_form(PyObject* object) {
 }
 
 // As in CPython, there is room for one more item, which a type may use as a sentinel.
-PyObject* allocate_zeroed(PyTypeObject* type, size_t item_count) {
+PyObject* allocate_untracked(PyTypeObject* type, size_t item_count) {
   size_t size = 0;
-  if (item_count >= PY_SSIZE_T_MAX ||
-      __builtin_mul_overflow(item_count + 1, type->tp_itemsize, &size) || size >= PY_SSIZE_T_MAX) {
+  if (type->tp_itemsize != 0 && (item_count >= PY_SSIZE_T_MAX ||
+                                 __builtin_mul_overflow(item_count + 1, type->tp_itemsize, &size) ||
+                                 size >= PY_SSIZE_T_MAX)) {
     return nullptr;
   }
-  size = round_up_to_word(size + type->tp_basicsize);
+  size = round_up_to_step(size + type->tp_basicsize);
   auto* const object = static_cast<PyObject*>(allocate_object(size));
-  if (object == nullptr) {
+  if (object == nullptr) [[unlikely]] {
     return nullptr;
   }
-  std::memset(object, 0, size);
-  object->ob_refcnt = 1;
+  object->ob_refcnt_full = 1;
   object->ob_type = type;
+  clear_after_header(object, size);
   if (type->tp_itemsize != 0) {
     as<PyVarObject>(object).ob_size = static_cast<Py_ssize_t>(item_count);
   }
   if (PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE)) {
     Py_INCREF(type);
-  }
-  if (PyType_IS_GC(type)) {
-    PyObject_GC_Track(object);
   }
   return object;
 }
@@ -98,7 +105,7 @@ Ref construct_natively(Thread& thread, Type& type, Arguments arguments) {
   if (!constructor.is<NativeFunction>()) {
     return raise(thread, TypeError, "cannot create '{}' instances", type.display_name);
   }
-  std::vector<Value> values{type};
+  ShortVector<Value> values{Value(type)};
   values.insert(values.end(), arguments.begin(), arguments.end() + keyword_count(arguments));
   return call_native(thread, *constructor.as<NativeFunction>().native,
                      Arguments(values.data(), arguments.size() + 1, arguments.keywords));

@@ -48,9 +48,12 @@ extern const Form kTypeForm, kModuleForm, kCellForm, kWeakReferenceForm;
 extern const Form kExceptionForm, kStopIterationForm, kTracebackForm, kFrameForm, kCodeForm;
 extern const Form kFunctionForm, kMethodForm, kBuiltinFunctionForm;
 extern const Form kMethodDescriptorForm, kGetSetForm, kMemberForm, kSlotWrapperForm;
+extern const Form kPropertyForm;
+extern PyMemberDef property_members[];
 
-// For the types of `datetime`, which is loaded later; else null.
+// For the types of modules that are loaded later; else null.
 const Form* find_datetime_form(const Type& type);
+const Form* find_array_form(const Type& type);
 
 // The slots that all built-in types share. Each goes by the object's form.
 void deallocate_by_form(PyObject* object);
@@ -59,10 +62,11 @@ int clear_by_form(PyObject* object);
 // A `clear` for a form whose fields may all be null.
 int clear_references(PyObject* object);
 
-// An instance from `tp_alloc`; or null, with an exception on Krait's thread.
+// An instance from `tp_alloc`, which the caller is to track; or null, with an exception on Krait's
+// thread.
 PyObject* allocate_for(Thread& thread, PyTypeObject* type, size_t item_count);
-// What PyType_GenericAlloc gives, but with no exception.
-PyObject* allocate_zeroed(PyTypeObject* type, size_t item_count);
+// What PyType_GenericAlloc gives, but untracked, and with no exception.
+PyObject* allocate_untracked(PyTypeObject* type, size_t item_count);
 // An empty instance of the type: the default of `build`.
 Ref build_plainly(Thread& thread, PyObject* object, Type& type);
 // An instance of `type`, from the `__new__` of its nearest built-in ancestor.
@@ -93,6 +97,12 @@ inline PyObject* one_character_strs[0x100];
 PyObject* allocate_str(size_t length, Py_UCS4 largest);
 
 // ---- Tuples ----
+
+// The twin of a FlatTuple that has none yet, borrowed from it. Null on failure. It may throw
+// std::bad_alloc.
+PyObject* pair_flat_tuple(Thread& thread, Tuple& tuple);
+// Its `tp_dealloc`.
+void deallocate_tuple(PyObject* object);
 
 // Whether C may change the tuple's items, as it does to reuse one that only it refers to.
 inline bool may_be_refilled(PyObject* object) {

@@ -6,6 +6,11 @@
 namespace krait {
 
 struct Absence {
+  static void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    return cpython::allocate_object(size);
+  }
+  static void operator delete(void* memory) { PyObject_Free(memory); }
+
   PyListObject* twin = nullptr;
   std::weak_ptr<cpython::Visit> visit;  // of the outermost C call that has seen it
   size_t uses = 0;                      // by Python code, in items
@@ -104,12 +109,11 @@ Ref move_list(Thread& thread, PyObject* object) {
 // Those who read a list cannot fail. An item that C has yet to write reads as None.
 Value read_item(PyObject* item) {
   Thread& thread = running_thread();
-  Ref pending = take_exception(thread);
+  const ExceptionAside aside(thread);
   const Value value = item != nullptr ? value_of(thread, item) : None;
   if (!value) {
     Py_FatalError("out of memory while reading a list that an extension has");
   }
-  restore_exception(thread, std::move(pending));
   return value;
 }
 
@@ -128,9 +132,8 @@ bool use(List& list, size_t count) {
     return false;
   }
   Thread& thread = running_thread();
-  Ref pending = take_exception(thread);
+  const ExceptionAside aside(thread);
   const RefTo<List> fresh = allocate_list(thread, items.size());
-  restore_exception(thread, std::move(pending));
   if (!fresh) {
     return false;
   }
@@ -165,12 +168,13 @@ void end_absence(List& list) {
 
 void note_visit(List& list) {
   if (list.is_away() && list.absence->visit.expired()) {
-    std::shared_ptr<Visit>& visit = c_thread().visit;
-    if (visit == nullptr) {
-      visit = std::make_shared<Visit>();
-    }
-    list.absence->visit = visit;
+    list.absence->visit = present_visit(c_thread());
   }
+}
+
+PyObject* visit_away_list(List& list) {
+  note_visit(list);
+  return as_object(list.absence->twin);
 }
 
 PyListObject* list_in_c(PyObject* list) {
@@ -193,7 +197,7 @@ bool resize_list(PyListObject& list, size_t size) {
     const bool is_creeping = size <= static_cast<size_t>(list.ob_base.ob_size) + kLeastGrowth;
     const size_t room = is_creeping ? size + size / 2 + kLeastGrowth : size + size / 8;
     void* const items = size <= PY_SSIZE_T_MAX / (2 * sizeof(PyObject*))
-                            ? PyMem_Realloc(list.ob_item, room * sizeof(PyObject*))
+                            ? PyObject_Realloc(list.ob_item, room * sizeof(PyObject*))
                             : nullptr;
     if (items == nullptr && size > capacity) {
       return false;

@@ -15,6 +15,8 @@ Status start_absence(Thread& thread, List& list, PyObject* twin);
 void end_absence(List& list);
 // Keeps the list away until the C call in progress has returned.
 void note_visit(List& list);
+// Does that for one that is away, and gives its twin.
+PyObject* visit_away_list(List& list);
 
 // Makes sure that a list's array is the truth, as it may not be if C has kept a borrowed pointer.
 // Null, with an exception on C's thread, on failure.

@@ -116,6 +116,7 @@ void make_shared_ints() {
     make_immortal(integer);
     integer->ob_type = &PyLong_Type;
     set_digit_count(integer, number != 0 ? 1 : 0, number < 0);
+    as<PyLongObject>(integer).long_value.lv_tag |= kSharedMark;
     *digit_storage(integer) = std::abs(number);
   }
 }

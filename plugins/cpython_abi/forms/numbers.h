@@ -9,6 +9,7 @@ namespace krait::cpython {
 
 inline constexpr uintptr_t kZeroSign = 1;
 inline constexpr uintptr_t kNegativeSign = 2;
+inline constexpr uintptr_t kSharedMark = 4;
 inline constexpr size_t kIntHeaderSize = offsetof(PyLongObject, long_value.ob_digit);
 
 // Not through `ob_digit`, which the compiler may believe to have one element.

@@ -201,7 +201,18 @@ Status share_small_constants(Thread& thread) {
   return Ok;
 }
 
+PyObject* pair_str(Thread& thread, Str& str) {
+  Owned twin(allocate_str_twin(thread, str, &PyUnicode_Type));
+  if (twin != nullptr) [[likely]] {
+    join_builtin(str, twin, record_of(twin), Holder::kKrait);
+  }
+  return twin.leak();
+}
+
 PyObject* allocate_str(size_t length, Py_UCS4 largest) {
+  if (largest <= kLastAscii) [[likely]] {
+    return allocate_ascii(length);
+  }
   PyObject* const str = allocate_instance_of(PyUnicode_Type, compact_str_size(length, largest));
   if (str == nullptr) [[unlikely]] {
     return nullptr;
@@ -209,11 +220,9 @@ PyObject* allocate_str(size_t length, Py_UCS4 largest) {
   PyASCIIObject& head = as<PyASCIIObject>(str);
   head.length = static_cast<Py_ssize_t>(length);
   head.hash = Str::kNoHash;
-  head.state = {.kind = width_for(largest), .compact = 1, .ascii = largest <= kLastAscii};
-  if (largest > kLastAscii) {
-    as<PyCompactUnicodeObject>(str).utf8 = nullptr;
-    as<PyCompactUnicodeObject>(str).utf8_length = 0;
-  }
+  head.state = {.kind = width_for(largest), .compact = 1};
+  as<PyCompactUnicodeObject>(str).utf8 = nullptr;
+  as<PyCompactUnicodeObject>(str).utf8_length = 0;
   store_character(PyUnicode_DATA(str), width_for(largest), length, 0);
   return str;
 }

@@ -92,6 +92,33 @@ constexpr size_t kSliceReferences[] = {
 
 }  // namespace
 
+// Its items lead to nothing more, so it can be in no cycle, and needs no tracking.
+PyObject* pair_flat_tuple(Thread& thread, Tuple& tuple) {
+  Owned twin(allocate_instance_of(PyTuple_Type, kTupleForm.size + tuple.size * sizeof(PyObject*)));
+  if (twin == nullptr) [[unlikely]] {
+    raise_no_memory(thread);
+    return nullptr;
+  }
+  auto& filled = as<PyTupleObject>(twin);
+  filled.ob_hash = -1;
+  filled.ob_base.ob_size = 0;
+  PyObject** slot = filled.ob_item;
+  for (const Value item : tuple.items()) {
+    if ((*slot++ = to_c(thread, item)) == nullptr) [[unlikely]] {
+      return nullptr;
+    }
+    ++filled.ob_base.ob_size;
+  }
+  join_builtin(tuple, twin, record_of(twin), Holder::kKrait);
+  return twin.leak();
+}
+
+void deallocate_tuple(PyObject* object) {
+  PyObject_GC_UnTrack(object);
+  release_tuple(object);
+  Py_TYPE(object)->tp_free(object);
+}
+
 bool was_refilled(Thread& thread, Value tuple, PyObject* object) {
   if (!find_record(object)->has(kOwnsTwin)) {
     return false;

@@ -248,6 +248,7 @@ void set_quick_slots(PyTypeObject* type) {
     type->tp_is_gc = is_heap_type;
   } else if (type == &PyTuple_Type) {
     type->tp_as_sequence->sq_length = type->tp_as_mapping->mp_length = size_of;
+    type->tp_dealloc = deallocate_tuple;
     Subscript<PyTuple_Type, tuple_item>::install();
   } else if (type == &PyList_Type) {
     type->tp_as_sequence->sq_length = type->tp_as_mapping->mp_length = PyList_Size;

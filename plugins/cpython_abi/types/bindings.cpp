@@ -7,7 +7,8 @@ void destroy_binding(void* data) {
   delete static_cast<Binding*>(data);
 }
 
-Ref call_function(Excursion& excursion, const Binding& binding, CArguments arguments) {
+KR_ALWAYS_INLINE Ref call_function(Excursion& excursion, const Binding& binding,
+                                   CArguments arguments) {
   const auto& function = as<PyCMethodObject>(binding.c_function);
   const PyMethodDef& definition = *function.func.m_ml;
   return excursion.result(call_definition(definition, PyCFunction_GET_SELF(binding.c_function),
@@ -15,13 +16,14 @@ Ref call_function(Excursion& excursion, const Binding& binding, CArguments argum
                           definition.ml_name);
 }
 
-Ref call_c_method(Excursion& excursion, const Binding& binding, CArguments arguments) {
+KR_ALWAYS_INLINE Ref call_c_method(Excursion& excursion, const Binding& binding,
+                                   CArguments arguments) {
   return excursion.result(call_definition(*binding.method, arguments.values[0], binding.owner,
                                           arguments.without_first()),
                           binding.method->ml_name);
 }
 
-Ref get(Excursion& excursion, const Binding& binding, CArguments arguments) {
+KR_ALWAYS_INLINE Ref get(Excursion& excursion, const Binding& binding, CArguments arguments) {
   PyObject* const self = arguments.values[0];
   if (binding.member != nullptr) {
     return excursion.result(PyMember_GetOne(reinterpret_cast<char*>(self), binding.member));
@@ -51,7 +53,7 @@ KrValue set_or_delete(KrThread* thread, const KrValue* values, size_t /*count*/,
 
 Ref bind_attribute(Thread& thread, const Binding& binding, const std::string& name,
                    bool has_setter) {
-  Ref property = KR_TRY(make_binding(thread, binding, KR_ROLE_GETTER, name, "", enter_c<get>));
+  Ref property = KR_TRY(make_binding(thread, binding, KR_ROLE_GETTER, name, "", enter_c<get, 1>));
   if (has_setter) {
     const Ref setter = KR_TRY(
         make_binding(thread, binding, KR_ROLE_METHOD, "set(self, value, /)", "", set_or_delete));
@@ -91,14 +93,14 @@ Ref make_binding(Thread& thread, const Binding& binding, KrFunctionRole role,
 Ref bind_function(Thread& thread, PyObject* function, Type& /*type*/) {
   const std::string name = as<PyCFunctionObject>(function).m_ml->ml_name;
   return make_binding(thread, {.c_function = function}, KR_ROLE_FUNCTION,
-                      name + "(*args, **kwargs)", "", enter_c<call_function>);
+                      name + "(*args, **kwargs)", "", enter_c_by_count<call_function>);
 }
 
 Ref bind_method(Thread& thread, PyTypeObject* owner, PyMethodDef* method, bool is_of_class) {
   return make_binding(thread, {.owner = owner, .method = method},
                       is_of_class ? KR_ROLE_CLASS_METHOD : KR_ROLE_METHOD,
                       std::string(method->ml_name) + "(self, /, *args, **kwargs)", "",
-                      enter_c<call_c_method>);
+                      enter_c_by_count<call_c_method>);
 }
 
 Ref bind_getset(Thread& thread, PyTypeObject* owner, PyGetSetDef* getset) {

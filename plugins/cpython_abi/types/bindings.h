@@ -31,24 +31,41 @@ Ref bind_method(Thread& thread, PyTypeObject* owner, PyMethodDef* method, bool i
 Ref bind_getset(Thread& thread, PyTypeObject* owner, PyGetSetDef* getset);
 Ref bind_member(Thread& thread, PyTypeObject* owner, PyMemberDef* member);
 
+inline constexpr size_t kAnyCount = 0;
+
 // Makes a closure's body of `kCall(excursion, binding, arguments)`, which has the arguments in C.
-template <auto kCall>
+// Give `kCount` if the signature admits only so many.
+template <auto kCall, size_t kCount = kAnyCount>
 KrValue enter_c(KrThread* thread, const KrValue* values, size_t count, KrValue keywords,
-                const KrClosure* closure) noexcept {
-  const auto run = [&]() -> Ref {
-    KR_TRY(check_stack(*thread));
-    Excursion excursion(*thread);
-    const Arguments given(values, count, keywords);
-    ArgumentsForC arguments(given);
-    return kCall(excursion, *static_cast<const Binding*>(closure->data),
-                 KR_TRY(arguments.convert(*thread)));
-  };
-  try {
-    return run().leak();
-  } catch (const std::bad_alloc&) {
-    raise_no_memory(*thread);
+                const KrClosure* closure) noexcept try {
+  if (!check_stack(*thread).ok()) [[unlikely]] {
     return Value();
   }
+  Excursion excursion(*thread);
+  const auto& binding = *static_cast<const Binding*>(closure->data);
+  const auto body = [&](CArguments given) __attribute__((always_inline)) {
+    return kCall(excursion, binding, given);
+  };
+  if constexpr (kCount == kAnyCount) {
+    return with_objects(*thread, Arguments(values, count, keywords), body).leak();
+  } else {
+    assert(count == kCount);
+    PyObject* objects[kCount];
+    return with_objects<kCount>(*thread, values, objects, body).leak();
+  }
+} catch (const std::bad_alloc&) {
+  raise_no_memory(*thread);
+  return Value();
+}
+
+// `enter_c` for functions and methods, most of whose calls have a few arguments and no keywords.
+template <auto kCall>
+KrValue enter_c_by_count(KrThread* thread, const KrValue* values, size_t count, KrValue keywords,
+                         const KrClosure* closure) noexcept {
+  static constexpr KrClosureBody kBodies[] = {enter_c<kCall>, enter_c<kCall, 1>, enter_c<kCall, 2>,
+                                              enter_c<kCall, 3>};
+  const bool is_plain = !Value(keywords) && count < std::size(kBodies);
+  return kBodies[is_plain ? count : kAnyCount](thread, values, count, keywords, closure);
 }
 
 }  // namespace krait::cpython

@@ -117,6 +117,7 @@ Status start_builtin_types(Thread& thread) {
   const Ref types = KR_TRY(call(thread, KR_TRY(builtin_function(thread, "eval"_name)),
                                 {source, KR_TRY(make_dict(thread))}));
   start_constants();
+  PyProperty_Type.tp_members = property_members;
   PyType_Type.tp_dictoffset = offsetof(PyTypeObject, tp_dict);
   PyModule_Type.tp_dictoffset = offsetof(CModule, dict);
   for (size_t i = 0; i < std::size(kTypes); ++i) {

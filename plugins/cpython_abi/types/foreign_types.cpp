@@ -1,4 +1,5 @@
 // PyType_Ready: making the Krait half of a type that an extension defines.
+#include "bridge/bare_instances.h"
 #include "types/bindings.h"
 #include "types/slots.h"
 #include "types/types.h"
@@ -64,19 +65,22 @@ uint32_t add_field(Type& type) {
 
 void lay_out(Type& type, const PyTypeObject& twin) {
   const PyTypeObject& base = *static_cast<PyTypeObject*>(type.base->twin);
+  const bool is_float = (type.instance_kind & ~KR_KIND_SUBCLASS) == KR_KIND_FLOAT;
   if (twin.tp_basicsize > base.tp_basicsize || twin.tp_itemsize != base.tp_itemsize) {
     type.flags |= kForeignFields;
-    const bool has_room =
-        type.layout.payload_size == nullptr && (twin.tp_flags & Py_TPFLAGS_TYPE_SUBCLASS) == 0;
-    if (type.twin_offset == 0 && has_room) {
-      type.twin_offset = add_field(type);
-    }
+  }
+  const bool has_room =
+      type.layout.payload_size == nullptr && (twin.tp_flags & Py_TPFLAGS_TYPE_SUBCLASS) == 0;
+  if (type.twin_offset == 0 && has_room && (type.has(kForeignFields) || is_float)) {
+    type.twin_offset = add_field(type);
   }
   if (twin.tp_dictoffset != 0 && type.dict_offset == 0) {
     type.dict_offset = add_field(type);
     type.slot_offsets.push_back(type.dict_offset);
     type.flags |= kTrackedInstances;
   }
+  type.has_only_fields = type.base->has_only_fields || type.base->base == nullptr;
+  note_if_bare(type);
   const std::pair<unsigned long, uint32_t> flags[] = {
       {Py_TPFLAGS_BASETYPE, KR_TYPE_SUBCLASSABLE},
       {Py_TPFLAGS_HAVE_GC, kTrackedInstances},
@@ -87,7 +91,7 @@ void lay_out(Type& type, const PyTypeObject& twin) {
   for (const auto& [theirs, ours] : flags) {
     type.flags |= (twin.tp_flags & theirs) != 0 ? ours : 0;
   }
-  type.flags |= kForeign | (twin.tp_weaklistoffset != 0 ? uint32_t{KR_TYPE_WEAKLY_REFERABLE} : 0);
+  type.flags |= kForeign;
   void* const lend = slot_of(&twin, Py_bf_getbuffer);
   if (lend != nullptr && lend != slot_of(&base, Py_bf_getbuffer)) {
     lend_c_buffers(type.layout);
@@ -169,6 +173,7 @@ Status make_krait_half(Thread& thread, PyTypeObject* twin) {
   join(type->header, as_object(twin), Holder::kC);
   kr_retain(type);
   twin->tp_subclasses = &*type;
+  note_weak_list(twin);
   KR_TRY(fill_dict(thread, *type, twin));
   KR_TRY(finish_type(thread, *type));
   KR_TRY(share_ancestry(thread, *type, twin));

@@ -172,9 +172,12 @@ Status mirror_type(Thread& thread, Type& type) {
   Owned object(KR_TRY(allocate_for(thread, metaclass, 0)));
   join(type.header, object, Holder::kKrait);
   auto* const mirror = reinterpret_cast<PyTypeObject*>(object.leak());
+  const Form* const form = find_datetime_form(type);
   lay_out_mirror(type, mirror, static_cast<PyTypeObject*>(type.base->twin),
-                 find_datetime_form(type));
-  if (!type.has(kHeapType)) {
+                 form != nullptr ? form : find_array_form(type));
+  if (type.has(kHeapType)) {
+    PyObject_GC_Track(mirror);
+  } else {
     PyObject_GC_UnTrack(mirror);
     make_immortal(as_object(mirror));
   }

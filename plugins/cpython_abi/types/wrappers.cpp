@@ -24,12 +24,12 @@ PyObject* optional(CArguments given, size_t index, PyObject* fallback = nullptr)
   return index < given.count ? given.values[index] : fallback;
 }
 
-Ref unary(Excursion& excursion, const Binding& binding, CArguments given) {
+KR_ALWAYS_INLINE Ref unary(Excursion& excursion, const Binding& binding, CArguments given) {
   return excursion.result(slot_in<unaryfunc>(binding)(given.values[0]));
 }
 
 template <size_t kSelf>
-Ref binary(Excursion& excursion, const Binding& binding, CArguments given) {
+KR_ALWAYS_INLINE Ref binary(Excursion& excursion, const Binding& binding, CArguments given) {
   return excursion.result(
       slot_in<binaryfunc>(binding)(given.values[kSelf], given.values[1 - kSelf]));
 }
@@ -41,12 +41,12 @@ Ref power(Excursion& excursion, const Binding& binding, CArguments given) {
 }
 
 template <int kComparison>
-Ref comparison(Excursion& excursion, const Binding& binding, CArguments given) {
+KR_ALWAYS_INLINE Ref comparison(Excursion& excursion, const Binding& binding, CArguments given) {
   return excursion.result(
       slot_in<richcmpfunc>(binding)(given.values[0], given.values[1], kComparison));
 }
 
-Ref truth(Excursion& excursion, const Binding& binding, CArguments given) {
+KR_ALWAYS_INLINE Ref truth(Excursion& excursion, const Binding& binding, CArguments given) {
   const int answer = slot_in<inquiry>(binding)(given.values[0]);
   KR_TRY(excursion.status(answer));
   return Value::from_bool(answer != 0);
@@ -58,19 +58,20 @@ Ref membership(Excursion& excursion, const Binding& binding, CArguments given) {
   return Value::from_bool(answer != 0);
 }
 
-// A length or a hash.
-Ref measure(Excursion& excursion, const Binding& binding, CArguments given) {
+// A length or a hash. Neither can be -1.
+KR_ALWAYS_INLINE Ref measure(Excursion& excursion, const Binding& binding, CArguments given) {
   const Py_ssize_t answer = slot_in<lenfunc>(binding)(given.values[0]);
-  return excursion.has_error() ? excursion.fail() : make_int(running_thread(), answer);
+  return answer == -1 || excursion.has_error() ? excursion.fail()
+                                               : make_int(running_thread(), answer);
 }
 
-Ref next(Excursion& excursion, const Binding& binding, CArguments given) {
+KR_ALWAYS_INLINE Ref next(Excursion& excursion, const Binding& binding, CArguments given) {
   PyObject* const item = slot_in<iternextfunc>(binding)(given.values[0]);
   return item == nullptr && !excursion.has_error() ? Ref(Absent) : excursion.result(item);
 }
 
 // With no value, these two delete.
-Ref store(Excursion& excursion, const Binding& binding, CArguments given) {
+KR_ALWAYS_INLINE Ref store(Excursion& excursion, const Binding& binding, CArguments given) {
   return none_unless_failed(excursion, slot_in<objobjargproc>(binding)(
                                            given.values[0], given.values[1], optional(given, 2)));
 }
@@ -159,11 +160,11 @@ Ref descriptor(Excursion& excursion, const Binding& binding, CArguments given) {
   return excursion.result(slot_in<descrgetfunc>(binding)(given.values[0], instance, owner));
 }
 
-Ref invocation(Excursion& excursion, const Binding& binding, CArguments given) {
+KR_ALWAYS_INLINE Ref invocation(Excursion& excursion, const Binding& binding, CArguments given) {
   PyObject* const self = given.values[0];
   const auto function = slot_in<ternaryfunc>(binding);
   const vectorcallfunc quick =
-      Py_TYPE(self)->tp_call == function ? PyVectorcall_Function(self) : nullptr;
+      Py_TYPE(self)->tp_call == function ? declared_vectorcall(self) : nullptr;
   const CArguments rest = given.without_first();
   return excursion.result(quick != nullptr && quick != call_in_krait
                               ? quick(self, rest.values, rest.count, rest.keywords)
@@ -221,21 +222,21 @@ struct Wrapper {
   KrFunctionRole role = KR_ROLE_METHOD;
 };
 
-#define KR_OPERATOR(name, slot)                                                \
-  {Py_nb_##slot, "__" #name "__(self, value, /)", enter_c<binary<0>>},         \
-      {Py_nb_##slot, "__r" #name "__(self, value, /)", enter_c<binary<1>>}, {  \
-    Py_nb_inplace_##slot, "__i" #name "__(self, value, /)", enter_c<binary<0>> \
+#define KR_OPERATOR(name, slot)                                                   \
+  {Py_nb_##slot, "__" #name "__(self, value, /)", enter_c<binary<0>, 2>},         \
+      {Py_nb_##slot, "__r" #name "__(self, value, /)", enter_c<binary<1>, 2>}, {  \
+    Py_nb_inplace_##slot, "__i" #name "__(self, value, /)", enter_c<binary<0>, 2> \
   }
 
 // Of two rows with one name, the first whose slot the type has wins.
 constexpr Wrapper kWrappers[] = {
-    {Py_tp_repr, "__repr__(self, /)", enter_c<unary>},
-    {Py_tp_str, "__str__(self, /)", enter_c<unary>},
-    {Py_tp_hash, "__hash__(self, /)", enter_c<measure>},
-    {Py_tp_call, "__call__(self, /, *args, **kwargs)", enter_c<invocation>},
+    {Py_tp_repr, "__repr__(self, /)", enter_c<unary, 1>},
+    {Py_tp_str, "__str__(self, /)", enter_c<unary, 1>},
+    {Py_tp_hash, "__hash__(self, /)", enter_c<measure, 1>},
+    {Py_tp_call, "__call__(self, /, *args, **kwargs)", enter_c_by_count<invocation>},
     {Py_tp_init, "__init__(self, /, *args, **kwargs)", enter_c<initialization>},
     {Py_tp_finalize, "__del__(self, /)", enter_c<finalization>},
-    {Py_tp_getattro, "__getattribute__(self, name, /)", enter_c<attribute>},
+    {Py_tp_getattro, "__getattribute__(self, name, /)", enter_c<attribute, 2>},
     {Py_tp_getattr, "__getattribute__(self, name, /)", enter_c<attribute_by_text>},
     {Py_tp_setattro, "__setattr__(self, name, value, /)", enter_c<store_attribute>},
     {Py_tp_setattro, "__delattr__(self, name, /)", enter_c<store_attribute>},
@@ -244,17 +245,17 @@ constexpr Wrapper kWrappers[] = {
     {Py_tp_descr_get, "__get__(self, instance, owner=None, /)", enter_c<descriptor>},
     {Py_tp_descr_set, "__set__(self, instance, value, /)", enter_c<store>},
     {Py_tp_descr_set, "__delete__(self, instance, /)", enter_c<store>},
-    {Py_tp_richcompare, "__lt__(self, value, /)", enter_c<comparison<Py_LT>>},
-    {Py_tp_richcompare, "__le__(self, value, /)", enter_c<comparison<Py_LE>>},
-    {Py_tp_richcompare, "__eq__(self, value, /)", enter_c<comparison<Py_EQ>>},
-    {Py_tp_richcompare, "__ne__(self, value, /)", enter_c<comparison<Py_NE>>},
-    {Py_tp_richcompare, "__gt__(self, value, /)", enter_c<comparison<Py_GT>>},
-    {Py_tp_richcompare, "__ge__(self, value, /)", enter_c<comparison<Py_GE>>},
-    {Py_tp_iter, "__iter__(self, /)", enter_c<unary>},
-    {Py_tp_iternext, "__next__(self, /)", enter_c<next>},
-    {Py_am_await, "__await__(self, /)", enter_c<unary>},
-    {Py_am_aiter, "__aiter__(self, /)", enter_c<unary>},
-    {Py_am_anext, "__anext__(self, /)", enter_c<unary>},
+    {Py_tp_richcompare, "__lt__(self, value, /)", enter_c<comparison<Py_LT>, 2>},
+    {Py_tp_richcompare, "__le__(self, value, /)", enter_c<comparison<Py_LE>, 2>},
+    {Py_tp_richcompare, "__eq__(self, value, /)", enter_c<comparison<Py_EQ>, 2>},
+    {Py_tp_richcompare, "__ne__(self, value, /)", enter_c<comparison<Py_NE>, 2>},
+    {Py_tp_richcompare, "__gt__(self, value, /)", enter_c<comparison<Py_GT>, 2>},
+    {Py_tp_richcompare, "__ge__(self, value, /)", enter_c<comparison<Py_GE>, 2>},
+    {Py_tp_iter, "__iter__(self, /)", enter_c<unary, 1>},
+    {Py_tp_iternext, "__next__(self, /)", enter_c<next, 1>},
+    {Py_am_await, "__await__(self, /)", enter_c<unary, 1>},
+    {Py_am_aiter, "__aiter__(self, /)", enter_c<unary, 1>},
+    {Py_am_anext, "__anext__(self, /)", enter_c<unary, 1>},
 
     KR_OPERATOR(add, add),
     KR_OPERATOR(sub, subtract),
@@ -265,40 +266,40 @@ constexpr Wrapper kWrappers[] = {
     KR_OPERATOR(mod, remainder),
     KR_OPERATOR(lshift, lshift),
     KR_OPERATOR(rshift, rshift),
-    {Py_nb_and, "__and__(self, value, /)", enter_c<binary<0>>},
-    {Py_nb_and, "__rand__(self, value, /)", enter_c<binary<1>>},
-    {Py_nb_inplace_and, "__iand__(self, value, /)", enter_c<binary<0>>},
-    {Py_nb_or, "__or__(self, value, /)", enter_c<binary<0>>},
-    {Py_nb_or, "__ror__(self, value, /)", enter_c<binary<1>>},
-    {Py_nb_inplace_or, "__ior__(self, value, /)", enter_c<binary<0>>},
-    {Py_nb_xor, "__xor__(self, value, /)", enter_c<binary<0>>},
-    {Py_nb_xor, "__rxor__(self, value, /)", enter_c<binary<1>>},
-    {Py_nb_inplace_xor, "__ixor__(self, value, /)", enter_c<binary<0>>},
-    {Py_nb_divmod, "__divmod__(self, value, /)", enter_c<binary<0>>},
-    {Py_nb_divmod, "__rdivmod__(self, value, /)", enter_c<binary<1>>},
+    {Py_nb_and, "__and__(self, value, /)", enter_c<binary<0>, 2>},
+    {Py_nb_and, "__rand__(self, value, /)", enter_c<binary<1>, 2>},
+    {Py_nb_inplace_and, "__iand__(self, value, /)", enter_c<binary<0>, 2>},
+    {Py_nb_or, "__or__(self, value, /)", enter_c<binary<0>, 2>},
+    {Py_nb_or, "__ror__(self, value, /)", enter_c<binary<1>, 2>},
+    {Py_nb_inplace_or, "__ior__(self, value, /)", enter_c<binary<0>, 2>},
+    {Py_nb_xor, "__xor__(self, value, /)", enter_c<binary<0>, 2>},
+    {Py_nb_xor, "__rxor__(self, value, /)", enter_c<binary<1>, 2>},
+    {Py_nb_inplace_xor, "__ixor__(self, value, /)", enter_c<binary<0>, 2>},
+    {Py_nb_divmod, "__divmod__(self, value, /)", enter_c<binary<0>, 2>},
+    {Py_nb_divmod, "__rdivmod__(self, value, /)", enter_c<binary<1>, 2>},
     {Py_nb_power, "__pow__(self, value, mod=None, /)", enter_c<power<0>>},
     {Py_nb_power, "__rpow__(self, value, mod=None, /)", enter_c<power<1>>},
     {Py_nb_inplace_power, "__ipow__(self, value, mod=None, /)", enter_c<power<0>>},
-    {Py_nb_negative, "__neg__(self, /)", enter_c<unary>},
-    {Py_nb_positive, "__pos__(self, /)", enter_c<unary>},
-    {Py_nb_absolute, "__abs__(self, /)", enter_c<unary>},
-    {Py_nb_invert, "__invert__(self, /)", enter_c<unary>},
-    {Py_nb_int, "__int__(self, /)", enter_c<unary>},
-    {Py_nb_float, "__float__(self, /)", enter_c<unary>},
-    {Py_nb_index, "__index__(self, /)", enter_c<unary>},
-    {Py_nb_bool, "__bool__(self, /)", enter_c<truth>},
+    {Py_nb_negative, "__neg__(self, /)", enter_c<unary, 1>},
+    {Py_nb_positive, "__pos__(self, /)", enter_c<unary, 1>},
+    {Py_nb_absolute, "__abs__(self, /)", enter_c<unary, 1>},
+    {Py_nb_invert, "__invert__(self, /)", enter_c<unary, 1>},
+    {Py_nb_int, "__int__(self, /)", enter_c<unary, 1>},
+    {Py_nb_float, "__float__(self, /)", enter_c<unary, 1>},
+    {Py_nb_index, "__index__(self, /)", enter_c<unary, 1>},
+    {Py_nb_bool, "__bool__(self, /)", enter_c<truth, 1>},
 
-    {Py_sq_length, "__len__(self, /)", enter_c<measure>},
-    {Py_mp_length, "__len__(self, /)", enter_c<measure>},
-    {Py_mp_subscript, "__getitem__(self, key, /)", enter_c<binary<0>>},
-    {Py_mp_ass_subscript, "__setitem__(self, key, value, /)", enter_c<store>},
+    {Py_sq_length, "__len__(self, /)", enter_c<measure, 1>},
+    {Py_mp_length, "__len__(self, /)", enter_c<measure, 1>},
+    {Py_mp_subscript, "__getitem__(self, key, /)", enter_c<binary<0>, 2>},
+    {Py_mp_ass_subscript, "__setitem__(self, key, value, /)", enter_c<store, 3>},
     {Py_mp_ass_subscript, "__delitem__(self, key, /)", enter_c<store>},
-    {Py_sq_item, "__getitem__(self, key, /)", enter_c<item_at>},
+    {Py_sq_item, "__getitem__(self, key, /)", enter_c<item_at, 2>},
     {Py_sq_ass_item, "__setitem__(self, key, value, /)", enter_c<store_at>},
     {Py_sq_ass_item, "__delitem__(self, key, /)", enter_c<store_at>},
     {Py_sq_contains, "__contains__(self, key, /)", enter_c<membership>},
-    {Py_sq_concat, "__add__(self, value, /)", enter_c<binary<0>>, KR_ROLE_SEQUENCE_OPERATOR},
-    {Py_sq_inplace_concat, "__iadd__(self, value, /)", enter_c<binary<0>>,
+    {Py_sq_concat, "__add__(self, value, /)", enter_c<binary<0>, 2>, KR_ROLE_SEQUENCE_OPERATOR},
+    {Py_sq_inplace_concat, "__iadd__(self, value, /)", enter_c<binary<0>, 2>,
      KR_ROLE_SEQUENCE_OPERATOR},
     {Py_sq_repeat, "__mul__(self, value, /)", enter_c<repetition>, KR_ROLE_SEQUENCE_OPERATOR},
     {Py_sq_repeat, "__rmul__(self, value, /)", enter_c<repetition>, KR_ROLE_SEQUENCE_OPERATOR},

@@ -41,6 +41,9 @@ std::string normalize_encoding(std::string_view encoding) {
 }
 
 const Codec* find_codec(std::string_view encoding) {
+  if (encoding == "utf8" || encoding == "UTF-8") {  // as common as its proper name
+    return &kEntries[0].codec;
+  }
   for (const Entry& entry : kEntries) {
     if (encoding == entry.codec.name) {
       return &entry.codec;

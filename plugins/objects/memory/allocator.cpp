@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <span>
 #include <unordered_set>
 
 #include "memory/allowance.h"
@@ -145,16 +146,47 @@ constexpr bool belongs_in_pool(size_t size) {
   return kUsesPools && size <= pools::kLargestBlock;
 }
 
+[[gnu::noinline]] void* traced(void* block, size_t size) {
+  if (block != nullptr && world().memory_tracer != nullptr) {
+    world().memory_tracer->note_taken(0, reinterpret_cast<uintptr_t>(block), size);
+  }
+  return block;
+}
+
+KR_ALWAYS_INLINE void free_untraced(void* memory) {
+  if (pools::owns(memory)) [[likely]] {
+    --blocks_taken;
+    pools::free(memory);
+  } else if (memory != nullptr) {
+    --blocks_taken;
+    free_large(memory);
+  }
+}
+
+// It is apart, so that `free_memory` has no call to save registers for.
+[[gnu::noinline]] void free_traced(void* memory) {
+  world().memory_tracer->note_freed(0, reinterpret_cast<uintptr_t>(memory));
+  free_untraced(memory);
+}
+
+void empty_caches() {
+  for (BlockCache& cache : world().caches) {
+    while (cache.count != 0) {
+      free_memory(cache.blocks[--cache.count]);
+    }
+  }
+}
+
 }  // namespace
 
 void* allocate_memory(size_t size) {
   void* const block = belongs_in_pool(size) ? pools::allocate(size) : allocate_large(size);
   blocks_taken += block != nullptr ? 1 : 0;
-  return block;
+  return world().memory_tracer == nullptr ? block : traced(block, size);
 }
 
 void* allocate_plain_memory(size_t size) {
-  return size < kLargePlainSize ? allocate_memory(size) : allocate_large_plain(size);
+  return size < kLargePlainSize ? allocate_memory(size) : traced(allocate_large_plain(size), size);
 }
 
 void* reallocate_memory(void* memory, size_t size) {
@@ -162,7 +194,12 @@ void* reallocate_memory(void* memory, size_t size) {
     return allocate_memory(size);
   }
   if (!pools::owns(memory) && !belongs_in_pool(size)) {
-    return reallocate_large(memory, size);
+    const auto former = reinterpret_cast<uintptr_t>(memory);
+    void* const moved = reallocate_large(memory, size);
+    if (moved != nullptr && world().memory_tracer != nullptr) [[unlikely]] {
+      world().memory_tracer->note_freed(0, former);
+    }
+    return traced(moved, size);
   }
   void* const moved = allocate_memory(size);
   if (moved != nullptr) {
@@ -173,13 +210,15 @@ void* reallocate_memory(void* memory, size_t size) {
 }
 
 void free_memory(void* memory) {
-  if (pools::owns(memory)) [[likely]] {
-    --blocks_taken;
-    pools::free(memory);
-  } else if (memory != nullptr) {
-    --blocks_taken;
-    free_large(memory);
+  world().memory_tracer == nullptr ? free_untraced(memory) : free_traced(memory);
+}
+
+void set_memory_tracer(MemoryTracer* tracer) {
+  empty_caches();
+  for (BlockCache& cache : std::span(world().caches).subspan(1)) {
+    cache.capacity = tracer == nullptr ? BlockCache::kMostBlocks : 0;
   }
+  __atomic_store_n(&world().memory_tracer, tracer, __ATOMIC_RELAXED);
 }
 
 size_t usable_size(void* memory) {
@@ -187,11 +226,7 @@ size_t usable_size(void* memory) {
 }
 
 void give_back_unused_memory() {
-  for (BlockCache& cache : world().caches) {
-    while (cache.count != 0) {
-      free_memory(cache.blocks[--cache.count]);
-    }
-  }
+  empty_caches();
   pools::shrink();
   large_blocks.shrink();
 }

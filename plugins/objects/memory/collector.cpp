@@ -10,6 +10,7 @@
 #include "memory/weak_references.h"
 #include "model.h"
 #include "types/hierarchy.h"
+#include "types/specials.h"
 
 namespace krait {
 
@@ -169,6 +170,7 @@ void break_cycles(Garbage& garbage, GcLink& survivors) {
   for_each_object(garbage.notable, [](KrObject& object) {
     if (Value(object).is_type()) {
       invalidate(Value(object).as<Type>());
+      forget_special_closures(Value(object).as<Type>());
     }
   });
   move_all(garbage.notable, garbage.plain);

@@ -44,6 +44,9 @@ void report_ignored(Thread& thread, const char* pattern, Value subject) {
 }
 
 bool leave_observers(KrObject& object) {
+  if ((object.flags & (kHasLink | kWeaklyReferenced)) == 0) {
+    return world().foreign->try_to_part(object);
+  }
   if (is_taken_over(object)) {
     return false;
   }

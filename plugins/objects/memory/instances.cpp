@@ -1,4 +1,6 @@
 // The life of an instance of a subclass, whose layout is known only through its type.
+#include "memory/instances.h"
+
 #include "memory/traversal.h"
 #include "model.h"
 
@@ -85,7 +87,7 @@ void traverse_object(KrObject& object, Visitor& visit) {
   if (type.layout.traverse != nullptr) {
     type.layout.traverse(&object, visit);
   }
-  if (type.destroy != destroy_subclass_instance) {
+  if (!has_subclass_layout(type)) {
     return;
   }
   for_each_field(object, type, [&](KrValue& field) { visit(field); });

@@ -2,6 +2,7 @@
 #include "types/hierarchy.h"
 
 #include "buffers/buffers.h"
+#include "memory/instances.h"
 #include "model.h"
 
 namespace krait {
@@ -11,14 +12,14 @@ Items bases_of(const Type& type) {
   return type.bases ? type.bases.as<Tuple>().items() : Items();
 }
 
-// A `__dict__` does not count, since its place is read from the instance's own type.
+// A `__dict__` or a twin does not count, since its place is read from the instance's own type.
 bool adds_layout(const Type& type) {
-  if (type.base == nullptr || type.destroy != destroy_subclass_instance ||
-      type.has(kForeignFields)) {
+  if (type.base == nullptr || !has_subclass_layout(type) || type.has(kForeignFields)) {
     return true;
   }
   const size_t dict_size = type.dict_offset != type.base->dict_offset ? sizeof(Value) : 0;
-  return type.instance_size != type.base->instance_size + dict_size;
+  const size_t twin_size = type.twin_offset != type.base->twin_offset ? sizeof(void*) : 0;
+  return type.instance_size != type.base->instance_size + dict_size + twin_size;
 }
 
 Type& layout_owner(Type& type) {

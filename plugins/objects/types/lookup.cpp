@@ -1,5 +1,6 @@
 // Finding an attribute in a type and its ancestors, through one cache for the whole process.
 #include "containers/dict.h"
+#include "memory/instances.h"
 #include "model.h"
 #include "types/hierarchy.h"
 
@@ -154,7 +155,7 @@ Result<bool> store_in_type(Thread& thread, Type& type, Value name, Value value) 
                                          : dict_set(thread, dict, name, value).ok();
   dict.is_of_class = was_of_class;
   KR_TRY(Status(is_done));
-  if (name == "__del__"_name && type.destroy == destroy_subclass_instance) {
+  if (name == "__del__"_name && has_subclass_layout(type)) {
     type.flags |= kTrackedInstances;  // of a native type, so that they are found at exit
   }
   if (!type.mro && !type.has(kHeapType)) {

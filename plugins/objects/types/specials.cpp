@@ -1,4 +1,6 @@
 // Keeps each type's table of special methods in step with its dict and its ancestors' dicts.
+#include "types/specials.h"
+
 #include "calls/natives.h"
 #include "model.h"
 #include "types/hierarchy.h"
@@ -99,7 +101,8 @@ const Native* directly_callable(Type& type, Value method, size_t argument_count)
                                         : native.forwards_keywords && native.takes_directly(1) &&
                                               native.takes_directly(UINT32_MAX);
   const bool is_method = native.role != KR_ROLE_CLASS_METHOD;
-  const bool stays = !may_leave_its_owner(native);
+  const bool stays = !may_leave_its_owner(native) || (native.owner.as<Type>().has(kForeign) &&
+                                                      (type.header.flags & kBeingCollected) == 0);
   return fits && is_method && stays && is_subtype(type, native.owner) ? &native : nullptr;
 }
 
@@ -208,6 +211,14 @@ const char* doc_of(Special special) {
 
 Value name_of(Special special) {
   return special_names[static_cast<size_t>(special)];
+}
+
+void forget_special_closures(Type& type) {
+  for (size_t i = 0; i < type.special_closures.size(); ++i) {
+    if (type.specials[i] == kPassers[i]) {
+      type.specials[i] = kDispatchers[i];
+    }
+  }
 }
 
 void refresh_specials(Type& type) {

@@ -6,6 +6,7 @@
 
 #include "files.h"
 #include "import/import.h"
+#include "optional_services.h"
 
 namespace krait {
 namespace {
@@ -18,9 +19,8 @@ Result<bool> start_extensions(Thread& thread) {
   if (extensions != nullptr) {
     return true;
   }
-  constexpr KrService kWanted = KR_EXTENSIONS_SERVICE;
-  const auto* service = static_cast<const ExtensionsService*>(
-      runtime.host->find_service(runtime.host->provider_of(kWanted.id, "cpython_abi"), &kWanted));
+  const auto* service =
+      find_optional_service<ExtensionsService>(KR_EXTENSIONS_SERVICE, "cpython_abi");
   if (service == nullptr) {
     return false;
   }

@@ -82,7 +82,9 @@ Error explain_if_not_found(Thread& thread, Value name) {
 
 // pip, setuptools and others each have a copy of this module, under a name of their own.
 Status widen_wheel_tags(Thread& thread, Value name, Value module) {
-  const std::string text = KR_TRY(lossless_text(thread, name));
+  const Str& str = name.as<Str>();
+  const std::string_view text(static_cast<const char*>(str.data()),
+                              str.width == 1 ? str.length : 0);
   if (text == "packaging.tags" || text.ends_with(".packaging.tags")) {
     KR_TRY(
         call_method(thread, "widen"_name, {KR_TRY(import_module(thread, "_krait_tags")), module}));

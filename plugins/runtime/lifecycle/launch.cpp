@@ -12,6 +12,7 @@
 #include "reports/source_lines.h"
 #include "sys/sys.h"
 #include "threads/threads.h"
+#include "tracing/allocations.h"
 
 namespace krait {
 namespace {
@@ -60,6 +61,9 @@ Status start(PythonThread& thread) {
   KR_TRY(start_sys(thread));
   KR_TRY(start_first_backend(thread, runtime.launch->backend));
   KR_TRY(runtime.options.checks_modules ? check_backends(thread) : Ok);
+  if (runtime.options.traced_frames != 0) {
+    start_tracing_memory(runtime.options.traced_frames);
+  }
   return catch_signals(thread);
 }
 
@@ -94,6 +98,7 @@ bool boot(const KrLaunch& request) {
 
 int shut_down(PythonThread& thread, int status) {
   const bool has_flushed = end_program(thread);
+  stop_tracing_memory();
   if (runtime.launch->stats) {
     report_statistics(thread);
   }

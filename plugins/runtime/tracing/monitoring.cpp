@@ -91,13 +91,6 @@ Watch& watch_of(KrCode& code) {
   return watch;
 }
 
-void update_threads() {
-  start_trace_epoch();
-  for (PythonThread* thread : threads.all) {
-    update_tracing(*thread);
-  }
-}
-
 // False if the tool does not want the event here, or no longer does.
 Result<bool> call_tool(PythonThread& thread, size_t tool, KrTraceEvent event, Items values,
                        Watch& watch) {
@@ -164,7 +157,7 @@ void clear(Tool& tool) {
   tool.events = 0;
   tool.watched_codes = 0;
   ++tool.epoch;
-  update_threads();
+  update_all_tracing();
   for (KrValue& callback : tool.callbacks) {
     replace(callback, {});
   }
@@ -218,7 +211,7 @@ Result<Events> events_from(Thread& thread, int64_t given, Events allowed, const 
 Status set_events(Thread& thread, int64_t number, int64_t given) {
   const Events events = KR_TRY(events_from(thread, given, bit(kEventCount) - 1, ""));
   KR_TRY(find_tool(thread, number, true))->events = events;
-  update_threads();
+  update_all_tracing();
   return Ok;
 }
 
@@ -226,7 +219,7 @@ Status set_local_events(Thread& thread, int64_t number, Code& code, int64_t give
   const Events events = KR_TRY(events_from(thread, given, kLocalEvents, "local "));
   KR_TRY(find_tool(thread, number, true));
   watch_of(code).set_events(number, events);
-  update_threads();
+  update_all_tracing();
   return Ok;
 }
 

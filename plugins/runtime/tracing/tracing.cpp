@@ -6,7 +6,8 @@ namespace krait {
 namespace {
 
 bool is_watched(const PythonThread& thread) {
-  return !thread.is_in_tracer && (thread.tracer || thread.profiler || is_monitoring());
+  return !thread.is_in_tracer &&
+         (thread.tracer || thread.profiler || is_monitoring() || world().memory_tracer != nullptr);
 }
 
 }  // namespace
@@ -14,6 +15,13 @@ bool is_watched(const PythonThread& thread) {
 void update_tracing(PythonThread& thread) {
   if (!std::exchange(thread.is_traced, is_watched(thread)) && thread.is_traced) {
     have_backends_reconsider(thread);
+  }
+}
+
+void update_all_tracing() {
+  start_trace_epoch();
+  for (PythonThread* thread : threads.all) {
+    update_tracing(*thread);
   }
 }
 

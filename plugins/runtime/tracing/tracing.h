@@ -19,6 +19,8 @@ Ref call_watcher(PythonThread& thread, Ref function, KrTraceEvent event, Items a
 bool is_monitoring();
 // Call this when a thread's functions, or `is_monitoring`, may have changed.
 void update_tracing(PythonThread& thread);
+// Likewise for every thread, and when memory starts or ceases to be traced.
+void update_all_tracing();
 void stop_monitoring();
 
 void define_trace_functions(const Builder& sys);

@@ -36,7 +36,7 @@ KR_ALWAYS_INLINE void* take_cached_block(size_t size) {
 
 KR_ALWAYS_INLINE void free_block(void* block, uint8_t size_class) {
   BlockCache& cache = world().caches[size_class];
-  if (size_class != 0 && cache.count < BlockCache::kCapacity) [[likely]] {
+  if (cache.count < cache.capacity) [[likely]] {
     cache.blocks[cache.count++] = block;
   } else {
     free_memory(block);

@@ -15,6 +15,8 @@ class ForeignHeap {
   virtual bool takes_over(KrObject& object) = 0;
   // The object is being destroyed, and its twin goes first. It may run any code.
   virtual void part(KrObject& object) = 0;
+  // Both in one call, for an object that needs nothing done in between. False if it is taken over.
+  virtual bool try_to_part(KrObject& object) = 0;
   // Its class or its size has changed, or another fact that the twin repeats. It runs no code.
   virtual void note_change(KrObject& object) = 0;
   // A special method has been bound or deleted in a class; or with a null name, any may have been.

@@ -39,10 +39,24 @@ struct GcLink {
 
 // Freed blocks of one size, kept for the next allocation.
 struct BlockCache {
-  static constexpr size_t kCapacity = 63;
+  static constexpr size_t kMostBlocks = 62;
 
   size_t count;
-  void* blocks[kCapacity];
+  size_t capacity;  // zero for the large blocks, and for all while there is a MemoryTracer
+  void* blocks[kMostBlocks];
+};
+
+// Hears of the memory that is taken and freed. It needs the GIL, and runs no Python code. A domain
+// tells one allocator's addresses from another's; Krait's own is zero.
+class MemoryTracer {
+ public:
+  // False if there is no memory for the record.
+  virtual bool note_taken(uint32_t domain, uintptr_t address, size_t size) = 0;
+  // The address need not be known.
+  virtual void note_freed(uint32_t domain, uintptr_t address) = 0;
+
+ protected:
+  ~MemoryTracer() = default;
 };
 
 inline constexpr size_t kSizeClassStep = 16;
@@ -88,6 +102,7 @@ struct World {
   ForeignHeap* foreign;      // null until there is one
   BlockCache caches[kSizeClassCount];
   ArenaMap arenas;
+  MemoryTracer* memory_tracer;  // or null; an atomic load may ask which, without the GIL
 };
 
 struct InternalsService {

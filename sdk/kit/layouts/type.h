@@ -48,7 +48,8 @@ enum TypeFlag : uint32_t {
   // The rest are for a type that was defined in the foreign heap.
   kForeign = 1 << 22,
   kForeignFields = 1 << 23,  // it adds to the layout of the twins
-  kInheritsNew = 1 << 24     // its base's `__new__` makes whole instances of it
+  kInheritsNew = 1 << 24,    // its base's `__new__` makes whole instances of it
+  kBareInstances = 1 << 25   // they hold only the pointer to their twin, and a float's value
 };
 
 // What the object model knows of a built-in struct. Any of the functions may be null.

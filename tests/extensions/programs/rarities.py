@@ -237,6 +237,17 @@ def settings():
     )
 
 
+def retired_functions():
+    print(api("PyCFunction_Call", py_object, py_object, py_object, c_void_p)(len, ("abc",), None))
+    print(api("PyEval_CallMethod", py_object, py_object, c_char_p, c_char_p)("a", b"upper", b""))
+    memory, size = c_char_p(), c_size_t()
+    for name in ("PyObject_AsReadBuffer", "PyObject_AsWriteBuffer"):
+        peek = api(name, c_int, py_object, c_void_p, c_void_p)
+        attempt(peek, b"data", byref(memory), byref(size))
+    print(memory.value, size.value)
+    attempt(api("PyUnicode_FromWideChar", py_object, c_wchar_p, c_size_t), "", sys.maxsize)
+
+
 def audit_hooks():
     sys.audit("rarities.allowed", 1)
     attempt(sys.audit, "rarities.refused", 1, "two")
@@ -257,6 +268,7 @@ run(
     frames_and_functions,
     locale_text,
     settings,
+    retired_functions,
 )
 oddments.refuse_event(b"rarities.refused")
 run(audit_hooks)

@@ -42,7 +42,7 @@ class ValueBuilder {
     if (count <= 0) {
       return count == 0 ? Py_None : nullptr;
     }
-    return finish(count == 1 ? next() : group(PyTuple_New, '\0'));
+    return finish(count == 1 ? next() : group(PyTuple_New, '\0', count));
   }
 
   PyObject* build_arguments() {
@@ -73,7 +73,7 @@ class ValueBuilder {
   }
 
   // The first exception is put aside, and later ones are dropped.
-  Owned noted(PyObject* value) {
+  KR_ALWAYS_INLINE Owned noted(PyObject* value) {
     if (value == nullptr) [[unlikely]] {
       Owned error(PyErr_GetRaisedException());
       if (!std::exchange(has_failed_, true)) {
@@ -93,7 +93,10 @@ class ValueBuilder {
 
   // A tuple or a list. After a failure it has gaps.
   Owned group(PyObject* (*make)(Py_ssize_t), char closer) {
-    const Py_ssize_t count = count_values(format_, closer);
+    return group(make, closer, count_values(format_, closer));
+  }
+
+  Owned group(PyObject* (*make)(Py_ssize_t), char closer, Py_ssize_t count) {
     Owned sequence = noted(count >= 0 ? make(count) : nullptr);
     for (Py_ssize_t i = 0; i < count; ++i) {
       Owned item = next();
@@ -126,7 +129,7 @@ class ValueBuilder {
     return result;
   }
 
-  Owned next() {
+  KR_ALWAYS_INLINE Owned next() {
     skip_separators();
     if (accept('(')) {
       return group(PyTuple_New, ')');

@@ -135,7 +135,11 @@ class Matcher {
     }
     const Ref suggest =
         KR_TRY(import_attribute(thread, "_suggestions", "_generate_suggestions"_name));
-    const Ref nearest = KR_TRY(call(thread, suggest, {known, name}));
+    Ref nearest = call(thread, suggest, {known, name});
+    if (!nearest) {
+      KR_TRY(Status(catch_exception(thread, UnicodeEncodeError)));
+      nearest = None;
+    }
     return raise(thread, TypeError,
                  nearest.is_none()
                      ? "{} got an unexpected keyword argument '{}'"

@@ -15,6 +15,8 @@ namespace krait::cpython {
 // A run of borrowed objects.
 using Objects = std::span<PyObject* const>;
 
+// It is untracked, and its items are unwritten.
+PyObject* allocate_unfilled_tuple(size_t size);
 PyObject* tuple_from(Objects items);
 PyObject* list_from(Objects items);
 

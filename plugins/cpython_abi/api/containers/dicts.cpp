@@ -27,9 +27,20 @@ KR_ALWAYS_INLINE int with_key(Body body, PyObject* dict, const char* key) {
   return is_dict(dict) ? api(decode_first, dict) : fail_bad_call();
 }
 
+// `lend_from_dict`, outside `api`. Null, with an exception on C's thread, on failure.
+[[gnu::noinline]] PyObject* lend_slowly(PyObject* dict, Value item) {
+  return api([&](Thread& thread) -> Result<PyObject*> {
+    return KR_TRY(lend_from_dict(thread, dict, item));
+  });
+}
+
+KR_ALWAYS_INLINE PyObject* lend(PyObject* dict, Value item) {
+  return is_paired(item) && !item.is_list() ? twin_of(*item.object()) : lend_slowly(dict, item);
+}
+
 // 1, with a borrowed `item`; or 0 or -1, with null.
 template <class Key>
-KR_ALWAYS_INLINE int look_up(PyObject* dict, Key wanted, PyObject*& item) {
+[[gnu::noinline]] int look_up_in_krait(PyObject* dict, Key wanted, PyObject*& item) {
   item = nullptr;
   return with_key(
       [&](Thread& thread, Value self, Value key) -> Result<bool> {
@@ -40,6 +51,24 @@ KR_ALWAYS_INLINE int look_up(PyObject* dict, Key wanted, PyObject*& item) {
         return item != nullptr;
       },
       dict, wanted);
+}
+
+int look_up(PyObject* dict, const char* wanted, PyObject*& item) {
+  return look_up_in_krait(dict, wanted, item);
+}
+
+// Finding a str among strs runs no code, and cannot fail.
+int look_up(PyObject* dict, PyObject* wanted, PyObject*& item) {
+  if (is_dict(dict) && wanted != nullptr && PyUnicode_CheckExact(wanted)) [[likely]] {
+    const Value self = known_value_of(dict);
+    const Value key = known_value_of(wanted);
+    if (self && key && self.as<Dict>().has_only_str_keys) [[likely]] {
+      const Value found = find_name(self, key);
+      item = found ? lend(dict, found) : nullptr;
+      return item != nullptr ? 1 : (found ? -1 : 0);
+    }
+  }
+  return look_up_in_krait(dict, wanted, item);
 }
 
 template <class Key>
@@ -214,23 +243,17 @@ int PyDict_ContainsString(PyObject* dict, const char* key) {
   return with_key(has_key, dict, key);
 }
 
+// One that has not crossed yet is empty.
 int PyDict_Next(PyObject* dict, Py_ssize_t* position, PyObject** key, PyObject** value) {
-  const auto step = [&](Thread& thread, Value self) -> Result<bool> {
-    size_t cursor = *position;
-    Value entry[2];
-    if (!dict_next(self, &cursor, &entry[0], &entry[1])) {
-      return false;
+  const Value self = is_dict(dict) && *position >= 0 ? known_value_of(dict) : Value();
+  while (self && *position < self.as<Dict>().used) {
+    const DictEntry entry = self.as<Dict>().entries[(*position)++];
+    if (entry.key) [[likely]] {
+      return (key == nullptr || (*key = lend(dict, entry.key)) != nullptr) &&
+             (value == nullptr || (*value = lend(dict, entry.value)) != nullptr);
     }
-    *position = static_cast<Py_ssize_t>(cursor);
-    if (key != nullptr) {
-      *key = KR_TRY(lend_from_dict(thread, dict, entry[0]));
-    }
-    if (value != nullptr) {
-      *value = KR_TRY(lend_from_dict(thread, dict, entry[1]));
-    }
-    return true;
-  };
-  return is_dict(dict) && *position >= 0 && api(step, dict) == 1;
+  }
+  return 0;
 }
 
 PyObject* PyDict_Keys(PyObject* dict) {
@@ -258,8 +281,12 @@ PyObject* PyDict_Copy(PyObject* dict) {
 
 int PyDict_SetItem(PyObject* dict, PyObject* key, PyObject* item) {
   return with_key(
-      [&](Thread& thread, Value /*self*/, Value key_value, Value value) -> Status {
-        KR_TRY(store_in_dict(thread, dict, key_value, value));
+      [&](Thread& thread, Value self, Value key_value, Value value) -> Status {
+        if (self.as<Dict>().is_of_class) [[unlikely]] {
+          KR_TRY(store_in_dict(thread, dict, key_value, value));
+        } else {
+          KR_TRY(dict_set(thread, self, key_value, value));
+        }
         note_stored(dict, key);
         note_stored(dict, item);
         return Ok;

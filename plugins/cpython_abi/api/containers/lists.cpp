@@ -40,12 +40,12 @@ PyObject* PyList_New(Py_ssize_t size) {
   if (size < 0) {
     return fail_bad_call();
   }
-  void* const items = size != 0 ? std::calloc(size, sizeof(PyObject*)) : nullptr;
+  void* const items = size != 0 ? PyObject_Calloc(size, sizeof(PyObject*)) : nullptr;
   PyObject* const object = size == 0 || items != nullptr
                                ? allocate_instance_of(PyList_Type, sizeof(PyListObject))
                                : nullptr;
   if (object == nullptr) [[unlikely]] {
-    std::free(items);
+    PyObject_Free(items);
     return fail_no_memory();
   }
   PyListObject& list = as<PyListObject>(object);

@@ -11,19 +11,10 @@ constexpr size_t kMostItems = (PY_SSIZE_T_MAX - kHeadSize) / sizeof(PyObject*);
 
 // The items are unwritten, so the caller fills them before any other code runs.
 PyObject* allocate_unfilled(size_t size) {
-  if (size == 0) {
-    static PyObject* const kEmpty = c_name(world().empty_tuple);
-    return Py_NewRef(kEmpty);
+  PyObject* const tuple = allocate_unfilled_tuple(size);
+  if (tuple != nullptr && size != 0) [[likely]] {
+    PyObject_GC_Track(tuple);
   }
-  PyObject* const tuple =
-      size <= kMostItems ? allocate_instance_of(PyTuple_Type, kHeadSize + size * sizeof(PyObject*))
-                         : nullptr;
-  if (tuple == nullptr) [[unlikely]] {
-    return fail_no_memory();
-  }
-  Py_SET_SIZE(tuple, static_cast<Py_ssize_t>(size));
-  as<PyTupleObject>(tuple).ob_hash = -1;
-  PyObject_GC_Track(tuple);
   return tuple;
 }
 
@@ -52,6 +43,22 @@ bool claim(PyObject* tuple) {
 }
 
 }  // namespace
+
+PyObject* krait::cpython::allocate_unfilled_tuple(size_t size) {
+  if (size == 0) {
+    static PyObject* const kEmpty = c_name(world().empty_tuple);
+    return kEmpty;
+  }
+  PyObject* const tuple =
+      size <= kMostItems ? allocate_instance_of(PyTuple_Type, kHeadSize + size * sizeof(PyObject*))
+                         : nullptr;
+  if (tuple == nullptr) [[unlikely]] {
+    return fail_no_memory();
+  }
+  Py_SET_SIZE(tuple, static_cast<Py_ssize_t>(size));
+  as<PyTupleObject>(tuple).ob_hash = -1;
+  return tuple;
+}
 
 PyObject* krait::cpython::tuple_from(Objects items) {
   PyObject* const tuple = allocate_unfilled(items.size());

@@ -8,6 +8,30 @@ namespace {
 
 constexpr int kNotTracing = -2;
 
+// Tracing may stop while this waits for the GIL.
+template <class Action>
+[[gnu::cold, gnu::noinline]] int with_gil_and_tracer(Action action) {
+  const PyGILState_STATE before = PyGILState_Ensure();
+  MemoryTracer* const tracer = world().memory_tracer;
+  const int outcome = tracer != nullptr ? action(*tracer) : kNotTracing;
+  PyGILState_Release(before);
+  return outcome;
+}
+
+// The caller need not hold the GIL.
+template <class Action>
+KR_ALWAYS_INLINE int with_tracer(Action action) {
+  const bool is_tracing = __atomic_load_n(&world().memory_tracer, __ATOMIC_RELAXED) != nullptr;
+  return is_tracing ? with_gil_and_tracer(action) : kNotTracing;
+}
+
+KR_ALWAYS_INLINE void* traced(void* memory, size_t size) {
+  if (memory != nullptr) {
+    PyTraceMalloc_Track(0, reinterpret_cast<uintptr_t>(memory), size);
+  }
+  return memory;
+}
+
 Result<bool> is_collecting(Thread& thread) {
   return KR_TRY(call_in_module(thread, "gc", "isenabled"_name, {})) == True;
 }
@@ -46,29 +70,47 @@ void PyMem_RawFree(void* memory) {
   std::free(memory);
 }
 
+// This family is the C library's too, which `array.array` relies on. Unlike the raw one, it is
+// traced.
 void* PyMem_Malloc(size_t size) {
-  return PyMem_RawMalloc(size);
+  return traced(PyMem_RawMalloc(size), size);
 }
 
 void* PyMem_Calloc(size_t count, size_t size) {
-  return PyMem_RawCalloc(count, size);
+  return traced(PyMem_RawCalloc(count, size), count * size);
 }
 
-// In CPython this family and PyObject_Malloc's share a heap, and some extensions mix them.
+// In CPython it shares a heap with PyObject_Malloc's, and some extensions mix them.
 void* PyMem_Realloc(void* memory, size_t size) {
-  return (world().arenas.has(memory) ? PyObject_Realloc : PyMem_RawRealloc)(memory, size);
+  if (world().arenas.has(memory)) {
+    return PyObject_Realloc(memory, size);
+  }
+  const auto former = reinterpret_cast<uintptr_t>(memory);
+  void* const moved = PyMem_RawRealloc(memory, size);
+  if (moved != nullptr) {
+    PyTraceMalloc_Untrack(0, former);
+  }
+  return traced(moved, size);
 }
 
 void PyMem_Free(void* memory) {
-  (world().arenas.has(memory) ? PyObject_Free : PyMem_RawFree)(memory);
+  if (world().arenas.has(memory)) {
+    return PyObject_Free(memory);
+  }
+  PyTraceMalloc_Untrack(0, reinterpret_cast<uintptr_t>(memory));
+  PyMem_RawFree(memory);
 }
 
-int PyTraceMalloc_Track(unsigned /*domain*/, uintptr_t /*address*/, size_t /*size*/) {
-  return kNotTracing;
+int PyTraceMalloc_Track(unsigned domain, uintptr_t address, size_t size) {
+  return with_tracer(
+      [=](MemoryTracer& tracer) { return tracer.note_taken(domain, address, size) ? 0 : -1; });
 }
 
-int PyTraceMalloc_Untrack(unsigned /*domain*/, uintptr_t /*address*/) {
-  return kNotTracing;
+int PyTraceMalloc_Untrack(unsigned domain, uintptr_t address) {
+  return with_tracer([=](MemoryTracer& tracer) {
+    tracer.note_freed(domain, address);
+    return 0;
+  });
 }
 
 // ---- The collector ----

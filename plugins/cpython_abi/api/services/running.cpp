@@ -1,6 +1,7 @@
 // Compiling and running source, and the scopes of the Python code that has called C.
 #include <set>
 
+#include "api/containers/containers.h"
 #include "api/services/services.h"
 
 // Each is a function too.
@@ -133,6 +134,30 @@ PyObject* PyEval_EvalCode(PyObject* code, PyObject* globals, PyObject* locals) {
         return run_code(thread, body, scope, variables.or_else(scope), {});
       },
       code, globals, Optional{locals});
+}
+
+// `keywords` has a name and a value for each. Only a function's code takes arguments.
+PyObject* PyEval_EvalCodeEx(PyObject* code, PyObject* globals, PyObject* locals,
+                            PyObject* const* arguments, int count, PyObject* const* keywords,
+                            int keyword_count, PyObject* const* defaults, int default_count,
+                            PyObject* keyword_defaults, PyObject* closure) {
+  if (!PyCode_Check(code) || !PyDict_Check(globals)) {
+    return fail_bad_call();
+  }
+  if ((as<PyCodeObject>(code).co_flags & CO_OPTIMIZED) == 0 && closure == nullptr) {
+    return PyEval_EvalCode(code, globals, locals);
+  }
+  const auto or_none = [](PyObject* object) { return object != nullptr ? object : Py_None; };
+  const Owned function(PyObject_CallFunction(as_object(&PyFunction_Type), "OOONOO", code, globals,
+                                             Py_None, tuple_from(Objects(defaults, default_count)),
+                                             or_none(closure), or_none(keyword_defaults)));
+  const Owned named(function != nullptr ? PyDict_New() : nullptr);
+  for (Py_ssize_t i = 0; named != nullptr && i < keyword_count; ++i) {
+    if (PyDict_SetItem(named, keywords[2 * i], keywords[2 * i + 1]) < 0) {
+      return nullptr;
+    }
+  }
+  return named != nullptr ? PyObject_VectorcallDict(function, arguments, count, named) : nullptr;
 }
 
 PyObject* PyRun_StringFlags(const char* text, int start, PyObject* globals, PyObject* locals,

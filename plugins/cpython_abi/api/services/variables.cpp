@@ -95,7 +95,9 @@ int PyContextVar_Get(PyObject* variable, PyObject* fallback, PyObject** result) 
   *result = nullptr;
   const auto get = [&](Thread& thread, Value self, Value given) -> Status {
     const Value values[] = {self, given};
-    const Ref value = call_method(thread, "get"_name, Items(values, given.is_absent() ? 1 : 2));
+    static const Value kGet = Ref(find_in_type(class_of(self), "get"_name)).leak();
+    const Ref value = call_native(thread, *kGet.as<NativeMethod>().native,
+                                  Items(values, given.is_absent() ? 1 : 2));
     if (!value) {
       return Status(catch_exception(thread, LookupError));
     }

@@ -177,6 +177,14 @@ PyObject* PyUnicode_DecodeUTF8Stateful(const char* data, Py_ssize_t size, const 
   }
   const std::string_view bytes = sized_text(data, size);
   const size_t prefix = ascii_prefix_length(bytes);
+  if (prefix == bytes.size() && size > 1 && consumed == nullptr) [[likely]] {
+    PyObject* const ascii = allocate_ascii(prefix);
+    if (ascii == nullptr) [[unlikely]] {
+      return fail_no_memory();
+    }
+    std::memcpy(&as<PyASCIIObject>(ascii) + 1, bytes.data(), prefix);
+    return ascii;
+  }
   size_t length = prefix;
   Py_UCS4 largest = 0;
   const bool is_valid = read_characters(bytes.substr(prefix), [&](Py_UCS4 character) {

@@ -109,6 +109,9 @@ PyObject* PyUnicode_FromWideChar(const wchar_t* text, Py_ssize_t length) {
   if ((text == nullptr && length != 0) || length < -1) {
     return fail_bad_call();
   }
+  if (length > PY_SSIZE_T_MAX / Py_ssize_t{sizeof(wchar_t)}) {
+    return fail_no_memory();
+  }
   const KrCharacters characters = {
       text, length == -1 ? std::wcslen(text) : static_cast<size_t>(length), sizeof(wchar_t)};
   const Py_UCS4 bound = bound_of(characters);

@@ -1,82 +1,17 @@
-#include "bridge/crossing.h"
-
-#include "bridge/excursion.h"
-#include "forms/form.h"
+// Finding or making Krait's values for C objects: see crossing.h.
+#include "bridge/bare_instances.h"
 #include "forms/lists.h"
+#include "forms/text.h"
 #include "types/types.h"
 
 namespace krait::cpython {
 namespace {
 
-// Containers may nest to any depth, so past this one they are filled later, from a list.
-constexpr int kDeepestNesting = 64;
+constexpr const char* kTaking = " while taking an object from an extension";
 
-struct Unfilled {
-  Ref value;
-  PyObject* object;
-};
-
-// No Python code runs while these are in use.
+// A shallow object crosses even when the stack is nearly used up, as a RecursionError must.
+constexpr int kUncheckedNesting = 64;
 int nesting = 0;
-std::vector<Unfilled>& unfilled = *new std::vector<Unfilled>;
-
-Status fill_now(Thread& thread, Value value, PyObject* object) {
-  const auto fill = form_of(Py_TYPE(object)).fill;
-  if (fill == nullptr) {
-    return Ok;
-  }
-  ++nesting;
-  Status status = Error{};
-  try {
-    status = fill(thread, value, object);
-  } catch (const std::bad_alloc&) {
-    no_memory(thread);
-  }
-  --nesting;
-  return status;
-}
-
-Status fill(Thread& thread, Value value, PyObject* object) {
-  if (nesting >= kDeepestNesting && form_of(Py_TYPE(object)).nests) [[unlikely]] {
-    unfilled.push_back({value, object});
-    return Ok;
-  }
-  const Status status = fill_now(thread, value, object);
-  while (nesting == 0 && !unfilled.empty()) {
-    const Unfilled next = std::move(unfilled.back());
-    unfilled.pop_back();
-    if (status.ok() && !fill_now(thread, next.value, next.object).ok()) {
-      Py_FatalError("out of memory while passing a deeply nested object to an extension");
-    }
-  }
-  return status;
-}
-
-PyObject* allocate_twin(Thread& thread, Value value, PyTypeObject* type) {
-  const Form& form = form_of(type);
-  if (form.allocate != nullptr) {
-    return form.allocate(thread, value, type);
-  }
-  return allocate_for(thread, type, 0);
-}
-
-Status pair_up(Thread& thread, Value value) {
-  PyTypeObject* const type = KR_TRY(c_type_of(thread, class_of(value)));
-  if (is_paired(value)) {  // it is a class's dict, say
-    return Ok;
-  }
-  Owned object(KR_TRY(allocate_twin(thread, value, type)));
-  join(*value.object(), object, Holder::kKrait);
-  PyObject* const twin = object.leak();
-  if (!fill(thread, value, twin).ok()) {
-    Record& record = record_of(twin);
-    separate(twin, record);
-    tidy_record(twin, record);
-    Py_DECREF(twin);
-    return Error{};
-  }
-  return Ok;
-}
 
 Value fixed_value(const PyObject* object) {
   if (object == Py_None) {
@@ -109,9 +44,7 @@ Ref build(Thread& thread, PyObject* object) {
   KR_TRY(ready_type(thread, type));
   note_weak_list(type);
   const Form& form = form_of(type);
-  if (form.nests && nesting >= kDeepestNesting) {
-    KR_TRY(check_stack(thread, " while taking an object from an extension"));
-  }
+  KR_TRY(form.nests && nesting >= kUncheckedNesting ? check_stack(thread, kTaking) : Ok);
   ++nesting;
   Ref value;
   try {
@@ -172,53 +105,30 @@ Value make_value(Thread& thread, PyObject* object) {
   return complete(thread, joined, object).ok() ? joined : Value();
 }
 
-}  // namespace
-
-PyObject* allocate_for(Thread& thread, PyTypeObject* type, size_t item_count) {
-  if (type->tp_alloc == PyType_GenericAlloc) [[likely]] {
-    PyObject* const object = allocate_zeroed(type, item_count);
-    if (object == nullptr) {
-      raise_no_memory(thread);
-    }
-    return object;
-  }
-  Excursion excursion(thread);
-  PyObject* const object = type->tp_alloc(type, static_cast<Py_ssize_t>(item_count));
-  if (object == nullptr) {
-    excursion.fail();
-  }
-  return object;
+// Null unless the object is small, and has no twin.
+KR_ALWAYS_INLINE Record* fresh_record(PyObject* object) {
+  return world().arenas.has(object) && !record_before(object).twin ? &record_before(object)
+                                                                   : nullptr;
 }
 
-PyObject* box_immediate(Thread& thread, Value value) {
-  if ((value.bits & 3) == 0) {
-    static PyObject* const kFixed[] = {Py_None, Py_False,          Py_True,
-                                       Py_None, Py_NotImplemented, Py_Ellipsis};
-    assert(!value.is_absent());
-    return kFixed[value.bits >> 3];
-  }
-  PyObject* const box =
-      value.is_small_int() ? int_box(value.small_int()) : float_box(value.immediate_float());
-  if (box == nullptr) [[unlikely]] {
-    raise_no_memory(thread);
-  }
-  return box;
+[[gnu::noinline]] Value adopt_short_ascii(Thread& thread, PyObject* object) {
+  Ref text = copy_short_ascii(thread, object);
+  free_small_object(object);
+  return text.leak();
 }
 
-PyObject* make_twin(Thread& thread, Value value) try {
-  if (!is_paired(value)) {
-    const Status status =
-        value.is_type() ? mirror_type(thread, value.as<Type>()) : pair_up(thread, value);
-    return status.ok() ? twin_of(*value.object()) : nullptr;
+[[gnu::noinline]] Value pair_short_ascii(Thread& thread, PyObject* object, Record& record) try {
+  Ref text = copy_short_ascii(thread, object);
+  if (text) [[likely]] {
+    join_builtin(*text.object(), object, record, Holder::kC);
   }
-  PyObject* const twin = twin_of(*value.object());
-  return !value.is_list() || fill(thread, value, twin).ok() ? twin : nullptr;
+  return text.leak();
 } catch (const std::bad_alloc&) {
   raise_no_memory(thread);
-  return nullptr;
+  return {};
 }
 
-Value find_value(Thread& thread, PyObject* object) try {
+[[gnu::noinline]] Value find_any_value(Thread& thread, PyObject* object) try {
   if (const Value immediate = immediate_value(object)) {
     return immediate;
   }
@@ -243,7 +153,7 @@ Value find_value(Thread& thread, PyObject* object) try {
   return {};
 }
 
-Ref adopt(Thread& thread, PyObject* given) {
+KR_ALWAYS_INLINE Ref adopt_by_form(Thread& thread, PyObject* given) {
   Owned object(given);
   if (const Value immediate = immediate_value(given)) {
     return Ref::adopt(immediate);
@@ -253,7 +163,7 @@ Ref adopt(Thread& thread, PyObject* given) {
     KR_TRY(ready_type(thread, Py_TYPE(given)));
     const Form& form = form_of(Py_TYPE(given));
     if (form.move != nullptr && form.type == Py_TYPE(given)) {
-      KR_TRY(form.nests ? check_stack(thread, " while taking an object from an extension") : Ok);
+      KR_TRY(form.nests ? check_stack(thread, kTaking) : Ok);
       return form.move(thread, given);
     }
     if (&form == &kPlainForm || (&form == &kFloatForm && is_foreign(given))) {
@@ -268,6 +178,102 @@ Ref adopt(Thread& thread, PyObject* given) {
     return Ref::adopt(separate(given, *record));
   }
   return value_of(thread, given);
+}
+
+[[gnu::noinline]] Value adopt_any(Thread& thread, PyObject* given) {
+  return adopt_by_form(thread, given).leak();
+}
+
+[[gnu::noinline]] Value adopt_number(Thread& thread, PyObject* given) {
+  const Value number = immediate_value(given);
+  if (!number) [[unlikely]] {
+    return adopt_any(thread, given);
+  }
+  release_box(given);
+  return number;
+}
+
+// Once its items have moved, there is only its memory to free.
+[[gnu::noinline]] Value adopt_tuple(Thread& thread, PyObject* given) {
+  PyObject_GC_UnTrack(given);
+  const bool has_room = check_stack(thread, kTaking).ok();
+  Ref tuple = has_room ? kTupleForm.move(thread, given) : Ref();
+  if (tuple) [[likely]] {
+    free_small_object(given);
+  } else {
+    Py_DECREF(given);
+  }
+  return tuple.leak();
+}
+
+// An int of one digit, or else null.
+KR_ALWAYS_INLINE Value compact_int_in(PyObject* object) {
+  const PyLongObject* const integer = &as<PyLongObject>(object);
+  return PyLong_CheckExact(object) && _PyLong_IsCompact(integer)
+             ? Value::from_small_int(_PyLong_CompactValue(integer))
+             : Value();
+}
+
+}  // namespace
+
+// These two only choose, and leave all calls for last, so that they need save no registers.
+Value find_value(Thread& thread, PyObject* object) {
+  if (const Value integer = compact_int_in(object)) {
+    return integer;
+  }
+  if (object == Py_None) {
+    return None;
+  }
+  if (KrValue number;
+      PyFloat_CheckExact(object) && kr_float_to_immediate(PyFloat_AS_DOUBLE(object), &number)) {
+    return number;
+  }
+  if (Py_IS_TYPE(object, &PyType_Type) && as<PyTypeObject>(object).tp_subclasses != nullptr) {
+    Type& type = krait_type_of(&as<PyTypeObject>(object));
+    if (class_of(type).twin == &PyType_Type) [[likely]] {
+      return type;
+    }
+  }
+  if (Record* const record = fresh_record(object)) {
+    if (is_short_ascii(object)) {
+      return pair_short_ascii(thread, object, *record);
+    }
+    if (is_bare(Py_TYPE(object))) {
+      return lend_bare(thread, object, *record);
+    }
+  }
+  return find_any_value(thread, object);
+}
+
+Value adopt_as_value(Thread& thread, PyObject* given) {
+  if (is_immortal(given)) {
+    const Value known = given == Py_None ? None : compact_int_in(given);
+    return known ? known : adopt_any(thread, given);
+  }
+  if (!world().arenas.has(given)) {
+    return adopt_any(thread, given);
+  }
+  Record& record = record_before(given);
+  if (record.twin) {
+    if (given->ob_refcnt == 1 || record.has(kNeedsCare)) {
+      return adopt_any(thread, given);
+    }
+    --given->ob_refcnt;
+    return Ref(record.twin).leak();
+  }
+  if (PyLong_CheckExact(given) || PyFloat_CheckExact(given)) {
+    return adopt_number(thread, given);
+  }
+  if (given->ob_refcnt != 1) {
+    return adopt_any(thread, given);
+  }
+  if (is_short_ascii(given)) {
+    return adopt_short_ascii(thread, given);
+  }
+  if (PyTuple_CheckExact(given)) {
+    return adopt_tuple(thread, given);
+  }
+  return is_bare(Py_TYPE(given)) ? adopt_bare(thread, given, record) : adopt_any(thread, given);
 }
 
 }  // namespace krait::cpython
