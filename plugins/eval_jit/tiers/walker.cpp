@@ -33,7 +33,10 @@ class Walker {
 
   // Its generators should not wait here: to resume another backend's frame takes native stack,
   // and the lack of that is one reason to give code up.
-  bool is_given_up() const { return code_.lent_until == UINT32_MAX; }
+  bool is_given_up() const {
+    const Profile* const profile = find_profile(code_);
+    return code_.lent_until == UINT32_MAX && profile != nullptr && !profile->is_active;
+  }
 
   KrEvent run(Flow flow) {
     while (true) {
