@@ -7,6 +7,7 @@
 #include "machine/frames.h"
 #include "machine/hand_over.h"
 #include "observation/description.h"
+#include "observation/location.h"
 #include "observation/statistics.h"
 #include "settings.h"
 
@@ -60,7 +61,7 @@ bool start(KrThread* given) {
   return intern_static_names(*given).ok() && read_settings(*given).ok();
 }
 
-const KrService* const provided[] = {&backend.service};
+const KrService* const provided[] = {&backend.service, &location_table.service};
 const KrRequirement required[] = {require_objects(), require_execution(), require_internals(),
                                   require_runtime()};
 

@@ -6,6 +6,21 @@
 #include <string_view>
 
 namespace krait::quicken {
+namespace {
+
+// Leaves the count as it is if the option is not given.
+Status read_count(Thread& thread, std::string_view option, uint32_t& count) {
+  if (const char* given = find_x_option(option)) {
+    const std::string_view text = given;
+    const auto [stop, error] = std::from_chars(text.begin(), text.end(), count);
+    if (error != std::errc() || stop != text.end()) {
+      return raise(thread, ValueError, "-X {} must be a count, not '{}'", option, text);
+    }
+  }
+  return Ok;
+}
+
+}  // namespace
 
 Status read_settings(Thread& thread) {
   if (const char* given = find_x_option("globals")) {
@@ -16,13 +31,8 @@ Status read_settings(Thread& thread) {
                    globals);
     }
   }
-  if (const char* given = find_x_option("warmup")) {
-    const std::string_view warm_up = given;
-    const auto [stop, error] = std::from_chars(warm_up.begin(), warm_up.end(), settings.warm_up);
-    if (error != std::errc() || stop != warm_up.end()) {
-      return raise(thread, ValueError, "-X warmup must be a count, not '{}'", warm_up);
-    }
-  }
+  KR_TRY(read_count(thread, "warmup", settings.warm_up));
+  KR_TRY(read_count(thread, "steady_runs", settings.steady_runs));
   settings.records_sites = find_x_option("sites") != nullptr;
   settings.fails_guards = semantics::is_stressed("guards");
   settings.swaps_backends = semantics::is_stressed("swap");

@@ -12,6 +12,8 @@ struct Settings {
   bool indexes_globals = false;
   // `-X sites`: each operation counts its runs and misses, and notes what it met.
   bool records_sites = false;
+  // `-X steady_runs=N`: it stops counting after this many runs without a miss, until the next.
+  uint32_t steady_runs = 0;  // zero for never
 
   // These three are for `-X stress`.
   uint32_t first_countdown = 2;  // the run at which a site is first specialized

@@ -97,8 +97,9 @@ for item in [A(), B()] * 5000: read(item)
 }
 
 TEST(EvalQuicken, AFailureHasAReasonAndBacksOffToo) {
-  EXPECT_EXIT(run("def f(a): return a * 2\nfor turn in range(20000): f([1])"), ExitedWithCode(0),
-              row("BINARY_OP", "1[0-9]  operands of two types"));
+  EXPECT_EXIT(
+      run("def f(a): return a * 2\nfor turn in range(20000): f([1])"), ExitedWithCode(0),
+      row("BINARY_OP", "1[0-9]  this operator has no quick path for these two classes together"));
 }
 
 TEST(EvalQuicken, ColdCodeIsNotTranslated) {

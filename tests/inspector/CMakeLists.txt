@@ -2,10 +2,10 @@ if(NOT TARGET own_library)
   return()
 endif()
 
-# With sanitizers, each start of the inspector takes seconds. The steps are its only native part.
-set(subjects step.Recording)
+# With sanitizers, each start of the inspector takes seconds. These try its two native parts.
+set(subjects step.Recording times.Sampler)
 if(NOT KRAIT_SANITIZE)
-  list(APPEND subjects compare prompt report stages step.Endings)
+  list(APPEND subjects compare prompt reasons report stages step.Endings step.Lines times.Shares)
 endif()
 
 foreach(subject IN LISTS subjects)

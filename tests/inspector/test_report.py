@@ -1,6 +1,6 @@
-"""`krait-inspect report`, apart from its page."""
+"""`krait-inspect report`, apart from its page, its times and its reasons."""
 
-from support import InspectorTest
+from support import BUILD, InspectorTest
 
 TROUBLES = """\
 from fractions import Fraction
@@ -25,9 +25,13 @@ class Report(InspectorTest):
         own = {file["number"] for file in report["files"] if file["is_own"]}
         return [site for site in report["sites"] if site["file"] in own]
 
+    def counted(self, source, *options):
+        """With every run on `quicken`, where sites count."""
+        return self.json("report", source, "-X", "warmup=0", *options, KRAIT_EVAL="quicken")
+
     def test_sites_say_what_went_wrong(self):
         for strategy in ("versioned", "indexed"):
-            report = self.json("report", TROUBLES, "-X", f"globals={strategy}")
+            report = self.counted(TROUBLES, "-X", f"globals={strategy}")
             sites = {(s["function"], s["instruction"]): s for s in self.own_sites(report)}
             addition = sites["add", "BINARY_OP"]
             self.assertIs(self.own_sites(report)[0], addition)
@@ -48,11 +52,74 @@ class Report(InspectorTest):
             )
 
     def test_heat_and_order(self):
-        report = self.json("report", TROUBLES)
+        report = self.counted(TROUBLES)
         self.assertEqual(report["files"][0]["heat"]["3"], 2000)  # an addition and a return
         costs = [site["cost"] for site in report["sites"]]
         self.assertEqual(costs, sorted(costs, reverse=True))
         self.assertRegex(self.inspect("report", TROUBLES).stdout, r"program.py:3 add BINARY_OP")
+
+    def test_a_steady_site_stops_counting_until_it_misses(self):
+        source = (
+            "def double(x):\n    return x * 2\n"
+            "for turn in range(50_000):\n    double('b' if turn in (30_000, 30_005) else 1)"
+        )
+        for options, hits in [((), 10_000 + 4 + 10_000), (("-X", "steady_runs=0"), 49_997)]:
+            sites = self.own_sites(self.counted(source, *options))
+            (product,) = (site for site in sites if site["function"] == "double")
+            self.assertEqual(
+                [product[key] for key in ("hits", "misses", "general_runs")], [hits, 2, 0]
+            )
+
+    def test_start_up_and_the_traceback_are_not_the_programs_work(self):
+        for source, status in [("", 0), ("def f():\n    return {}['k']\nf()", 1)]:
+            report = self.json("report", source, status=status)
+            self.assertEqual([file["name"] for file in report["files"]], ["program.py"])
+            self.assertLessEqual({f["file"] for f in report["functions"]}, {str(self.program)})
+            self.assertEqual([site for site in report["sites"] if site["cost"]], [])
+
+    def test_the_exception_that_ended_it(self):
+        source = "import json\ndef f():\n    json.loads('[')\nf()"
+        error = self.json("report", source, status=1)["exception"]
+        self.assertEqual(
+            [error[key] for key in ("type", "message", "file_name", "line", "function")],
+            ["JSONDecodeError", "Expecting value: line 1 column 2 (char 1)", "program.py", 3, "f"],
+        )
+        self.assertIsNone(self.json("report", "exit(1)", status=1)["exception"])
+        result = self.inspect("report", "1 / 0")
+        self.assertRegex(result.stdout, "^ZeroDivisionError: division by zero at program.py:1")
+        self.assertNotIn("inspector", result.stderr)
+
+    def test_files_have_distinct_names(self):
+        for package in ("a", "b"):
+            (self.folder / package).mkdir()
+            for name in ("__init__.py", "utils.py"):
+                (self.folder / package / name).write_text("")
+        (self.folder / "fractions.py").write_text("")
+        source = (
+            "import a.utils, b.utils, fractions, json, os, runpy\n"
+            "runpy.run_path(os.path.dirname(os.__file__) + '/fractions.py')"
+        )
+        names = [file["name"] for file in self.counted(source, "--limit=1000")["files"]]
+        self.assertEqual(len(names), len(set(names)))
+        own = {"a/__init__.py", "a/utils.py", "b/__init__.py", "b/utils.py", "fractions.py"}
+        self.assertLess(own | {"json/__init__.py", "python3.14/fractions.py"}, set(names))
+
+    def test_generated_methods_have_their_classes_names(self):
+        source = (
+            "from dataclasses import dataclass\n"
+            "@dataclass\nclass Point:\n    x: int\n@dataclass\nclass Size:\n    x: int\n"
+            "repr(Point(1)), Size(1) == Size(2)"
+        )
+        names = {f["name"] for f in self.counted(source)["functions"] if f["is_own"]}
+        self.assertLess({"Point.__init__", "Point.__repr__", "Size.__init__", "Size.__eq__"}, names)
+
+    def test_the_program_and_its_children_have_the_usual_backend(self):
+        source = "import krait, os; print(krait.current_backend(), os.environ.get('KRAIT_EVAL'))"
+        for variables in ({}, {"KRAIT_EVAL": "quicken"}):
+            self.executable = BUILD / "bin/krait"
+            plain = self.krait("-c", source, **variables).stdout
+            self.executable = BUILD / "bin/krait-inspect"
+            self.assertEqual(self.inspect("report", source, "--json", **variables).stderr, plain)
 
     def test_the_limit(self):
         report = self.json("report", TROUBLES, "--limit", "1")

@@ -20,6 +20,21 @@ except ZeroDivisionError:
     pass
 """
 
+CLOSURE = """\
+# A comment.
+def outer(x):
+    def inner():
+        try:
+            return 1 / x
+        finally:
+            pass
+    return inner
+try:
+    outer(0)()
+except ZeroDivisionError:
+    pass
+"""
+
 HOSTILE = """\
 def touch(*_):
     print("touched")
@@ -96,6 +111,27 @@ class Recording(StepTest):
         )
         self.assertEqual(names["point"], "<Point x=<int of about 16640 bits>>")
         self.assertEqual(names["loop"], "[[[[…]]]]")
+
+
+class Lines(StepTest):
+    def test_every_step_has_a_line(self):
+        steps = list(self.steps(CLOSURE))
+        lines = {(step["function"], step["name"]): step["line"] for step in steps}
+        self.assertEqual(lines["<module>", "RESUME"], 2)
+        self.assertEqual(lines["outer", "MAKE_CELL"], 2)
+        self.assertEqual(lines["outer.<locals>.inner", "COPY_FREE_VARS"], 3)
+        self.assertEqual(lines["outer.<locals>.inner", "PUSH_EXC_INFO"], 5)
+        self.assertNotIn(None, lines.values())
+
+    def test_a_line_starts_once_though_it_makes_calls(self):
+        starts = [step["line"] for step in self.steps(ACROSS_FRAMES) if step["starts_line"]]
+        self.assertEqual(starts, [1, 3, 5, 1, 2, 6, 5, 7, 8, 3, 4, 9, 10])
+
+    def test_callers(self):
+        source = "def down(n):\n    if n:\n        down(n - 1)\ndown(30)"
+        steps = list(self.steps(source))
+        self.assertEqual(next(s["caller_lines"] for s in steps if s["depth"] == 3), [3, 3, 4])
+        self.assertEqual(max((s["depth"], len(s["callers"])) for s in steps), (31, 24))
 
 
 class Endings(StepTest):

@@ -58,7 +58,7 @@ class InspectorTest(LauncherTest):
         self.program.write_bytes(source if isinstance(source, bytes) else source.encode())
         return self.krait(view, *options, "program.py", **variables)
 
-    def json(self, view, source, *options, status=0):
-        result = self.inspect(view, source, "--json", *options)
+    def json(self, view, source, *options, status=0, **variables):
+        result = self.inspect(view, source, "--json", *options, **variables)
         self.assertEqual(result.returncode, status, result.stderr)
         return json.loads(result.stdout)

@@ -77,8 +77,14 @@ class Browser:
         return [event["params"] for event in self.events if event["method"] == method]
 
     def open(self, path):
+        self.load("Page.navigate", url=path.as_uri())
+
+    def reload(self):
+        self.load("Page.reload")
+
+    def load(self, method, **parameters):
         self.events.clear()
-        self.send("Page.navigate", url=path.as_uri())
+        self.send(method, **parameters)
         while not self.heard("Page.loadEventFired"):
             self.receive()
 
@@ -106,6 +112,12 @@ class Browser:
         place = {"x": box["x"] + across * box["width"], "y": box["y"] + box["height"] / 2}
         for kind in ("mousePressed", "mouseReleased"):
             self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+
+    def choose(self, selector, index):
+        self.evaluate(
+            f"{{ const menu = document.querySelector({selector!r}); menu.selectedIndex = {index};"
+            "menu.dispatchEvent(new Event('change', {bubbles: true})) }"
+        )
 
     def resize(self, width, height):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}

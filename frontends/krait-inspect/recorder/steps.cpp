@@ -11,7 +11,7 @@ namespace krait::recorder {
 namespace {
 
 constexpr size_t kMostNames = 100;
-constexpr size_t kMostCallers = 12;
+constexpr size_t kMostCallers = 24;
 
 std::string quoted(std::string_view text) {
   std::string json = "\"";
@@ -94,15 +94,19 @@ std::string identity_of(const KrCode& code) {
   return std::to_string(Value(code).bits);
 }
 
+// The members that tell of the recorded calls which wait for this one, innermost first.
 std::string callers_of(const KrFrame& frame) {
-  std::vector<std::string> callers;
-  for (const KrFrame* each = frame.caller; each != nullptr && callers.size() < kMostCallers;
-       each = each->caller) {
-    if (each->backend == frame.backend) {
-      callers.push_back(identity_of(*each->code));
+  std::vector<std::string> codes;
+  std::vector<std::string> offsets;
+  size_t depth = 0;
+  for (const KrFrame* each = frame.caller; each != nullptr; each = each->caller) {
+    if (each->backend == frame.backend && ++depth <= kMostCallers) {
+      codes.push_back(identity_of(*each->code));
+      offsets.push_back(std::to_string(2 * each->position));
     }
   }
-  return array(callers);
+  return "\"callers\":" + array(codes) + ",\"caller_offsets\":" + array(offsets) +
+         ",\"depth\":" + std::to_string(depth);
 }
 
 }  // namespace
@@ -114,7 +118,7 @@ std::string describe_step(Thread& thread, const KrFrame& frame, uint32_t positio
   // The inspector makes the standard output an unbuffered file, so its size is what was printed.
   const off_t printed = lseek(STDOUT_FILENO, 0, SEEK_CUR);
   return "{\"code\":" + identity_of(*frame.code) + ",\"offset\":" + std::to_string(2 * position) +
-         ",\"note\":" + quoted(note) + ",\"callers\":" + callers_of(frame) +
+         ",\"note\":" + quoted(note) + "," + callers_of(frame) +
          ",\"stack\":" + stack_of(thread, frame) + ",\"locals\":" + locals_of(thread, frame) +
          ",\"globals\":" + array(bindings_in(thread, frame.globals, true)) +
          ",\"printed\":" + std::to_string(printed) + "}\n";

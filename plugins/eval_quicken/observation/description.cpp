@@ -144,7 +144,8 @@ class Description {
     return put(caller_, row, "hits"_name, hits, "misses"_name, own.misses, "missed"_name,
                KR_TRY(text_or_none(own.missed != nullptr ? own.missed->name : nullptr)),
                "expected"_name, KR_TRY(names(own.expected)), "unexpected"_name,
-               KR_TRY(names(own.unexpected)));
+               KR_TRY(names(own.unexpected)), "attribute_class"_name,
+               own.attribute_class ? Value(own.attribute_class) : None);
   }
 
   Thread& caller_;

@@ -74,6 +74,29 @@ Probe::Operands look_at_operands(Machine& machine) {
   }
 }
 
+// Null unless the instruction is about an attribute that the owner's class has.
+Value class_of_attribute(Machine& machine) {
+  const Site& site = machine.site();
+  if (site.opcode != KR_LOAD_ATTR && site.opcode != KR_STORE_ATTR) {
+    return {};
+  }
+  const bool is_load = site.opcode == KR_LOAD_ATTR;
+  const Value owner = is_load ? machine.operand_a() : machine.operand_b();
+  const Value name = machine.frame->code->names[is_load ? site.argument >> 1 : site.argument];
+  const Value attribute = find_in_type(owner.is_type() ? owner.as<Type>() : class_of(owner), name);
+  return attribute ? class_name(attribute) : Value();
+}
+
+// A site that could not be specialized is slow anyway, and its count is what the user looks for.
+[[gnu::noinline]] void step_aside(Machine& machine, Probe& own) {
+  own.steady_runs = 0;
+  if (settings.steady_runs != 0 && machine.site().failure == 0 &&
+      !machine.translation().is_trapped) {
+    own.has_stepped_aside = true;
+    machine.ip->handler = own.handler;
+  }
+}
+
 [[gnu::noinline]] Handler apply_stress(Machine& machine, const Probe& own) {
   constexpr uint32_t kOneFailureIn = 4;
   static std::minstd_rand random;
@@ -88,15 +111,23 @@ Probe::Operands look_at_operands(Machine& machine) {
 
 void Probe::note_attempt(Machine& machine) {
   note_retry(machine);
+  steady_runs = 0;
   is_specialized = machine.site().specialization != nullptr;
   present = look_at_operands(machine);
   if (!is_specialized) {
     unexpected = present;
+    attribute_class = class_of_attribute(machine);
   }
 }
 
 void Probe::note_miss(Machine& machine) {
   if (is_specialized) {
+    if (std::exchange(has_stepped_aside, false)) {
+      ++runs;
+      ++specialized_runs;
+      refresh_handler(machine.translation(), *machine.ip);
+    }
+    steady_runs = 0;
     ++misses;
     missed = machine.site().specialization;
     expected = present;
@@ -106,6 +137,9 @@ void Probe::note_miss(Machine& machine) {
 
 // The count can be zero for an operation that came here past its probe, from a trap.
 void Probe::note_retry(Machine& /*machine*/) {
+  if (has_stepped_aside) {
+    return;
+  }
   runs -= runs != 0 ? 1 : 0;
   specialized_runs -= is_specialized && specialized_runs != 0 ? 1 : 0;
 }
@@ -114,6 +148,10 @@ Handler probe(Machine& machine) {
   Probe& own = probe_of(machine.translation(), *machine.ip);
   ++own.runs;
   own.specialized_runs += own.is_specialized ? 1 : 0;
+  own.has_stepped_aside = false;  // whoever refreshes the handlers brings it back
+  if (++own.steady_runs == settings.steady_runs) [[unlikely]] {
+    step_aside(machine, own);
+  }
   if (settings.fails_guards || settings.swaps_backends) [[unlikely]] {
     return apply_stress(machine, own);
   }

@@ -22,11 +22,14 @@ struct Probe {
   uint64_t runs = 0;
   uint64_t specialized_runs = 0;  // misses included
   uint64_t misses = 0;
+  uint32_t steady_runs = 0;  // since the last miss or attempt
   bool is_specialized = false;
+  bool has_stepped_aside = false;          // for `-X steady_runs`
   const Specialization* missed = nullptr;  // the last that did
   Operands expected;                       // by that one
   Operands unexpected;                     // at the last miss or failure
   Operands present;                        // at the last attempt
+  Ref attribute_class;  // the name of the class of what the owner's class had, at a failure
 };
 
 Handler probe(Machine& machine);

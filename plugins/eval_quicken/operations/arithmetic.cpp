@@ -144,20 +144,34 @@ struct Invert {
   }
 };
 
+// The operands are of two built-in types.
+const char* why_types_do_not_mix(const Site& site, Value left, Value right) {
+  const auto is_number = [](Value value) {
+    return value.is_int() ? !value.is_bool() : value.is_float();
+  };
+  const uint32_t operation = site.argument % KR_IN_PLACE;
+  const bool takes_mixtures = operation == KR_ADD || operation == KR_SUBTRACT ||
+                              operation == KR_MULTIPLY || operation == KR_TRUE_DIVIDE ||
+                              operation == KR_POWER;
+  return takes_mixtures && is_number(left) && is_number(right)
+             ? "the int is beyond 2**53, a float is NaN or outside 6e-39 to 6e38, or it raises"
+             : "this operator has no quick path for these two classes together";
+}
+
 Choice choose_by_type(Machine& machine, const Site& site, Value left, Value right) {
   Type& type = class_of(left);
   if (type.has(kHeapType) || class_of(right).has(kHeapType)) {
     return choose_operator_method(machine, site);
   }
   if (&type != &class_of(right)) {
-    return give_up("operands of two types");
+    return give_up(why_types_do_not_mix(site, left, right));
   }
   Special method = Special::Add + static_cast<int>(site.argument);
   if (type.special(method) == nullptr) {
     method = Special::Add + static_cast<int>(site.argument % KR_IN_PLACE);
   }
   if (type.special(method) == nullptr) {
-    return give_up("the type has no such operator");
+    return give_up("the class has no such operator, so it raises");
   }
   return choose<OnOneType>({watched_version(type), method});
 }

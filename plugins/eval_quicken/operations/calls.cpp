@@ -226,8 +226,9 @@ Choice choose_call(Machine& machine, Site& site) {
   }
   if (callable.is_exact<Method>()) {
     const Value function = callable.as<Method>().function;
-    return function.is_exact<Function>() ? choose_for_function<CallBoundMethod>(function, count + 1)
-                                         : give_up("a method of something other than a function");
+    return function.is_exact<Function>()
+               ? choose_for_function<CallBoundMethod>(function, count + 1)
+               : give_up("the bound method wraps something other than a def or a lambda");
   }
   if (const Value initializer = find_initializer(callable)) {
     const MethodCache cache{MemberCache::of(callable.as<Type>(), initializer)};

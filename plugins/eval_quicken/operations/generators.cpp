@@ -190,8 +190,9 @@ Choice choose_generator_loop(Site& /*site*/) {
 }
 
 Choice choose_send(Machine& machine, Site& /*site*/) {
-  return takes_sends(machine.operand_a()) ? choose<Send>()
-                                          : give_up("neither a generator nor a coroutine");
+  return takes_sends(machine.operand_a())
+             ? choose<Send>()
+             : give_up("only generators and coroutines are resumed on a quick path");
 }
 
 }  // namespace krait::quicken

@@ -26,10 +26,11 @@ KR_ALWAYS_INLINE bool has_cached_globals(Machine& machine, const NameCache& cach
 // Null if the frame's namespaces allow a cache.
 const char* find_obstacle(Machine& machine, bool is_name) {
   if (is_name && !is_at_module_level(machine)) {
-    return "the namespace of a class or of exec()";
+    return "it is in a class body, or in exec() with locals of its own";
   }
-  return is_plain_namespace(machine.frame->globals) ? nullptr
-                                                    : "globals that are no plain dict of names";
+  return is_plain_namespace(machine.frame->globals)
+             ? nullptr
+             : "the globals are a subclass of dict, or have a key that is no str";
 }
 
 Value current_name(Machine& machine) {
@@ -128,8 +129,8 @@ Choice choose_load(Machine& machine) {
     return choose<LoadFromModule<kIsName>>(cache);
   }
   return is_plain_namespace(builtins(machine))
-             ? choose_if_found<LoadBuiltin<kIsName>>(machine, "an undefined name")
-             : give_up("builtins that are no plain dict of names");
+             ? choose_if_found<LoadBuiltin<kIsName>>(machine, "it is not defined")
+             : give_up("the builtins are no plain dict, or have a key that is no str");
 }
 
 template <bool kIsName>
@@ -139,7 +140,8 @@ Choice choose_store(Machine& machine) {
   }
   const bool is_watched = is_name_watched(globals(machine), current_name(machine));
   return choose_if_found<StoreInModule<kIsName>>(
-      machine, is_watched ? "a name that a backend watches" : "a new name");
+      machine, is_watched ? "compiled code took it for a constant"
+                          : "it is not defined before this assignment");
 }
 
 }  // namespace

@@ -139,7 +139,7 @@ Choice choose_indexed_global(Machine& machine, Value name) {
     return choose<LoadIndexed>({name});
   }
   ShadowWatcher* const watcher = machine.translation().attach<ShadowWatcher>();
-  return watcher != nullptr ? choose<LoadBuiltin>({{name}, watcher}) : give_up("no memory");
+  return watcher != nullptr ? choose<LoadBuiltin>({{name}, watcher}) : give_up("memory ran out");
 }
 
 }  // namespace krait::quicken

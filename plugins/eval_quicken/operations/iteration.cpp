@@ -165,7 +165,7 @@ Choice choose_iteration(Machine& machine, Site& site) {
   const Value iterator = machine.operand_a();
   Type& type = class_of(iterator);
   if (type.special(Special::Next) == nullptr) {
-    return give_up("no iterator");
+    return give_up("it has no __next__, so it raises");
   }
   if (site.attempts >= kAttemptsBeforeSettling) {
     return choose<NextNatively<false>>(TypeCache::of(type));

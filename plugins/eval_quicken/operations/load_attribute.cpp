@@ -185,7 +185,7 @@ struct AnyLoad {
 
 Choice choose_polymorphic(Machine& machine, Value name) {
   PlaceList* const places = machine.translation().attach<PlaceList>();
-  return places != nullptr ? choose<LoadPolymorphic>({name, places}) : give_up("no memory");
+  return places != nullptr ? choose<LoadPolymorphic>({name, places}) : give_up("memory ran out");
 }
 
 Choice choose_for_dict(Machine& machine, Value owner, Value name) {
@@ -246,9 +246,12 @@ Choice choose_load_attribute(Machine& machine, Site& site) {
     case Place::kInClass:
       return has_dict(owner) ? choose_polymorphic(machine, name) : choose<LoadClassValue>(member);
     case Place::kProperty:
-      return !is_for_call && is_plain_function(place.value.as<Property>().getter, 1)
+      if (is_for_call) {
+        return give_up("a property has no quick path when its value is called at once");
+      }
+      return is_plain_function(place.value.as<Property>().getter, 1)
                  ? choose<CallGetter>(member)
-                 : give_up("a property that is called, or has no plain getter");
+                 : give_up("the property's getter is not a def that takes `self` alone");
     default:
       return choose_polymorphic(machine, name);
   }

@@ -112,8 +112,11 @@ struct LoadSuperMethod {
 Choice choose_for_module(Value module, Value name) {
   Dict& dict = module.as<Module>().attributes.as<Dict>();
   const int64_t index = dict_index_of(dict, name);
-  if (index < 0 || find_in_type(class_of(module), name)) {
-    return give_up("a module's attribute that is not in its dict");
+  if (find_in_type(class_of(module), name)) {
+    return give_up("the name belongs to the class of all modules, which is asked first");
+  }
+  if (index < 0) {
+    return give_up("the module has no such variable, so its __getattr__ is called, or it raises");
   }
   return choose<LoadFromModule>({keys_version(dict), &dict.entries[index].value});
 }
@@ -122,25 +125,37 @@ Choice choose_for_class(Machine& machine, Type& type, Value name) {
   Type& metaclass = class_of(type);
   if (metaclass.special(Special::GetAttribute) !=
       world().types[KR_KIND_TYPE]->special(Special::GetAttribute)) {
-    return give_up("the metaclass overrides attribute access");
+    return give_up("the metaclass has a __getattribute__ of its own");
   }
   const Value attribute = find_in_type(type, name);
   const Value in_metaclass = find_in_type(metaclass, name);
+  if (!attribute && !in_metaclass) {
+    return give_up("the class has no such name, so its metaclass's __getattr__ runs, or it raises");
+  }
   if (!attribute || (in_metaclass && (class_of(in_metaclass).special(Special::Set) != nullptr ||
                                       class_of(in_metaclass).has(kHeapType)))) {
-    return give_up("an attribute of the metaclass");
+    return give_up("the metaclass has this name, so that is searched each time");
   }
   const ClassCache cache{TypeCache::of(metaclass), watched_version(type), attribute};
-  if (attribute.is_exact<ClassMethod>() && (machine.ip->form & kForCall) != 0) {
-    return choose<LoadClassMethod>(cache);
+  if (attribute.is_exact<ClassMethod>()) {
+    return (machine.ip->form & kForCall) != 0
+               ? choose<LoadClassMethod>(cache)
+               : give_up("a classmethod is bound anew each time, unless it is called at once");
   }
-  return LoadFromClass::unbound(attribute) ? choose<LoadFromClass>(cache) : give_up("a descriptor");
+  return LoadFromClass::unbound(attribute)
+             ? choose<LoadFromClass>(cache)
+             : give_up("the attribute has a __get__, which is called each time");
 }
 
 Choice choose_load_super_attribute(Machine& machine, Site& site) {
-  if (machine.slot(machine.ip->a) != *world().types[kSuperKind] || (site.argument & 1) == 0 ||
-      machine.slot(machine.ip->a + 2).is_type()) {
-    return give_up("not a call of an instance's method");
+  if (machine.slot(machine.ip->a) != *world().types[kSuperKind]) {
+    return give_up("the name `super` stands for something else here");
+  }
+  if (machine.slot(machine.ip->a + 2).is_type()) {
+    return give_up("super() has no quick path for a class, as in __new__ or a classmethod");
+  }
+  if ((site.argument & 1) == 0) {
+    return give_up("super() has a quick path only for a method called at once, without * or **");
   }
   const LoadSuperMethod::Cache cache{machine.slot(machine.ip->a + 1),
                                      machine.frame->code->names[site.argument >> 2],
@@ -148,7 +163,7 @@ Choice choose_load_super_attribute(Machine& machine, Site& site) {
   return cache.places != nullptr &&
                  LoadSuperMethod::find_method(cache, machine.slot(machine.ip->a + 2))
              ? choose<LoadSuperMethod>(cache)
-             : give_up("not a plain method");
+             : give_up("what super() finds is not an ordinary method");
 }
 
 }  // namespace krait::quicken

@@ -53,20 +53,64 @@ Special first_method(const Type& type, uint32_t operation) {
                                          : Special::Add + static_cast<int>(operation % KR_IN_PLACE);
 }
 
+constexpr const char* kUnusualMethod =
+    "the method has other parameters than two plain ones, as a decorator's wrapper may";
+
+const char* why_operator_has_no_method(Type& left, Special special) {
+  const Value method = find_in_type(left, name_of(special));
+  if (method.is_exact<Function>()) {
+    return kUnusualMethod;
+  }
+  if (!left.has(kHeapType)) {
+    return "the left operand is built in and the right one is not, so both are asked each time";
+  }
+  return method ? "the left operand's class has this method from native code, and not from a def"
+                : "the left operand has no such method, so the right one's is sought each time";
+}
+
+// The comparisons of ints and floats have not taken these two.
+const char* why_numbers_are_left_out(Value left, Value right) {
+  for (const Value number : {left, right}) {
+    if (number.is_float() && !number.is_immediate_float()) {
+      return "a float is NaN, or its size is outside 6e-39 to 6e38";
+    }
+  }
+  return left.is_int() && right.is_int() ? "an int is 2**62 or more in size"
+                                         : "the int is beyond 2**53, so no float may stand for it";
+}
+
+const char* why_comparison_has_no_method(Value left, Value right, Special special) {
+  const auto is_number = [](Value value) {
+    return type_of(value) == builtin_type(KR_KIND_INT) ||
+           type_of(value) == builtin_type(KR_KIND_FLOAT);
+  };
+  if (is_number(left) && is_number(right)) {
+    return why_numbers_are_left_out(left, right);
+  }
+  return find_in_type(class_of(left), name_of(special)).is_exact<Function>()
+             ? kUnusualMethod
+             : "only plain ints, floats and strs, and methods written in Python, have a quick path";
+}
+
 }  // namespace
 
 Choice choose_operator_method(Machine& machine, const Site& site) {
   Type& type = class_of(machine.operand_a());
-  const Value method = find_method(type, first_method(type, site.argument));
+  const Special special = first_method(type, site.argument);
+  const Value method = find_method(type, special);
   return method ? choose<CallOperator>(MemberCache::of(type, method))
-                : give_up("an operand's class is written in Python");
+                : give_up(why_operator_has_no_method(type, special));
 }
 
 Choice choose_comparison_method(Machine& machine, const Site& site) {
   Type& type = class_of(machine.operand_a());
-  const Value method = find_method(type, Special::Lt + comparison_in(site.argument));
-  if (!method || (machine.ip->form & kConstantB) != 0) {
-    return give_up("operands that are neither numbers nor strs");
+  const Special special = Special::Lt + comparison_in(site.argument);
+  const Value method = find_method(type, special);
+  if (!method) {
+    return give_up(why_comparison_has_no_method(machine.operand_a(), machine.operand_b(), special));
+  }
+  if ((machine.ip->form & kConstantB) != 0) {
+    return give_up("a comparison written in Python has no quick path against a constant");
   }
   return choose<CallComparison>(MemberCache::of(type, method));
 }

@@ -176,7 +176,7 @@ Choice choose_unpacking(Machine& machine, Site& site) {
     return choose<UnpackTupleSubclass>();
   }
   if (!is_list && !machine.operand_a().is_exact<Tuple>()) {
-    return give_up("neither a list nor a tuple");
+    return give_up("only tuples and exact lists are unpacked without an iterator");
   }
   if (site.was_specialized) {
     return choose<UnpackEither>();

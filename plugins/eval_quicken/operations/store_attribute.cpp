@@ -119,7 +119,7 @@ Choice choose_store_attribute(Machine& machine, Site& site) {
     return give_up(place.reason);
   }
   if (place.kind == Place::kDict && type.has_shape && !has_dict(owner)) {
-    return give_up("a name that is new to the class's instances");
+    return give_up("no instance of the class has had this attribute, or they have too many");
   }
   const bool is_stable = !site.was_specialized && (place.kind == Place::kSlot || !has_dict(owner));
   const auto cache =

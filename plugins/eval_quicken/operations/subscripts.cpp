@@ -289,7 +289,8 @@ Choice choose_subscript(Machine& machine, Site& /*site*/) {
   }
   const MemberCache cache = find_method(container, "__getitem__"_name);
   if (!cache.member) {
-    return give_up("a subscript of a class, or of an object without __getitem__");
+    return give_up(container.is_type() ? "a class's __class_getitem__ is looked up each time"
+                                       : "it has no __getitem__, so it raises");
   }
   return is_plain_function(cache.member, 2) ? choose<CallGetItem>(cache)
                                             : choose<LoadNatively>(cache);
@@ -309,7 +310,7 @@ Choice choose_store_subscript(Machine& machine, Site& /*site*/) {
   }
   const MemberCache cache = find_method(container, "__setitem__"_name);
   if (!cache.member) {
-    return give_up("an object without __setitem__");
+    return give_up("it has no __setitem__, so it raises");
   }
   return is_plain_function(cache.member, 3) ? choose<CallSetItem>(cache)
                                             : choose<StoreNatively>(cache);

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "threads/events.h"
 #include "threads/threads.h"
 
 namespace krait {
@@ -58,11 +59,13 @@ void give_up(Thread& thread) {
 }  // namespace
 
 void acquire_gil(Thread& thread) {
+  tell_listener(&ThreadListener::arrives, thread);
   std::unique_lock lock(gil.mutex);
   take(lock, thread);
 }
 
 void release_gil(Thread& thread) {
+  tell_listener(&ThreadListener::leaves, thread);
   const std::lock_guard lock(gil.mutex);
   give_up(thread);
 }

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <memory>
 
+#include "threads/events.h"
 #include "tracing/tracing.h"
 
 namespace krait {
@@ -125,6 +126,7 @@ void clear_thread(PythonThread& thread) {
 }
 
 void detach_thread(PythonThread& thread) {
+  tell_listener(&ThreadListener::ends, thread);
   free_frame_stack(thread);
   std::erase(threads.all, &thread);
   own_thread = nullptr;

@@ -16,7 +16,7 @@ VIEWS = {
     "symtable": ("scopes", "the blocks, and what each name means in them"),
     "code": ("bytecode", "constants, names and instructions, beside the source"),
     "step": ("step", "run it: the stack, the names and the output after each instruction"),
-    "report": ("report", "run it: where the time went, and what did not specialize"),
+    "report": ("report", "run it: where the time went, and why"),
     "compare": ("compare", "run it on each backend: do they agree, and how fast is each?"),
 }
 
@@ -42,6 +42,7 @@ def add_options(name: str, view: argparse.ArgumentParser) -> None:
         add("--limit", type=count, default=10_000, help="record this many steps (%(default)s)")
     elif name == "report":
         add("--limit", type=count, default=200, help="of library functions to show (%(default)s)")
+        add("--speedscope", metavar="FILE.json", help="also write the samples for speedscope")
     elif name == "compare":
         add("--eval", action="append", default=[], metavar="PATH", help="a further backend")
         add("--runs", type=count, default=5, help="on each (%(default)s)")

@@ -47,6 +47,44 @@ NAME_SHIFTS = {
 }
 
 
+# The machine gives these two failures for any instruction, so they need filling in.
+KEEPS_CHANGING = "operands that keep changing"
+CONSTANT_OPERAND = "a constant operand of this kind"
+
+LARGE_INT = "an int was 2**62 or more in size"
+ODD_FLOAT = "a float was NaN, or its size was outside 6e-39 to 6e38"
+NOT_READY = "its code was still warming up, or ran on another tier"
+
+# Why a specialization misses although the classes are those that it expects, by a part of its name.
+# The first that fits counts.
+CAUSES = {
+    "SUBSCR_GETITEM": f"the class was changed, or {NOT_READY}",
+    "SUBSCR_SETITEM": f"the class was changed, or {NOT_READY}",
+    "SUBSCR_NATIVE": "the class was changed",
+    "SUBSCR": "the index was out of range",
+    "_PYTHON": f"the class was changed, or {NOT_READY}",
+    "BINARY_OP_NATIVE": "the operator refused these values",
+    "COMPARE_OP_INT": LARGE_INT,
+    "COMPARE_OP_FLOAT": f"{ODD_FLOAT}, or an int was beyond 2**53",
+    "TRUE_DIVIDE_INT": "the divisor was zero, or an int was beyond 2**53",
+    "TRUE_DIVIDE": f"the divisor was zero, or {ODD_FLOAT}",
+    "FLOOR_DIVIDE": f"the divisor was zero, or {LARGE_INT}",
+    "REMAINDER": f"the divisor was zero, or {LARGE_INT}",
+    "POWER_INT": f"the exponent was negative, or {LARGE_INT}, if only the result",
+    "SHIFT": f"the count was negative or large, or {LARGE_INT}, if only the result",
+    "_INT": f"{LARGE_INT}, if only the result",
+    "_FLOAT": f"{ODD_FLOAT}, if only the result",
+    "_NUMBER": f"an int was beyond 2**53, or {ODD_FLOAT}, if only the result",
+    "UNPACK": "it had the wrong number of items",
+    "_GEN": f"it had finished, or {NOT_READY}",
+    "ATTR_MODULE": "the module gained or lost a name, or it was another module",
+    "ATTR_PROPERTY": f"the class was changed, or {NOT_READY}",
+    "ATTR": "the class was changed, or the instance lacks it or has had its `__dict__` used",
+    "CALL": f"it was another function of that name, or {NOT_READY}",
+    "": "it was another class of that name, or the class was changed",
+}
+
+
 def _operands(row: Row, which: str) -> list[str]:
     """An attribute's owner that is a class comes as its name and the word "class"."""
     is_class = row["instruction"].endswith("_ATTR") and len(row[which]) == 2
@@ -60,11 +98,13 @@ def _action(row: Row, name: str) -> str:
         pattern = "indexes {0} with {1}"
     else:
         pattern = OPERATORS[row["argument"] % len(OPERATORS)]
-    return pattern.format(*_operands(row, "unexpected"), name=name)
+    action = pattern.format(*_operands(row, "unexpected"), name=name)
+    kind = row["attribute_class"] if row["failure"] not in (None, KEEPS_CHANGING) else None
+    return f"{action} (in the class, a `{kind}`)" if kind else action
 
 
 def _about_variable(row: Row, name: str) -> str:
-    if row["failure"]:
+    if row["failure"] not in (None, KEEPS_CHANGING):
         return f"`{name}` cannot be cached: {row['failure']}"
     places = (*row["expected"], *row["unexpected"])
     if places == ("builtin", "global"):
@@ -72,6 +112,13 @@ def _about_variable(row: Row, name: str) -> str:
     if places[0] != places[-1]:
         return f"`{name}` was deleted"
     return f"names were added or deleted beside `{name}`, or the code ran with other globals"
+
+
+def _about_miss(row: Row, action: str) -> str:
+    if row["expected"] != row["unexpected"]:
+        return f"{action}, but was specialized for {' and '.join(_operands(row, 'expected'))}"
+    cause = next(cause for part, cause in CAUSES.items() if part in (row["missed"] or ""))
+    return f"{action}: {cause}"
 
 
 def explain(row: Row, names: tuple[str, ...]) -> str:
@@ -83,17 +130,11 @@ def explain(row: Row, names: tuple[str, ...]) -> str:
     if instruction.endswith(("_GLOBAL", "_NAME")):
         return _about_variable(row, name)
     action = _action(row, name)
-    if row["failure"]:
-        return f"{action}: {row['failure']}"
-    if row["expected"] != row["unexpected"]:
-        return f"{action}, but was specialized for {' and '.join(_operands(row, 'expected'))}"
-    if instruction == "CALL":
-        return f"{action}, which was not quickened yet, or is not the same function each time"
-    if instruction.endswith("_ATTR"):
-        return f"{action}, whose class changed, or whose instances differ"
-    is_subscript = instruction == "STORE_SUBSCR" or row["argument"] == SUBSCRIPT
-    example = "one that is missing" if is_subscript else "a very large int"
-    return f"{action}, with a value that the quick path leaves out, such as {example}"
+    if row["failure"] == KEEPS_CHANGING:
+        return f"{_about_miss(row, action)}; that happened so often that it stopped specializing"
+    if row["failure"] == CONSTANT_OPERAND:
+        return f"{action}: the quick path takes no constant on this side"
+    return f"{action}: {row['failure']}" if row["failure"] else _about_miss(row, action)
 
 
 def back_off(row: Row) -> str:

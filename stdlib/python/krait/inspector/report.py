@@ -1,114 +1,136 @@
 """`krait-inspect report`."""
 
-import os
 import sys
 from argparse import Namespace
-from typing import Any
 
-from krait.inspector import explanations, page, running
-from krait.inspector.program import Program, lines_of
+from krait.inspector import page, running, speedscope
+from krait.inspector.findings import Findings, Report, Row
+from krait.inspector.program import Program
 from krait.inspector.terminal import Terminal
 
-Report = dict[str, Any]
-Site = dict[str, Any]
-
-# Roughly, in runs of a specialized operation. A miss also puts the frame into portable form.
-COST_OF_GENERAL_RUN = 4
-COST_OF_MISS = 12
+FUNCTIONS_IN_TEXT = 15
+LINES_IN_TEXT = 10
+EXITS_IN_TEXT = 10
 SITES_IN_TEXT = 20
+WIDTH_OF_TIME = 9
 
 
-def read_source(program: Program, path: str) -> list[str] | None:
-    if path == program.path:
-        return program.lines
-    if path.startswith("<frozen "):
-        module = path.removeprefix("<frozen ").removesuffix(">").replace(".", "/")
-        path = os.path.join(os.path.dirname(os.__file__), f"{module}.py")
-    try:
-        with open(path, "rb") as file:
-            return lines_of(file.read())
-    except OSError, ValueError:
-        return None
+def duration(seconds: float) -> str:
+    return f"{seconds:,.2f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
 
 
-def describe_site(row: explanations.Row, file: int, function: str, names: tuple[str, ...]) -> Site:
-    # The first run of every site only warms it up.
-    general_runs = max(row["runs"] - row["hits"] - row["misses"] - 1, 0)
-    return {
-        "file": file,
-        "function": function,
-        "span": row["span"],
-        "instruction": row["instruction"],
-        "specialization": row["operation"] if row["is_specialized"] else None,
-        "runs": row["runs"],
-        "hits": row["hits"],
-        "misses": row["misses"],
-        "general_runs": general_runs,
-        "cost": general_runs * COST_OF_GENERAL_RUN + row["misses"] * COST_OF_MISS,
-        "back_off": explanations.back_off(row),
-        "why": explanations.explain(row, names),
-    }
+def charged(times: Row) -> float:
+    """What a function or a line answers for: its own time, and the library's on its behalf."""
+    seconds: float = times["own_seconds"] + times["library_seconds"]
+    return seconds
 
 
-def build(program: Program, profile: dict[str, Any], status: int) -> Report:
-    files: dict[str, dict[str, Any]] = {}
-    sites: list[Site] = []
-    for path, function, is_own, names, heat, rows in profile["functions"]:
-        if path not in files:
-            lines = read_source(program, path)
-            files[path] = {"number": len(files), "path": path, "lines": lines, "heat": {}}
-        file = files[path]
-        file["is_own"] = is_own
-        for line, runs in heat.items():
-            file["heat"][line] = file["heat"].get(line, 0) + runs
-        sites += (describe_site(row, file["number"], function, names) for row in rows)
-    sites.sort(key=lambda site: (-site["cost"], -site["runs"]))
-    notice = None
-    if profile["omitted_functions"]:
-        share = profile["omitted_runs"] / profile["runs"]
-        notice = (
-            f"The report stops at its limit, and leaves out {profile['omitted_functions']:,} "
-            f"library functions, which ran {share:.0%} of the operations. --limit raises it."
+def is_worth_a_row(function: Row) -> bool:
+    """The library's many callers would crowd out the rest."""
+    keys = ("total_seconds", "waiting_seconds") if function["is_own"] else ("own_seconds",)
+    return any(function[key] for key in keys)
+
+
+class TextView:
+    def __init__(self, terminal: Terminal, report: Report) -> None:
+        self.line = terminal.line
+        self.paint = terminal.paint
+        self.report = report
+
+    def place(self, file: str, line: int) -> str:
+        return self.paint(f"{file}:{line}", "number")
+
+    def show_summary(self) -> None:
+        report = self.report
+        if error := report["exception"]:
+            text = ": ".join(filter(None, (error["type"], error["message"])))
+            self.line(self.paint(text, "bad"), "at", self.place(error["file_name"], error["line"]))
+        summary = (
+            f"{duration(report['seconds'])} of processor time in {report['samples']:,} samples, "
+            f"and {duration(report['waiting_seconds'])} of waiting."
         )
-    return {
-        "program": program.path,
-        "operations": profile["runs"],
-        "files": list(files.values()),
-        "sites": sites,
-        "notice": notice,
-        "ending": f"The program {running.describe_ending(status)}.",
-    }
+        self.line(self.paint(summary, "title"), report["ending"])
 
+    def show_times(self, title: str, rows: list[tuple[Row, str]]) -> None:
+        keys = ("own", "library", "total", "waiting")
+        if rows:
+            self.line()
+            self.line(*(self.paint(key.title(), "title", -WIDTH_OF_TIME) for key in keys), "", title)
+        for times, label in rows:
+            cells = [duration(seconds) if (seconds := times[f"{k}_seconds"]) else "" for k in keys]
+            self.line(*(self.paint(cell, "", -WIDTH_OF_TIME) for cell in cells), "", label)
 
-def show_text(terminal: Terminal, report: Report) -> None:
-    paint = terminal.paint
-    costly = [site for site in report["sites"] if site["cost"]][:SITES_IN_TEXT]
-    terminal.line(paint(f"{report['operations']:,} operations.", "title"), report["ending"])
-    terminal.line("The costliest sites:" if costly else "Every site that ran twice specialized.")
-    for site in costly:
-        place = f"{os.path.basename(report['files'][site['file']]['path'])}:{site['span'][0]}"
-        counts = "{hits:,} hits, {misses:,} misses, {general_runs:,} general runs".format_map(site)
-        terminal.line(
-            " " + paint(place, "number"),
-            paint(site["function"], "name"),
-            paint(site["specialization"] or site["instruction"], "kind"),
-            counts,
-        )
-        terminal.line("   ", paint(site["why"], "bad"), paint(f"({site['back_off']})", "faint"))
-    if report["notice"]:
-        terminal.line(paint(report["notice"], "faint"))
+    def show_functions(self) -> None:
+        seen = [f for f in self.report["functions"] if is_worth_a_row(f)]
+        rows = [
+            (f, f"{self.paint(f['name'], 'name')} {self.place(f['file_name'], f['line'])}")
+            for f in sorted(seen, key=lambda f: (-charged(f), not f["is_own"]))[:FUNCTIONS_IN_TEXT]
+        ]
+        self.show_times("The slowest functions", rows)
+
+    def show_lines(self) -> None:
+        lines = [
+            (times, file, number)
+            for file in self.report["files"]
+            for number, times in file["times"].items()
+            if file["is_own"] and charged(times)
+        ]
+        rows = []
+        for times, file, number in sorted(lines, key=lambda row: -charged(row[0]))[:LINES_IN_TEXT]:
+            source = "".join((file["lines"] or [])[number - 1 : number]).strip()
+            tiers = self.paint(f"[{', '.join(times['tiers'])}]" if times["tiers"] else "", "faint")
+            rows.append((times, f"{self.place(file['name'], number)} {self.paint(source)} {tiers}"))
+        self.show_times("The program's slowest lines", rows)
+
+    def show_exits(self) -> None:
+        exits = [row for row in self.report["exits"] if row["file_number"] is not None]
+        if exits:
+            self.line()
+            self.line("Where compiled code was left most often:")
+        for row in sorted(exits, key=lambda row: -row["count"])[:EXITS_IN_TEXT]:
+            place = self.place(self.report["files"][row["file_number"]]["name"], row["line"])
+            count = "once" if row["count"] == 1 else f"{row['count']:,} times"
+            self.line(" " + place, self.paint(row["function"], "name"), count)
+            self.line("   ", self.paint(row["reason"], "bad"))
+
+    def show_sites(self) -> None:
+        paint = self.paint
+        costly = [site for site in self.report["sites"] if site["cost"]][:SITES_IN_TEXT]
+        self.line()
+        self.line("The costliest sites:" if costly else "Every site that ran twice specialized.")
+        for site in costly:
+            counts = "{hits:,} hits, {misses:,} misses, {general_runs:,} general runs"
+            self.line(
+                " " + self.place(self.report["files"][site["file"]]["name"], site["span"][0]),
+                paint(site["function"], "name"),
+                paint(site["specialization"] or site["instruction"], "kind"),
+                counts.format_map(site),
+            )
+            self.line("   ", paint(site["why"], "bad"), paint(f"({site['back_off']})", "faint"))
+
+    def show(self) -> None:
+        self.show_summary()
+        self.show_functions()
+        self.show_lines()
+        self.show_exits()
+        self.show_sites()
+        if self.report["notice"]:
+            self.line(self.paint(self.report["notice"], "faint"))
 
 
 def show(program: Program, options: Namespace, terminal: Terminal) -> int:
-    if options.output:
-        page.check_destination(options.output, program)
+    for destination in filter(None, (options.output, options.speedscope)):
+        page.check_destination(destination, program)
     with running.Run(program, options, "report") as run:
         status = run.wait(stdout=sys.stderr if options.json else None)
-        report = build(program, run.result(), status)
+        findings = Findings(program, run.result())
+    report = findings.report(status)
+    if options.output:
+        page.write(options.output, "report", program, report)
+    if options.speedscope:
+        speedscope.write(options.speedscope, program.path, findings.functions, findings.tree)
     if options.json:
         terminal.json(report)
     elif not options.output:
-        show_text(terminal, report)
-    if options.output:
-        page.write(options.output, "report", program, report)
+        TextView(terminal, report).show()
     return status

@@ -10,10 +10,18 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import IO, Any, Self
 
+import krait
 from krait.inspector.program import Failure, Program
 
 LAUNCHER = os.path.join(os.path.dirname(sys.executable), "krait")
 POLL_SECONDS = 0.5
+
+# By the agent's task. For a report, it chooses the usual backend once start-up is over.
+FLAGS = {
+    "code": ["--eval=quicken", "-Xsites"],
+    "report": ["-Xsites", "-Xsteady_runs=10000", "--eval=switch"],
+    "step": ["-u"],
+}
 
 
 def launcher_command(program: Program, options: Namespace, *settings: str) -> list[str]:
@@ -51,10 +59,12 @@ class Run:
             "inspect_task": task,
             "inspect_folder": self._folder.name,
             "inspect_limit": getattr(options, "limit", 0),
+            "inspect_backend": krait.current_backend(),
+            "inspect_eval": os.environ.get("KRAIT_EVAL", ""),
         }
-        flags = ["-u"] if task == "step" else ["--eval=quicken", "-Xsites"]
         x_options = [f"-X{name}={value}" for name, value in settings.items()]
-        self._command = launcher_command(program, options, *flags, *x_options)
+        self._command = launcher_command(program, options, *x_options)
+        self._command[1:1] = FLAGS[task]  # first, so that the user's options overrule them
         self.status = 0
 
     def __enter__(self) -> Self:

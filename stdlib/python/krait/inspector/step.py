@@ -12,6 +12,7 @@ from typing import Any
 
 from krait import listing
 from krait.inspector import page, running
+from krait.inspector.file_names import distinct_names
 from krait.inspector.program import Program, lines_of
 from krait.inspector.terminal import Terminal
 
@@ -69,9 +70,13 @@ def read_trace(program: Program, run: running.Run, limit: int) -> Trace:
         rest = decoder.decode(output.read(MOST_OUTPUT), final=True)
         rest += "\n[The rest of the output is left out.]\n" if output.read(1) else ""
     used = [codes[identity] for identity in numbers]
+    described = [describe_code(code) for code in used]
+    add_lines(steps, described)
+    files = dict.fromkeys(code.co_filename for code in used)
     return {
-        "sources": {code.co_filename: read_lines(program, code.co_filename) for code in used},
-        "codes": [describe_code(code) for code in used],
+        "sources": {file: read_lines(program, file) for file in files},
+        "file_names": distinct_names(files, program.path),
+        "codes": described,
         "steps": steps,
         "later_output": rest,
         "notice": limit_notice(limit) if has_stopped(run.path("steps")) else None,
@@ -86,7 +91,44 @@ def describe_code(code: CodeType) -> dict[str, Any]:
         for line in listing.portable(code)
         for span in [positions[line.number // 2]]
     ]
-    return {"name": code.co_qualname, "file": code.co_filename, "instructions": instructions}
+    return {
+        "name": code.co_qualname,
+        "file": code.co_filename,
+        "line": code.co_firstlineno,
+        "instructions": instructions,
+    }
+
+
+def add_lines(steps: list[Step], codes: list[dict[str, Any]]) -> None:
+    """Gives each step a line, says whether that starts there, and links it to its call's last step.
+
+    Some instructions have no line, as when a closure is entered or an exception is handled. They
+    take the one that their call was on, or at its start the first that it comes to.
+    """
+    lines = [{row["offset"]: row["span"][0] for row in code["instructions"]} for code in codes]
+    first_lines = [
+        next(filter(None, own.values()), code["line"])
+        for own, code in zip(lines, codes, strict=True)
+    ]
+    latest: dict[int, int] = {}  # the last step at each depth
+    true_lines: dict[int, int | None] = {}  # likewise
+    for number, step in enumerate(steps):
+        depth, line = step["depth"], lines[step["code"]][step["offset"]]
+        is_resumed = step["note"] == "is resumed"
+        earlier = steps[latest[depth]] if depth in latest else None
+        if earlier is None or earlier["code"] != step["code"] or step["offset"] == 0 or is_resumed:
+            earlier = true_lines[depth] = None
+        has_gone_back = earlier is not None and step["offset"] < earlier["offset"]
+        is_new = line != true_lines[depth] or has_gone_back
+        step["earlier"] = latest[depth] if earlier else None
+        step["line"] = line or (earlier["line"] if earlier else first_lines[step["code"]])
+        step["starts_line"] = bool(line) and is_new and not is_resumed
+        step["caller_lines"] = [
+            lines[caller].get(offset) or first_lines[caller]
+            for caller, offset in zip(step["callers"], step.pop("caller_offsets"), strict=True)
+        ]
+        latest[depth] = number
+        true_lines[depth] = line or true_lines[depth]
 
 
 def record(program: Program, options: Namespace) -> tuple[Trace, int]:
@@ -118,10 +160,10 @@ class TextView:
         self.namespaces: dict[object, dict[str, str]] = {}
         self.place: tuple[int, int] | None = None
 
-    def show_source(self, step: Step, line: int | None, indent: str) -> None:
+    def show_source(self, step: Step, indent: str) -> None:
         code = self.trace["codes"][step["code"]]
-        lines = self.trace["sources"][code["file"]]
-        if line and line <= len(lines) and (step["code"], line) != self.place:
+        line, lines = step["line"], self.trace["sources"][code["file"]]
+        if line <= len(lines) and (step["code"], line) != self.place:
             self.place = step["code"], line
             self.terminal.line(
                 indent + self.terminal.paint(f"{code['name']}:{line}", "number"),
@@ -137,11 +179,10 @@ class TextView:
     def show_step(self, step: Step) -> None:
         paint = self.terminal.paint
         instruction = self.instructions[step["code"]][step["offset"]]
-        depth = len(step["callers"])
-        indent = "  " * depth
-        self.show_source(step, instruction["span"][0], indent)
-        frame = step["code"], depth
-        if step["offset"] == 0 or step["note"] == "is resumed":
+        indent = "  " * len(step["callers"])
+        self.show_source(step, indent)
+        frame = step["code"], step["depth"]
+        if step["earlier"] is None:
             self.namespaces.pop(frame, None)
         file = self.trace["codes"][step["code"]]["file"]
         changes = [*self.changes(frame, step["locals"]), *self.changes(file, step["globals"])]

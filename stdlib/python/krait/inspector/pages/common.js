@@ -29,14 +29,35 @@ function rangeIn(line, number, [first, last, column, endColumn]) {
   return [start, Math.max(start, end)];
 }
 
-function bringIntoView(pane, row) {
-  const top = row.offsetTop - pane.scrollTop;
-  if (top < 0 || top + 2 * row.offsetHeight > pane.clientHeight) {
-    pane.scrollTop = row.offsetTop - pane.clientHeight / 3;
+// How far to scroll, so that what lies from `start` to `end` shows in a view of this length. If it
+// is too long, its start does.
+function distanceToShow(start, end, length) {
+  if (start >= 0 && end <= length) {
+    return 0;
   }
+  return start - Math.max(0, Math.min(length / 3, (length - (end - start)) / 2));
 }
 
-const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+// These scroll the pane alone. `scrollIntoView` would move the whole page too.
+function revealRow(pane, element) {
+  const box = element.getBoundingClientRect();
+  const top = box.top - pane.getBoundingClientRect().top - pane.clientTop;
+  pane.scrollTop += distanceToShow(top, top + box.height, pane.clientHeight);
+}
+
+// It stays as far left as it can, where the lines start.
+function revealColumn(pane, element) {
+  pane.scrollLeft = 0;
+  const box = element.getBoundingClientRect();
+  const left = box.left - pane.getBoundingClientRect().left;
+  pane.scrollLeft = distanceToShow(left, left + box.width, pane.clientWidth);
+}
+
+function markCurrent(pane, element) {
+  pane.querySelector(".current")?.classList.remove("current");
+  element?.classList.add("current");
+}
+
 const grouped = (number) => number.toLocaleString("en");
 
 byId("title").textContent = document.title;

@@ -1,0 +1,95 @@
+#include "stack.h"
+
+#include <layouts/internals.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace krait::sampler {
+namespace {
+
+constexpr size_t kMostInlinedCalls = 32;
+
+// The kernel copies it, so a wild address gives an error and not a crash.
+bool read_header(const void* address, KrObject& header) {
+  const iovec copy{&header, sizeof header};
+  const iovec original{const_cast<void*>(address), sizeof header};
+  return process_vm_readv(getpid(), &copy, 1, &original, 1, 0) == sizeof header;
+}
+
+// A compiler may make a frame the innermost a few instructions before it has filled it in.
+bool has_living_code(const KrFrame& frame) {
+  KrObject header{};
+  return read_header(frame.code, header) && header.type == world().types[KR_KIND_CODE] &&
+         header.kind == KR_KIND_CODE && header.reference_count != 0;
+}
+
+// Where the thread may be: in machine code, or at an operation of an interpreter, which keeps its
+// address in the first register that calls preserve.
+std::array<uintptr_t, 2> addresses_in([[maybe_unused]] const ucontext_t& interrupted) {
+#ifdef __x86_64__
+  const auto& registers = interrupted.uc_mcontext.gregs;
+  return {static_cast<uintptr_t>(registers[REG_RIP]), static_cast<uintptr_t>(registers[REG_R12])};
+#else
+  return {};
+#endif
+}
+
+}  // namespace
+
+bool can_read_stacks() {
+  KrObject header{};
+  return read_header(world().types[KR_KIND_CODE], header);
+}
+
+void Stack::read(const Thread& thread, const ucontext_t* interrupted) {
+  depth_ = 0;
+  const KrFrame* frame = thread.frame;
+  if (frame != nullptr && interrupted != nullptr && world().thread == &thread) {
+    add_interrupted(*frame, *interrupted);
+    frame = frame->caller;
+  }
+  for (; frame != nullptr; frame = frame->caller) {
+    add({frame->code, frame->backend, frame->position});
+  }
+  if (depth_ > calls_.size()) {
+    const auto outer = calls_.begin() + kCallsAtEachEnd;
+    std::rotate(outer, outer + depth_ % kCallsAtEachEnd, calls_.end());
+  }
+}
+
+// The second half is a ring, so it ends up with the outermost calls.
+void Stack::add(const Call& call) {
+  calls_[depth_ < kCallsAtEachEnd ? depth_ : kCallsAtEachEnd + depth_ % kCallsAtEachEnd] = call;
+  ++depth_;
+}
+
+bool Stack::add_located(const KrFrame& frame, uintptr_t address) {
+  for (const MachineCodeService* locator : locators) {
+    CodePosition positions[kMostInlinedCalls];
+    const size_t count = locator->locate(address, positions, kMostInlinedCalls);
+    for (size_t i = count; i-- > 0;) {
+      add({const_cast<KrCode*>(positions[i].code), frame.backend, positions[i].position});
+    }
+    if (count != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// A fast backend writes `position` only when other code can see it.
+void Stack::add_interrupted(const KrFrame& frame, const ucontext_t& interrupted) {
+  if (!has_living_code(frame)) {
+    return;
+  }
+  for (const uintptr_t address : addresses_in(interrupted)) {
+    if (add_located(frame, address)) {
+      return;
+    }
+  }
+  add({frame.code, frame.backend, frame.position < frame.code->unit_count ? frame.position : 0});
+}
+
+}  // namespace krait::sampler
