@@ -1,6 +1,10 @@
-"""A few sites that cannot stay specialized, for `krait-inspect report` to find."""
+"""A few kinds of slow code, for `krait-inspect report` to find."""
 
 from fractions import Fraction
+
+
+def is_known(word: str, known: list[str]) -> bool:
+    return word in known
 
 
 def total(values: list[int | Fraction]) -> int | Fraction:
@@ -22,9 +26,15 @@ def frame(width: int) -> str:
     return "+" + "-" * width + "+"
 
 
-for turn in range(3000):
-    total([1, 2, 3, 4])
-    total([Fraction(turn, 7)])
-    frame(longest(["krait", "is", "a", "snake"]))
-    if turn == 2990:
-        globals()["len"] = str.__len__
+def main() -> None:
+    words = [f"word {number}" for number in range(1000)]
+    for turn in range(40_000):
+        is_known("krait", words)
+        total([1, 2, 3, 4])
+        total([Fraction(turn, 7), 1])
+        frame(longest(words[:200]))
+        if turn == 39_000:
+            globals()["len"] = str.__len__
+
+
+main()

@@ -112,10 +112,15 @@ class Shares(TimesTest):
             self.assertLess(functions["measure"]["own_seconds"], 0.05)
 
             caller = functions["use_library"]
-            self.assert_near(caller["own_seconds"] + caller["library_seconds"], costs["use_library"])
+            self.assert_near(
+                caller["own_seconds"] + caller["library_seconds"], costs["use_library"]
+            )
             line = self.times_of_line(report, "Fraction(number")
             self.assertGreater(line["library_seconds"], line["own_seconds"])
             self.assertFalse(functions["Fraction.__new__"]["is_own"])
+            spots = {spot["function"]: spot["why"] for spot in report["hot_spots"]}
+            self.assertRegex(spots["search"], "^searches: a list")
+            self.assertEqual(spots["use_library"], "runs the library's `Fraction.__new__`")
         self.assertEqual(list(functions["count"]["tiers"]), ["switch"])
 
     def test_lines_that_call_nothing(self):
@@ -130,17 +135,21 @@ class Shares(TimesTest):
         self.assertEqual(next(iter(heavy["tiers"])), "quicken")
 
     def test_threads_and_tasks(self):
-        _, functions, costs = self.profile(THREADS)
+        report, functions, costs = self.profile(THREADS)
         self.assertEqual(len(costs), 3)
         for name, truth in costs.items():
             self.assert_near(functions[name]["total_seconds"], truth)
         self.assert_near(functions["task"]["total_seconds"], costs["in_task"])
+        spots = {spot["function"]: spot["why"] for spot in report["hot_spots"] if spot["seconds"]}
+        self.assertRegex(spots["in_task"], "^calls native code")
 
     def test_waiting_is_told_apart(self):
         report, functions, _ = self.profile("def nap():\n    time.sleep(0.2)\nnap()\n")
         self.assertGreater(functions["nap"]["waiting_seconds"], 0.19)
         self.assertLess(functions["nap"]["total_seconds"], 0.05)
         self.assertGreater(self.times_of_line(report, "sleep")["waiting_seconds"], 0.19)
+        spots = {spot["function"]: spot["why"] for spot in report["hot_spots"]}
+        self.assertRegex(spots["nap"], "^waits")
 
     def test_speedscope(self):
         report, functions, _ = self.profile("measure(count, 0.1)\n", "--speedscope", "out.json")

@@ -37,8 +37,9 @@ PREFERENCES = {
 PROGRAM = """\
 import time
 def search():
-    return -1 in range(3) or -1.0 in range(100_000)
-while time.thread_time() < 0.2:
+    return -1.0 in range(100_000)
+end = time.thread_time() + 0.2
+while time.thread_time() < end:
     search()
 """
 
@@ -73,7 +74,9 @@ class Firefox(InspectorTest):
 
     def test_step(self):
         action = "byId('source').children[1].click(); byId('forward').click()"
-        texts = self.texts_after("step", action, "#source .current .gutter, #calls .faint", "--limit=50")
+        texts = self.texts_after(
+            "step", action, "#source .current .gutter, #calls .faint", "--limit=50"
+        )
         self.assertEqual(texts, ["2", "program.py:2"])
 
     def test_report(self):

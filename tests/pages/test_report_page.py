@@ -60,6 +60,7 @@ class ReportPage(PageTest):
         self.assertEqual(self.function_names()[:2], ["search", "use_library"])
         self.assertEqual(page.texts("#source .current .text"), ["    return -1 in items"])
         self.assertRegex(page.texts("#details")[0], r"Line 5 took \d+ ms.*: -1 in items \d+ ms")
+        self.assertRegex(page.texts("#sites .entry")[0], r"^-1 in items\d+ mssearches: a list")
         self.assert_has_light_and_dark()
         for scheme in ("light", "dark"):
             page.use_scheme(scheme)
@@ -82,8 +83,12 @@ class ReportPage(PageTest):
         page.click("#functions tbody tr", 0)
         self.assertEqual(page.texts("#source .current .gutter"), ["7"])
 
-        self.assertEqual(page.texts(".flame"), ["all", "<module>", "repeat", "search", "use_library"])
-        search, library = page.evaluate("[3, 4].map(box => byId('flame').children[box].offsetWidth)")
+        self.assertEqual(
+            page.texts(".flame"), ["all", "<module>", "repeat", "search", "use_library"]
+        )
+        search, library = page.evaluate(
+            "[3, 4].map(box => byId('flame').children[box].offsetWidth)"
+        )
         self.assertAlmostEqual(search / library, 2, delta=0.4)
         page.click(".flame", 3)
         self.assertEqual(page.texts(".flame"), ["all", "<module>", "repeat", "search"])
@@ -105,7 +110,9 @@ class ReportPage(PageTest):
         page.click("#source .row:nth-child(5) .site.good")
         cells = page.texts("#details .current td")
         self.assertEqual(cells[:5], ["x * 2", "BINARY_OP_MULTIPLY_INT", "8,999", "0", "0"])
-        page.choose("#files", [name.split()[0] for name in page.texts("option")].index("fractions.py"))
+        page.choose(
+            "#files", [name.split()[0] for name in page.texts("option")].index("fractions.py")
+        )
         self.assertIn("class Fraction(", page.texts("#source")[0])
 
     def test_a_clicked_site_scrolls_into_view(self):
@@ -114,8 +121,8 @@ class ReportPage(PageTest):
         for width in (1280, 400):
             page.resize(width, 700)
             page.evaluate("byId('source').scrollTo(0, 0)")
-            page.click(".entry")
-            self.assertEqual(page.texts("#source .site.poor"), ["'-' * n"])
+            page.click(".entry", ["'-' * n" in text for text in page.texts(".entry")].index(True))
+            self.assertEqual(page.texts("#source .site.poor"), ["'-' * "])  # `n` is a site too
             self.assert_in_view("#source .site.poor")
 
     def test_an_excerpt_ends_between_characters(self):

@@ -81,7 +81,7 @@ class StepPage(PageTest):
 
     def test_a_line_is_always_marked(self):
         counts = self.open_closure().evaluate(
-            "steps.map((_, index) => (go(index), byId('source').querySelectorAll('.current').length))"
+            "steps.map((_, i) => (go(i), byId('source').querySelectorAll('.current').length))"
         )
         self.assertGreater(len(counts), 100)
         self.assertEqual(set(counts), {1})
@@ -106,7 +106,11 @@ class StepPage(PageTest):
 
     def test_a_click_goes_to_where_the_line_next_starts(self):
         page = self.open_closure()
-        for value, message in [(1, ""), (0, ""), (1, "Line 11 runs no more, so this is its first time.")]:
+        for value, message in [
+            (1, ""),
+            (0, ""),
+            (1, "Line 11 runs no more, so this is its first time."),
+        ]:
             page.click("#source .row", 10)
             self.assertEqual(page.texts("#source mark, #message"), [message, "outer"])
             self.assertIn(f"x = {value}", page.texts("#names .binding"))
@@ -117,7 +121,7 @@ class StepPage(PageTest):
     def test_the_panes_follow_what_changed(self):
         names = "".join(f"name_{number} = {number}\n" for number in range(60))
         page = self.open(f"{names}last = [{'name_0, ' * 25}name_59]\nname_0 = -1")
-        page.click("#source .row", 60)
+        page.click("#source .gutter", 60)
         for _ in range(25):
             page.press("ArrowRight")
         self.assertEqual(page.texts("#source mark"), ["name_59"])

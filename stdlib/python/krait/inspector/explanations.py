@@ -47,9 +47,8 @@ NAME_SHIFTS = {
 }
 
 
-# The machine gives these two failures for any instruction, so they need filling in.
+# The machine gives this failure for any instruction, so the last miss has to explain it.
 KEEPS_CHANGING = "operands that keep changing"
-CONSTANT_OPERAND = "a constant operand of this kind"
 
 LARGE_INT = "an int was 2**62 or more in size"
 ODD_FLOAT = "a float was NaN, or its size was outside 6e-39 to 6e38"
@@ -132,8 +131,6 @@ def explain(row: Row, names: tuple[str, ...]) -> str:
     action = _action(row, name)
     if row["failure"] == KEEPS_CHANGING:
         return f"{_about_miss(row, action)}; that happened so often that it stopped specializing"
-    if row["failure"] == CONSTANT_OPERAND:
-        return f"{action}: the quick path takes no constant on this side"
     return f"{action}: {row['failure']}" if row["failure"] else _about_miss(row, action)
 
 

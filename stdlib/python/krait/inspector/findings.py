@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from krait.inspector import explanations, running, times
+from krait.inspector import explanations, hot_spots, running, times
 from krait.inspector.file_names import distinct_names
 from krait.inspector.program import Program, lines_of
 
@@ -134,6 +134,14 @@ class Findings:
         ]
         return sorted(sites, key=lambda site: (-site["cost"], -site["runs"]))
 
+    def list_hot_spots(self) -> list[Row]:
+        spots = [
+            spot | {"file": self.number_of(source_of(function))}
+            for spot, function in hot_spots.find(self.tree, self.functions)
+            if source_of(function) in self.files
+        ]
+        return sorted(spots, key=lambda spot: -spot["seconds"] - spot["waiting_seconds"])
+
     def list_compiler_rows(self, table: str) -> list[Row]:
         """Such a row knows generated code only by its code's name, which several may share."""
         generated: dict[tuple[str, str], set[str]] = {}
@@ -180,6 +188,7 @@ class Findings:
             "calls": self.list_calls(listed, only_own=False),
             "own_calls": self.list_calls(listed, only_own=True),
             "files": list(self.files.values()),
+            "hot_spots": self.list_hot_spots(),
             "sites": self.list_sites(),
             **{table: self.list_compiler_rows(table) for table in COMPILER_TABLES},
             "exception": self.describe_exception(),

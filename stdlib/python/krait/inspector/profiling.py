@@ -44,6 +44,7 @@ _LONGEST_MESSAGE = 2000
 
 _site = sys.modules["site"]
 _run_site = _site.main
+_start_up = sys.modules["_krait_startup"].start.__code__
 _print_exception = sys.excepthook
 _FunctionType = type(_run_site)
 
@@ -84,21 +85,20 @@ def _read_tables() -> dict[str, Any]:
     """Leaves `quicken` chosen, so that `operations` asks it."""
     tables: dict[str, Any] = {"code": []} | _krait.stats()
     _krait.use_backend("quicken")
-    tables["code"] = [row for row in tables["code"] if not _is_inspectors(row["code"])]
+    tables["code"] = [row for row in tables["code"] if not _is_foreign(row["code"])]
     return tables
 
 
-def _is_inspectors(code: CodeType) -> bool:
-    return code.co_filename.startswith(_INSPECTOR)
+def _is_foreign(code: CodeType) -> bool:
+    """Whether it is the inspector's, or what is left of start-up when sampling begins."""
+    return code.co_filename.startswith(_INSPECTOR) or code is _start_up
 
 
-def _without_inspector(nodes: list[Node]) -> list[Node]:
+def _without_foreign_code(nodes: list[Node]) -> list[Node]:
     kept = nodes[:1]
     numbers = {0: 0}
     for number, (parent, code, position, tier, running, waiting) in enumerate(nodes):
-        if number == 0 or parent not in numbers or _is_inspectors(code):
-            continue
-        if parent != 0 or code.co_filename != "<frozen _krait_startup>":
+        if number != 0 and parent in numbers and not _is_foreign(code):
             numbers[number] = len(kept)
             kept.append((numbers[parent], code, position, tier, running, waiting))
     return kept
@@ -185,7 +185,7 @@ def _own_files() -> list[str]:
 
 def gather() -> dict[str, Any]:
     sample_count, nodes = _krait_sampler.stop()
-    nodes = _without_inspector(nodes)
+    nodes = _without_foreign_code(nodes)
     tables, early_operations = _early_notes or (_read_tables(), None)
     runs = {id(row["code"]): row["runs"] for row in tables["code"]}
     weights = _weigh(nodes)
@@ -226,8 +226,8 @@ def gather() -> dict[str, Any]:
         "runs": sum(runs.values()),
         "functions": functions,
         "nodes": [
-            (parent - 1, numbers[id(code)], spans[id(code)][position], tier, running, waiting)
-            for parent, code, position, tier, running, waiting in nodes[1:]
+            (parent - 1, numbers[id(code)], spans[id(code)][at], code.co_code[2 * at], *rest)
+            for parent, code, at, *rest in nodes[1:]
         ],
         "own_files": _own_files(),
         "exception": _describe_exception(),

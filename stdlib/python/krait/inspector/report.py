@@ -55,7 +55,9 @@ class TextView:
         keys = ("own", "library", "total", "waiting")
         if rows:
             self.line()
-            self.line(*(self.paint(key.title(), "title", -WIDTH_OF_TIME) for key in keys), "", title)
+            self.line(
+                *(self.paint(key.title(), "title", -WIDTH_OF_TIME) for key in keys), "", title
+            )
         for times, label in rows:
             cells = [duration(seconds) if (seconds := times[f"{k}_seconds"]) else "" for k in keys]
             self.line(*(self.paint(cell, "", -WIDTH_OF_TIME) for cell in cells), "", label)
@@ -81,6 +83,18 @@ class TextView:
             tiers = self.paint(f"[{', '.join(times['tiers'])}]" if times["tiers"] else "", "faint")
             rows.append((times, f"{self.place(file['name'], number)} {self.paint(source)} {tiers}"))
         self.show_times("The program's slowest lines", rows)
+
+    def show_hot_spots(self) -> None:
+        if self.report["hot_spots"]:
+            self.line()
+            self.line("What the slowest instructions do:")
+        for spot in self.report["hot_spots"]:
+            self.line(
+                " " + self.place(self.report["files"][spot["file"]]["name"], spot["span"][0]),
+                self.paint(spot["function"], "name"),
+                duration(spot["seconds"] or spot["waiting_seconds"]),
+            )
+            self.line("   ", self.paint(spot["why"], "bad"))
 
     def show_exits(self) -> None:
         exits = [row for row in self.report["exits"] if row["file_number"] is not None]
@@ -112,6 +126,7 @@ class TextView:
         self.show_summary()
         self.show_functions()
         self.show_lines()
+        self.show_hot_spots()
         self.show_exits()
         self.show_sites()
         if self.report["notice"]:

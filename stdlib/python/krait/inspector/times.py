@@ -17,6 +17,7 @@ class Node(NamedTuple):
     parent: int
     function: int
     span: Span
+    opcode: int
     tier: str
     running: float  # this and the next are seconds with this call innermost
     waiting: float
@@ -28,7 +29,9 @@ class Times:
     library: float = 0  # in the library's Python, if this is the innermost of the program's own
     total: float = 0
     waiting: float = 0  # in it or in its callees
+    own_waiting: float = 0  # the part that is not under another function of the program's own
     tiers: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    callees: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))
     parts: defaultdict[Span, float] = field(default_factory=lambda: defaultdict(float))
 
     def describe(self) -> dict[str, Any]:
@@ -70,12 +73,15 @@ class CallTree:
         self.running = [node.running for node in self.nodes] + [0.0]
         self.waiting = [node.waiting for node in self.nodes] + [0.0]
         self.in_library = [0.0] * len(self.running)
+        self.waiting_in_library = [0.0] * len(self.running)
         for number, node in reversed(list(enumerate(self.nodes))):
             self.children[node.parent].append(number)
             self.running[node.parent] += self.running[number]
             self.waiting[node.parent] += self.waiting[number]
             if not is_own[node.function]:
                 self.in_library[node.parent] += node.running + self.in_library[number]
+                waiting = node.waiting + self.waiting_in_library[number]
+                self.waiting_in_library[node.parent] += waiting
 
     def _walk[Key: Hashable](self, keys: Sequence[Key]) -> Iterator[tuple[int, bool]]:
         """Each node, and whether it is the outermost on its stack to have its key."""
@@ -96,8 +102,12 @@ class CallTree:
             node, times = self.nodes[number], sums[keys[number]]
             times.own += node.running
             times.tiers[node.tier or "between tiers"] += node.running
+            times.own_waiting += node.waiting
+            for child in self.children[number]:
+                times.callees[self.nodes[child].function] += self.running[child]
             if self.is_own[node.function]:
                 times.library += self.in_library[number]
+                times.own_waiting += self.waiting_in_library[number]
             if is_outermost:
                 times.total += self.running[number]
                 times.waiting += self.waiting[number]

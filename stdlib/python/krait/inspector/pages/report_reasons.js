@@ -1,27 +1,41 @@
-// The list of what went wrong: sites that did not stay specialized, and exits from compiled code.
+// The list of reasons: instructions that set slow work off, sites that did not stay specialized,
+// and exits from compiled code.
+
+// Any site may miss a few times while the code around it warms up.
+const LEAST_COST = 100;
+
+const counted = (count, one, many) => `${grouped(count)} ${count === 1 ? one : many}`;
+const secondsAt = (file, line) => ownSeconds(file.times[line]);
+
+function reasonOfHotSpot(spot) {
+  const { span, why } = spot;
+  const counts = spot.seconds ? `${shareOf(spot.seconds)} of the work` : "not at work";
+  const seconds = spot.seconds || spot.waiting_seconds;
+  return { file: files[spot.file], line: span[0], span, name: spot.function, why, counts, seconds };
+}
 
 function reasonOfSite(site) {
-  const counts = `${grouped(site.misses)} misses, ${grouped(site.general_runs)} general runs`;
-  return { file: files[site.file], line: site.span[0], name: site.function, why: site.why, counts, site };
+  const { span, why } = site;
+  const [file, line] = [files[site.file], span[0]];
+  const counts = `${counted(site.misses, "miss", "misses")}, ${counted(site.general_runs, "general run", "general runs")}`;
+  return { file, line, span, name: site.function, why, counts, seconds: secondsAt(file, line), site };
 }
 
 function reasonOfExit(exit) {
+  const [file, line] = [files[exit.file_number], exit.line];
   const counts = `left compiled code ${howOften(exit.count)}`;
-  return { file: files[exit.file_number], line: exit.line, name: exit.function, why: exit.reason, counts };
+  return { file, line, name: exit.function, why: exit.reason, counts, seconds: secondsAt(file, line) };
 }
 
-const secondsAt = ({ file, line }) => ownSeconds(file.times[line]);
-
 function reasonEntry(reason) {
-  const { file, line, site } = reason;
-  const seconds = secondsAt(reason);
+  const { file, line, span, seconds, site } = reason;
   const entry = make(
     "button",
     "entry",
     make(
       "span",
       "heading",
-      make("span", "code", excerptOf(file, line, site?.span) || (site?.instruction ?? reason.name)),
+      make("span", "code", excerptOf(file, line, span) || (site?.instruction ?? reason.name)),
       make("span", "figure", seconds ? duration(seconds) : ""),
     ),
     make("span", "why", reason.why),
@@ -38,11 +52,12 @@ function reasonEntry(reason) {
 function listReasons() {
   const pane = byId("sites");
   const reasons = [
-    ...sites.filter((site) => site.cost > 0 && site.why).map(reasonOfSite),
+    ...data.hot_spots.map(reasonOfHotSpot),
+    ...sites.filter((site) => site.cost >= LEAST_COST && site.why).map(reasonOfSite),
     ...data.exits.filter((exit) => exit.file_number !== null).map(reasonOfExit),
   ].filter(({ file }) => isIncluded(file));
-  reasons.sort((a, b) => secondsAt(b) - secondsAt(a));
-  fill(pane, reasons.length ? [] : [make("p", "faint", "Every site that ran twice specialized, and none missed.")]);
+  reasons.sort((a, b) => b.seconds - a.seconds);
+  fill(pane, reasons.length ? [] : [make("p", "faint", "Nothing stands out.")]);
   listInParts(pane, pane, reasons, reasonEntry);
   pane.scrollTop = 0;
 }
