@@ -114,8 +114,11 @@ class Report(InspectorTest):
         names = {f["name"] for f in self.counted(source)["functions"] if f["is_own"]}
         self.assertLess({"Point.__init__", "Point.__repr__", "Size.__init__", "Size.__eq__"}, names)
 
-    def test_the_program_and_its_children_have_the_usual_backend(self):
-        source = "import krait, os; print(krait.current_backend(), os.environ.get('KRAIT_EVAL'))"
+    def test_the_program_and_its_children_have_the_usual_options(self):
+        source = (
+            "import krait, os, sys\n"
+            "print(krait.current_backend(), os.environ.get('KRAIT_EVAL'), sys._xoptions)"
+        )
         for variables in ({}, {"KRAIT_EVAL": "quicken"}):
             self.executable = BUILD / "bin/krait"
             plain = self.krait("-c", source, **variables).stdout

@@ -185,8 +185,7 @@ Status start_sampling(Thread& thread) {
   struct sigaction action {};
   action.sa_sigaction = handle_signal;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
-  if (!can_read_stacks() || sigaction(kSignal, &action, nullptr) != 0 ||
-      !own_sampler.begin(thread)) {
+  if (sigaction(kSignal, &action, nullptr) != 0 || !own_sampler.begin(thread)) {
     return os_error(thread);
   }
   profile = new Profile;

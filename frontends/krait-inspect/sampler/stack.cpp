@@ -5,24 +5,24 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 
 namespace krait::sampler {
 namespace {
 
 constexpr size_t kMostInlinedCalls = 32;
 
-// The kernel copies it, so a wild address gives an error and not a crash.
-bool read_header(const void* address, KrObject& header) {
-  const iovec copy{&header, sizeof header};
-  const iovec original{const_cast<void*>(address), sizeof header};
-  return process_vm_readv(getpid(), &copy, 1, &original, 1, 0) == sizeof header;
-}
-
-// A compiler may make a frame the innermost a few instructions before it has filled it in.
+// A backend may make a frame the innermost a few instructions before it has filled it in. The
+// kernel copies the header, so a wild address gives an error and not a crash.
 bool has_living_code(const KrFrame& frame) {
   KrObject header{};
-  return read_header(frame.code, header) && header.type == world().types[KR_KIND_CODE] &&
-         header.kind == KR_KIND_CODE && header.reference_count != 0;
+  const iovec copy{&header, sizeof header};
+  const iovec original{frame.code, sizeof header};
+  if (process_vm_readv(getpid(), &copy, 1, &original, 1, 0) < 0) {
+    return errno != EFAULT;  // a sandbox may forbid the call
+  }
+  return header.type == world().types[KR_KIND_CODE] && header.kind == KR_KIND_CODE &&
+         header.reference_count != 0;
 }
 
 // Where the thread may be: in machine code, or at an operation of an interpreter, which keeps its
@@ -37,11 +37,6 @@ std::array<uintptr_t, 2> addresses_in([[maybe_unused]] const ucontext_t& interru
 }
 
 }  // namespace
-
-bool can_read_stacks() {
-  KrObject header{};
-  return read_header(world().types[KR_KIND_CODE], header);
-}
 
 void Stack::read(const Thread& thread, const ucontext_t* interrupted) {
   depth_ = 0;

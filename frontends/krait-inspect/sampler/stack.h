@@ -23,9 +23,6 @@ struct Call {
 // The backends that can say where an interrupted thread is. It is filled before sampling starts.
 inline auto& locators = *new std::vector<const MachineCodeService*>;
 
-// False, with `errno` set, if the system refuses the means by which a stack is read safely.
-bool can_read_stacks();
-
 class Stack {
  public:
   // `interrupted` is null unless a signal has come in the middle of the thread's work.

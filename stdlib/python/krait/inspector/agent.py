@@ -98,3 +98,8 @@ else:
     sys.addaudithook(_adopt)
     if _TASK == "code":
         _write_result_at_exit(_script_operations)
+
+# `multiprocessing` passes these on, and a child with an agent would overwrite the findings.
+for _name in [*sys._xoptions]:
+    if _name.startswith("inspect_") or _name in ("presite", "sites", "steady_runs"):
+        del sys._xoptions[_name]

@@ -7,7 +7,9 @@ import gc
 import os
 import sys
 from builtins import (  # noqa: UP029
+    BaseException,
     enumerate,
+    getattr,
     id,
     isinstance,
     len,
@@ -53,6 +55,8 @@ _early_notes: tuple[dict[str, Any], dict[int, Any]] | None = None
 
 
 def install() -> None:
+    _krait.use_backend(_BACKEND)  # it may refuse its options, and should before any hook is set
+    _krait.use_backend("switch")
     os.environ.pop("KRAIT_EVAL", None)  # `--eval` has set it, and child processes would follow
     if _USERS_CHOICE:
         os.environ["KRAIT_EVAL"] = _USERS_CHOICE
