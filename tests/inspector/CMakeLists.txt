@@ -5,7 +5,7 @@ endif()
 # With sanitizers, each start of the inspector takes seconds. These try its two native parts.
 set(subjects step.Recording times.Sampler)
 if(NOT KRAIT_SANITIZE)
-  list(APPEND subjects compare prompt reasons report stages step.Endings step.Lines times.Shares)
+  list(APPEND subjects compare compiled prompt reasons report stages step.Endings step.Lines times.Shares)
 endif()
 
 foreach(subject IN LISTS subjects)

@@ -11,26 +11,31 @@ namespace {
 
 const KrHost* host = nullptr;
 
-// Calls `visit` with each table that a loaded plugin provides for this service.
+// Calls `visit` with each loaded plugin that provides this service, and its table.
 template <class Table, class Visit>
 void for_each_provider(const KrService& wanted, Visit visit) {
-  std::vector<const KrService*> services;
+  using Plugins = std::vector<const KrPlugin*>;
+  Plugins plugins;
   const auto collect = [](const KrPlugin* plugin, const char* /*file*/, void* context) {
-    auto& all = *static_cast<std::vector<const KrService*>*>(context);
-    all.insert(all.end(), plugin->provided, plugin->provided + plugin->provided_count);
+    static_cast<Plugins*>(context)->push_back(plugin);
   };
-  host->list_loaded(collect, &services);
-  for (const KrService* service : services) {
-    if (std::string_view(service->id) == wanted.id && service->revision == wanted.revision) {
-      visit(reinterpret_cast<const Table*>(service));
+  host->list_loaded(collect, &plugins);
+  for (const KrPlugin* plugin : plugins) {
+    for (const KrService* service : std::span(plugin->provided, plugin->provided_count)) {
+      if (std::string_view(service->id) == wanted.id && service->revision == wanted.revision) {
+        visit(*plugin, reinterpret_cast<const Table*>(service));
+      }
     }
   }
 }
 
+void add_locator(const KrPlugin& plugin, const MachineCodeService* service) {
+  locators.push_back({service, std::string_view(plugin.name) == "eval_quicken"});
+}
+
 Status start(Thread& thread) {
   if (locators.empty()) {
-    for_each_provider<MachineCodeService>(
-        KR_MACHINE_CODE_SERVICE, [](const MachineCodeService* each) { locators.push_back(each); });
+    for_each_provider<MachineCodeService>(KR_MACHINE_CODE_SERVICE, add_locator);
   }
   return start_sampling(thread);
 }
@@ -54,8 +59,9 @@ Ref stop(Thread& thread) {
     return raise(thread, RuntimeError, "the sampler has not been started");
   }
   std::map<const KrBackend*, const char*> tiers;
-  for_each_provider<KrBackend>(KR_EVAL_SERVICE,
-                               [&](const KrBackend* each) { tiers[each] = each->name; });
+  for_each_provider<KrBackend>(
+      KR_EVAL_SERVICE,
+      [&](const KrPlugin& /*plugin*/, const KrBackend* each) { tiers[each] = each->name; });
   const Ref nodes = KR_TRY(make_list(thread, {}));
   for (const CallTree::Node& node : profile->tree.nodes()) {
     const char* tier = tiers[node.call.backend];

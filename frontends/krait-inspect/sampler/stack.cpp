@@ -25,14 +25,13 @@ bool has_living_code(const KrFrame& frame) {
          header.reference_count != 0;
 }
 
-// Where the thread may be: in machine code, or at an operation of an interpreter, which keeps its
-// address in the first register that calls preserve.
-std::array<uintptr_t, 2> addresses_in([[maybe_unused]] const ucontext_t& interrupted) {
+// With GCC and with Clang, `quicken` keeps its operation in r12: see its machine/state.h.
+uintptr_t address_for([[maybe_unused]] const Locator& locator,
+                      [[maybe_unused]] const ucontext_t& interrupted) {
 #ifdef __x86_64__
-  const auto& registers = interrupted.uc_mcontext.gregs;
-  return {static_cast<uintptr_t>(registers[REG_RIP]), static_cast<uintptr_t>(registers[REG_R12])};
+  return interrupted.uc_mcontext.gregs[locator.is_interpreter ? REG_R12 : REG_RIP];
 #else
-  return {};
+  return 0;
 #endif
 }
 
@@ -60,27 +59,19 @@ void Stack::add(const Call& call) {
   ++depth_;
 }
 
-bool Stack::add_located(const KrFrame& frame, uintptr_t address) {
-  for (const MachineCodeService* locator : locators) {
-    CodePosition positions[kMostInlinedCalls];
-    const size_t count = locator->locate(address, positions, kMostInlinedCalls);
-    for (size_t i = count; i-- > 0;) {
-      add({const_cast<KrCode*>(positions[i].code), frame.backend, positions[i].position});
-    }
-    if (count != 0) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // A fast backend writes `position` only when other code can see it.
 void Stack::add_interrupted(const KrFrame& frame, const ucontext_t& interrupted) {
   if (!has_living_code(frame)) {
     return;
   }
-  for (const uintptr_t address : addresses_in(interrupted)) {
-    if (add_located(frame, address)) {
+  for (const Locator& locator : locators) {
+    CodePosition positions[kMostInlinedCalls];
+    const size_t count =
+        locator.service->locate(address_for(locator, interrupted), positions, kMostInlinedCalls);
+    for (size_t i = count; i-- > 0;) {
+      add({const_cast<KrCode*>(positions[i].code), frame.backend, positions[i].position});
+    }
+    if (count != 0) {
       return;
     }
   }

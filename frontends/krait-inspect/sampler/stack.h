@@ -20,8 +20,15 @@ struct Call {
   bool operator==(const Call& other) const = default;
 };
 
-// The backends that can say where an interrupted thread is. It is filled before sampling starts.
-inline auto& locators = *new std::vector<const MachineCodeService*>;
+// A backend that can say where an interrupted thread is.
+struct Locator {
+  const MachineCodeService* service;
+  // It wants the address of its current operation, and not that of the processor's instruction.
+  bool is_interpreter;
+};
+
+// It is filled before sampling starts.
+inline auto& locators = *new std::vector<Locator>;
 
 class Stack {
  public:
@@ -36,7 +43,6 @@ class Stack {
   static constexpr size_t kCallsAtEachEnd = 200;
 
   void add(const Call& call);
-  bool add_located(const KrFrame& frame, uintptr_t address);
   void add_interrupted(const KrFrame& frame, const ucontext_t& interrupted);
 
   std::array<Call, 2 * kCallsAtEachEnd> calls_;
