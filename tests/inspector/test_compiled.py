@@ -16,6 +16,18 @@ def loop():
 measure(loop)
 """
 
+HELPERS = """\
+import math
+def wave(x):
+    return math.sin(x) + math.cos(x)
+def loop():
+    total = 0.0
+    for number in range(100_000):
+        total += wave(number)
+    return total
+measure(loop, 0.2)
+"""
+
 SURPRISE = """\
 def double(x):
     return x + x
@@ -40,6 +52,10 @@ class Compiled(TimesTest):
         self.assertIn("loop", [row["function"] for row in report["compilations"]])
         inlined = {row["callee"]: self.source_at(report, row) for row in report["inlined"]}
         self.assertEqual(inlined["mix"], "total += mix(number)")
+
+    def test_a_helper_is_charged_to_the_inlined_call_that_uses_it(self):
+        _, functions, costs = self.profile(HELPERS)
+        self.assertGreater(functions["wave"]["own_seconds"], costs["loop"] / 2)
 
     def test_an_exit_has_a_line_and_a_reason(self):
         report = self.json("report", SURPRISE)

@@ -40,9 +40,6 @@ class Slotted:
 class Meta(type):
     def __getattribute__(cls, name): return 1
 class Ruled(metaclass=Meta): pass
-class Crowded:
-    def __init__(self):
-        for number in range(70): setattr(self, f"a{number}", 1)
 class Plain: pass
 class Awaitable:
     def __iter__(self): return iter(())
@@ -87,8 +84,8 @@ CASES = [
     ("for item in x: pass", "each(Once())", "loops over Once: it has no __next__, so it raises"),
     (
         "x.fresh = 1",
-        "lambda turn: Crowded().__new__(Crowded)",
-        "sets `fresh` of Crowded: no instance of the class",
+        "lambda turn: type('New', (), {})()",
+        "sets `fresh` of New: no instance of the class",
     ),
     ("x[0] = 1", "each(())", "stores into tuple by int: it has no __setitem__, so it raises"),
     ("missing", "each(1)", "`missing` cannot be cached: it is not defined"),

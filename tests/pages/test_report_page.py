@@ -1,8 +1,23 @@
 """The page of `krait-inspect report`, in Chromium."""
 
 import re
+import unittest
 
 from page_test import MARKUP, PageTest
+from support import BUILD
+
+COMPILED = """\
+def double(x):
+    return x + x
+def run(value, turns):
+    for turn in range(turns):
+        double(value)
+import time
+end = time.thread_time() + 0.1
+while time.thread_time() < end:
+    run(1, 100_000)
+run("a", 10)
+"""
 
 SITES = """\
 from fractions import Fraction
@@ -114,6 +129,20 @@ class ReportPage(PageTest):
             "#files", [name.split()[0] for name in page.texts("option")].index("fractions.py")
         )
         self.assertIn("class Fraction(", page.texts("#source")[0])
+
+    @unittest.skipUnless((BUILD / "lib/krait/plugins/eval_jit.so").exists(), "there is no compiler")
+    def test_what_the_compiler_did(self):
+        page = self.open(COMPILED)
+        for line, badge, words in [
+            (5, "inlined", "Inlined here: double."),
+            (2, "exits", "Compiled code was left "),
+        ]:
+            page.click("#source .gutter", line - 1)
+            self.assertIn(badge, page.texts("#source .current .badge"))
+            self.assertIn(words, page.texts("#details")[0])
+        self.assertTrue(page.texts("#details .exit .why")[0])
+        self.assertLess({"jit", "compiled"}, set(page.texts("#source .badge")))
+        self.save_picture("compiled")
 
     def test_a_clicked_site_scrolls_into_view(self):
         source = "\n" * 200 + f"for n in range(200):\n    x = [{'n, ' * 60}'-' * n]" + "\n" * 200

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "helpers.h"
 #include "sampling.h"
 
 namespace krait::sampler {
@@ -30,12 +31,17 @@ void for_each_provider(const KrService& wanted, Visit visit) {
 }
 
 void add_locator(const KrPlugin& plugin, const MachineCodeService* service) {
-  locators.push_back({service, std::string_view(plugin.name) == "eval_quicken"});
+  for_each_provider<KrBackend>(KR_EVAL_SERVICE, [&](const KrPlugin& owner, const KrBackend* each) {
+    if (&owner == &plugin) {
+      locators.push_back({service, each, std::string_view(each->name) == "quicken"});
+    }
+  });
 }
 
 Status start(Thread& thread) {
   if (locators.empty()) {
     for_each_provider<MachineCodeService>(KR_MACHINE_CODE_SERVICE, add_locator);
+    find_helpers();
   }
   return start_sampling(thread);
 }

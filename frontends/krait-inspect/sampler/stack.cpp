@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "helpers.h"
+
 namespace krait::sampler {
 namespace {
 
@@ -59,19 +61,30 @@ void Stack::add(const Call& call) {
   ++depth_;
 }
 
+// The address counts only if it is in this frame's code, and not in that of a caller.
+bool Stack::add_located(const KrFrame& frame, const Locator& locator, uintptr_t address) {
+  CodePosition positions[kMostInlinedCalls];
+  const size_t count = locator.service->locate(address, positions, kMostInlinedCalls);
+  if (count == 0 || positions[0].code != frame.code) {
+    return false;
+  }
+  for (size_t i = count; i-- > 0;) {
+    add({const_cast<KrCode*>(positions[i].code), frame.backend, positions[i].position});
+  }
+  return true;
+}
+
 // A fast backend writes `position` only when other code can see it.
 void Stack::add_interrupted(const KrFrame& frame, const ucontext_t& interrupted) {
   if (!has_living_code(frame)) {
     return;
   }
-  for (const Locator& locator : locators) {
-    CodePosition positions[kMostInlinedCalls];
-    const size_t count =
-        locator.service->locate(address_for(locator, interrupted), positions, kMostInlinedCalls);
-    for (size_t i = count; i-- > 0;) {
-      add({const_cast<KrCode*>(positions[i].code), frame.backend, positions[i].position});
-    }
-    if (count != 0) {
+  const auto locator = std::ranges::find(locators, frame.backend, &Locator::backend);
+  if (locator != locators.end()) {
+    const uintptr_t address = address_for(*locator, interrupted);
+    if (add_located(frame, *locator, address) ||
+        (!locator->is_interpreter &&
+         add_located(frame, *locator, find_caller_of_helper(address)))) {
       return;
     }
   }

@@ -23,6 +23,7 @@ struct Call {
 // A backend that can say where an interrupted thread is.
 struct Locator {
   const MachineCodeService* service;
+  const KrBackend* backend;
   // It wants the address of its current operation, and not that of the processor's instruction.
   bool is_interpreter;
 };
@@ -43,6 +44,7 @@ class Stack {
   static constexpr size_t kCallsAtEachEnd = 200;
 
   void add(const Call& call);
+  bool add_located(const KrFrame& frame, const Locator& locator, uintptr_t address);
   void add_interrupted(const KrFrame& frame, const ucontext_t& interrupted);
 
   std::array<Call, 2 * kCallsAtEachEnd> calls_;

@@ -13,6 +13,7 @@ LINES_IN_TEXT = 10
 EXITS_IN_TEXT = 10
 SITES_IN_TEXT = 20
 WIDTH_OF_TIME = 9
+LEAST_COST = 100  # any site may miss a few times while the code around it warms up
 
 
 def duration(seconds: float) -> str:
@@ -109,10 +110,10 @@ class TextView:
 
     def show_sites(self) -> None:
         paint = self.paint
-        costly = [site for site in self.report["sites"] if site["cost"]][:SITES_IN_TEXT]
+        costly = [site for site in self.report["sites"] if site["cost"] >= LEAST_COST]
         self.line()
-        self.line("The costliest sites:" if costly else "Every site that ran twice specialized.")
-        for site in costly:
+        self.line("The costliest sites:" if costly else "No site was costly.")
+        for site in costly[:SITES_IN_TEXT]:
             counts = "{hits:,} hits, {misses:,} misses, {general_runs:,} general runs"
             self.line(
                 " " + self.place(self.report["files"][site["file"]]["name"], site["span"][0]),

@@ -1,8 +1,9 @@
 // The list of reasons: instructions that set slow work off, sites that did not stay specialized,
 // and exits from compiled code.
 
-// Any site may miss a few times while the code around it warms up.
+// A few misses and exits are usual while code warms up. A line's details still have them.
 const LEAST_COST = 100;
+const FEWEST_EXITS = 10;
 
 const counted = (count, one, many) => `${grouped(count)} ${count === 1 ? one : many}`;
 const secondsAt = (file, line) => ownSeconds(file.times[line]);
@@ -54,7 +55,7 @@ function listReasons() {
   const reasons = [
     ...data.hot_spots.map(reasonOfHotSpot),
     ...sites.filter((site) => site.cost >= LEAST_COST && site.why).map(reasonOfSite),
-    ...data.exits.filter((exit) => exit.file_number !== null).map(reasonOfExit),
+    ...data.exits.filter((exit) => exit.file_number !== null && exit.count >= FEWEST_EXITS).map(reasonOfExit),
   ].filter(({ file }) => isIncluded(file));
   reasons.sort((a, b) => b.seconds - a.seconds);
   fill(pane, reasons.length ? [] : [make("p", "faint", "Nothing stands out.")]);
