@@ -61,9 +61,9 @@ class Report(InspectorTest):
     def test_a_steady_site_stops_counting_until_it_misses(self):
         source = (
             "def double(x):\n    return x * 2\n"
-            "for turn in range(50_000):\n    double('b' if turn in (30_000, 30_005) else 1)"
+            "for turn in range(300_000):\n    double('b' if turn in (250_000, 250_005) else 1)"
         )
-        for steady_runs, hits in [(10, range(10, 10_000)), (0, [49_997])]:
+        for steady_runs, hits in [(10, range(10, 200_000)), (0, [299_997])]:
             sites = self.own_sites(self.counted(source, "-X", f"steady_runs={steady_runs}"))
             (product,) = (site for site in sites if site["function"] == "double")
             self.assertEqual((product["misses"], product["general_runs"]), (2, 0))

@@ -89,10 +89,10 @@ Value class_of_attribute(Machine& machine) {
 
 // A site that could not be specialized is slow anyway, and its count is what the user looks for.
 [[gnu::noinline]] void step_aside(Machine& machine, Probe& own) {
-  constexpr uint64_t kTimesToStay = 1000;  // in all, so that a short program's counts are whole
-  static uint64_t times_asked = 0;
-  own.steady_runs = 0;
-  if (settings.steady_runs != 0 && ++times_asked > kTimesToStay && machine.site().failure == 0 &&
+  constexpr uint64_t kRunsToStay = 1'000'000;  // in all, so that a short program's counts are whole
+  static uint64_t all_steady_runs = 0;
+  all_steady_runs += std::exchange(own.steady_runs, 0);
+  if (settings.steady_runs != 0 && all_steady_runs > kRunsToStay && machine.site().failure == 0 &&
       !machine.translation().is_trapped) {
     own.has_stepped_aside = true;
     machine.ip->handler = own.handler;

@@ -19,7 +19,7 @@ POLL_SECONDS = 0.5
 # By the agent's task. For a report, it chooses the usual backend once start-up is over.
 FLAGS = {
     "code": ["--eval=quicken", "-Xsites"],
-    "report": ["-Xsites", "-Xsteady_runs=1000", "--eval=switch"],
+    "report": ["-Xsites", "-Xsteady_runs=100", "--eval=switch"],
     "step": ["-u"],
 }
 
