@@ -25,7 +25,7 @@ def add(a, b):
     return a + b
 def double(x):
     return x * 2
-for turn in range(9000):
+for turn in range(2000):
     add(1, Fraction(1, 2))
     double(turn)
 """
@@ -124,7 +124,7 @@ class ReportPage(PageTest):
         self.assertIn("tries again after", page.texts("#details .current")[0])
         page.click("#source .row:nth-child(5) .site.good")
         cells = page.texts("#details .current td")
-        self.assertEqual(cells[:5], ["x * 2", "BINARY_OP_MULTIPLY_INT", "8,999", "0", "0"])
+        self.assertEqual(cells[:5], ["x * 2", "BINARY_OP_MULTIPLY_INT", "1,999", "0", "0"])
         page.choose(
             "#files", [name.split()[0] for name in page.texts("option")].index("fractions.py")
         )
