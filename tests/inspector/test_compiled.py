@@ -34,7 +34,10 @@ def double(x):
 def run(value, turns):
     for turn in range(turns):
         double(value)
-run(1, 200_000)
+import time
+end = time.thread_time() + 0.1
+while time.thread_time() < end:
+    run(1, 100_000)
 run("a", 10)
 """
 

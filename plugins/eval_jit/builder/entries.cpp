@@ -79,9 +79,10 @@ void Builder::make(Entry& entry) {
   Node* const count = word(parts.size());
   const bool is_tuple = entry.unmade == Unmade::kTuple;
   Node* const object =
-      is_tuple ? call(make_tuple_of, {graph.thread, array, count}, fact(entry))
-               : call(make_of_parts, {graph.thread, array, count, word(static_cast<int>(entry.unmade))},
-                      fact(entry));
+      is_tuple
+          ? call(make_tuple_of, {graph.thread, array, count}, fact(entry))
+          : call(make_of_parts, {graph.thread, array, count, word(static_cast<int>(entry.unmade))},
+                 fact(entry));
   guard(!is(object, Value()), Reason::kNoMemory);
   if (is_tuple) {
     remember(object, field::kTupleSize, count);
@@ -145,8 +146,9 @@ void Builder::doom_overwritten(Node* old_value) {
 
 void Builder::release(Node* value, Readiness readiness) {
   const Reason reason = readiness == Readiness::kPrepared ? Reason::kDiscarded : Reason::kFinalizer;
-  Node* const node = readiness == Readiness::kNeedsNone ? emit(Op::kRelease, {value})
-                                                        : emit_exiting(Op::kRelease, {value}, reason);
+  Node* const node = readiness == Readiness::kNeedsNone
+                         ? emit(Op::kRelease, {value})
+                         : emit_exiting(Op::kRelease, {value}, reason);
   node->number = static_cast<int64_t>(readiness);
   node->fact = fact(value);
 }
@@ -157,18 +159,19 @@ void Builder::release_doomed() {
   while (!state.doomed.empty()) {
     const Doomed doomed = state.doomed.front();
     secure(Hold::kFragile);
+    const bool is_needed = scope().profile.trouble_at(frame().position).runs_other_code;
     const bool is_cheap = state.has_run_other_code && frame().is_pushed && !doomed.was_overwritten;
     Readiness readiness = Readiness::kUnprepared;
     if (dies_unseen(fact(doomed.node))) {
       readiness = Readiness::kNeedsNone;
-    } else if (is_cheap || scope().profile.trouble_at(frame().position).runs_other_code) {
+    } else if (is_cheap || is_needed) {
       readiness = Readiness::kPrepared;
       prepare_for_other_code();
     }
     state.doomed.erase(state.doomed.begin());
     release(doomed.node, readiness);
     if (readiness == Readiness::kPrepared) {
-      note_other_code();
+      note_other_code(is_needed ? kEverything : ~kByCallsAlone);
       state.may_be_discarded = false;  // the release checks that itself
     }
   }

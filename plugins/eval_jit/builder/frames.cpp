@@ -69,8 +69,9 @@ void Builder::link_frame(size_t index) {
   static_assert(field::kBackendWord.offset == field::kFrameFlags.offset + 4);
   Frame& frame = state.frames[index];
   const Scope& own = *frame.scope;
-  Node* const globals = own.function != nullptr ? constant(own.function->globals)
-                                                : load(frame.function.node, field::kFunctionGlobals);
+  Node* const globals = own.function != nullptr
+                            ? constant(own.function->globals)
+                            : load(frame.function.node, field::kFunctionGlobals);
   store_in_frame(frame, field::kCaller, address_in_frame(state.frames[index - 1]));
   store_in_frame(frame, field::kBackend, graph.address(&backend));
   store_in_frame(frame, field::kFrameFunction, frame.function.node);
@@ -132,8 +133,8 @@ void Builder::prepare_for_other_code() {
   }
 }
 
-void Builder::note_other_code() {
-  forget(kEverything);
+void Builder::note_other_code(Regions written) {
+  forget(written);
   state.has_run_other_code = true;
   state.may_be_discarded = true;
   attempt.runs_other_code = true;

@@ -11,8 +11,8 @@
 
 namespace krait::jit {
 
-// What is taken to hold at a loop's header. It starts out hopeful. If the back edge belies it, it is
-// widened, and the graph is built again.
+// What is taken to hold at a loop's header. It starts out hopeful. If the back edge belies it, it
+// is widened, and the graph is built again.
 struct LoopGuess {
   struct Value {
     bool varies = false;
@@ -20,7 +20,9 @@ struct LoopGuess {
     std::optional<Fact> fact;
   };
 
+  // This one starts out true for a loop with calls, and is cleared if they all turn out inlined.
   bool runs_other_code = false;
+  bool is_sure_of_other_code = false;
   bool makes_everything = false;
   Regions written = kFixed;
   std::vector<Value> values;  // in the order of `list_leaves`
@@ -68,9 +70,9 @@ struct Scope {
   Instruction instruction{};     // the one being built
 
   const FlowGraph* flow = nullptr;
-  std::vector<Edges> pending;  // for each stretch
+  std::vector<Edges> pending;     // for each stretch
   std::vector<bool> bound_names;  // those that it stores or deletes as globals; made when needed
-  Edges returns;               // of an inlined call, each complete in its caller
+  Edges returns;                  // of an inlined call, each complete in its caller
 };
 
 }  // namespace krait::jit

@@ -9,8 +9,28 @@
 namespace krait::jit {
 namespace {
 
+// After the yield of a `yield from` come a RESUME and a jump back to the SEND, which precedes it.
+uint32_t find_send_position(Builder& b) {
+  const uint8_t* const bytecode = b.scope().code.bytecode;
+  const Instruction resume = b.following();
+  if (b.instruction().opcode != KR_YIELD_VALUE || resume.opcode != KR_RESUME) {
+    return 0;
+  }
+  const Instruction jump = decode_instruction(bytecode, resume.next());
+  if (jump.opcode != KR_JUMP_BACKWARD_NO_INTERRUPT) {
+    return 0;
+  }
+  const Instruction send = decode_instruction(bytecode, jump.target());
+  return send.opcode == KR_SEND && send.position == jump.target() &&
+                 send.next() == b.instruction().position
+             ? send.position
+             : 0;
+}
+
 Node* entry_after(Builder& b) {
-  return b.graph.address(&b.scope().profile.entry_at(b.instruction().next()));
+  EntryPoint& entry = b.scope().profile.entry_at(b.instruction().next());
+  entry.send_position = find_send_position(b);
+  return b.graph.address(&entry);
 }
 
 }  // namespace
@@ -64,7 +84,8 @@ void yield_value(Builder& b) {
 void get_awaitable(Builder& b) {
   Node* const value = b.value_at(1);
   if (b.fact(value).has_kind(KR_KIND_COROUTINE) && b.may_guess()) {
-    return b.guard(b.equals(b.load(value, field::kResumableState), Resumable::kCreated), Reason::kOperand);
+    return b.guard(b.equals(b.load(value, field::kResumableState), Resumable::kCreated),
+                   Reason::kOperand);
   }
   b.replace_top(1, b.call_out(awaitable_of, {b.graph.thread, value, b.word(b.argument())}));
 }
@@ -73,7 +94,8 @@ void get_awaitable(Builder& b) {
 void send(Builder& b) {
   const std::vector<Node*> operands = topmost_values(b, 2);
   b.graph.scratch_words = std::max<size_t>(b.graph.scratch_words, 1);
-  b.replace_top(1, b.call_out(send_to, {b.graph.thread, operands[0], operands[1], b.graph.scratch}));
+  b.replace_top(1,
+                b.call_out(send_to, {b.graph.thread, operands[0], operands[1], b.graph.scratch}));
   Node* const has_finished = b.load(b.graph.scratch, field::scratch_word(0));
   Builder::divert(b.branch(b.equals(has_finished, 0)), b.instruction().target());
 }

@@ -13,18 +13,21 @@ extern const KrBackend backend;
 struct Profile;
 struct Version;
 
-// A position at which portable frames come: the start, a loop's header, a handler, or after a yield.
+// A position at which portable frames come: the start, a loop's header, a handler, or after a
+// yield.
 struct EntryPoint {
   Profile* profile;
   uint32_t position;
   uint32_t countdown;             // arrivals until it is compiled
   uint32_t depth = 0;             // of the stack, once a frame has come
+  uint32_t send_position = 0;     // of the SEND that it leads straight back to, if any
   const void* address = nullptr;  // of its machine code, while it has any
 };
 
 // What exits have taught about one instruction.
 struct Trouble {
-  uint8_t misses = 0;       // see ir/reasons.def
+  uint8_t misses = 0;            // see ir/reasons.def
+  uint8_t number_misses = 0;     // feedback learns each new form, so these are forgiven at first
   bool runs_other_code = false;  // when it releases something
 };
 
@@ -60,7 +63,6 @@ struct Profile : KrCodeExtra, Link<Profile> {
   uint32_t generation = 0;  // how many versions have been discarded
   bool is_active = false;   // it records feedback and has claimed the code's entrance
   bool has_waited_for_callees = false;
-  bool is_given_up = false;
 
   // What was seen, and what exits have taught.
   WeakDict globals;
