@@ -17,6 +17,7 @@ Status read_settings(Thread& thread) {
     }
   }
   KR_TRY(semantics::read_count_option(thread, "warmup", settings.warm_up));
+  KR_TRY(semantics::read_count_option(thread, "steady_runs", settings.steady_runs));
   settings.records_sites = find_x_option("sites") != nullptr;
   settings.fails_guards = semantics::is_stressed("guards");
   settings.swaps_backends = semantics::is_stressed("swap");

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "sys/remote.h"
+#include "threads/events.h"
 #include "tracing/tracing.h"
 
 namespace krait {
@@ -127,6 +128,7 @@ void clear_thread(PythonThread& thread) {
 }
 
 void detach_thread(PythonThread& thread) {
+  tell_listener(&ThreadListener::ends, thread);
   free_frame_stack(thread);
   std::erase(threads.all, &thread);
   own_thread = nullptr;
