@@ -13,6 +13,7 @@ set(quicken_options --eval quicken -X warmup=0)
 set(counting_options ${quicken_options} -X sites)
 set(swapping_options --eval quicken -X warmup=0 -X stress=swap)
 set(stressed_options --eval quicken -X stress=specialize,guards,collect)
+set(jit_options -X jit=2)
 
 function(add_greenlet_test subject)
   foreach(configuration IN LISTS ARGN)
@@ -24,7 +25,7 @@ function(add_greenlet_test subject)
 endfunction()
 
 foreach(subject switching state lifetime)
-  add_greenlet_test(${subject} switch quicken swapping stressed)
+  add_greenlet_test(${subject} switch quicken swapping stressed jit)
 endforeach()
 add_greenlet_test(backends counting)
 if(NOT KRAIT_SANITIZE) # whose leak check would read every stack
@@ -36,5 +37,5 @@ if(TARGET greenlet_c_api)
   target_include_directories(table_user SYSTEM PRIVATE "${KRAIT_CPYTHON_HEADERS}")
   set_target_properties(table_user PROPERTIES PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  add_greenlet_test(from_c switch quicken)
+  add_greenlet_test(from_c switch quicken jit)
 endif()

@@ -5,7 +5,7 @@ import shutil
 from support import BUILD, InspectorTest
 from terminal_session import Session
 
-NAMES = ["switch", "quicken -X globals=versioned", "quicken -X globals=indexed"]
+NAMES = ["switch", "jit", "quicken -X globals=versioned", "quicken -X globals=indexed"]
 
 
 class Compare(InspectorTest):
@@ -17,7 +17,7 @@ class Compare(InspectorTest):
 
     def test_disagreement(self):
         result = self.inspect("compare", "import krait; print(krait.current_backend())", "--runs=1")
-        self.assertEqual((result.returncode, result.stdout.count("DIFFERS")), (1, 2))
+        self.assertEqual((result.returncode, result.stdout.count("DIFFERS")), (1, 3))
         self.assertIn("-switch\n+quicken\n", result.stdout)
         result = self.inspect("compare", "import os; print(os.getpid())", "--runs=2")
         self.assertIn("varies from run to run", result.stdout)
@@ -30,12 +30,12 @@ class Compare(InspectorTest):
 
     def test_a_program_that_fails_everywhere(self):
         result = self.inspect("compare", "1 / 0", "--runs=1")
-        self.assertEqual(result.stdout.count("agrees"), 3)
+        self.assertEqual(result.stdout.count("agrees"), 4)
         self.assertIn("ZeroDivisionError", result.stderr)
 
     def test_progress_is_for_terminals(self):
         self.assertEqual(self.inspect("compare", "", "--runs=2").stderr, "")
         session = Session(self, self.executable, "compare", "--runs=2", "program.py")
-        session.expect("] 5/6 quicken")
+        session.expect("] 7/8 quicken")
         session.expect(" ± ")
         self.assertEqual(session.status(), 0)

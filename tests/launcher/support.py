@@ -8,7 +8,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ["BUILD_DIR"]).resolve()
 FIXTURES = BUILD / "tests/fixtures"
-BACKENDS = ("switch", "quicken")
+BACKENDS = ("switch", "quicken", "jit")
 
 
 class LauncherTest(unittest.TestCase):

@@ -54,7 +54,7 @@ class CommandLine(LauncherTest):
 
     def test_defaults(self):
         launch = self.launch(KRAIT_EVAL="", KRAIT_STATS="0")
-        self.assertEqual(launch["backend"] + launch["stats"], ["eval_quicken", "0"])
+        self.assertEqual(launch["backend"] + launch["stats"], ["eval_jit", "0"])
         self.assertEqual(launch["executable"], [str(self.executable)])
         self.assertEqual(launch["module_folders"], [str(self.plugins.parent / "modules")])
 
@@ -92,7 +92,7 @@ class CommandLine(LauncherTest):
             (["-Z"], "-Z"),
             (["-c"], "argument expected for the -c option"),
             (["--eval"], "--eval"),
-            (["--eval", "fast"], "the backends are: quicken, switch"),
+            (["--eval", "fast"], "the backends are: jit, quicken, switch"),
             (["--log-level", "loud"], "trace, debug, info"),
             (["--plugin-path", "nowhere"], "'nowhere' is not a folder"),
         ]:

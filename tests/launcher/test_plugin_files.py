@@ -7,7 +7,8 @@ import subprocess
 from support import BUILD, FIXTURES, LauncherTest
 
 STAGES = ["parser", "symtable", "codegen"]
-PIPELINE = [*STAGES, "compiler", "syntax", "objects", "runtime", "eval_switch", "eval_quicken"]
+BACKENDS = ["eval_switch", "eval_quicken", "eval_jit"]
+PIPELINE = [*STAGES, "compiler", "syntax", "objects", "runtime", *BACKENDS]
 
 
 def output_of(*command):
@@ -44,7 +45,14 @@ class DamagedPlugins(LauncherTest):
         self.assert_fails(result, 1, file, cause)
         self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
 
-    def test_switch_works_without_quicken(self):
+    def test_quicken_takes_the_place_of_jit(self):
+        program = "import krait; print(krait.current_backend())"
+        self.assert_prints(self.krait("-c", program), "jit\n")
+        (self.plugins / "eval_jit.so").unlink()
+        self.assert_prints(self.krait("-c", program), "quicken\n")
+
+    def test_switch_works_without_the_others(self):
+        (self.plugins / "eval_jit.so").unlink()
         (self.plugins / "eval_quicken.so").unlink()
         self.assert_prints(self.krait("--eval", "switch", "-c", "print(6 * 7)"), "42\n")
         self.assert_fails(self.krait("-c", "pass"), 2, "eval_quicken.so", "backends are: switch")
@@ -66,7 +74,7 @@ class DamagedPlugins(LauncherTest):
         self.assert_refused(file, "truncated")
 
     def test_not_a_plugin(self):
-        file = self.plugins / "eval_quicken.so"
+        file = self.plugins / "eval_jit.so"
         file.write_text("hello")
         self.assert_refused(file, "not a plugin")
         listing = self.krait("--list-plugins")
@@ -75,9 +83,9 @@ class DamagedPlugins(LauncherTest):
         self.assertIn("unicode.so", listing.stdout)
 
     def test_other_abi(self):
-        file = shutil.copy(FIXTURES / "other_abi.so", self.plugins / "eval_quicken.so")
+        file = shutil.copy(FIXTURES / "other_abi.so", self.plugins / "eval_jit.so")
         self.assert_refused(file, "another ABI")
 
     def test_short_of_a_service(self):
-        file = shutil.copy(FIXTURES / "plain.so", self.plugins / "eval_quicken.so")
+        file = shutil.copy(FIXTURES / "plain.so", self.plugins / "eval_jit.so")
         self.assert_refused(file, "does not provide the service 'eval'")

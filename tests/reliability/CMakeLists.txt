@@ -30,6 +30,8 @@ krait_add_reliability_test(server krait serve_many.py 5000)
 krait_add_reliability_test(differential Python3::Interpreter -B
                            "${PROJECT_SOURCE_DIR}/tools/differential/differential.py" $<TARGET_FILE:krait>
                            --count 500)
+krait_add_reliability_test(damaged_compiled_bytecode krait -X jit=1 damaged_bytecode.py 0 2000)
+krait_add_reliability_test(compiled_leaks krait -X jit=2 repeat_for_leaks.py ../language/specialization)
 foreach(subject internals interrupts limits mappings memory outside_faults)
   krait_add_reliability_test(${subject} Python3::Interpreter -B -m unittest test_${subject})
 endforeach()

@@ -11,7 +11,7 @@ CARET = "# caret: power\nprint(2 ^ 5)"
 
 class Swapping(InstalledTest):
     def test_in_a_running_program(self):
-        for options in (["--eval=switch"], ["--eval=quicken"], ["-Xwarmup=0"]):
+        for options in (["--eval=switch"], ["--eval=quicken"], ["-Xwarmup=0"], ["-Xjit=2"]):
             with self.subTest(options):
                 result = self.krait(*options, HERE / "swapping_checks.py", LINES)
                 self.assertEqual(result.returncode, 0, result.stderr)
@@ -44,5 +44,5 @@ class Swapping(InstalledTest):
             (self.folder / name).write_text("not a plugin")
         shutil.copy(LINES, self.folder)
         program = "import krait, math; print(krait.backends())"
-        self.assert_prints(self.krait("-c", program), "['quicken', 'switch']\n")
+        self.assert_prints(self.krait("-c", program), "['jit', 'quicken', 'switch']\n")
         self.assert_prints(self.krait("--eval", "eval_lines.so", "-c", "print(1)"), "1\n")

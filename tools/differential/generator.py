@@ -8,8 +8,8 @@ T = TypeVar("T")
 
 VARIABLES = ["a", "b", "c", "d"]
 INTS = ["0", "1", "2", "3", "-1", "7", "255", "-5"]
-EDGES = ["2**31", "2**62 - 1", "2**62", "-2**62", "2**63", "2**53 + 1", "10**30"]
-FLOATS = ["0.5", "-0.0", "2.0", "1e38", "1e300", "1e-40", "float('inf')"]
+EDGES = ["2**31", "2**62 - 1", "2**62", "-2**62", "2**63", "2**64", "2**53 + 1", "10**30"]
+FLOATS = ["0.5", "-0.0", "2.0", "1e38", "1e300", "1e-40", "float('inf')", "float('nan')"]
 OTHERS = ["'s'", "'é'", "''", "True", "None", "(1, 2)", "[3, 4]", "Number(3)", "Items([5, 6])"]
 OBJECTS = ["Base()", "Left(1)", "Right(y=1)", "Slots()", "module", "Base", "Right"]
 CLASSES = ["Base", "Left", "Right", "Slots"]
@@ -86,7 +86,7 @@ CHANGES = {
         "Mortal(lambda: sys.settrace(watch))",
     ],
     "f_locals": ["sys._getframe().f_locals['{v}'] = {e}", "sys._getframe().f_locals['o'] = {O}"],
-    "backend": ["use_backend('switch')", "use_backend('quicken')"],
+    "backend": ["use_backend('switch')", "use_backend('quicken')", "use_backend('jit')"],
 }
 
 
@@ -137,6 +137,8 @@ class Generator:
             self.pick(f"{self.pick(*CLASSES)}({x}).x", f"(o + {x})", f"({x} + o)", f"(o < {x})"),
             self.pick("s[0]", "s[i % 2]", "s[-1]", "s[i % 3]", "s[:1]", f"({x}, {y})[i & 1]"),
             self.pick("next(stream)", "stream.send(i & 1)", "[b + 1 for b in s]", "sum(count(3))"),
+            self.pick(f"fussy({x})", f"careful({x})", f"nested({x}, i)", "callers_line()"),
+            self.pick(f"first(({x}, {y}), i)", f"first([{x}], i)", f"({x}, {y})[-3 + (i > 3)]"),
         )
 
     def condition(self, depth: int) -> str:
@@ -152,6 +154,14 @@ class Generator:
             C=self.pick(*CLASSES),
             n=self.pick(*ATTRIBUTES),
         )
+
+    def change_at(self, turn: int) -> list[str]:
+        """Compiled code is left at a branch that never ran, so half of the changes have none."""
+        change = self.change()
+        if self.random.random() < 0.5:
+            return [f"if i == {turn}:", f"    {change}"]
+        script = self.pick(change, change, f"in_thread({change!r})", f"in_handler({change!r})")
+        return [f"exec(('', {script!r})[i == {turn}], globals())"]
 
     def statement(self, depth: int) -> Iterator[str]:
         variable, value = self.pick(*VARIABLES), self.expression()
@@ -179,7 +189,7 @@ class Generator:
         blocks = [list(self.statement(2)) for _ in range(self.random.randint(2, 6))]
         for _ in range(self.random.randint(1, 4)):
             turn = self.random.randrange(self.turns // 3, self.turns - 2)
-            blocks.append([f"if i == {turn}:", f"    {self.change()}"])
+            blocks.append(self.change_at(turn))
         self.random.shuffle(blocks)
         for block in blocks:
             yield from ["try:", *indented(iter(block)), "except Exception as error:"]

@@ -5,7 +5,7 @@ set, or when a cycle is collected.
 """
 
 PRELUDE = """\
-import builtins, sys
+import builtins, signal, sys, _thread
 from types import SimpleNamespace
 
 try:
@@ -103,6 +103,37 @@ def f(a, b=1): return a
 def g(a, b=2): return (b, a)
 def h(*a, b=3, **more): return len(a) + len(more)
 
+def fussy(a):
+    if a == 3: raise KeyError
+    return a
+
+def careful(a):
+    try: return 12 // a
+    except ZeroDivisionError as error: return error.__traceback__.tb_frame.f_locals["a"]
+
+def callers_line(): return sys._getframe(1).f_lineno
+def callers_value(): return sys._getframe(1).f_locals["a"]
+def nested(a, turn): return callers_value() if turn % 7 == 6 else fussy(a)
+
+def first(items, turn):
+    if turn % 11 == 10: note(items)
+    return items[0]
+
+def attempt(source, done):
+    try: exec(source, globals())
+    except Exception as error: note(type(error).__name__)
+    finally: done.release()
+
+def in_thread(source):
+    done = _thread.allocate_lock()
+    done.acquire()
+    _thread.start_new_thread(attempt, (source, done))
+    done.acquire()
+
+def in_handler(source):
+    signal.signal(signal.SIGUSR1, lambda *_: exec(source, globals()))
+    signal.raise_signal(signal.SIGUSR1)
+
 def count(n):
     for i in range(n):
         sent = yield i
@@ -119,4 +150,5 @@ module = type(sys)("module")
 module.x, module.y, module.k, module.m = 20, 21, 22, f
 G, H = 1, 2.0
 objects = [Base(), Left(), Right(), Slots(), module, SimpleNamespace(x=8, y=9, k=0, m=g)]
+o, s, i = objects[0], [0, 1], 0
 """

@@ -27,9 +27,9 @@ PEERS = {
     "pypy": Peer("pypy", "pypy3.9", "pypy3"),
 }
 KRAITS = {
-    "quicken": [KRAIT],
-    "versioned": [KRAIT, "-X", "globals=versioned"],
-    "indexed": [KRAIT, "-X", "globals=indexed"],
+    "jit": [KRAIT],
+    "quicken": [KRAIT, "--eval", "quicken"],
+    "indexed": [KRAIT, "--eval", "quicken", "-X", "globals=indexed"],
     "switch": [KRAIT, "--eval", "switch"],
 }
 

@@ -36,7 +36,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument(
         "--columns",
         type=partial(some_of, [*KRAITS, *PEERS]),
-        default=",".join(["quicken", "indexed", "switch", *PEERS]),
+        default=",".join(["jit", "quicken", "switch", *PEERS]),
         help="the interpreters to compare with CPython 3.14",
     )
     parser.add_argument(
