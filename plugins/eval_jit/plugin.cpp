@@ -14,17 +14,6 @@
 namespace krait::jit {
 namespace {
 
-KrEvent resume(ThreadState& thread, Value sent) {
-  KrFrame& frame = *thread.frame;
-  const void* const address = thread.is_traced ? nullptr : address_after_yield(frame);
-  frame.slots[frame.code->variable_count + frame.stack_depth++] = sent;
-  if (address != nullptr) [[likely]] {
-    return run_compiled(thread, address);
-  }
-  frame.backend = nullptr;
-  return arrive(thread, Value::from_small_int(frame.position++));
-}
-
 KrEvent run(KrThread* given, KrEvent event) {
   ThreadState& thread = state_of(*given);
   const KrFrame& frame = *thread.frame;
@@ -39,7 +28,7 @@ KrEvent run(KrThread* given, KrEvent event) {
     return walk_after_waiting(thread, Value());
   }
   return frame.backend_word == static_cast<uint32_t>(Waiting::kSuspended)
-             ? resume(thread, event.value)
+             ? resume_entered(thread, Ref::adopt(event.value))
              : walk_after_waiting(thread, event.value);
 }
 

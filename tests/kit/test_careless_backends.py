@@ -55,7 +55,7 @@ class Tools(LauncherTest):
         self.assertRegex(result.stdout, r"careless_backend .* CRASHED")
         self.assertIn("On careless_backend, the program was killed by SIGKILL.", result.stdout)
         rows = json.loads(self.compare(calling("crashes"), "--json").stdout)
-        self.assertEqual([row["crashed"] for row in rows], [False, False, False, True])
+        self.assertEqual([row["crashed"] for row in rows], [False] * 4 + [True])
 
     def test_a_description_needs_no_particular_keys(self):
         result = self.krait("--eval", CARELESS, "-c", "import krait; krait.disassemble(lambda: 0)")

@@ -9,28 +9,8 @@
 namespace krait::jit {
 namespace {
 
-// After the yield of a `yield from` come a RESUME and a jump back to the SEND, which precedes it.
-uint32_t find_send_position(Builder& b) {
-  const uint8_t* const bytecode = b.scope().code.bytecode;
-  const Instruction resume = b.following();
-  if (b.instruction().opcode != KR_YIELD_VALUE || resume.opcode != KR_RESUME) {
-    return 0;
-  }
-  const Instruction jump = decode_instruction(bytecode, resume.next());
-  if (jump.opcode != KR_JUMP_BACKWARD_NO_INTERRUPT) {
-    return 0;
-  }
-  const Instruction send = decode_instruction(bytecode, jump.target());
-  return send.opcode == KR_SEND && send.position == jump.target() &&
-                 send.next() == b.instruction().position
-             ? send.position
-             : 0;
-}
-
 Node* entry_after(Builder& b) {
-  EntryPoint& entry = b.scope().profile.entry_at(b.instruction().next());
-  entry.send_position = find_send_position(b);
-  return b.graph.address(&entry);
+  return b.graph.address(&b.scope().profile.entry_after(b.instruction()));
 }
 
 }  // namespace

@@ -28,15 +28,28 @@ KR_ALWAYS_INLINE bool can_resume(ThreadState& thread, Resumable& generator, Valu
   const bool is_waiting = generator.state == Resumable::kSuspended ||
                           (generator.state == Resumable::kCreated && sent.is_none());
   const KrFrame& frame = generator.frame();
-  return is_waiting && frame.backend == &backend && thread.calls_left > 0 && !thread.is_traced &&
-         address_after_yield(frame) != nullptr;
+  return is_waiting && frame.backend == &backend && thread.calls_left > 0 && !thread.is_traced;
+}
+
+// Null if it is not to go on in compiled code.
+KR_ALWAYS_INLINE const void* address_after_yield(const KrFrame& frame) {
+  const auto* const entry = static_cast<const EntryPoint*>(frame.backend_state);
+  return entry != nullptr ? entry->address : nullptr;
+}
+
+KR_ALWAYS_INLINE const EntryPoint& entry_after_yield(const KrFrame& frame) {
+  return *static_cast<const EntryPoint*>(frame.backend_state);
 }
 
 KR_ALWAYS_INLINE KrEvent resume_alone(ThreadState& thread, Resumable& generator, Value sent) {
   KrFrame& frame = generator.frame();
   generator.enter(thread);
+  const void* const address = address_after_yield(frame);
+  if (address == nullptr) [[unlikely]] {
+    return drive_until_left(thread, frame, resume_entered(thread, Ref(sent)));
+  }
   frame.slots[frame.code->variable_count + frame.stack_depth] = Ref(sent).leak();
-  const Outcome outcome = routines.enter(&thread, &frame, address_after_yield(frame));
+  const Outcome outcome = routines.enter(&thread, &frame, address);
   if (outcome.kind == Outcome::kYielded) [[likely]] {
     generator.suspend(thread);
     return {outcome.value, KR_EVENT_YIELDED};
@@ -58,7 +71,7 @@ KR_ALWAYS_INLINE KrEvent resume_alone(ThreadState& thread, Resumable& generator,
 // Null unless it waits in a `yield from` or an `await`, for one that can be resumed quickly too.
 KR_ALWAYS_INLINE Resumable* find_delegate(ThreadState& thread, Resumable& generator, Value sent) {
   const KrFrame& frame = generator.frame();
-  if (static_cast<const EntryPoint*>(frame.backend_state)->send_position == 0 ||
+  if (frame.backend_state == nullptr || entry_after_yield(frame).send_position == 0 ||
       thread.calls_left <= 1) {
     return nullptr;
   }
@@ -73,13 +86,13 @@ KR_ALWAYS_INLINE Resumable* find_delegate(ThreadState& thread, Resumable& genera
 [[gnu::noinline]] KrEvent go_on_after_delegate(ThreadState& thread, KrEvent event) {
   KrFrame& frame = *thread.frame;
   if (event.kind == KR_EVENT_RAISED) {
-    return drive_until_left(thread, frame, walk_after_waiting(thread, Value()));
+    return walk_after_waiting(thread, Value());
   }
   const Instruction send = decode_instruction(frame.code->bytecode, frame.position);
   frame.slots[frame.code->variable_count + frame.stack_depth++] = event.value;
   frame.position = event.kind == KR_EVENT_RETURNED ? send.target() : send.next();
   frame.backend = nullptr;
-  return drive_until_left(thread, frame, arrive(thread, Value::from_small_int(send.position)));
+  return arrive(thread, Value::from_small_int(send.position));
 }
 
 // Each generator in a chain of delegation would only pass the value down, and the answer up. So
@@ -90,7 +103,7 @@ KR_ALWAYS_INLINE Resumable* find_delegate(ThreadState& thread, Resumable& genera
   Resumable* generator = &outermost;
   while (Resumable* const delegate = find_delegate(thread, *generator, sent)) {
     KrFrame& frame = generator->frame();
-    frame.position = static_cast<const EntryPoint*>(frame.backend_state)->send_position;
+    frame.position = entry_after_yield(frame).send_position;
     generator->enter(thread);
     generator = delegate;
   }
@@ -98,10 +111,10 @@ KR_ALWAYS_INLINE Resumable* find_delegate(ThreadState& thread, Resumable& genera
   while (thread.frame != resumer) {
     KrFrame& frame = *thread.frame;
     if (event.kind == KR_EVENT_YIELDED && !thread.is_traced) [[likely]] {
-      frame.position = static_cast<const EntryPoint*>(frame.backend_state)->position - 1;
+      frame.position = entry_after_yield(frame).position - 1;
       Resumable::holding(frame).suspend(thread);
     } else {
-      event = go_on_after_delegate(thread, event);
+      event = drive_until_left(thread, frame, go_on_after_delegate(thread, event));
     }
   }
   return event;
@@ -113,6 +126,29 @@ KR_ALWAYS_INLINE KrEvent resume(ThreadState& thread, Resumable& generator, Value
 }
 
 }  // namespace
+
+// An interpreter's SEND would take native stack for each link of a chain, so it is not left to one.
+KrEvent resume_entered(ThreadState& thread, Ref sent) {
+  KrFrame& frame = *thread.frame;
+  const void* const address = thread.is_traced ? nullptr : address_after_yield(frame);
+  Resumable* const delegate =
+      address == nullptr ? find_delegate(thread, Resumable::holding(frame), sent) : nullptr;
+  if (delegate != nullptr) {
+    const uint32_t at_yield = std::exchange(frame.position, entry_after_yield(frame).send_position);
+    const KrEvent event = resume(thread, *delegate, sent);
+    if (event.kind != KR_EVENT_YIELDED || thread.is_traced) {
+      return go_on_after_delegate(thread, event);
+    }
+    frame.position = at_yield;
+    return event;
+  }
+  frame.slots[frame.code->variable_count + frame.stack_depth++] = sent.leak();
+  if (address != nullptr) [[likely]] {
+    return run_compiled(thread, address);
+  }
+  frame.backend = nullptr;
+  return arrive(thread, Value::from_small_int(frame.position++));
+}
 
 Value make_generator_of(ThreadState& thread, Function& function, EntryPoint& body,
                         const Value* variables) {

@@ -12,11 +12,8 @@ inline uint8_t generator_kind_of(const Code& code) {
   return (code.flags & KR_CODE_ASYNC_GENERATOR) != 0 ? KR_KIND_ASYNC_GENERATOR : KR_KIND_GENERATOR;
 }
 
-// For a frame of this backend that is suspended. Null if it is not to go on in compiled code.
-inline const void* address_after_yield(const KrFrame& frame) {
-  const auto* const entry = static_cast<const EntryPoint*>(frame.backend_state);
-  return entry != nullptr ? entry->address : nullptr;
-}
+// Runs `thread.frame`, which was suspended. The event is as from KrBackend's `run`.
+KrEvent resume_entered(ThreadState& thread, Ref sent);
 
 // It consumes the variables; or else gives null, with no exception. `body` follows
 // RETURN_GENERATOR.

@@ -31,6 +31,25 @@ Profile::~Profile() {
   evict();
 }
 
+// After the yield of a `yield from` come a RESUME and a jump back to the SEND, which precedes it.
+EntryPoint& Profile::entry_after(const Instruction& suspension) {
+  EntryPoint& entry = entry_at(suspension.next());
+  const Instruction resume = decode_instruction(code.bytecode, entry.position);
+  if (suspension.opcode != KR_YIELD_VALUE || resume.opcode != KR_RESUME) {
+    return entry;
+  }
+  const Instruction jump = decode_instruction(code.bytecode, resume.next());
+  if (jump.opcode != KR_JUMP_BACKWARD_NO_INTERRUPT) {
+    return entry;
+  }
+  const Instruction send = decode_instruction(code.bytecode, jump.target());
+  if (send.opcode == KR_SEND && send.position == jump.target() &&
+      send.next() == suspension.position) {
+    entry.send_position = send.position;
+  }
+  return entry;
+}
+
 EntryPoint& Profile::entry_at(uint32_t position) {
   return entries.try_emplace(position, EntryPoint{this, position, settings.patience()})
       .first->second;

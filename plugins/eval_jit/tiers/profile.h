@@ -1,6 +1,7 @@
 // What this backend keeps with a code object, from when it is warm enough to record feedback.
 #pragma once
 
+#include <krait/instructions.h>
 #include <layouts/internals.h>
 
 #include <map>
@@ -49,6 +50,8 @@ struct Profile : KrCodeExtra, Link<Profile> {
   ~Profile();
 
   EntryPoint& entry_at(uint32_t position);
+  // For an instruction that suspends the frame.
+  EntryPoint& entry_after(const Instruction& suspension);
   Trouble trouble_at(uint32_t position) const;
   bool has_feedback() const { return code.heat > observed_from || generation != 0; }
 

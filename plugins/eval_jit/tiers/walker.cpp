@@ -23,20 +23,13 @@ class Walker {
   }
 
   KrEvent start(Value previous) {
-    return must_leave() || is_given_up() ? hand_over(frame_.position, previous) : run(execute());
+    return must_leave() ? hand_over(frame_.position, previous) : run(execute());
   }
 
   KrEvent resume(Ref result) { return run(result ? complete(std::move(result)) : Flow::kRaise); }
 
  private:
   bool must_leave() const { return thread_.is_traced || chosen_backend(code_) != &backend; }
-
-  // Its generators should not wait here: to resume another backend's frame takes native stack,
-  // and the lack of that is one reason to give code up.
-  bool is_given_up() const {
-    const Profile* const profile = find_profile(code_);
-    return code_.lent_until == UINT32_MAX && profile != nullptr && !profile->is_active;
-  }
 
   KrEvent run(Flow flow) {
     while (true) {
@@ -56,7 +49,7 @@ class Walker {
           return stop(KR_EVENT_YIELDED, now_.pop().leak());
       }
       const uint32_t next = flow.kind == Flow::kJump ? instruction_.target() : instruction_.next();
-      if (instruction_.opcode == KR_JUMP_BACKWARD || must_leave() || is_given_up()) {
+      if (instruction_.opcode == KR_JUMP_BACKWARD || must_leave()) {
         return hand_over(next, Value::from_small_int(instruction_.position));
       }
       instruction_ = decode_instruction(code_.bytecode, next);
@@ -69,11 +62,19 @@ class Walker {
     frame_.position = position;
     if (opcode == KR_YIELD_VALUE || opcode == KR_RETURN_GENERATOR) {
       frame_.backend_word = static_cast<uint32_t>(Waiting::kSuspended);
-      frame_.backend_state = nullptr;
+      frame_.backend_state = opcode == KR_YIELD_VALUE ? entry_after_yield() : nullptr;
     } else if (feedback_source(opcode).kind != FeedbackSource::kNone) {
       record_feedback(thread_, code_, instruction_, now_.topmost(popped_by(opcode, argument)));
     }
     return semantics::execute(now_, opcode, argument);
+  }
+
+  EntryPoint* entry_after_yield() {
+    try {
+      return &ensure_profile(code_).entry_after(instruction_);
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
   }
 
   Flow complete(Ref result) {
