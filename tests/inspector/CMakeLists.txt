@@ -14,3 +14,6 @@ foreach(subject IN LISTS subjects)
   set_tests_properties(inspector/${subject} PROPERTIES ENVIRONMENT
                        "BUILD_DIR=${CMAKE_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/launcher")
 endforeach()
+if(NOT KRAIT_SANITIZE) # a thread that must share its core misses the ticks at which it is sampled
+  set_tests_properties(inspector/times.Shares PROPERTIES RUN_SERIAL ON)
+endif()

@@ -12,8 +12,11 @@ import json, time
 costs = {}
 def measure(work, seconds=0.3):
     start = time.thread_time()
+    # Reading this clock lets the kernel switch threads between its ticks, where samples are taken.
     while time.thread_time() < start + seconds:
-        work()
+        next_reading = time.monotonic() + 0.05
+        while time.monotonic() < next_reading:
+            work()
     costs[work.__name__] = time.thread_time() - start
 def count():
     total = 0
