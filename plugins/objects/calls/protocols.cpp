@@ -1,4 +1,5 @@
 // Truth, hashing, length, items and iteration, for any object.
+#include "generators/resumable.h"
 #include "model.h"
 
 namespace krait {
@@ -166,6 +167,10 @@ Ref next_item(Thread& thread, Value iterator) {
     if (cursor.sequence && cursor.index < cursor.sequence.as<List>().size) {
       return cursor.sequence.as<List>().slots[cursor.index++];
     }
+  }
+  if (iterator.is_exact<Generator>()) {
+    Step step = send_into(thread, iterator.as<Resumable>(), None);
+    return step.has_returned ? Ref(Absent) : std::move(step.value);
   }
   if (!has_special(iterator, Special::Next)) [[unlikely]] {
     return raise(thread, TypeError, "'{!t}' object is not an iterator", iterator);
