@@ -192,7 +192,7 @@ class Merger {
       }
     }
     for (Edge& edge : edges_) {
-      b_.resume(std::move(edge));
+      b_.resume(std::exchange(edge, {}));
       b_.jump_to(block);
       edge.state = std::move(b_.state);
     }
