@@ -12,6 +12,7 @@
 
 #include <layouts/shortcuts.h>
 #include <semantics/semantics.h>
+#include <semantics/trace_notes.h>
 
 #include <cassert>
 #include <memory>
@@ -134,18 +135,43 @@ struct Loan {
 // See machine/observer.h.
 enum class Observing : uint8_t { kNothing, kTurns, kTurnsAndCalls, kOperands };
 
+// Where a mark stands, beside the instruction that it is about: see machine/tracing.h.
+enum class Mark : uint8_t {
+  kLine,
+  kBefore,
+  kInstead,  // before it too, but may do its work
+  kAfter,    // reports nothing, and is only a place to leave at
+  kNotTaken,
+  kTaken
+};
+
+// A jump goes to a *label*. That is a position; or in a traced translation it may be this, for the
+// mark of the line that starts there.
+inline uint32_t label_of_line(const KrCode& code, uint32_t position) {
+  return code.unit_count + 1 + position;
+}
+
+inline bool is_call(KrOpcode opcode) {
+  return opcode == KR_CALL || opcode == KR_CALL_KW || opcode == KR_CALL_FUNCTION_EX;
+}
+
+extern const KrBackend backend;
+// The owner of traced frames and their translations. It cannot be chosen.
+extern const KrBackend traced_backend;
+
 // The names that a module's source binds. They are only advice, so they are not kept alive.
 using BoundNames = std::unordered_set<uint64_t>;
 
 struct Translation : KrCodeExtra {
   // An operation at which the frame may be entered in portable form.
   struct Entry {
-    uint32_t position;
+    uint32_t label;
     uint32_t operation;
   };
 
-  // Null if there is no entry at this position.
-  Operation* entry_at(uint32_t position);
+  bool is_traced() const { return owner == &traced_backend; }
+  // Null if there is no entry at this label.
+  Operation* entry_at(uint32_t label);
   Site& site_of(const Operation& operation) { return sites[&operation - operations.data()]; }
 
   // A new T, for a cache that needs more room. Null if memory runs out.
@@ -173,14 +199,18 @@ struct Translation : KrCodeExtra {
   std::vector<std::vector<Slot>> unpacked_variables;
   std::vector<std::shared_ptr<void>> attachments;
   std::shared_ptr<BoundNames> bound_names;  // for `-X globals=indexed`; shared by a whole module
+
+  // These are for a traced translation.
+  std::shared_ptr<semantics::TraceNotes> notes;
+  semantics::Events listened = 0;  // all that anything may want from this code
+  uint64_t listened_in = 0;        // the epoch in which that was asked
 };
 
-extern const KrBackend backend;
-
 // Null if this backend keeps nothing with the code yet.
-KR_ALWAYS_INLINE Translation* find_translation(const KrCode& code) {
+KR_ALWAYS_INLINE Translation* find_translation(const KrCode& code,
+                                               const KrBackend& owner = backend) {
   KrCodeExtra* extra = code.extras;
-  while (extra != nullptr && extra->owner != &backend)
+  while (extra != nullptr && extra->owner != &owner)
     [[unlikely]] {
       extra = extra->next;
     }
@@ -188,7 +218,7 @@ KR_ALWAYS_INLINE Translation* find_translation(const KrCode& code) {
 }
 
 // The code's translation, which starts as a blank one.
-Translation& ensure_translation(Code& code);
+Translation& ensure_translation(Code& code, const KrBackend& owner = backend);
 // Fills in a blank one. If this throws std::bad_alloc, it is still blank.
 void translate(Translation& translation);
 
@@ -199,8 +229,11 @@ inline bool has_standing_loan(const Translation& translation) {
 
 // Only code that is open is entered without a look at which backend is chosen for it. GCC would
 // guess that two pointers differ, and compile all that follows for size.
+KR_ALWAYS_INLINE bool is_open_to(const KrCode& code, const KrBackend* owner) {
+  return __builtin_expect(static_cast<const Code&>(code).entrance.owner == owner, true);
+}
 KR_ALWAYS_INLINE bool is_open(const KrCode& code) {
-  return __builtin_expect(static_cast<const Code&>(code).entrance.owner == &backend, true);
+  return is_open_to(code, &backend);
 }
 KR_ALWAYS_INLINE Operation* first_operation(const Code& open_code) {
   return static_cast<Operation*>(open_code.entrance.word);

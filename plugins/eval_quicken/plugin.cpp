@@ -1,6 +1,7 @@
 // The quickening backend. It translates a code object into register form (operation.h), and then
 // rewrites each operation to suit the types that it meets (machine/adaptation.cpp).
 #include <layouts/id.h>
+#include <layouts/listeners.h>
 #include <layouts/provide.h>
 
 #include "machine/displacement.h"
@@ -38,7 +39,7 @@ bool start(KrThread* given) {
 
 const KrService* const provided[] = {&backend.service};
 const KrRequirement required[] = {require_objects(), require_execution(), require_internals(),
-                                  require_runtime()};
+                                  require_runtime(), require_listeners()};
 
 }  // namespace
 
@@ -50,6 +51,12 @@ const KrBackend backend{.service = KR_EVAL_SERVICE,
                         .statistics = detail::Exported<statistics>::entry,
                         .describe = detail::Exported<describe>::entry,
                         .before_variable_write = note_displacement};
+
+const KrBackend traced_backend{.service = KR_EVAL_SERVICE,
+                               .name = "quicken",
+                               .start = start,
+                               .run = run,
+                               .before_variable_write = note_displacement};
 
 }  // namespace krait::quicken
 

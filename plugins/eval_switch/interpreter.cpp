@@ -4,16 +4,31 @@
 #include "interpreter.h"
 
 #include <semantics/semantics.h>
+#include <semantics/tracer.h>
 
 #include <cassert>
-
-#include "tracer.h"
 
 namespace krait {
 namespace {
 
 using semantics::Activation;
 using semantics::Flow;
+
+struct Notes : KrCodeExtra {
+  semantics::TraceNotes trace;
+};
+
+semantics::TraceNotes& notes_of(KrCode& code) {
+  for (KrCodeExtra* extra = code.extras; extra != nullptr; extra = extra->next) {
+    if (extra->owner == &switch_backend) {
+      return static_cast<Notes*>(extra)->trace;
+    }
+  }
+  const auto destroy = [](KrCodeExtra* self) { delete static_cast<Notes*>(self); };
+  auto* notes = new Notes{{code.extras, &switch_backend, destroy}, semantics::TraceNotes(code)};
+  code.extras = notes;
+  return notes->trace;
+}
 
 void reconsider(KrFrame& frame) {
   if (frame.backend_state != backend_for(&frame)) {
@@ -28,8 +43,7 @@ class Interpreter {
         frame_(*thread.frame),
         hook_(hook),
         now_(thread, frame_, frame_.stack_depth),
-        instruction_(decode(frame_.position)),
-        tracer_(now_, instruction_) {}
+        instruction_(decode(frame_.position)) {}
 
   KR_ALWAYS_INLINE KrEvent run(KrEvent event) {
     Flow flow = event.kind == KR_EVENT_START ? start(event.value) : resume(event);
@@ -71,6 +85,11 @@ class Interpreter {
     return decode_instruction(frame_.code->bytecode, position);
   }
 
+  semantics::Tracer tracer() {
+    notes_ = notes_ != nullptr ? notes_ : &notes_of(*frame_.code);
+    return {now_, instruction_, *notes_};
+  }
+
   Flow start(Value previous) {
     frame_.backend_state = const_cast<KrBackend*>(backend_for(&frame_));
     if (previous) {
@@ -100,7 +119,7 @@ class Interpreter {
       KR_TRY(call_hook(decode(position)));
     }
     if (thread_.is_traced) [[unlikely]] {
-      return tracer_.step_to(position);
+      return tracer().step_to(position);
     }
     instruction_ = decode(position);
     frame_.position = instruction_.position;
@@ -117,11 +136,12 @@ class Interpreter {
     return Error{};
   }
 
-  // A frame that another backend has only lent goes back after so many back edges.
+  // A frame that another backend has only lent goes back after so many back edges. A traced one
+  // goes an edge early, or not at all: a loan of one is how a backend waits for tracing to end.
   void count_down_loan() {
     uint32_t& edges_left = frame_.backend_word;
-    if (instruction_.opcode == KR_JUMP_BACKWARD && edges_left != 0 && !thread_.is_traced &&
-        --edges_left == 0) {
+    const uint32_t last = thread_.is_traced ? 1 : 0;
+    if (instruction_.opcode == KR_JUMP_BACKWARD && edges_left > last && --edges_left == last) {
       frame_.backend_state = nullptr;
     }
   }
@@ -136,14 +156,14 @@ class Interpreter {
     if (!handler) {
       note_exception(KR_TRACE_UNWIND);
     } else if (thread_.is_traced) {
-      tracer_.note_handler(*handler);
+      tracer().note_handler(*handler);
     }
     return handler;
   }
 
   void note_exception(KrTraceEvent event) {
     if (thread_.is_traced) [[unlikely]] {
-      tracer_.note_exception(event);
+      tracer().note_exception(event);
     }
   }
 
@@ -164,7 +184,7 @@ class Interpreter {
   const KrInstructionHook hook_;
   Activation now_;
   Instruction instruction_;  // the one in progress
-  Tracer tracer_;
+  semantics::TraceNotes* notes_ = nullptr;
 };
 
 }  // namespace

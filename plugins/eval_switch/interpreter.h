@@ -6,6 +6,8 @@
 
 namespace krait {
 
+extern const KrBackend switch_backend;
+
 KrEvent interpret(KrThread* thread, KrEvent event, const KrBackend* owner, KrInstructionHook hook);
 void reconsider_frames(KrThread* thread, const KrBackend* owner);
 

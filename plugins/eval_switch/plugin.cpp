@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "interpreter.h"
-#include "tracer.h"
 
 namespace krait {
 namespace {

@@ -6,6 +6,7 @@
 #include "runtime.h"
 #include "threads/activities.h"
 #include "threads/service.h"
+#include "tracing/tracing.h"
 
 namespace krait {
 namespace {
@@ -20,7 +21,8 @@ const KrRuntimeService runtime_table{
 const KrLaunchService launch_table{KR_LAUNCH_SERVICE, launch, start_embedded, finish_embedded};
 
 const KrService* const provided[] = {&runtime_table.service, &launch_table.service,
-                                     &activities_table.service, &threads_table.service};
+                                     &activities_table.service, &threads_table.service,
+                                     &listeners_table.service};
 const KrRequirement required[] = {require_objects(), require_execution(), require_internals(),
                                   require_compiler()};
 

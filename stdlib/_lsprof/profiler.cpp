@@ -2,9 +2,9 @@
 #include <krait/module.h>
 
 #include <chrono>
-#include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace krait {
@@ -34,9 +34,11 @@ struct Times {
 };
 
 struct Function {
+  explicit Function(Value label) : label(label) {}
+
   Ref label;  // a code object, or a str for a native function
   Times times;
-  std::map<const Function*, Times> callees;
+  std::unordered_map<const Function*, Times> callees;
 };
 
 struct Call {
@@ -44,6 +46,11 @@ struct Call {
   Times* from_caller;
   double start;
   double in_callees = 0;
+};
+
+struct NativeLabel {
+  Ref native;  // so that no other object gets its address
+  Ref label;
 };
 
 struct Profiler : Object {
@@ -54,7 +61,8 @@ struct Profiler : Object {
   bool counts_natives = true;
   bool is_enabled = false;
   bool is_in_timer = false;
-  std::map<uint64_t, Function> functions;  // by their labels, which are unique objects
+  std::unordered_map<uint64_t, Function> functions;  // by their labels, which are unique objects
+  std::unordered_map<uint64_t, NativeLabel> native_labels;
   std::vector<Call> calls;
 
   void traverse(Visitor& visit) { visit(timer); }
@@ -89,7 +97,7 @@ double now(Thread& thread, Profiler& self) {
 
 void enter(Thread& thread, Profiler& self, Value label) {
   const double start = now(thread, self);
-  Function& function = self.functions.try_emplace(label.bits, Function{label}).first->second;
+  Function& function = self.functions.try_emplace(label.bits, label).first->second;
   Times* from_caller = self.counts_callees && !self.calls.empty()
                            ? &self.calls.back().function->callees[&function]
                            : nullptr;
@@ -116,31 +124,52 @@ void leave(Thread& thread, Profiler& self) {
   }
 }
 
+bool is_descriptor(Value callable) {
+  return std::string_view(type_name(type_of(callable))) == "method_descriptor";
+}
+
 bool is_counted_native(const Profiler& self, Value callable) {
   const std::string_view type = type_name(type_of(callable));
   return self.counts_natives &&
          (type == "builtin_function_or_method" || type == "method_descriptor");
 }
 
-// "<built-in method builtins.len>", or "<method 'append' of 'list' objects>".
-Ref describe_native(Thread& thread, Value callable) {
+Ref remember_label(Thread& thread, Profiler& self, Value native, Value text) {
+  Ref label = KR_TRY(intern(thread, KR_TRY(str_text(thread, text))));
+  if (native) {
+    self.native_labels.try_emplace(native.bits, NativeLabel{native, label});
+  }
+  return label;
+}
+
+// "<built-in method builtins.len>", or "<method 'append' of 'list' objects>". A bound method is
+// remembered only by its descriptor, so that its object is not kept alive.
+Ref label_of_native(Thread& thread, Profiler& self, Value callable) {
+  if (const auto known = self.native_labels.find(callable.bits);
+      known != self.native_labels.end()) {
+    return known->second.label;
+  }
   const Ref name = KR_TRY(get_attribute(thread, callable, "__name__"_name));
   const Ref module = KR_TRY(find_attribute(thread, callable, "__module__"_name));
   if (module.is_str()) {
-    return format(thread, "<built-in method {}.{}>", module, name);
+    return remember_label(thread, self, callable,
+                          KR_TRY(format(thread, "<built-in method {}.{}>", module, name)));
   }
   const Ref bound_to = KR_TRY(find_attribute(thread, callable, "__self__"_name));
   if (bound_to.is_absent()) {
-    return repr_of(thread, callable);
+    return remember_label(thread, self, callable, KR_TRY(repr_of(thread, callable)));
   }
   const Ref method = KR_TRY(find_attribute(thread, type_of(bound_to), name));
-  return method.is_absent() || bound_to.is_none() ? format(thread, "<built-in method {}>", name)
-                                                  : repr_of(thread, method);
-}
-
-Ref label_of_native(Thread& thread, Value callable) {
-  const Ref text = KR_TRY(describe_native(thread, callable));
-  return intern(thread, KR_TRY(str_text(thread, text)));
+  if (method.is_absent() || bound_to.is_none()) {
+    return remember_label(thread, self, Value(),
+                          KR_TRY(format(thread, "<built-in method {}>", name)));
+  }
+  if (const auto known = self.native_labels.find(method.bits);
+      known != self.native_labels.end() && is_descriptor(method)) {
+    return known->second.label;
+  }
+  return remember_label(thread, self, is_descriptor(method) ? Value(method) : Value(),
+                        KR_TRY(repr_of(thread, method)));
 }
 
 // With `is_on` false, the callbacks are taken away.
@@ -230,7 +259,7 @@ void define_callbacks(const TypeBuilder& type) {
               [](Thread& thread, Profiler& self, Value /*code*/, Value /*offset*/,
                  Value callable) -> Status {
                 if (is_counted_native(self, callable)) {
-                  enter(thread, self, KR_TRY(label_of_native(thread, callable)));
+                  enter(thread, self, KR_TRY(label_of_native(thread, self, callable)));
                 }
                 return Ok;
               });
@@ -274,6 +303,7 @@ KRAIT_MODULE(_lsprof, module) {
   type.method("clear(self, /)", "Forget all times.", [](Profiler& self) {
     self.calls.clear();
     std::exchange(self.functions, {});
+    std::exchange(self.native_labels, {});
   });
   define_callbacks(type);
 }

@@ -134,9 +134,11 @@ KrEvent arrive_warm(ThreadState& thread, Profile& profile, Value previous) {
 
 KrEvent pass_on(ThreadState& thread, Value previous) {
   KrFrame& frame = *thread.frame;
-  if (thread.is_traced) {
-    const KrBackend* const fallback = fallback_backend(thread);
-    return lend(frame, fallback != nullptr ? fallback : warm_backend, 1, previous);
+  // Traced frames add no heat once they are translated, so the least of standing loans lasts.
+  if (const Code& code = static_cast<Code&>(*frame.code);
+      thread.is_traced && chosen_backend(code) == &backend) {
+    const uint32_t least = std::min(code.heat, UINT32_MAX - 2) + 1;
+    return lend_until(frame, std::max(code.lent_until, least), previous);
   }
   const bool is_lent = frame.backend == &backend;
   return lend(frame, is_lent ? warm_backend : nullptr, is_lent ? frame.backend_word : 0, previous);

@@ -22,7 +22,8 @@ const Operation* operation_at(Translation& translation, uint32_t position) {
 }  // namespace
 
 void note_displacement(const KrFrame* written, uint32_t variable) {
-  Translation* translation = find_translation(*written->code);
+  Translation* translation = find_translation(
+      *written->code, written->backend == &traced_backend ? traced_backend : backend);
   if (translation == nullptr) {
     return;
   }

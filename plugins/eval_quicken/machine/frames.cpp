@@ -3,19 +3,12 @@
 
 #include "machine/displacement.h"
 #include "machine/hand_over.h"
+#include "machine/tracing.h"
 #include "operations/operations.h"
 #include "settings.h"
 
 namespace krait::quicken {
 namespace {
-
-// Most code runs only a few times, and is not worth the time and the memory of a translation. A
-// frame that comes in the middle of its code has been going round a loop.
-bool is_cold(Machine& machine, const Code& code) {
-  return machine.frame->position == 0 && code.heat < settings.warm_up &&
-         code.pinned_backend == nullptr && !code.wants_feedback() &&
-         fallback_backend(*machine.thread) != nullptr;
-}
 
 // Null if the frame is to be lent on, for as many back edges as its `backend_word` then says.
 Operation* find_entry(Machine& machine, Loan loan) {
@@ -49,7 +42,7 @@ Operation* find_entry(Machine& machine, Loan loan) {
 [[gnu::noinline]] void enter_or_pass_on(Machine& machine, Value previous) {
   const KrBackend* const chosen = chosen_backend(machine.code());
   const bool is_lent = chosen != &backend && machine.frame->backend == &backend;
-  if (machine.thread->is_traced || (chosen != &backend && !is_lent)) {
+  if (chosen != &backend && !is_lent) {
     return pass_on(machine, previous);
   }
   machine.ip = find_entry(machine, is_lent ? Loan{chosen, machine.frame->backend_word} : Loan{});
@@ -92,6 +85,10 @@ Handler run_abroad(Machine& machine) {
   KrFrame* const callee = machine.frame;
   const KrBackend* const chosen = chosen_backend(machine.code());
   callee->backend = nullptr;
+  if (machine.thread->is_traced) [[unlikely]] {
+    start_traced(machine, Value());
+    return machine.ip->handler;
+  }
   KrEvent event{Value(), KR_EVENT_START};
   if (chosen == machine.code().entrance.owner && world().checked_driver == nullptr) {
     event = chosen->run(machine.thread, event);
@@ -115,10 +112,18 @@ KR_CONVENTION Operation* stay_halted(KR_STATE_PARAMETERS) {
 Operation halt{stay_halted};
 Operation call_abroad{interpose<run_abroad>};
 
+bool is_cold(Machine& machine, const Code& code) {
+  return machine.frame->position == 0 && code.heat < settings.warm_up &&
+         code.pinned_backend == nullptr && !code.wants_feedback() &&
+         fallback_backend(*machine.thread) != nullptr;
+}
+
 void receive(Machine& machine, KrEvent event) {
   if (event.kind == KR_EVENT_START) {
     KrFrame& arrived = *machine.thread->frame;
-    if ((arrived.flags & kCalledInline) != 0 && arrived.caller->backend != &backend) [[unlikely]] {
+    if ((arrived.flags & kCalledInline) != 0 &&
+        arrived.caller->backend != (machine.thread->is_traced ? &traced_backend : &backend))
+        [[unlikely]] {
       arrived.flags &= ~kCalledInline;
     }
     return start_running(machine, event.value);
@@ -128,8 +133,12 @@ void receive(Machine& machine, KrEvent event) {
     reconsider_resumed_frame(machine);
   }
   if (event.kind == KR_EVENT_RAISED) {
+    if (machine.is_in_traced_frame()) {
+      report_if_thrown(machine);
+    }
     deliver_exception(machine);
-  } else if (event.kind == KR_EVENT_RETURNED && machine.thread->is_traced) {
+  } else if (event.kind == KR_EVENT_RETURNED && machine.thread->is_traced &&
+             !machine.is_in_traced_frame()) {
     hand_over_with_result(machine, event.value);
   } else if (event.kind == KR_EVENT_RETURNED) {
     deliver_quickly(machine, event.value);
@@ -141,8 +150,10 @@ void receive(Machine& machine, KrEvent event) {
 
 void start_running(Machine& machine, Value previous) {
   machine.frame = machine.thread->frame;
-  if (is_open(machine.code()) && machine.frame->position == 0 && !machine.thread->is_traced)
-      [[likely]] {
+  if (machine.thread->is_traced) [[unlikely]] {
+    return start_traced(machine, previous);
+  }
+  if (is_open(machine.code()) && machine.frame->position == 0) [[likely]] {
     machine.ip = first_operation(machine.code());
   } else {
     enter_or_pass_on(machine, previous);

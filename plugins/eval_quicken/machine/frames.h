@@ -19,6 +19,9 @@ void deliver(Machine& machine, Value value);
 void deliver_exception(Machine& machine);
 // Releases what the current frame kept while it waited.
 void release_kept_operands(Machine& machine);
+// Most code runs only a few times, and is not worth the time and the memory of a translation. A
+// frame that comes in the middle of its code has been going round a loop.
+bool is_cold(Machine& machine, const Code& code);
 // Takes on `thread->frame`, which is in portable form; or stops, to pass it to another backend.
 // `previous` is as in KR_EVENT_START.
 void start_running(Machine& machine, Value previous = {});
@@ -110,7 +113,7 @@ class Callee {
     }
     clear_variables_from(callee, *code_, count);
     callee.caller = machine_.frame;
-    callee.backend = &backend;
+    callee.backend = owner_;
     callee.function = Value(*function_);
     callee.code = code_;
     callee.globals = function_->globals;
@@ -136,7 +139,8 @@ class Callee {
     code_ = &function_->code.as<Code>();
     first_ = first_operation(*code_);
     top_ = machine_.thread->frame_top;
-    if (!is_open(*code_)) [[unlikely]] {
+    owner_ = machine_.frame->backend;
+    if (!is_open_to(*code_, owner_)) [[unlikely]] {
       first_ = &call_abroad;
       return code_->entrance.owner != nullptr;
     }
@@ -150,6 +154,7 @@ class Callee {
   }
 
   Machine& machine_;
+  const KrBackend* owner_ = nullptr;
   Function* function_ = nullptr;
   Code* code_ = nullptr;
   Operation* first_ = nullptr;

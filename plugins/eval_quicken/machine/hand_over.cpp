@@ -1,7 +1,8 @@
 // No handler checks whether its frame should leave, so that costs nothing until it happens. Then
 // every operation of the frame's code gets a trap for its handler. The first frame to spring one
 // without cause removes them all, unless they are there for another frame: one whose thread is
-// traced, or whose variables were displaced.
+// traced, or whose variables were displaced. A traced translation needs traps only for the latter,
+// since its marks are places to leave at.
 #include "machine/hand_over.h"
 
 #include <unordered_set>
@@ -15,27 +16,6 @@ namespace {
 
 // Never destroyed, since code objects may be freed as the process exits.
 std::unordered_set<Code*>& open_codes = *new std::unordered_set<Code*>;
-
-// Whether frames of this code may run here, unless their thread is traced.
-bool is_welcome(const Translation& translation) {
-  const KrBackend* const chosen = chosen_backend(*translation.code);
-  return chosen == &backend || chosen == translation.loan.lender;
-}
-
-// A lender is to see each call, unless its loan is a standing one, and so is whoever counts them
-// for feedback.
-void open_if_possible(Translation& translation) {
-  Code& code = *translation.code;
-  const bool is_own = chosen_backend(code) == &backend || has_standing_loan(translation);
-  if (!is_open(code) && is_own && !code.wants_feedback() && !translation.operations.empty()) {
-    open_codes.insert(&code);
-    code.entrance = {&backend, translation.operations.data()};
-  }
-}
-
-bool is_call(KrOpcode opcode) {
-  return opcode == KR_CALL || opcode == KR_CALL_KW || opcode == KR_CALL_FUNCTION_EX;
-}
 
 // Whether the last operation was a call whose result it dropped, such as `breakpoint()`.
 bool has_just_discarded(Machine& machine, Translation& translation) {
@@ -70,8 +50,7 @@ void leave_after_previous_operation(Machine& machine) {
   }
   machine.frame->stack_depth += pushed_by(site.opcode, site.argument);
   machine.frame->position = Instruction{site.opcode, site.argument, machine.ip->position}.next();
-  machine.frame->backend_word = 1;
-  lend(machine, Value::from_small_int(machine.ip->position));
+  lend_for_a_turn(machine, Value::from_small_int(machine.ip->position));
 }
 
 // Where an instruction starts, if it has EXTENDED_ARG prefixes. A cache unit is never one.
@@ -80,6 +59,12 @@ uint32_t with_prefixes(const KrCode& code, uint32_t position) {
     --position;
   }
   return position;
+}
+
+void wake_marks_if_unwelcome(const Translation& traced) {
+  if (!is_welcome(traced)) {
+    start_trace_epoch();
+  }
 }
 
 void hand_to(Machine& machine, const KrBackend* owner, Value previous) {
@@ -99,15 +84,16 @@ void set_trapped(Translation& translation, bool is_trapped) {
 Handler spring_trap(Machine& machine) {
   Translation& translation = machine.translation();
   const Site& site = translation.site_of(*machine.ip);
+  const bool is_newly_traced = machine.thread->is_traced && !translation.is_traced();
   // A debugger expects to stop on the line of a call, even if the operation dropped its result.
   if (was_just_displaced(machine, translation) ||
-      (machine.thread->is_traced && has_just_discarded(machine, translation))) {
+      (is_newly_traced && has_just_discarded(machine, translation))) {
     leave_after_previous_operation(machine);
     return machine.ip->handler;
   }
   // Any that are left were made by an interrupt's handler, before the operands were named.
   forget_displacements(machine, translation);
-  if (machine.thread->is_traced || !is_welcome(translation)) {
+  if (is_newly_traced || (!translation.is_traced() && !is_welcome(translation))) {
     if (!site.is_boundary) {
       return handler_of(*machine.ip, site);
     }
@@ -126,10 +112,20 @@ Handler spring_trap(Machine& machine) {
   return machine.ip->handler;
 }
 
-// A traced frame comes back at the first back edge after tracing has ended.
+void hand_to_chosen(Machine& machine, Value previous) {
+  machine.frame->backend_word = 0;
+  hand_to(machine, nullptr, previous);
+}
+
+// The fallback keeps a traced frame for its last turn until tracing has ended.
+void lend_for_a_turn(Machine& machine, Value previous) {
+  machine.frame->backend_word = machine.thread->is_traced ? 2 : 1;
+  lend(machine, previous);
+}
+
 void pass_on(Machine& machine, Value previous) {
-  machine.frame->backend_word = machine.thread->is_traced ? 1 : 0;
-  return machine.thread->is_traced ? lend(machine, previous) : hand_to(machine, nullptr, previous);
+  return machine.thread->is_traced ? lend_for_a_turn(machine, previous)
+                                   : hand_to_chosen(machine, previous);
 }
 
 void lend(Machine& machine, Value previous) {
@@ -171,8 +167,20 @@ void take_on(Translation& translation, Loan loan) {
   open_if_possible(translation);
 }
 
+// A lender is to see each call, unless its loan is a standing one, and so is whoever counts them
+// for feedback.
+void open_if_possible(Translation& translation) {
+  Code& code = *translation.code;
+  const bool is_own = chosen_backend(code) == &backend || has_standing_loan(translation);
+  if (!is_open_to(code, translation.owner) && is_own && !code.wants_feedback() &&
+      !translation.operations.empty()) {
+    open_codes.insert(&code);
+    code.entrance = {translation.owner, translation.operations.data()};
+  }
+}
+
 void close_to_calls(Code& code) {
-  if (is_open(code)) {
+  if (is_open(code) || is_open_to(code, &traced_backend)) {
     code.entrance = {};
   }
   open_codes.erase(&code);
@@ -185,6 +193,9 @@ void reconsider(KrThread* given) {
     }
   }
   for (const KrFrame* each = given->frame; each != nullptr; each = each->caller) {
+    if (each->backend == &traced_backend) {
+      wake_marks_if_unwelcome(*find_translation(*each->code, traced_backend));
+    }
     Translation* translation = each->backend == &backend ? find_translation(*each->code) : nullptr;
     if (translation != nullptr && (given->is_traced || !is_welcome(*translation))) {
       translation->trapped_for = given->is_traced ? given : translation->trapped_for;
@@ -195,7 +206,9 @@ void reconsider(KrThread* given) {
 
 void reconsider_resumed_frame(Machine& machine) {
   Translation& translation = machine.translation();
-  if (chosen_backend(*machine.frame->code) == &backend) {
+  if (translation.is_traced()) {
+    wake_marks_if_unwelcome(translation);
+  } else if (chosen_backend(*machine.frame->code) == &backend) {
     take_on(translation, {});
   } else if (!is_welcome(translation)) {
     set_trapped(translation, true);

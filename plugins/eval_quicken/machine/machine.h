@@ -41,7 +41,10 @@ struct Machine : State {
   KR_ALWAYS_INLINE Value& slot(size_t index) const { return *slots_from(index); }
 
   KR_ALWAYS_INLINE Code& code() const { return static_cast<Code&>(*frame->code); }
-  KR_ALWAYS_INLINE Translation& translation() const { return *find_translation(code()); }
+  KR_ALWAYS_INLINE Translation& translation() const {
+    return *find_translation(code(), *frame->backend);
+  }
+  KR_ALWAYS_INLINE bool is_in_traced_frame() const { return frame->backend == &traced_backend; }
   KR_ALWAYS_INLINE Site& site() const { return translation().site_of(*ip); }
 
   // The operands, when the form is not known at compile time.
@@ -142,6 +145,8 @@ void run_generically(Machine& machine);
 [[gnu::cold]] void raise_here(Machine& machine);
 // Serves the thread's interrupts. Unless that raises, the current operation runs again.
 [[gnu::cold]] void serve_interrupts(Machine& machine);
+// Goes on from the generic meaning of the current instruction, which has just run.
+void conclude(Machine& machine, semantics::Activation& now, semantics::Flow flow);
 // The meaning of the current instruction, whose operands were in a row, has not ended in kNext.
 void follow(Machine& machine, semantics::Flow flow, const KrValue* top);
 

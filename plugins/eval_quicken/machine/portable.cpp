@@ -5,6 +5,7 @@
 #include "machine/displacement.h"
 #include "machine/frames.h"
 #include "machine/hand_over.h"
+#include "machine/tracing.h"
 
 namespace krait::quicken {
 namespace {
@@ -27,20 +28,29 @@ void settle(Machine& machine, const Translation& translation, const Site& site, 
   }
 }
 
+// True if the current frame, which is in portable form, has a handler for the exception.
+bool catch_plainly(Machine& machine, uint32_t depth) {
+  Activation now(*machine.thread, *machine.frame, depth);
+  const std::optional<uint32_t> handler = semantics::unwind(now, machine.ip->position);
+  if (handler) {
+    machine.ip = machine.translation().entry_at(*handler);
+  }
+  return handler.has_value();
+}
+
 // Passes the exception up through the frames that wait in this backend, to the first handler.
 // The current frame is in portable form.
 void unwind(Machine& machine, uint32_t depth, bool adds_traceback) {
   while (true) {
-    if (machine.thread->is_traced && adds_traceback) [[unlikely]] {
+    if (machine.thread->is_traced && adds_traceback && !machine.is_in_traced_frame()) [[unlikely]] {
       machine.frame->stack_depth = depth;
       return pass_on(machine);
     }
     if (adds_traceback) {
       add_traceback(*machine.thread, machine.frame);
     }
-    Activation now(*machine.thread, *machine.frame, depth);
-    if (const std::optional<uint32_t> handler = semantics::unwind(now, machine.ip->position)) {
-      machine.ip = machine.translation().entry_at(*handler);
+    if (machine.is_in_traced_frame() ? catch_traced(machine, depth, adds_traceback)
+                                     : catch_plainly(machine, depth)) {
       return;
     }
     machine.frame->stack_depth = 0;
@@ -62,7 +72,7 @@ void raise_at_depth(Machine& machine, uint32_t depth) {
 }
 
 // Does the part of the operation that came from the instructions after its own.
-void complete(Machine& machine, Activation& now, const Site& site) {
+KR_ALWAYS_INLINE void complete(Machine& machine, Activation& now, const Site& site) {
   if ((machine.ip->form & kAnyJump) != 0) {
     return machine.jump_if((now.peek() == True) == ((machine.ip->form & kJumpIfTrue) != 0));
   }
@@ -113,6 +123,11 @@ void run_generically(Machine& machine) {
   follow(machine, flow, now.top);
 }
 
+void conclude(Machine& machine, Activation& now, Flow flow) {
+  return flow.kind == Flow::kNext ? complete(machine, now, machine.site())
+                                  : follow(machine, flow, now.top);
+}
+
 void follow(Machine& machine, Flow flow, const KrValue* top) {
   if (flow.kind == Flow::kJump) {
     ++machine.ip;
@@ -121,7 +136,9 @@ void follow(Machine& machine, Flow flow, const KrValue* top) {
   } else {
     const Site& site = machine.site();
     const uint32_t untouched = site.depth - popped_by(site.opcode, site.argument);
+    const uint32_t position = machine.frame->position;  // RERAISE may have put an earlier one back
     make_portable(machine, untouched);
+    machine.frame->position = position;
     unwind(machine, top - (machine.frame->slots + machine.frame->code->variable_count),
            flow.kind == Flow::kRaise);
   }

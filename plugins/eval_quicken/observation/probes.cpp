@@ -123,7 +123,7 @@ Handler probe(Machine& machine) {
 void attach_probes(Translation& translation) {
   translation.probes = std::make_shared<Probe[]>(translation.operations.size() + 1);
   refresh_handlers(translation);
-  if (settings.records_sites) {
+  if (settings.records_sites && !translation.is_traced()) {
     recorded.emplace_back(*translation.code);
   }
 }

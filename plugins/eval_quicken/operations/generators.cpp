@@ -97,7 +97,8 @@ KR_ALWAYS_INLINE bool can_resume(Machine& machine, Resumable& generator, Value s
   const bool is_waiting = generator.state == Resumable::kSuspended ||
                           (generator.state == Resumable::kCreated && sent.is_none());
   const KrFrame& own = generator.frame();
-  return is_waiting && own.backend == &backend && is_open(*own.code) &&
+  const KrBackend* const owner = machine.frame->backend;
+  return is_waiting && own.backend == owner && is_open_to(*own.code, owner) &&
          machine.thread->calls_left > 0 && !is_interrupted(*machine.thread);
 }
 

@@ -5,38 +5,6 @@ namespace {
 
 constexpr uint32_t kAnyJumpTrait = KR_JUMPS_FORWARD | KR_JUMPS_BACKWARD;
 
-// Until all steps are known, a step's `target` is a position.
-void append_steps(std::vector<Step>& steps, const Instruction& instruction) {
-  const uint32_t argument = instruction.argument;
-  const auto add = [&](KrOpcode opcode, uint32_t its_argument) {
-    steps.push_back({opcode, its_argument, instruction.position, instruction.target()});
-  };
-  const auto add_pair = [&](KrOpcode first, KrOpcode second) {
-    add(first, argument >> 4);
-    add(second, argument & 15);
-    steps.back().is_second_half = true;
-  };
-  switch (instruction.opcode) {
-    case KR_NOP:
-    case KR_NOT_TAKEN:
-    case KR_RESUME:  // calls poll for interrupts themselves
-      return;
-    case KR_LOAD_FAST_BORROW:
-      return add(KR_LOAD_FAST, argument);
-    case KR_LOAD_FAST_LOAD_FAST:
-    case KR_LOAD_FAST_BORROW_LOAD_FAST_BORROW:
-      return add_pair(KR_LOAD_FAST, KR_LOAD_FAST);
-    case KR_STORE_FAST_LOAD_FAST:
-      return add_pair(KR_STORE_FAST, KR_LOAD_FAST);
-    case KR_STORE_FAST_STORE_FAST:
-      return add_pair(KR_STORE_FAST, KR_STORE_FAST);
-    case KR_POP_ITER:
-      return add(KR_POP_TOP, 0);
-    default:
-      return add(instruction.opcode, argument);
-  }
-}
-
 // Follows control from one step, and gives each step that it reaches its depth.
 void measure_depths(std::vector<Step>& steps, uint32_t first, int32_t first_depth) {
   std::vector<std::pair<uint32_t, int32_t>> pending{{first, first_depth}};
@@ -68,14 +36,21 @@ void measure_handlers(Steps& result, const KrCode& code, const std::vector<uint3
     waiting.push_back(*handler);
   }
   const auto measure_if_reached = [&](const ExceptionHandler& handler) {
-    if (std::all_of(steps.begin() + step_at[handler.start], steps.begin() + step_at[handler.end],
-                    [](const Step& step) { return step.depth == Step::kUnreachable; })) {
+    const auto is_reached = [&](const Step& step) {
+      return step.depth != Step::kUnreachable && step.position < handler.end;
+    };
+    if (std::none_of(steps.begin() + step_at[handler.start], steps.begin() + step_at[handler.end],
+                     is_reached)) {
       return false;
     }
-    const uint32_t first = step_at[handler.target];
-    result.entries.push_back({handler.target, first});
-    steps[first].is_label = true;
-    measure_depths(steps, first, static_cast<int32_t>(handler.depth + handler.pushes_position + 1));
+    for (const uint32_t label : {handler.target, label_of_line(code, handler.target)}) {
+      if (label < step_at.size()) {
+        result.entries.push_back({label, step_at[label]});
+        steps[step_at[label]].is_label = true;
+        measure_depths(steps, step_at[label],
+                       static_cast<int32_t>(handler.depth + handler.pushes_position + 1));
+      }
+    }
     return true;
   };
   while (std::erase_if(waiting, measure_if_reached) != 0) {
@@ -84,9 +59,39 @@ void measure_handlers(Steps& result, const KrCode& code, const std::vector<uint3
 
 }  // namespace
 
-Steps read_steps(const KrCode& code) {
-  Steps result;
-  std::vector<Step>& steps = result.steps;
+void append_steps(std::vector<Step>& steps, const Instruction& instruction) {
+  const uint32_t argument = instruction.argument;
+  const auto add = [&](KrOpcode opcode, uint32_t its_argument) {
+    steps.push_back({opcode, its_argument, instruction.position, instruction.target()});
+  };
+  const auto add_pair = [&](KrOpcode first, KrOpcode second) {
+    add(first, argument >> 4);
+    add(second, argument & 15);
+    steps.back().is_second_half = true;
+  };
+  switch (instruction.opcode) {
+    case KR_NOP:
+    case KR_NOT_TAKEN:
+    case KR_RESUME:  // calls poll for interrupts themselves
+      return;
+    case KR_LOAD_FAST_BORROW:
+      return add(KR_LOAD_FAST, argument);
+    case KR_LOAD_FAST_LOAD_FAST:
+    case KR_LOAD_FAST_BORROW_LOAD_FAST_BORROW:
+      return add_pair(KR_LOAD_FAST, KR_LOAD_FAST);
+    case KR_STORE_FAST_LOAD_FAST:
+      return add_pair(KR_STORE_FAST, KR_LOAD_FAST);
+    case KR_STORE_FAST_STORE_FAST:
+      return add_pair(KR_STORE_FAST, KR_STORE_FAST);
+    case KR_POP_ITER:
+      return add(KR_POP_TOP, 0);
+    default:
+      return add(instruction.opcode, argument);
+  }
+}
+
+Listing list_steps(const KrCode& code) {
+  std::vector<Step> steps;
   std::vector<uint32_t> step_at(code.unit_count + 1);
   steps.reserve(code.unit_count / 2);
   for (uint32_t position = 0; position < code.unit_count;) {
@@ -96,7 +101,13 @@ Steps read_steps(const KrCode& code) {
     position = instruction.next();
   }
   step_at.back() = steps.size();
+  return {std::move(steps), std::move(step_at)};
+}
 
+Steps resolve_steps(const KrCode& code, Listing listing) {
+  Steps result{std::move(listing.steps)};
+  std::vector<Step>& steps = result.steps;
+  const std::vector<uint32_t>& step_at = listing.step_at;
   result.entries.push_back({0, 0});
   for (Step& step : steps) {
     if (step.opcode == KR_JUMP_BACKWARD) {
@@ -107,9 +118,9 @@ Steps read_steps(const KrCode& code) {
   measure_depths(steps, 0, 0);
   measure_handlers(result, code, step_at);
   std::erase_if(result.entries, [&](const Translation::Entry& entry) {
-    return entry.position != 0 && !steps[entry.operation].is_label;
+    return entry.label != 0 && !steps[entry.operation].is_label;
   });
-  std::ranges::sort(result.entries, {}, &Translation::Entry::position);
+  std::ranges::sort(result.entries, {}, &Translation::Entry::label);
   return result;
 }
 

@@ -3,10 +3,12 @@
 
 #include "machine/frames.h"
 #include "machine/hand_over.h"
+#include "machine/tracing.h"
 #include "observation/probes.h"
 #include "operations/meaning.h"
 #include "settings.h"
 #include "translator/builder.h"
+#include "translator/marks.h"
 
 namespace krait::quicken {
 namespace {
@@ -19,7 +21,9 @@ class Translator {
       : translation_(translation), code_(code), builder_(translation, code) {}
 
   void translate() {
-    auto [steps, entries] = read_steps(code_);
+    auto [steps, entries] =
+        resolve_steps(code_, translation_.is_traced() ? list_with_marks(code_, *translation_.notes)
+                                                      : list_steps(code_));
     steps_ = std::move(steps);
     operation_at_.resize(steps_.size());
     translation_.operations.reserve(steps_.size());
@@ -47,8 +51,8 @@ class Translator {
     for (const auto& [from, step] : jumps_) {
       translation_.operations[from].set_link(&translation_.operations[operation_at_[step]]);
     }
-    for (const auto [position, step] : entries) {
-      translation_.entries.push_back({position, operation_at_[step]});
+    for (const auto [label, step] : entries) {
+      translation_.entries.push_back({label, operation_at_[step]});
     }
   }
 
@@ -56,6 +60,8 @@ class Translator {
   void translate_step(const Step& step) {
     const uint32_t argument = step.argument;
     switch (step.opcode) {
+      case KR_NOP:
+        return mark(step);
       case KR_LOAD_FAST:
         return builder_.push_variable(argument);
       case KR_LOAD_CONST:
@@ -163,6 +169,19 @@ class Translator {
     builder_.push_temporaries(is_absorbed ? 0 : pushed);
   }
 
+  void mark(const Step& step) {
+    builder_.settle_below(0);
+    Operation operation{};
+    if (const Step* jump = absorbable(next_, KR_JUMP_FORWARD)) {
+      operation.form = kJumpIfTrue;
+      jump_from_next_operation(jump->target);
+      ++next_;
+    }
+    operation.cache<MarkCache>() = {
+        .events = step.events, .opcode = step.marked_opcode, .kind = step.mark};
+    builder_.append(operation, &kMark, 0);
+  }
+
   void store_variable(Slot variable) {
     builder_.settle_readers_of(variable, 1);
     Operation move{.result = variable, .form = kToLocal};
@@ -264,24 +283,24 @@ class Translator {
 
 }  // namespace
 
-Operation* Translation::entry_at(uint32_t position) {
-  if (position == 0) {
+Operation* Translation::entry_at(uint32_t label) {
+  if (label == 0) {
     return operations.empty() ? nullptr : operations.data();
   }
-  const auto found = std::ranges::lower_bound(entries, position, {}, &Entry::position);
-  const bool is_entry = found != entries.end() && found->position == position;
+  const auto found = std::ranges::lower_bound(entries, label, {}, &Entry::label);
+  const bool is_entry = found != entries.end() && found->label == label;
   return is_entry ? &operations[found->operation] : nullptr;
 }
 
-Translation& ensure_translation(Code& code) {
-  if (Translation* known = find_translation(code)) {
+Translation& ensure_translation(Code& code, const KrBackend& owner) {
+  if (Translation* known = find_translation(code, owner)) {
     return *known;
   }
   const auto destroy = [](KrCodeExtra* extra) {
     const std::unique_ptr<Translation> self(static_cast<Translation*>(extra));
     close_to_calls(*self->code);
   };
-  auto* blank = new Translation{{code.extras, &backend, destroy}, &code};
+  auto* blank = new Translation{{code.extras, &owner, destroy}, &code};
   code.extras = blank;
   return *blank;
 }
@@ -289,6 +308,9 @@ Translation& ensure_translation(Code& code) {
 void translate(Translation& translation) {
   const Code& code = *translation.code;
   Translation made = translation;
+  if (made.is_traced()) {
+    made.notes = std::make_shared<semantics::TraceNotes>(code);
+  }
   if (code.variable_count + code.stack_size < kMostSlots) {
     Translator(made, code).translate();
   }

@@ -50,9 +50,17 @@ struct Tool {
 };
 
 Tool tools[kToolCount];
+uint32_t listening_tools = 0;  // a bit for each that wants any event
 uint64_t restarts = 0;
 Value disable;
 Value missing;
+
+void find_listening_tools() {
+  listening_tools = 0;
+  for (size_t tool = 0; tool < kToolCount; ++tool) {
+    listening_tools |= tools[tool].events != 0 || tools[tool].watched_codes != 0 ? bit(tool) : 0;
+  }
+}
 
 // What is kept with a code object.
 struct Watch : KrCodeExtra {
@@ -77,6 +85,7 @@ void destroy_watch(KrCodeExtra* extra) {
   for (size_t tool = 0; tool < kToolCount; ++tool) {
     watch->set_events(tool, 0);
   }
+  find_listening_tools();
 }
 
 Watch& watch_of(KrCode& code) {
@@ -92,6 +101,7 @@ Watch& watch_of(KrCode& code) {
 }
 
 void update_threads() {
+  find_listening_tools();
   start_trace_epoch();
   for (PythonThread* thread : threads.all) {
     update_tracing(*thread);
@@ -268,8 +278,16 @@ Status define_names(const Builder& module) {
 }  // namespace
 
 bool is_monitoring() {
-  return std::ranges::any_of(
-      tools, [](const Tool& tool) { return tool.events != 0 || tool.watched_codes != 0; });
+  return listening_tools != 0;
+}
+
+uint32_t events_for_tools(const KrCode& code) {
+  const auto* watch = static_cast<const Watch*>(static_cast<const Code&>(code).monitors);
+  Events events = 0;
+  for (size_t tool = 0; tool < kToolCount; ++tool) {
+    events |= tools[tool].events | (watch != nullptr ? watch->events_of(tool) : 0);
+  }
+  return events | ((events & bit(KR_TRACE_CALL)) != 0 ? kAfterCall : 0);
 }
 
 void stop_monitoring() {
@@ -281,7 +299,9 @@ void stop_monitoring() {
 Result<bool> tell_tools(PythonThread& thread, KrTraceEvent event, Items values) {
   Watch& watch = watch_of(*thread.frame->code);
   bool is_wanted = false;
-  for (size_t tool = kToolCount; tool-- > 0;) {
+  // From the highest down. A callback may change which of the others listen.
+  for (size_t tool = kToolCount; (listening_tools & (bit(tool) - 1)) != 0;) {
+    tool = std::bit_width(listening_tools & (bit(tool) - 1)) - 1;
     is_wanted |= KR_TRY(call_tool(thread, tool, event, values, watch));
   }
   return is_wanted;

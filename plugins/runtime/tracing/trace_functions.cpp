@@ -45,14 +45,20 @@ bool is_about_call(KrTraceEvent event) {
 
 void install(PythonThread& thread, Ref PythonThread::*which, Value function) {
   const Ref previous = std::exchange(thread.*which, function.is_none() ? Value() : function);
-  if (!function.is_none()) {
-    start_trace_epoch();
-  }
+  start_trace_epoch();  // even for None, so that backends find out that their reports may end
   update_tracing(thread);
 }
 
 bool any_thread_has(Ref PythonThread::*which) {
   return std::ranges::any_of(threads.all, [&](PythonThread* each) { return bool(each->*which); });
+}
+
+bool has_function(const PythonThread* thread) {
+  return thread->tracer || thread->profiler;
+}
+
+bool may_concern_tracers(KrTraceEvent event) {
+  return event == KR_TRACE_INSTRUCTION ? world().traces_instructions : !is_about_call(event);
 }
 
 // A loop that stays on one line counts as starting that line again.
@@ -62,7 +68,7 @@ bool concerns_tracers(const KrFrame& frame, KrTraceEvent event, Items values) {
     return target < frame.position && line_at(frame, target) >= 0 &&
            line_at(frame, target) == line_at(frame, frame.position);
   }
-  return event == KR_TRACE_INSTRUCTION ? world().traces_instructions : !is_about_call(event);
+  return may_concern_tracers(event);
 }
 
 bool concerns_profilers(KrTraceEvent event) {
@@ -174,7 +180,7 @@ Value get_function(Thread& thread) {
 }  // namespace
 
 Result<bool> tell_trace_functions(PythonThread& thread, KrTraceEvent event, Items values) {
-  if (!name_of(event)) {
+  if (!std::ranges::any_of(threads.all, has_function) || !name_of(event)) {
     return false;
   }
   const bool has_tracer =
@@ -183,6 +189,20 @@ Result<bool> tell_trace_functions(PythonThread& thread, KrTraceEvent event, Item
   const bool has_profiler = any_thread_has(&PythonThread::profiler) && concerns_profilers(event);
   KR_TRY(has_profiler && thread.profiler ? tell_profiler(thread, event, values) : Ok);
   return has_tracer || has_profiler;
+}
+
+uint32_t events_for_trace_functions() {
+  const bool has_tracer = any_thread_has(&PythonThread::tracer);
+  const bool has_profiler = any_thread_has(&PythonThread::profiler);
+  uint32_t events = 0;
+  for (uint32_t i = 0; (has_tracer || has_profiler) && i <= KR_TRACE_NATIVE_RAISE; ++i) {
+    const auto event = static_cast<KrTraceEvent>(i);
+    if (name_of(event) && ((has_tracer && may_concern_tracers(event)) ||
+                           (has_profiler && concerns_profilers(event)))) {
+      events |= uint32_t{1} << i;
+    }
+  }
+  return events;
 }
 
 void define_trace_functions(const Builder& sys) {

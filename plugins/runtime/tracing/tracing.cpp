@@ -11,6 +11,10 @@ bool is_watched(const PythonThread& thread) {
 
 }  // namespace
 
+const ListenersService listeners_table{
+    KR_LISTENERS_SERVICE,
+    [](const KrCode& code) { return events_for_tools(code) | events_for_trace_functions(); }};
+
 void update_tracing(PythonThread& thread) {
   if (!std::exchange(thread.is_traced, is_watched(thread)) && thread.is_traced) {
     have_backends_reconsider(thread);
@@ -28,6 +32,10 @@ Ref call_with_tracing(PythonThread& thread, bool is_on, Value function, Items ar
 }
 
 Ref call_watcher(PythonThread& thread, Ref function, KrTraceEvent event, Items arguments) {
+  // A native function, such as a profiler's, is given no frame to move.
+  if (function.is_exact<NativeFunction>() && !Value(thread.frame->object)) {
+    return call_with_tracing(thread, false, function, arguments);
+  }
   const Ref object = KR_TRY(frame_object_of(thread, *thread.frame));
   const std::optional<KrTraceEvent> outer = std::exchange(object.as<FrameObject>().event, event);
   Ref result = call_with_tracing(thread, false, function, arguments);

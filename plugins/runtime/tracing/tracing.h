@@ -2,6 +2,8 @@
 // functions.
 #pragma once
 
+#include <layouts/listeners.h>
+
 #include "threads/threads.h"
 
 namespace krait {
@@ -9,6 +11,11 @@ namespace krait {
 // These are as `trace`, each for its own listeners.
 Result<bool> tell_tools(PythonThread& thread, KrTraceEvent event, Items values);
 Result<bool> tell_trace_functions(PythonThread& thread, KrTraceEvent event, Items values);
+
+// And these are as `events_for` in ListenersService.
+uint32_t events_for_tools(const KrCode& code);
+uint32_t events_for_trace_functions();
+extern const ListenersService listeners_table;
 
 Ref call_with_tracing(PythonThread& thread, bool is_on, Value function, Items arguments);
 // Calls a function that watches the thread, with tracing off. It may move the frame to another

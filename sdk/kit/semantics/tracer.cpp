@@ -1,83 +1,7 @@
 #include "tracer.h"
 
-#include <algorithm>
-#include <vector>
-
-namespace krait {
-
-using semantics::Flow;
-
-// Kept with each code object that has been traced.
-struct Notes : KrCodeExtra {
-  std::vector<int32_t> lines;  // for each code unit, like the next two
-  std::vector<bool> is_line_start;
-  std::vector<uint32_t> unheard;  // a bit for each event that nobody listened for in `epoch`
-  uint64_t epoch = 0;
-  uint32_t first_resume = 0;  // what comes before it only sets the frame up
-};
-
+namespace krait::semantics {
 namespace {
-
-// These only tidy up after a jump or a suspension, and belong to no line as a debugger sees it.
-bool is_invisible(KrOpcode opcode) {
-  return opcode == KR_RESUME || opcode == KR_END_FOR || opcode == KR_POP_ITER ||
-         opcode == KR_END_SEND || opcode == KR_END_ASYNC_FOR;
-}
-
-// A line may start where it differs from that of the instruction above, or where control can land.
-void find_line_starts(const KrCode& code, Notes& notes) {
-  const auto mark = [&](uint32_t position) {
-    const Instruction landing = decode_instruction(code.bytecode, position);
-    notes.is_line_start[landing.position] = !is_invisible(landing.opcode);
-  };
-  int32_t line = -1;
-  for (uint32_t position = 0; position < code.unit_count;) {
-    const Instruction each = decode_instruction(code.bytecode, position);
-    if (each.opcode == KR_RESUME && (each.argument & 3) == 0) {
-      line = -1;
-    } else if (!is_invisible(each.opcode) &&
-               std::exchange(line, notes.lines[each.position]) != notes.lines[each.position]) {
-      mark(position);
-    }
-    const bool is_jump = has_trait(each.opcode, KR_JUMPS_FORWARD | KR_JUMPS_BACKWARD);
-    const uint32_t landing = each.target() + (each.opcode == KR_SEND ? 1 : 0);
-    if (is_jump && each.opcode != KR_END_ASYNC_FOR && landing < code.unit_count) {
-      mark(landing);
-    }
-    position = each.next();
-  }
-  ExceptionTableReader table(code.exception_table, code.exception_table_size);
-  while (const std::optional<ExceptionHandler> handler = table.read()) {
-    mark(handler->target);
-  }
-}
-
-Notes& notes_of(KrCode& code) {
-  for (KrCodeExtra* extra = code.extras; extra != nullptr; extra = extra->next) {
-    if (extra->owner == &switch_backend) {
-      return *static_cast<Notes*>(extra);
-    }
-  }
-  auto* notes = new Notes{
-      {code.extras, &switch_backend, [](KrCodeExtra* self) { delete static_cast<Notes*>(self); }},
-      std::vector<int32_t>(code.unit_count),
-      std::vector<bool>(code.unit_count),
-      std::vector<uint32_t>(code.unit_count)};
-  code.extras = notes;
-  read_lines(&code, notes->lines.data());
-  find_line_starts(code, *notes);
-  while (notes->first_resume < code.unit_count &&
-         code.bytecode[2 * notes->first_resume] != KR_RESUME) {
-    ++notes->first_resume;
-  }
-  return *notes;
-}
-
-bool is_python_function(Value value) {
-  const Value function =
-      value.has_exact_kind(KR_KIND_METHOD) ? value.as<KrMethod>().function : value;
-  return function.has_exact_kind(KR_KIND_FUNCTION);
-}
 
 Value offset_of(uint32_t position) {
   return Value::from_small_int(2 * int64_t{position});
@@ -85,8 +9,10 @@ Value offset_of(uint32_t position) {
 
 }  // namespace
 
-KR_ALWAYS_INLINE Notes& Tracer::notes() {
-  return *(notes_ != nullptr ? notes_ : notes_ = &notes_of(*now_.frame.code));
+bool is_python_function(Value value) {
+  const Value function =
+      value.has_exact_kind(KR_KIND_METHOD) ? value.as<KrMethod>().function : value;
+  return function.has_exact_kind(KR_KIND_FUNCTION);
 }
 
 void Tracer::go_to(uint32_t position) {
@@ -94,17 +20,8 @@ void Tracer::go_to(uint32_t position) {
   now_.frame.position = instruction_.position;
 }
 
-// A line is reported when control comes to it from another, or from outside the frame by `throw`.
-bool Tracer::starts_line(const Instruction& previous) {
-  const int32_t line = notes().lines[instruction_.position];
-  return notes().is_line_start[instruction_.position] && line >= 0 &&
-         (line != notes().lines[previous.position] || previous.position == notes().first_resume ||
-          previous.opcode == KR_YIELD_VALUE);
-}
-
-KR_ALWAYS_INLINE bool Tracer::is_unheard(KrTraceEvent event) {
-  return notes().epoch == now_.thread.trace_epoch &&
-         (notes().unheard[now_.frame.position] >> event & 1) != 0;
+KR_ALWAYS_INLINE bool Tracer::is_unheard(KrTraceEvent event) const {
+  return (notes_.unheard_at(now_.frame.position, now_.thread.trace_epoch) & only(event)) != 0;
 }
 
 KR_ALWAYS_INLINE Status Tracer::report(KrTraceEvent event, Items values) {
@@ -120,10 +37,7 @@ Status Tracer::deliver(KrTraceEvent event, Items values) {
   const Result<bool> is_heard = trace(now_.thread, event, {kept, values.size()});
   now_.top = now_.bottom() + now_.frame.stack_depth;
   if (!KR_TRY(is_heard)) {
-    if (std::exchange(notes().epoch, epoch) != epoch) {
-      std::ranges::fill(notes().unheard, 0);
-    }
-    notes().unheard[position] |= uint32_t{1} << event;
+    notes_.note_unheard(event, position, epoch);
   }
   return Ok;
 }
@@ -170,7 +84,7 @@ Flow Tracer::execute() {
   return semantics::execute(now_, instruction_.opcode, instruction_.argument);
 }
 
-Flow Tracer::call() {
+Tracer::Call Tracer::coming_call() const {
   const size_t operands = popped_by(instruction_.opcode, instruction_.argument);
   Ref callable = now_.peek(operands);
   Ref first = now_.peek(operands - 1);
@@ -183,6 +97,11 @@ Flow Tracer::call() {
   } else if (!first) {
     first = instruction_.argument != 0 ? now_.peek(operands - 2) : Absent;
   }
+  return {std::move(callable), std::move(first)};
+}
+
+Flow Tracer::call() {
+  const auto [callable, first] = coming_call();
   KR_TRY(report(KR_TRACE_CALL, {callable, first}));
   // A listener that the call itself brings hears nothing of its end.
   const bool reports_end = !is_python_function(callable) && !is_unheard(KR_TRACE_CALL);
@@ -257,40 +176,46 @@ Flow Tracer::end_async_for() {
   return status;
 }
 
+Status Tracer::report_line() {
+  return report(KR_TRACE_LINE, {Value::from_small_int(notes_.line_at(instruction_.position))});
+}
+
+Status Tracer::report_outcome(bool is_taken) {
+  return report_branch(is_taken, is_taken ? instruction_.target() : instruction_.next());
+}
+
 Flow Tracer::report_outcome_of_branch(Flow flow) {
   if (flow.kind == Flow::kNext || flow.kind == Flow::kJump) {
-    const bool is_taken = flow.kind == Flow::kJump;
-    KR_TRY(report_branch(is_taken, is_taken ? instruction_.target() : instruction_.next()));
+    KR_TRY(report_outcome(flow.kind == Flow::kJump));
   }
   return flow;
 }
 
-Flow Tracer::execute_and_report() {
+Status Tracer::announce() {
   switch (instruction_.opcode) {
     case KR_RESUME:
-      KR_TRY(report((instruction_.argument & 3) == 0 ? KR_TRACE_START : KR_TRACE_RESUME));
-      return execute();
+      return report((instruction_.argument & 3) == 0 ? KR_TRACE_START : KR_TRACE_RESUME);
     case KR_RETURN_VALUE:
-      KR_TRY(report(KR_TRACE_RETURN, {now_.peek()}));
-      return execute();
+      return report(KR_TRACE_RETURN, {now_.peek()});
     case KR_YIELD_VALUE:
-      KR_TRY(report(KR_TRACE_YIELD, {now_.peek()}));
-      break;
+      return report(KR_TRACE_YIELD, {now_.peek()});
     case KR_JUMP_FORWARD:
     case KR_JUMP_BACKWARD:
-      KR_TRY(report(KR_TRACE_JUMP, {offset_of(instruction_.target())}));
-      break;
+      return report(KR_TRACE_JUMP, {offset_of(instruction_.target())});
+    default:
+      const auto [callable, first] = coming_call();
+      return report(KR_TRACE_CALL, {callable, first});
+  }
+}
+
+Flow Tracer::execute_and_report() {
+  switch (instruction_.opcode) {
     case KR_END_SEND:
       return end_send();
     case KR_END_ASYNC_FOR:
       return end_async_for();
-    case KR_POP_JUMP_IF_TRUE:
-    case KR_POP_JUMP_IF_FALSE:
-    case KR_POP_JUMP_IF_NONE:
-    case KR_POP_JUMP_IF_NOT_NONE:
-      return report_outcome_of_branch(execute());
     case KR_FOR_ITER:
-      return report_outcome_of_branch(advance_iterator());
+      return advance_iterator();
     case KR_LOAD_SUPER_ATTR:
       return call_super();
     case KR_CALL:
@@ -300,17 +225,36 @@ Flow Tracer::execute_and_report() {
     default:
       return execute();
   }
-  return was_moved() ? step_to(now_.frame.position) : execute();
+}
+
+Flow Tracer::finish_step() {
+  switch (instruction_.opcode) {
+    case KR_RESUME:
+    case KR_RETURN_VALUE:
+    case KR_YIELD_VALUE:
+    case KR_JUMP_FORWARD:
+    case KR_JUMP_BACKWARD:
+      KR_TRY(announce());
+      return was_moved() ? step_to(now_.frame.position) : execute();
+    case KR_POP_JUMP_IF_TRUE:
+    case KR_POP_JUMP_IF_FALSE:
+    case KR_POP_JUMP_IF_NONE:
+    case KR_POP_JUMP_IF_NOT_NONE:
+    case KR_FOR_ITER:
+      return report_outcome_of_branch(execute_and_report());
+    default:
+      return execute_and_report();
+  }
 }
 
 Flow Tracer::step_to(uint32_t position) {
   const Instruction previous = instruction_;
   go_to(position);
-  if (instruction_.position < notes().first_resume) {
+  if (notes_.is_in_prologue(instruction_.position)) {
     return execute();
   }
-  if (starts_line(previous)) {
-    KR_TRY(report(KR_TRACE_LINE, {Value::from_small_int(notes().lines[instruction_.position])}));
+  if (notes_.starts_line(previous, instruction_.position)) {
+    KR_TRY(report_line());
     if (was_moved()) {
       go_to(now_.frame.position);
     }
@@ -318,7 +262,7 @@ Flow Tracer::step_to(uint32_t position) {
   if (instruction_.opcode != KR_RESUME) {
     KR_TRY(report(KR_TRACE_INSTRUCTION));
   }
-  return execute_and_report();
+  return finish_step();
 }
 
-}  // namespace krait
+}  // namespace krait::semantics
