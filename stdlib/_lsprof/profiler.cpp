@@ -53,7 +53,17 @@ struct NativeLabel {
   Ref label;
 };
 
+// The accounts that a call is charged to, which take up to three searches to find.
+struct Edge {
+  const Function* caller = nullptr;  // null if callees are not counted
+  Value callee;                      // a key of `functions` or of `native_labels`
+  Function* function = nullptr;
+  Times* from_caller = nullptr;
+};
+
 struct Profiler : Object {
+  static constexpr int kEdgeBits = 10;
+
   Ref timer;  // null for the system's clock
   double unit = 0;
   std::optional<int64_t> first_tick;
@@ -63,9 +73,39 @@ struct Profiler : Object {
   bool is_in_timer = false;
   std::unordered_map<uint64_t, Function> functions;  // by their labels, which are unique objects
   std::unordered_map<uint64_t, NativeLabel> native_labels;
+  std::vector<Edge> recent_edges = std::vector<Edge>(size_t{1} << kEdgeBits);
   std::vector<Call> calls;
 
   void traverse(Visitor& visit) { visit(timer); }
+
+  Function* caller() const {
+    return counts_callees && !calls.empty() ? calls.back().function : nullptr;
+  }
+
+  // The one place for a call from the current caller. It may hold another edge.
+  Edge& recent_edge_to(Value callee) {
+    constexpr uint64_t kScatter = 0x9e3779b97f4a7c15;
+    const uint64_t key = callee.bits + 3 * reinterpret_cast<uintptr_t>(caller());
+    return recent_edges[key * kScatter >> (64 - kEdgeBits)];
+  }
+
+  bool leads_to(const Edge& edge, Value callee) const {
+    return edge.callee == callee && edge.caller == caller();
+  }
+
+  Edge find_edge(Value callee, Value label) {
+    Function& function = functions.try_emplace(label.bits, label).first->second;
+    Function* const from = caller();
+    return {from, callee, &function, from != nullptr ? &from->callees[&function] : nullptr};
+  }
+
+  void start_call(const Edge& edge, double start) {
+    ++edge.function->times.depth;
+    if (edge.from_caller != nullptr) {
+      ++edge.from_caller->depth;
+    }
+    calls.push_back({edge.function, edge.from_caller, start});
+  }
 };
 
 // Ticks count from the first, since a large number of them would lose its last digits in a double.
@@ -95,17 +135,16 @@ double now(Thread& thread, Profiler& self) {
   return time.value();
 }
 
-void enter(Thread& thread, Profiler& self, Value label) {
-  const double start = now(thread, self);
-  Function& function = self.functions.try_emplace(label.bits, label).first->second;
-  Times* from_caller = self.counts_callees && !self.calls.empty()
-                           ? &self.calls.back().function->callees[&function]
-                           : nullptr;
-  ++function.times.depth;
-  if (from_caller != nullptr) {
-    ++from_caller->depth;
+void enter_at(Profiler& self, Value label, double start) {
+  Edge& edge = self.recent_edge_to(label);
+  if (!self.leads_to(edge, label)) {
+    edge = self.find_edge(label, label);
   }
-  self.calls.push_back({&function, from_caller, start});
+  self.start_call(edge, start);
+}
+
+void enter(Thread& thread, Profiler& self, Value code) {
+  enter_at(self, code, now(thread, self));
 }
 
 void leave(Thread& thread, Profiler& self) {
@@ -129,9 +168,11 @@ bool is_descriptor(Value callable) {
 }
 
 bool is_counted_native(const Profiler& self, Value callable) {
+  if (!self.counts_natives || callable.has_exact_kind(KR_KIND_FUNCTION)) {
+    return false;
+  }
   const std::string_view type = type_name(type_of(callable));
-  return self.counts_natives &&
-         (type == "builtin_function_or_method" || type == "method_descriptor");
+  return type == "builtin_function_or_method" || type == "method_descriptor";
 }
 
 Ref remember_label(Thread& thread, Profiler& self, Value native, Value text) {
@@ -170,6 +211,25 @@ Ref label_of_native(Thread& thread, Profiler& self, Value callable) {
   }
   return remember_label(thread, self, is_descriptor(method) ? Value(method) : Value(),
                         KR_TRY(repr_of(thread, method)));
+}
+
+Status enter_if_native(Thread& thread, Profiler& self, Value /*code*/, Value /*offset*/,
+                       Value callable) {
+  if (!is_counted_native(self, callable)) {
+    return Ok;
+  }
+  const double start = now(thread, self);
+  if (const Edge& edge = self.recent_edge_to(callable); self.leads_to(edge, callable)) {
+    self.start_call(edge, start);
+    return Ok;
+  }
+  const Ref label = KR_TRY(label_of_native(thread, self, callable));
+  if (self.native_labels.contains(callable.bits)) {
+    self.start_call(self.recent_edge_to(callable) = self.find_edge(callable, label), start);
+  } else {
+    enter_at(self, label, start);
+  }
+  return Ok;
 }
 
 // With `is_on` false, the callbacks are taken away.
@@ -253,16 +313,10 @@ Ref statistics(Thread& thread, Profiler& self) {
 }
 
 void define_callbacks(const TypeBuilder& type) {
-  type.method("_pystart_callback(self, code, offset, /, *args)", nullptr, named<enter>);
+  type.method("_pystart_callback(self, code, offset, exception=None, /)", nullptr, named<enter>);
   type.method("_pyreturn_callback(self, code, offset, result, /)", nullptr, named<leave>);
   type.method("_ccall_callback(self, code, offset, callable, first, /)", nullptr,
-              [](Thread& thread, Profiler& self, Value /*code*/, Value /*offset*/,
-                 Value callable) -> Status {
-                if (is_counted_native(self, callable)) {
-                  enter(thread, self, KR_TRY(label_of_native(thread, self, callable)));
-                }
-                return Ok;
-              });
+              named<enter_if_native>);
   type.method("_creturn_callback(self, code, offset, callable, first, /)", nullptr,
               [](Thread& thread, Profiler& self, Value /*code*/, Value /*offset*/, Value callable) {
                 if (is_counted_native(self, callable)) {
@@ -302,8 +356,10 @@ KRAIT_MODULE(_lsprof, module) {
   type.method("getstats(self, /)", "Return an entry for each function.", named<statistics>);
   type.method("clear(self, /)", "Forget all times.", [](Profiler& self) {
     self.calls.clear();
-    std::exchange(self.functions, {});
-    std::exchange(self.native_labels, {});
+    self.recent_edges.assign(self.recent_edges.size(), {});
+    // Both are empty before anything in them is released.
+    const auto functions = std::exchange(self.functions, {});
+    const auto labels = std::exchange(self.native_labels, {});
   });
   define_callbacks(type);
 }

@@ -55,7 +55,6 @@ class Marker {
     return has_trait(instruction.opcode, KR_JUMPS_FORWARD | KR_JUMPS_BACKWARD);
   }
 
-  // A jump that cannot be reached may lead anywhere.
   bool lands_on_new_line(const Instruction& jump) const {
     return jump.target() < code_.unit_count && notes_.starts_line(jump, own_unit(jump.target()));
   }

@@ -88,7 +88,7 @@ void destroy_watch(KrCodeExtra* extra) {
   find_listening_tools();
 }
 
-Watch& watch_of(KrCode& code) {
+KR_ALWAYS_INLINE Watch& watch_of(KrCode& code) {
   KrCodeExtra*& monitors = static_cast<Code&>(code).monitors;
   if (monitors == nullptr) {
     monitors = new Watch{{.destroy = destroy_watch}};
