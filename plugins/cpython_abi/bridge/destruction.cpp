@@ -49,6 +49,7 @@ KR_ALWAYS_INLINE void destroy_on(CThread& thread, PyObject* object) {
 
 // Unless an exception is pending, there is nothing for an Excursion to carry to a destructor.
 void destroy_from_krait(PyObject* object) {
+  announce_other_code();
   ThreadState& thread = running_thread();
   auto* const state = static_cast<CThread*>(thread.foreign_state);
   if (state == nullptr || state->current_exception != nullptr || is_raising(thread)) [[unlikely]] {

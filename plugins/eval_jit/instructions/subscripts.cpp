@@ -159,9 +159,9 @@ Node* check_index(Builder& b, Node* size) {
     index = b.compute(Op::kAdd, index, b.compute(Op::kAnd, size, is_negative));
   }
   const bool is_natural = index->is_constant() && index->number >= 0;
-  b.guard(is_natural ? Test{Condition::kGreater, size, index}
-                     : Test{Condition::kBelow, index, size},
-          Reason::kIndex);
+  b.guard(
+      is_natural ? Test{Condition::kGreater, size, index} : Test{Condition::kBelow, index, size},
+      Reason::kIndex);
   return index;
 }
 

@@ -50,9 +50,17 @@ struct Tool {
 };
 
 Tool tools[kToolCount];
+uint32_t listening_tools = 0;  // a bit for each that wants any event
 uint64_t restarts = 0;
 Value disable;
 Value missing;
+
+void find_listening_tools() {
+  listening_tools = 0;
+  for (size_t tool = 0; tool < kToolCount; ++tool) {
+    listening_tools |= tools[tool].events != 0 || tools[tool].watched_codes != 0 ? bit(tool) : 0;
+  }
+}
 
 // What is kept with a code object.
 struct Watch : KrCodeExtra {
@@ -77,9 +85,10 @@ void destroy_watch(KrCodeExtra* extra) {
   for (size_t tool = 0; tool < kToolCount; ++tool) {
     watch->set_events(tool, 0);
   }
+  find_listening_tools();
 }
 
-Watch& watch_of(KrCode& code) {
+KR_ALWAYS_INLINE Watch& watch_of(KrCode& code) {
   KrCodeExtra*& monitors = static_cast<Code&>(code).monitors;
   if (monitors == nullptr) {
     monitors = new Watch{{.destroy = destroy_watch}};
@@ -89,6 +98,11 @@ Watch& watch_of(KrCode& code) {
     watch.disabled.clear();
   }
   return watch;
+}
+
+void note_change_of_events() {
+  find_listening_tools();
+  update_all_tracing();
 }
 
 // False if the tool does not want the event here, or no longer does.
@@ -157,7 +171,7 @@ void clear(Tool& tool) {
   tool.events = 0;
   tool.watched_codes = 0;
   ++tool.epoch;
-  update_all_tracing();
+  note_change_of_events();
   for (KrValue& callback : tool.callbacks) {
     replace(callback, {});
   }
@@ -211,7 +225,7 @@ Result<Events> events_from(Thread& thread, int64_t given, Events allowed, const 
 Status set_events(Thread& thread, int64_t number, int64_t given) {
   const Events events = KR_TRY(events_from(thread, given, bit(kEventCount) - 1, ""));
   KR_TRY(find_tool(thread, number, true))->events = events;
-  update_all_tracing();
+  note_change_of_events();
   return Ok;
 }
 
@@ -219,7 +233,7 @@ Status set_local_events(Thread& thread, int64_t number, Code& code, int64_t give
   const Events events = KR_TRY(events_from(thread, given, kLocalEvents, "local "));
   KR_TRY(find_tool(thread, number, true));
   watch_of(code).set_events(number, events);
-  update_all_tracing();
+  note_change_of_events();
   return Ok;
 }
 
@@ -261,8 +275,16 @@ Status define_names(const Builder& module) {
 }  // namespace
 
 bool is_monitoring() {
-  return std::ranges::any_of(
-      tools, [](const Tool& tool) { return tool.events != 0 || tool.watched_codes != 0; });
+  return listening_tools != 0;
+}
+
+uint32_t events_for_tools(const KrCode& code) {
+  const auto* watch = static_cast<const Watch*>(static_cast<const Code&>(code).monitors);
+  Events events = 0;
+  for (size_t tool = 0; tool < kToolCount; ++tool) {
+    events |= tools[tool].events | (watch != nullptr ? watch->events_of(tool) : 0);
+  }
+  return events | ((events & bit(KR_TRACE_CALL)) != 0 ? kAfterCall : 0);
 }
 
 void stop_monitoring() {
@@ -274,7 +296,9 @@ void stop_monitoring() {
 Result<bool> tell_tools(PythonThread& thread, KrTraceEvent event, Items values) {
   Watch& watch = watch_of(*thread.frame->code);
   bool is_wanted = false;
-  for (size_t tool = kToolCount; tool-- > 0;) {
+  // From the highest down. A callback may change which of the others listen.
+  for (size_t tool = kToolCount; (listening_tools & (bit(tool) - 1)) != 0;) {
+    tool = std::bit_width(listening_tools & (bit(tool) - 1)) - 1;
     is_wanted |= KR_TRY(call_tool(thread, tool, event, values, watch));
   }
   return is_wanted;

@@ -10,7 +10,15 @@ bool is_watched(const PythonThread& thread) {
          (thread.tracer || thread.profiler || is_monitoring() || world().memory_tracer != nullptr);
 }
 
+// A tracer of memory needs each frame's position at every instruction.
+uint32_t events_for(const KrCode& code) {
+  const uint32_t for_memory = world().memory_tracer != nullptr ? 1U << KR_TRACE_INSTRUCTION : 0;
+  return events_for_tools(code) | events_for_trace_functions() | for_memory;
+}
+
 }  // namespace
+
+const ListenersService listeners_table{KR_LISTENERS_SERVICE, events_for};
 
 void update_tracing(PythonThread& thread) {
   if (!std::exchange(thread.is_traced, is_watched(thread)) && thread.is_traced) {
@@ -36,6 +44,10 @@ Ref call_with_tracing(PythonThread& thread, bool is_on, Value function, Items ar
 }
 
 Ref call_watcher(PythonThread& thread, Ref function, KrTraceEvent event, Items arguments) {
+  // A native function, such as a profiler's, is given no frame to move.
+  if (function.is_exact<NativeFunction>() && !Value(thread.frame->object)) {
+    return call_with_tracing(thread, false, function, arguments);
+  }
   const Ref object = KR_TRY(frame_object_of(thread, *thread.frame));
   const std::optional<KrTraceEvent> outer = std::exchange(object.as<FrameObject>().event, event);
   Ref result = call_with_tracing(thread, false, function, arguments);

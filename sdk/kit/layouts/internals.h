@@ -207,6 +207,13 @@ inline void start_trace_epoch() {
   world().thread->trace_epoch = ++world().trace_epoch;
 }
 
+// Whatever may run other code in the course of a destruction calls this first.
+KR_ALWAYS_INLINE void announce_other_code() {
+  if (world().destruction_listener != nullptr) [[unlikely]] {
+    std::exchange(world().destruction_listener, nullptr)->prepare_for_other_code();
+  }
+}
+
 inline size_t keyword_count(const Arguments& arguments) {
   return arguments.keywords ? arguments.keywords.as<Tuple>().size : 0;
 }
