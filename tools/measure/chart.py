@@ -7,9 +7,9 @@ from table import Table
 
 WIDTH = 720
 ROW_HEIGHT = 15
-BASELINE = 330  # where CPython's speed lies
-DOUBLING = 130
-TICKS = (0.5, 1, 2, 4)
+BASELINE = 250  # where CPython's speed lies
+DOUBLING = 70
+TICKS = (0.5, 1, 2, 4, 8, 16, 32)
 
 STYLE = """
 text { font: 11px sans-serif; fill: #333 }
