@@ -96,6 +96,7 @@ class Generator:
         self.turns = self.random.choice([12, 24, 80])
         # Most values of one program are of one kind, so that its sites specialize.
         self.usual = self.pick(INTS, INTS, FLOATS, INTS + EDGES, INTS + FLOATS)
+        self.is_generator = self.random.random() < 0.35
 
     def pick(self, *choices: T) -> T:
         return self.random.choice(choices)
@@ -166,7 +167,11 @@ class Generator:
     def statement(self, depth: int) -> Iterator[str]:
         variable, value = self.pick(*VARIABLES), self.expression()
         taming = f"{variable} = tame({variable})"
-        if depth == 0 or self.random.random() < 0.7:
+        if self.is_generator and self.random.random() < 0.25:
+            source = self.pick("s", "count(2)", "relay(1)", "[a, b]", "(count, relay)[i & 1](1)")
+            yield self.pick(f"yield {value}", f"note({value}, (yield))", f"yield from {source}")
+            return
+        if depth == 0 or self.random.random() < 0.65:
             yield self.pick(
                 f"{variable} = tame({value})",
                 f"note({value})",
@@ -196,7 +201,6 @@ class Generator:
             yield "    note(type(error).__name__)"
 
     def program(self) -> str:
-        is_generator = self.random.random() < 0.25
         lines = [
             "global G, H",
             *(f"{variable} = {self.constant()}" for variable in VARIABLES),
@@ -204,9 +208,9 @@ class Generator:
             f"def inner(x, b=0): return {self.pick('x', 'd', '(x, b)', 'G')}",
             f"for i in range({self.turns}):",
             *indented(self.loop_body()),
-            *(["    yield"] if is_generator else []),
+            *(["    yield"] if self.is_generator else []),
         ]
-        call = "for _ in main(): pass" if is_generator else "main()"
+        call = "for item in main(): note(item)" if self.is_generator else "main()"
         return "\n".join(["def main():", *indented(iter(lines)), call, ""])
 
 

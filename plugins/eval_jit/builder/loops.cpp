@@ -272,7 +272,7 @@ class LoopBuilder {
       Entry& entry = *leaves[i].entry;
       if (phis_[i] != nullptr) {
         match_phi(entry, *phis_[i], guess_->values[i]);
-      } else if (!is_unchanged(entry, *wanted[i].entry)) {
+      } else if (!is_unchanged(leaves[i], *wanted[i].entry)) {
         revise(guess_->values[i].varies);
       }
     }
@@ -308,9 +308,11 @@ class LoopBuilder {
   }
 
   // A variable that is in its slot at both ends, and that the loop does not assign, cannot differ.
-  bool is_unchanged(const Entry& entry, const Entry& wanted) const {
+  // The stack can: seen from an entry point in an inner loop, the outer loop is a way back to it.
+  bool is_unchanged(const Leaf& leaf, const Entry& wanted) const {
+    const Entry& entry = *leaf.entry;
     if (wanted.is_stored) {
-      return entry.is_stored;
+      return entry.is_stored && (leaf.variable != Leaf::kNoVariable || entry.node == wanted.node);
     }
     return entry.node == wanted.node && (entry.hold == wanted.hold || !b_.is_counted(entry.node));
   }
