@@ -208,7 +208,7 @@ class Generator:
             f"def inner(x, b=0): return {self.pick('x', 'd', '(x, b)', 'G')}",
             f"for i in range({self.turns}):",
             *indented(self.loop_body()),
-            *(["    yield"] if self.is_generator else []),
+            *([self.pick("    yield", "yield")] if self.is_generator else []),
         ]
         call = "for item in main(): note(item)" if self.is_generator else "main()"
         return "\n".join(["def main():", *indented(iter(lines)), call, ""])
