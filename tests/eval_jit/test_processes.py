@@ -32,9 +32,16 @@ class Processes(LauncherTest):
         self.assert_fails(self.run_hot(source, "-Xjit=soon"), 1, "jit", "soon")
 
     def test_stats(self):
-        report = self.run_hot("total(True)", "--stats").stderr
+        source = """
+            def grow(number):
+                for _ in range(50_000):
+                    number += 2**48
+
+            grow(0)
+        """
+        report = self.run_hot(source, "--stats").stderr
         self.assertRegex(report, r"compilations +milliseconds +bytes")
-        self.assertIn("this had not run yet", report)
+        self.assertIn("an int that outgrew 63 bits", report)
 
     def test_the_listing_has_source_and_instructions(self):
         listing = self.run_hot("krait.disassemble(total)").stdout
