@@ -8,7 +8,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from generator import generate
+import control_flow
+import generator
 from prelude import PRELUDE
 
 WORKER = str(Path(__file__).with_name("worker.py"))
@@ -45,6 +46,10 @@ class Worker:
         status = self.process.wait()
         self.start()
         return json.dumps([f"{self.command} crashed with status {status}"])
+
+
+def generate(seed: int) -> str:
+    return control_flow.generate(seed) if seed % 4 == 3 else generator.generate(seed)
 
 
 def answers(workers: list[Worker], source: str) -> list[str]:

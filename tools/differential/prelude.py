@@ -99,6 +99,39 @@ class Guard:
     def __enter__(self): return 19
     def __exit__(self, kind, error, traceback): return kind is TypeError
 
+class Pause:
+    def __init__(self, value): self.value = value
+    def __await__(self):
+        yield self.value
+        return 3
+
+class Block:
+    def __init__(self, key): self.key = key
+    def __enter__(self): return self.key
+    def __exit__(self, kind, error, traceback):
+        note("left", self.key)
+        return self.key % 2 == 0 and kind is KeyError
+    async def __aenter__(self): return await Pause(self.key)
+    async def __aexit__(self, kind, error, traceback):
+        await Pause(-self.key)
+        return kind is KeyError
+
+class Source:
+    def __init__(self, key): self.key = key
+    def __iter__(self): return iter(range(self.key % 3))
+    def listed(self, n): return [self.key] * (n % 3)
+    def generated(self, n):
+        for i in range(n % 3): yield self.key + i
+    async def awaited(self, n): return await Pause(n) + self.key
+    async def streamed(self, n):
+        for i in range(n % 3):
+            await Pause(i)
+            yield self.key + i
+
+def risky(x):
+    if x % 5 == 0: raise KeyError
+    return x + 1
+
 def f(a, b=1): return a
 def g(a, b=2): return (b, a)
 def h(*a, b=3, **more): return len(a) + len(more)
