@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 CLIENTS = 4
 REQUESTS_A_CONNECTION = 10
 STAGES = 10
+WARMING_CONNECTIONS = 500  # memory grows until the hot code has been compiled
 MOST_GROWTH = 2 << 20  # bytes, from the second stage to the last
 
 
@@ -52,6 +53,7 @@ threading.Thread(target=server.serve_forever, daemon=True).start()
 connections = int(sys.argv[1]) // REQUESTS_A_CONNECTION // STAGES
 sizes = []
 with ThreadPoolExecutor(CLIENTS) as clients:
+    list(clients.map(converse, range(WARMING_CONNECTIONS)))
     for stage in range(STAGES):
         list(clients.map(converse, range(stage * connections, (stage + 1) * connections)))
         sizes.append(resident_bytes())
