@@ -16,6 +16,8 @@ namespace {
 // Each step of the builder costs in proportion to the frame, so both sizes are limited.
 constexpr uint32_t kMostUnits = 20000;
 constexpr uint32_t kMostSlots = 300;
+// Beyond this, fetching the instructions costs more than an interpreter's dispatch does.
+constexpr size_t kMostBytes = size_t{256} << 10;
 constexpr size_t kMostVersions = 96;
 constexpr int kMostAttempts = 12;
 // From this generation on, code that has not been seen to run is compiled all the same.
@@ -44,7 +46,8 @@ bool translate(EntryPoint& entry, auto use) {
     if (!attempt.has_guessed_wrong) {
       optimize(graph);
       std::optional<MachineCode> machine_code = lower(graph);
-      return machine_code && use(graph, attempt, *machine_code);
+      return machine_code && machine_code->bytes.size() <= kMostBytes &&
+             use(graph, attempt, *machine_code);
     }
   }
   return false;

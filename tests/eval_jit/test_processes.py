@@ -103,6 +103,23 @@ class Processes(LauncherTest):
         """
         self.assert_prints(self.run_hot(source, "-Xjit=5"), "500000 False\n")
 
+    def test_a_large_function_waits_longer_than_a_small_one(self):
+        source = """
+            exec("def large(x):\\n" + " x = x + 1\\n" * 1500 + " return x")
+            print(sum(large(0) for _ in range(3000)), is_compiled(large))
+            print(sum(large(0) for _ in range(30_000)), is_compiled(large))
+        """
+        self.assert_prints(self.run_hot(source), "4500000 False\n45000000 True\n")
+
+    def test_bulky_machine_code_is_not_kept(self):
+        source = """
+            exec("def bulky(items):\\n" + " a, b, c, d, e, f, g, h, i, j = items\\n" * 500)
+            for items in [(1,) * 10, ["x"] * 10] * 50:
+                bulky(items)
+            print(is_compiled(bulky))
+        """
+        self.assert_prints(self.run_hot(source, "-Xjit=20"), "False\n")
+
     def test_ctrl_c_in_a_tight_loop(self):
         source = """
             signal.signal(signal.SIGINT, signal.default_int_handler)
