@@ -113,12 +113,12 @@ class Processes(LauncherTest):
 
     def test_bulky_machine_code_is_not_kept(self):
         source = """
-            exec("def bulky(items):\\n" + " a, b, c, d, e, f, g, h, i, j = items\\n" * 500)
+            exec("def bulky(items):\\n" + " a, b, c, d, e, f, g, h, i, j = items\\n" * 1200)
             for items in [(1,) * 10, ["x"] * 10] * 50:
                 bulky(items)
-            print(is_compiled(bulky))
+            print(len(bulky.__code__.co_code) < 40_000, is_compiled(bulky))
         """
-        self.assert_prints(self.run_hot(source, "-Xjit=20"), "False\n")
+        self.assert_prints(self.run_hot(source, "-Xjit=20"), "True False\n")
 
     def test_ctrl_c_in_a_tight_loop(self):
         source = """
